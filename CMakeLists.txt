@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.22)
+project(qianli VERSION 0.1.0 LANGUAGES C CXX)
+
+option(QIANLI_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(QIANLI_WERROR "Treat compiler warnings in the source as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(meshoptimizer REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg stb OpenEXR libxxhash)
+
+# The warnings that all source is held to.
+add_library(qianli_warnings INTERFACE)
+target_compile_options(qianli_warnings INTERFACE -Wall -Wextra -Wshadow -Wvla
+    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes> $<$<BOOL:${QIANLI_WERROR}>:-Werror>)
+
+# What code inside the library is compiled and linked with.
+add_library(qianli_internal INTERFACE)
+target_include_directories(qianli_internal INTERFACE include src)
+target_compile_definitions(qianli_internal INTERFACE _GNU_SOURCE CGLM_ALL_UNALIGNED VK_NO_PROTOTYPES
+    QIANLI_VERSION="${PROJECT_VERSION}")
+target_compile_options(qianli_internal INTERFACE -fno-math-errno)
+target_link_libraries(qianli_internal INTERFACE PkgConfig::LIBRARIES meshoptimizer::meshoptimizer Threads::Threads m
+    ${CMAKE_DL_LIBS})
+
+# The layers that need no device. The tests build them a second time, with sanitizers.
+file(GLOB_RECURSE QIANLI_CPU_SOURCES CONFIGURE_DEPENDS src/base/*.c src/asset/*.c src/asset/*.cpp)
+file(GLOB_RECURSE QIANLI_GPU_SOURCES CONFIGURE_DEPENDS
+    src/gpu/*.c src/graph/*.c src/shading/*.c src/scene/*.c src/features/*.c src/frame/*.c src/api/*.c)
+file(GLOB_RECURSE QIANLI_SHADERS CONFIGURE_DEPENDS src/*.comp src/*.vert src/*.frag)
+
+include(cmake/shaders.cmake)
+qianli_embed_shaders(QIANLI_SHADER_SOURCES ${QIANLI_SHADERS})
+
+add_library(qianli ${QIANLI_CPU_SOURCES} ${QIANLI_GPU_SOURCES} ${QIANLI_SHADER_SOURCES})
+add_library(qianli::qianli ALIAS qianli)
+target_include_directories(qianli PUBLIC include)
+target_link_libraries(qianli PRIVATE qianli_internal qianli_warnings)
+
+add_subdirectory(apps)
+if(QIANLI_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

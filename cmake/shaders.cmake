@@ -1,0 +1,28 @@
+# Compiles shaders to SPIR-V and turns each into a C file. haze.comp becomes `shader_haze`; haze.vert and haze.frag
+# become `shader_haze_vert` and `shader_haze_frag`.
+find_program(GLSLC glslc REQUIRED)
+
+add_executable(embed_shader ${CMAKE_CURRENT_LIST_DIR}/embed_shader.c)
+target_link_libraries(embed_shader PRIVATE qianli_warnings)
+
+function(qianli_embed_shaders result)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/shaders)
+    file(MAKE_DIRECTORY ${folder})
+    foreach(shader IN LISTS ARGN)
+        get_filename_component(name ${shader} NAME)
+        string(REGEX REPLACE "\\.comp$" "" name ${name})
+        string(REPLACE "." "_" name ${name})
+        set(stem ${folder}/${name})
+        # No -O: it strips the names that the offset checks need, and drivers optimise anyway.
+        add_custom_command(OUTPUT ${stem}.c
+            COMMAND ${GLSLC} --target-env=vulkan1.2 -Werror -I ${PROJECT_SOURCE_DIR}/src
+                    -MD -MF ${stem}.d -MT ${stem}.c -o ${stem}.spv ${shader}
+            COMMAND embed_shader ${name} ${stem}.spv ${stem}.d ${stem}.c
+            DEPENDS ${shader} embed_shader
+            DEPFILE ${stem}.d
+            COMMENT "Compiling shader ${name}"
+            VERBATIM)
+        list(APPEND sources ${stem}.c)
+    endforeach()
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()

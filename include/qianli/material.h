@@ -1,0 +1,68 @@
+// Textures and materials made from memory. Materials follow glTF's metallic-roughness model.
+#ifndef QIANLI_MATERIAL_H
+#define QIANLI_MATERIAL_H
+
+#include <qianli/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum ql_texture_kind {
+    QL_TEXTURE_COLOR,  // sRGB with linear alpha: base colour and emission.
+    QL_TEXTURE_CUTOUT, // As colour, with mips that keep the share of texels whose alpha passes 0.5.
+    QL_TEXTURE_NORMAL, // Tangent space, +Y up.
+    QL_TEXTURE_DATA,   // Linear: occlusion, roughness, metalness.
+} ql_texture_kind;
+
+typedef struct ql_texture_desc {
+    uint32_t width, height; // At most 16,384 each.
+    const uint8_t *pixels;  // RGBA, top row first. Copied; mips are made from it.
+    ql_texture_kind kind;
+    bool clamp;   // Default: repeat.
+    bool nearest; // Default: smooth when magnified.
+} ql_texture_desc;
+
+// Returns the zero id on failure.
+QL_API ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc, ql_error *error);
+
+// Ends the id. The texture itself lives until the last material that uses it is gone.
+QL_API void ql_texture_destroy(ql_renderer *renderer, ql_texture texture);
+
+// A travelling wave, for banners and leaves. It moves a vertex at `p`, in the mesh's own space, by
+//     amplitude * min(|p| / reach, 1) * sin(2 pi * (frequency_hz * time - dot(p, waves_per_unit)))
+typedef struct ql_wave {
+    ql_vec3 amplitude; // Zero: no wave.
+    ql_vec3 waves_per_unit;
+    float frequency_hz;
+    float reach; // Zero: every vertex moves fully. Otherwise the mesh is pinned at its origin.
+} ql_wave;
+
+typedef struct ql_material_desc {
+    ql_rgba base_color; // All zero is white, and alpha 0 is 1; so black is {0, 0, 0, 1}.
+    float metallic;
+    float roughness;    // Default 0.5, or 1 with a texture. QL_NONE is a mirror.
+    float specular;     // Strength of a non-metal's reflection. Default 1. QL_NONE is a Lambert surface.
+    ql_rgb emission;    // cd/m².
+    float alpha_cutoff; // Above 0, the surface has holes where its alpha is less than this.
+    float normal_scale; // Default 1.
+    bool double_sided;
+    ql_texture base_color_texture;
+    ql_texture metallic_roughness_texture; // Green scales roughness and blue metalness.
+    ql_texture normal_texture;
+    ql_texture occlusion_texture; // Red.
+    ql_texture emission_texture;
+    ql_wave wave;
+} ql_material_desc;
+
+// Returns the zero id on failure.
+QL_API ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *desc, ql_error *error);
+
+// Ends the id. The material itself lives until the last object that uses it is gone.
+QL_API void ql_material_destroy(ql_renderer *renderer, ql_material material);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,56 @@
+// Models: glTF files, loaded once and placed any number of times.
+#ifndef QIANLI_MODEL_H
+#define QIANLI_MODEL_H
+
+#include <qianli/types.h>
+#include <qianli/view.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Loads a .gltf or .glb file's default scene. Returns the zero id on failure. What the file asks for and does not get
+// is logged as a warning, and listed in its ql_model_info.
+QL_API ql_model ql_model_load(ql_renderer *renderer, const char *path, ql_error *error);
+
+// Ends the id. The model itself lives until the last object that uses it is gone.
+QL_API void ql_model_destroy(ql_renderer *renderer, ql_model model);
+
+typedef struct ql_model_camera {
+    const char *name;      // The camera's; "" if it has none.
+    const char *node_name; // That of the node which holds it.
+    ql_camera camera;      // In the model's space.
+} ql_model_camera;
+
+typedef struct ql_model_info {
+    uint32_t node_count;
+    uint32_t mesh_count;     // Distinct primitives.
+    uint32_t instance_count; // Placements of them.
+    uint32_t material_count;
+    uint32_t texture_count;
+    uint32_t light_count;
+    uint32_t cluster_count;
+    uint64_t triangle_count;        // In the distinct primitives.
+    uint64_t placed_triangle_count; // In all placements.
+    uint64_t geometry_bytes, texture_bytes;
+    ql_bounds bounds;
+    uint32_t camera_count;
+    const ql_model_camera *cameras;
+    uint32_t extension_count;
+    const char *const *extensions; // Those that the file says it uses.
+    uint32_t warning_count;
+    const char *const *warnings;
+} ql_model_info;
+
+// Owned by the model. NULL for a stale id.
+QL_API const ql_model_info *ql_model_describe(ql_renderer *renderer, ql_model model);
+
+// Reads and checks a file as ql_model_load does, with no renderer or device. NULL on failure. The caller frees it.
+QL_API ql_model_info *ql_model_inspect(const char *path, ql_error *error);
+QL_API void ql_model_info_free(ql_model_info *info);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,22 @@
+// Qianli, a real-time open-world renderer. This header includes the whole API.
+//
+// Units are metres, seconds, degrees, lux, candela and cd/m². Axes are glTF's: +Y is up, and an unrotated camera or
+// light looks along -Z. Colours are linear Rec. 709.
+//
+// A descriptor's zero value is a useful default, and NULL stands for it wherever every field is optional.
+// A renderer, with all that is made from it, is used by one thread at a time. Separate renderers are independent.
+#ifndef QIANLI_QIANLI_H
+#define QIANLI_QIANLI_H
+
+#include <qianli/types.h>
+#include <qianli/renderer.h>
+#include <qianli/settings.h>
+#include <qianli/material.h>
+#include <qianli/mesh.h>
+#include <qianli/model.h>
+#include <qianli/world.h>
+#include <qianli/light.h>
+#include <qianli/view.h>
+#include <qianli/picture.h>
+
+#endif

@@ -1,0 +1,93 @@
+// Devices, the renderer, drawing and timings.
+#ifndef QIANLI_RENDERER_H
+#define QIANLI_RENDERER_H
+
+#include <qianli/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum ql_device_kind {
+    QL_DEVICE_DISCRETE,
+    QL_DEVICE_INTEGRATED,
+    QL_DEVICE_OTHER,
+    QL_DEVICE_CPU,
+} ql_device_kind;
+
+typedef struct ql_device_info {
+    uint32_t index;
+    char name[256];
+    char driver[256];
+    char uuid[37];
+    ql_device_kind kind;
+    uint64_t memory_mb;
+    bool capable;
+    bool preferred;    // The one that a renderer takes when it is not told which.
+    char missing[256]; // What an incapable device lacks.
+} ql_device_info;
+
+// Describes up to `capacity` Vulkan devices and returns how many it described; -1 if Vulkan cannot be started.
+QL_API int ql_devices_list(ql_device_info *devices, int capacity, ql_error *error);
+
+typedef enum ql_log_level {
+    QL_LOG_INFO,
+    QL_LOG_WARNING,
+    QL_LOG_ERROR,
+} ql_log_level;
+
+// `message` lives for the call. With `validate` on, the call may come from one of the renderer's own threads.
+typedef void (*ql_log_function)(void *user, ql_log_level level, const char *message);
+
+typedef struct ql_renderer_desc {
+    const char *device;          // An index, a UUID or "cpu". Default: the best capable device.
+    const char *cache_directory; // Default: $XDG_CACHE_HOME/qianli. "" keeps no cache. Safe to delete.
+    ql_log_function log;         // Default: silence.
+    void *log_user;
+    bool validate; // Runs Vulkan's validation layers, logging what they find as errors, and poisons fresh images.
+} ql_renderer_desc;
+
+// Returns NULL on failure.
+QL_API ql_renderer *ql_renderer_create(const ql_renderer_desc *desc, ql_error *error);
+
+// Destroys the renderer and everything made from it. Accepts NULL.
+QL_API void ql_renderer_destroy(ql_renderer *renderer);
+
+// Owned by the renderer.
+QL_API const ql_device_info *ql_renderer_device(const ql_renderer *renderer);
+
+// Calls with no `ql_error` log their faults, and the renderer keeps the first. This returns false with that fault, and
+// forgets it; true if there was none.
+QL_API bool ql_renderer_check(ql_renderer *renderer, ql_error *error);
+
+// Starts one real-time frame of every view and returns without waiting for it. At most two frames are in flight.
+// Views of one world with the same size and settings are drawn in one batch, for the commands of one.
+QL_API bool ql_renderer_draw(ql_renderer *renderer, ql_error *error);
+
+// Waits until every frame has finished.
+QL_API bool ql_renderer_wait(ql_renderer *renderer, ql_error *error);
+
+typedef struct ql_pass_stats {
+    char name[48];
+    double gpu_ms;
+} ql_pass_stats;
+
+typedef struct ql_stats {
+    double gpu_ms;
+    double cpu_ms;            // Building and submitting the frame; not waiting for the device.
+    uint32_t commands;        // Draws and dispatches.
+    uint64_t triangles_drawn; // Sent to the rasterisers for the cameras.
+    double gpu_memory_mb;
+    bool complete; // False if a list overflowed or a pipeline was not ready. The next frames mend it.
+    uint32_t pass_count;
+    const ql_pass_stats *passes; // Valid until the next draw, wait or capture.
+} ql_stats;
+
+// Figures for the newest frame that has finished. Call ql_renderer_wait first to get those of the last one drawn.
+QL_API ql_stats ql_renderer_stats(const ql_renderer *renderer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

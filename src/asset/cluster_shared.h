@@ -1,0 +1,54 @@
+// The stored form of a cluster, which the importer writes and shaders read.
+//
+// A cluster is a header and its streams, in one run of 32-bit words that starts on a 16-byte boundary. It holds no
+// address, so the page that it lies in can be moved or dropped.
+#ifndef ASSET_CLUSTER_SHARED_H
+#define ASSET_CLUSTER_SHARED_H
+
+#include "base/shared.h"
+
+#define CLUSTER_MAX_TRIANGLES 128u
+#define CLUSTER_MAX_VERTICES 128u
+#define CLUSTER_PAGE_BYTES (128u << 10u) // No page is longer.
+
+// Positions lie on one grid for the whole mesh, whose step is a power of two as fine as a float is at the mesh's
+// farthest vertex. So every cluster decodes a shared vertex to the same float. A vertex is two words that hold x, y and
+// z in 21 bits each from the lowest bit up, in steps from `origin`; or three floats, in a cluster too big for that.
+#define CLUSTER_WIDE_POSITIONS 1u
+
+// A UV is one word that holds u and v in 16 bits each, in steps of CLUSTER_UV_STEP from `uv_origin`; or two floats, in
+// a cluster that spans too much for that. The flag for set 1 is the next bit.
+#define CLUSTER_WIDE_UVS 2u
+#define CLUSTER_UV_STEP (1.0f / 65536.0f)
+
+// Triangles follow the header, one word each: three vertex numbers in the low three bytes.
+#define CLUSTER_HEADER_WORDS 12u
+
+GPU_STRUCT(cluster_header)
+{
+    float3 origin;
+    float step;
+    uint counts; // Vertices in bits 0-7, triangles in bits 8-15, flags from bit 16.
+
+    // Where each stream starts, in words from the header's start, as two 16-bit numbers a field, the first in the low
+    // bits. 0 is an absent stream. Positions and UVs start on even words.
+    uint positions_and_normals; // A normal is an octahedral direction in two snorm16. Without them, faces are flat.
+    uint tangents_and_colors;   // A tangent is the same, with bit 0 set if w is negative. A colour is four half floats.
+    uint uvs;                   // Sets 0 and 1.
+    float2 uv_origin[2];
+};
+GPU_READ_ONLY_POINTER_TYPE(cluster_header, 16);
+
+// What culling needs. It stays resident whether or not the cluster's page is.
+GPU_STRUCT(cluster_bounds)
+{
+    float3 centre;
+    float radius;
+    uint cone;        // Four snorm8: meshoptimizer's axis and cutoff, for its test that uses the bounding sphere.
+    uint page;        // Among the mesh's own pages.
+    uint page_offset; // In bytes.
+    uint triangle_count;
+};
+GPU_READ_ONLY_POINTER_TYPE(cluster_bounds, 16);
+
+#endif

@@ -1,0 +1,84 @@
+// A material as the importer and the API both describe it.
+#pragma once
+
+#include "base/shared.h"
+
+#include <qianli/material.h>
+
+typedef enum texture_slot {
+    SLOT_BASE_COLOR,         // The diffuse colour of a specular-glossiness material.
+    SLOT_METALLIC_ROUGHNESS, // The specular colour and glossiness of one.
+    SLOT_NORMAL,
+    SLOT_OCCLUSION,
+    SLOT_EMISSION,
+    SLOT_SPECULAR,
+    SLOT_SPECULAR_COLOR,
+    SLOT_COUNT,
+} texture_slot;
+
+typedef enum texture_wrap {
+    WRAP_REPEAT,
+    WRAP_CLAMP,
+    WRAP_MIRROR,
+} texture_wrap;
+
+typedef enum texture_mips {
+    MIPS_LINEAR,
+    MIPS_NEAREST,
+    MIPS_NONE,
+} texture_mips;
+
+typedef struct texture_sampler {
+    texture_wrap wrap_u, wrap_v;
+    bool magnify_nearest, minify_nearest;
+    texture_mips mips;
+} texture_sampler;
+
+typedef struct texture_use {
+    bool present;
+    uint32_t texture; // Among those of the material's owner.
+    texture_sampler sampler;
+    uint32_t uv_set;   // 0 or 1.
+    float3 u_from_uv1; // Dotted with (u, v, 1).
+    float3 v_from_uv1;
+} texture_use;
+
+typedef struct asset_material {
+    float4 base_color;
+    float metallic;
+    float roughness; // In a specular-glossiness material, 1 - glossiness.
+    float specular;
+    float3 specular_color; // In a specular-glossiness material, the reflectance itself.
+    float ior;
+    float3 emission; // cd/m², with its strength applied.
+    float normal_scale;
+    float occlusion_strength;
+    float alpha_cutoff; // 0 is opaque.
+    bool double_sided;
+    bool specular_glossiness;
+    ql_wave wave;
+    texture_use textures[SLOT_COUNT];
+} asset_material;
+
+// glTF's default for every field.
+static inline asset_material material_defaults(void)
+{
+    return (asset_material){.base_color = {{1, 1, 1, 1}},
+                            .metallic = 1,
+                            .roughness = 1,
+                            .specular = 1,
+                            .specular_color = {{1, 1, 1}},
+                            .ior = 1.5f,
+                            .normal_scale = 1,
+                            .occlusion_strength = 1};
+}
+
+// For a surface that was given no material. glTF's own default is a rough white metal, which hides shape.
+static inline asset_material material_plain(void)
+{
+    asset_material plain = material_defaults();
+    plain.base_color = (float4){{0.7f, 0.7f, 0.7f, 1}};
+    plain.metallic = 0;
+    plain.roughness = 0.7f;
+    return plain;
+}

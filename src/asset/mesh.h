@@ -1,0 +1,44 @@
+// Turns triangles into clusters.
+#pragma once
+
+#include "asset/cluster_shared.h"
+#include "base/error.h"
+#include "base/jobs.h"
+
+// Borrowed arrays, tightly packed. All but the positions may be NULL.
+typedef struct mesh_source {
+    uint32_t vertex_count;
+    const float3 *positions;
+    const float3 *normals;
+    const float4 *tangents;
+    const float2 *uvs[2];
+    const float4 *colors;
+    uint32_t index_count;
+    const uint32_t *indices;
+    bool needs_tangents;     // Generates them if there are normals and UVs, and no tangents.
+    uint32_t tangent_uv_set; // The set that they are generated from.
+} mesh_source;
+
+typedef struct mesh_page {
+    size_t offset; // In asset_mesh.data; a multiple of 16.
+    uint32_t size;
+} mesh_page;
+
+typedef struct asset_mesh {
+    cluster_bounds *clusters;
+    uint32_t cluster_count; // 0 if every triangle was degenerate.
+    mesh_page *pages;
+    uint32_t page_count;
+    uint8_t *data;
+    size_t data_size;
+    uint32_t triangle_count;
+    float3 min, max;
+    float3 centre; // A bounding sphere.
+    float radius;
+    bool closed; // Every edge has a twin that runs the other way, so back faces are hidden from outside.
+    bool has_colors;
+} asset_mesh;
+
+// Checks every index and number in `source`. The result does not depend on the number of threads.
+bool mesh_build(const mesh_source *source, jobs *pool, asset_mesh *mesh, ql_error *error);
+void mesh_free(asset_mesh *mesh);

@@ -1,0 +1,36 @@
+// A model on the CPU, ready for upload: what a glTF file becomes.
+#pragma once
+
+#include "asset/material.h"
+#include "asset/mesh.h"
+#include "asset/texture.h"
+#include "base/arena.h"
+#include "base/maths.h"
+
+#include <qianli/light.h>
+#include <qianli/model.h>
+
+// One placement of a mesh. Nodes that share a mesh, and EXT_mesh_gpu_instancing, give parts with the same `mesh`.
+typedef struct model_part {
+    affine model_from_mesh;
+    uint32_t mesh;     // Never an empty one.
+    uint32_t material; // The file's index; one past its last for a primitive with none.
+    uint32_t node;     // The file's index.
+} model_part;
+
+typedef struct asset_model {
+    ql_model_info info; // Counts the arrays below. First, so that its address is the model's.
+    asset_mesh *meshes;
+    asset_texture *textures;
+    asset_material *materials;
+    model_part *parts;     // info.instance_count of them.
+    ql_light_desc *lights; // In the model's space. Lights that give nothing are left out.
+    arena memory;          // Holds these arrays and all that `info` points to.
+} asset_model;
+
+// Reads a .gltf or .glb file. Errors begin with the path. On failure the model is empty.
+bool model_import(const char *path, jobs *pool, asset_model *model, ql_error *error);
+
+// Frees the meshes' and textures' data, once it is on the GPU, and keeps the rest.
+void model_free_bulk(asset_model *model);
+void model_free(asset_model *model);

@@ -1,0 +1,7 @@
+// Writes pictures to files.
+#pragma once
+
+#include <qianli/picture.h>
+
+// The contract is that of ql_picture_save. The picture's fields are trusted.
+bool picture_file_write(const ql_picture *picture, const char *path, ql_error *error);

@@ -1,0 +1,80 @@
+// Maths: cglm's float vectors, and the double-precision places and transforms that it lacks.
+#pragma once
+
+#include "base/shared.h"
+
+#include <cglm/struct.h>
+#include <math.h>
+#include <qianli/types.h>
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(value, low, high) MIN(MAX(value, low), high)
+
+static inline uint32_t divide_up(uint32_t value, uint32_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline uint64_t align_up(uint64_t value, uint64_t power_of_two)
+{
+    return (value + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+static inline float luminance(float3 color)
+{
+    return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z; // Rec. 709.
+}
+
+static inline ql_point point_add_scaled(ql_point start, float3 direction, double distance)
+{
+    return (ql_point){start.x + direction.x * distance, start.y + direction.y * distance,
+                      start.z + direction.z * distance};
+}
+
+// `to - from`, which is small enough for floats where the points themselves are not.
+static inline float3 point_offset(ql_point to, ql_point from)
+{
+    return (float3){{(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)}};
+}
+
+static inline double point_along(ql_point point, float3 axis)
+{
+    return point.x * axis.x + point.y * axis.y + point.z * axis.z;
+}
+
+// A linear map in floats, then a translation in doubles.
+typedef struct affine {
+    mat3s linear;
+    ql_point translation;
+} affine;
+
+affine affine_identity(void);
+
+// Applies the defaults of ql_transform: a zero rotation is none, and a zero scale is 1.
+affine affine_from_transform(const ql_transform *transform);
+
+// `outer` after `inner`.
+affine affine_multiply(const affine *outer, const affine *inner);
+ql_point affine_apply(const affine *transform, ql_point point);
+bool affine_is_finite(const affine *transform);
+
+// No length grows by more than this factor. Exact unless the transform shears.
+float affine_largest_scale(const affine *transform);
+
+// The rotation's matrix. A zero quaternion is no rotation, and any other is normalised.
+mat3s rotation_matrix(ql_quat rotation);
+
+ql_bounds bounds_empty(void);
+bool bounds_is_empty(const ql_bounds *bounds);
+void bounds_add(ql_bounds *bounds, const ql_bounds *other);
+
+// The bounds of a transformed box.
+ql_bounds bounds_of_box(const affine *transform, float3 min, float3 max);
+ql_point bounds_centre(const ql_bounds *bounds);
+
+// Half the diagonal.
+float bounds_radius(const ql_bounds *bounds);
+
+// Corner 0 to 7; bits 0, 1 and 2 choose the maximum in x, y and z.
+ql_point bounds_corner(const ql_bounds *bounds, uint32_t corner);

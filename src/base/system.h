@@ -1,0 +1,36 @@
+// The operating system: files, folders, the clock and the core count.
+#pragma once
+
+#include "base/error.h"
+
+enum {
+    PATH_BYTES = 4096
+};
+
+typedef struct byte_buffer {
+    uint8_t *data; // From malloc.
+    size_t size;
+} byte_buffer;
+
+// Reads a regular file of at most `limit` bytes. The caller frees `contents->data`. Errors name the path.
+bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error);
+
+// Writes beside `path` and renames, so that the file appears whole or not at all. Errors name the path.
+bool file_write(const char *path, const void *data, size_t size, ql_error *error);
+
+// The absolute path with every link followed. False if there is no such file.
+bool path_resolve(const char *path, char resolved[PATH_BYTES]);
+
+// Whether the path ends in `ending`, such as ".png", in either case.
+bool path_has_ending(const char *path, const char *ending);
+
+// Makes a folder and its parents. True if it then exists.
+bool folder_make(const char *path);
+
+// The user's cache folder for Qianli, which may not exist yet. False if the user has no home.
+bool system_cache_folder(char path[PATH_BYTES]);
+
+uint32_t system_core_count(void);
+
+// Milliseconds on a clock that never goes back.
+double system_clock_ms(void);

@@ -1,0 +1,36 @@
+# A thin front for CMake and the scripts. docs/building.md describes the targets.
+BUILD ?= build
+CMAKE_FLAGS ?=
+
+configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+
+.PHONY: all demo test lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/setup build
+	@test -f $(BUILD)/build.ninja -a -z "$(CMAKE_FLAGS)" || $(configure) -DQIANLI_TESTS=OFF
+	@cmake --build $(BUILD) --target qianli_program
+	@scripts/setup-driver $(BUILD)/qianli
+
+demo: all
+	$(BUILD)/qianli render demo:town -o $(BUILD)/town.png
+	@echo "The picture is $(BUILD)/town.png"
+
+test:
+	@scripts/setup build test
+	@$(configure) -DQIANLI_TESTS=ON
+	@cmake --build $(BUILD)
+	@scripts/setup-driver $(BUILD)/qianli
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+
+lint:
+	@scripts/setup build test lint
+	@scripts/lint $(BUILD)/lint
+
+format:
+	@scripts/setup lint
+	@scripts/sources code | xargs clang-format -i
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,129 @@
+// Decodes PNG with libspng and JPEG with libjpeg-turbo.
+#include "asset/image.h"
+
+#include "asset/mips.h"
+
+#include <spng.h>
+#include <stdlib.h>
+#include <string.h>
+#include <turbojpeg.h>
+
+bool span_starts_with(byte_span bytes, const char *prefix)
+{
+    return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+bool check_not_lfs_pointer(byte_span bytes, ql_error *error)
+{
+    return !span_starts_with(bytes, "version https://git-lfs") ||
+           fail(error, QL_ERROR_FORMAT, "is a Git LFS pointer, not the file itself; run `git lfs pull`");
+}
+
+static size_t pixel_bytes(const decoded_image *image)
+{
+    return 4 * (size_t)image->width * image->height;
+}
+
+// Takes the size that a header gives and, if they are wanted, allocates the pixels.
+static bool accept_size(decoded_image *image, uint32_t width, uint32_t height, bool with_pixels, ql_error *error)
+{
+    if (width == 0 || height == 0)
+        return fail(error, QL_ERROR_FORMAT, "the image is cut off, or has no pixels");
+    if (!texture_check_size(width, height, error))
+        return false;
+
+    *image = (decoded_image){.width = width, .height = height};
+    if (with_pixels)
+        image->pixels = malloc(pixel_bytes(image));
+    return !with_pixels || image->pixels || fail_memory(error);
+}
+
+static bool png_succeeded(int result, ql_error *error)
+{
+    if (result == SPNG_EMEM)
+        return fail_memory(error);
+    return result == 0 || fail(error, QL_ERROR_FORMAT, "the PNG is damaged or cut off (%s)", spng_strerror(result));
+}
+
+static bool read_png(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
+{
+    spng_ctx *png = spng_ctx_new(0);
+    if (!png)
+        return fail_memory(error);
+
+    const size_t most_metadata_bytes = 64 << 20;
+    struct spng_ihdr header;
+    bool done = png_succeeded(spng_set_chunk_limits(png, most_metadata_bytes, most_metadata_bytes), error) &&
+                png_succeeded(spng_set_png_buffer(png, bytes.data, bytes.size), error) &&
+                png_succeeded(spng_get_ihdr(png, &header), error) &&
+                accept_size(image, header.width, header.height, with_pixels, error);
+    if (done && with_pixels)
+        done = png_succeeded(
+            spng_decode_image(png, image->pixels, pixel_bytes(image), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS), error);
+    spng_ctx_free(png);
+    return done;
+}
+
+// libjpeg only warns of stray bytes, which do no harm, and of missing data, which it fills with grey.
+static bool jpeg_succeeded(tjhandle jpeg, int result, ql_error *error)
+{
+    if (result == 0)
+        return true;
+
+    bool warning = tjGetErrorCode(jpeg) == TJERR_WARNING;
+    const char *cause = tjGetErrorStr2(jpeg);
+    return (warning && !strstr(cause, "remature end")) ||
+           fail(error, QL_ERROR_FORMAT, "the JPEG is damaged or cut off (%s)", cause);
+}
+
+static bool read_jpeg(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
+{
+    tjhandle jpeg = tjInitDecompress();
+    if (!jpeg)
+        return fail_memory(error);
+
+    int width = 0;
+    int height = 0;
+    int subsampling;
+    int colorspace;
+    int result = tjDecompressHeader3(jpeg, bytes.data, bytes.size, &width, &height, &subsampling, &colorspace);
+    bool done = jpeg_succeeded(jpeg, result, error) &&
+                accept_size(image, (uint32_t)width, (uint32_t)height, with_pixels, error);
+    if (done && with_pixels) {
+        result = tjDecompress2(jpeg, bytes.data, bytes.size, image->pixels, width, 0, height, TJPF_RGBA,
+                               TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
+        done = jpeg_succeeded(jpeg, result, error);
+    }
+    tjDestroy(jpeg);
+    return done;
+}
+
+static bool read_image(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
+{
+    *image = (decoded_image){0};
+    if (span_starts_with(bytes, "\x89PNG"))
+        return read_png(bytes, with_pixels, image, error);
+    if (span_starts_with(bytes, "\xff\xd8\xff"))
+        return read_jpeg(bytes, with_pixels, image, error);
+
+    bool webp = span_starts_with(bytes, "RIFF");
+    if (webp || span_starts_with(bytes, "\xabKTX"))
+        return fail(error, QL_ERROR_UNSUPPORTED, "the image is %s, which is not supported; convert it to PNG or JPEG",
+                    webp ? "WebP" : "KTX");
+    return check_not_lfs_pointer(bytes, error) && fail(error, QL_ERROR_FORMAT, "the image is neither PNG nor JPEG");
+}
+
+bool image_measure(byte_span bytes, decoded_image *image, ql_error *error)
+{
+    return read_image(bytes, false, image, error);
+}
+
+bool image_decode(byte_span bytes, decoded_image *image, ql_error *error)
+{
+    if (read_image(bytes, true, image, error))
+        return true;
+
+    free(image->pixels);
+    *image = (decoded_image){0};
+    return false;
+}

@@ -1,0 +1,197 @@
+// qianli bench: draws real-time frames under a moving camera, waits for each, and reports percentiles.
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/report.h"
+#include "cli/session.h"
+#include "cli/timings.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+enum {
+    LEAST_WARM_UP_FRAMES = 10,
+    LONGEST_WARM_UP_S = 300,
+    MEDIAN = 50,
+    WORST = 99,
+};
+
+static const double sun_degrees_per_s = 6;
+
+// A file's camera sways, so that it stays in the room that it was put in: sideways by this share of the scene's size,
+// and round the vertical by this angle, back and forth.
+static const double sway_share = 0.01;
+static const double sway_degrees = 5;
+static const double sway_period_s = 6;
+
+static double clock_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static bool check_usage(const command_options *options, ql_error *error)
+{
+    if (options->output_path && picture_format_of(options->output_path) != FORMAT_DISPLAY)
+        return WRONG_USAGE(error, "%s: bench saves its last frame as .png or .jpg.", options->output_path);
+    if (options->turn_sun && !scene_is_demo(options->scene))
+        return WRONG_USAGE(error, "--turn-sun works only in demo scenes.");
+    return outputs_check(options, options->output_path, error);
+}
+
+static void sway_camera(render_session *session, double time_s)
+{
+    ql_bounds box = session->contents.bounds;
+    double size_m = box.min.x <= box.max.x ? fmax(box.max.x - box.min.x, box.max.z - box.min.z) : 0;
+    double phase = sin(2 * M_PI * time_s / sway_period_s);
+    double step_m = phase * sway_share * size_m;
+
+    // The step is along the camera's own +X: the first column of its rotation matrix.
+    ql_camera camera = ql_view_camera(session->view);
+    ql_quat turn = camera.rotation;
+    camera.position.x += step_m * (1 - 2 * (turn.y * turn.y + turn.z * turn.z));
+    camera.position.z += step_m * 2 * (turn.x * turn.z - turn.y * turn.w);
+    camera.rotation = ql_quat_multiply(ql_quat_from_axis((ql_vec3){0, 1, 0}, (float)(phase * sway_degrees)), turn);
+    ql_view_set_camera(session->view, &camera);
+}
+
+static bool draw_frame(render_session *session, double frame, ql_error *error)
+{
+    const command_options *options = session->options;
+    double time_s = session_frame_time_s(session, options->first_frame + frame);
+    session_seek(session, time_s);
+
+    if (!session->demo || options->has_eye)
+        sway_camera(session, time_s);
+    if (options->turn_sun)
+        demo_turn_sun(session->demo, session->world, session->demo_sun, time_s * sun_degrees_per_s);
+    return ql_renderer_draw(session->renderer, error) && ql_renderer_wait(session->renderer, error);
+}
+
+// Draws the frames that lead up to the first timed one, and repeats the last until nothing is missing from it.
+static bool warm_up(render_session *session, ql_error *error)
+{
+    for (int frame = -LEAST_WARM_UP_FRAMES; frame < 0; frame++)
+        if (!draw_frame(session, frame, error))
+            return false;
+
+    double deadline_ms = clock_ms() + LONGEST_WARM_UP_S * 1e3;
+    while (!ql_renderer_stats(session->renderer).complete) {
+        if (clock_ms() > deadline_ms)
+            return FAIL(error, QL_ERROR_DEVICE, "%s: frames were still incomplete after %d seconds of warming up.",
+                        session->options->scene, LONGEST_WARM_UP_S);
+        if (!draw_frame(session, -1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool measure(render_session *session, frame_timings *timings, ql_error *error)
+{
+    for (uint32_t frame = 0; frame < timings->frame_capacity; frame++) {
+        double start_ms = clock_ms();
+        if (!draw_frame(session, frame, error))
+            return false;
+
+        double wall_ms = clock_ms() - start_ms;
+        ql_stats stats = ql_renderer_stats(session->renderer);
+        if (!timings_add(timings, wall_ms, &stats, error))
+            return false;
+    }
+    return session_check(session, error);
+}
+
+static void print_row(frame_timings *timings, const char *indent, const char *name, uint32_t series)
+{
+    int column = printf("%s%s", indent, name);
+    printf("%*.3f%12.3f\n", 44 - column, timings_percentile(timings, series, MEDIAN),
+           timings_percentile(timings, series, WORST));
+}
+
+static void print_table(const render_session *session, frame_timings *timings)
+{
+    const command_options *options = session->options;
+    print_plain(stdout, options->scene);
+    printf(", %" PRIu32 "x%" PRIu32 ", %" PRIu32 " frames, on %s\n\n", options->width, options->height,
+           timings->frame_count, ql_renderer_device(session->renderer)->name);
+
+    printf("%-32s%12s%12s\n", "Milliseconds", "median", "99%");
+    print_row(timings, "", "wall", SERIES_WALL_MS);
+    print_row(timings, "", "CPU", SERIES_CPU_MS);
+    print_row(timings, "", "GPU", SERIES_GPU_MS);
+    for (uint32_t pass = SERIES_FIRST_PASS; pass < timings->series_count; pass++)
+        print_row(timings, "  ", timings->series[pass].name, pass);
+
+    printf("\n%.0f commands, %.0f triangles drawn, %.0f MB of GPU memory\n",
+           timings_percentile(timings, SERIES_COMMANDS, MEDIAN), timings_percentile(timings, SERIES_TRIANGLES, MEDIAN),
+           timings_percentile(timings, SERIES_MEMORY_MB, MEDIAN));
+    if (timings->incomplete_count > 0)
+        printf("%" PRIu32 " frames were incomplete: a list overflowed, or a pipeline was not ready.\n",
+               timings->incomplete_count);
+    fflush(stdout);
+}
+
+static json_t *timings_json(const render_session *session, frame_timings *timings)
+{
+    ql_stats medians = {
+        .gpu_ms = timings_percentile(timings, SERIES_GPU_MS, MEDIAN),
+        .cpu_ms = timings_percentile(timings, SERIES_CPU_MS, MEDIAN),
+        .commands = (uint32_t)timings_percentile(timings, SERIES_COMMANDS, MEDIAN),
+        .triangles_drawn = (uint64_t)timings_percentile(timings, SERIES_TRIANGLES, MEDIAN),
+        .gpu_memory_mb = timings_percentile(timings, SERIES_MEMORY_MB, MEDIAN),
+    };
+    json_t *root = stats_json(session->options, ql_renderer_device(session->renderer), &medians);
+
+    for (uint32_t pass = SERIES_FIRST_PASS; pass < timings->series_count; pass++)
+        json_array_append_new(json_object_get(root, "passes"),
+                              json_pack("{ss sf sf}", "name", timings->series[pass].name, "gpu_ms",
+                                        timings_percentile(timings, pass, MEDIAN), "gpu_p99_ms",
+                                        timings_percentile(timings, pass, WORST)));
+
+    json_object_set_new(root, "wall_ms", json_real(timings_percentile(timings, SERIES_WALL_MS, MEDIAN)));
+    json_object_set_new(root, "wall_p99_ms", json_real(timings_percentile(timings, SERIES_WALL_MS, WORST)));
+    json_object_set_new(root, "gpu_p99_ms", json_real(timings_percentile(timings, SERIES_GPU_MS, WORST)));
+    json_object_set_new(root, "cpu_p99_ms", json_real(timings_percentile(timings, SERIES_CPU_MS, WORST)));
+    json_object_set_new(root, "frames", json_integer(timings->frame_count));
+    json_object_set_new(root, "incomplete_frames", json_integer(timings->incomplete_count));
+    return root;
+}
+
+static bool save_last_frame(render_session *session, const char *path, ql_error *error)
+{
+    ql_picture picture = {0};
+    bool saved = ql_view_read(session->view, &picture, error) && ql_picture_save(&picture, path, error);
+    ql_picture_free(&picture);
+    return saved;
+}
+
+static bool report_results(render_session *session, frame_timings *timings, ql_error *error)
+{
+    const command_options *options = session->options;
+    print_table(session, timings);
+
+    if (options->output_path && !save_last_frame(session, options->output_path, error))
+        return false;
+    if (!options->stats_path || json_save(timings_json(session, timings), options->stats_path, error))
+        return true;
+
+    if (options->output_path)
+        remove(options->output_path);
+    return false;
+}
+
+bool command_bench(const command_options *options, ql_error *error)
+{
+    if (!check_usage(options, error))
+        return false;
+
+    render_session session;
+    frame_timings timings = {.frame_capacity = options->timed_frames};
+    bool done = session_open(&session, options, error) && warm_up(&session, error) &&
+                measure(&session, &timings, error) && report_results(&session, &timings, error);
+
+    timings_free(&timings);
+    session_close(&session);
+    return done;
+}

@@ -1,0 +1,30 @@
+// The files that commands write: checked before any slow work, and written whole or not at all.
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "cli/options.h"
+
+#include <jansson.h>
+#include <limits.h>
+
+typedef enum picture_format {
+    FORMAT_UNKNOWN,
+    FORMAT_DISPLAY, // .png and .jpg
+    FORMAT_FLOAT,   // .exr and .pfm
+} picture_format;
+
+picture_format picture_format_of(const char *path);
+
+// Puts `frame` in place of the %d or %0Nd in the pattern's file name. Every other character stands for itself.
+bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_error *error);
+
+// Checks that `picture_path` and the --stats file can be written. Either may be absent.
+bool outputs_check(const command_options *options, const char *picture_path, ql_error *error);
+
+// What --stats writes.
+json_t *stats_json(const command_options *options, const ql_device_info *device, const ql_stats *stats);
+
+// Writes `json` and gives up the caller's reference to it.
+bool json_save(json_t *json, const char *path, ql_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+#include "cli/report.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+
+void describe_failure(ql_error *error, ql_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = status;
+}
+
+void print_plain(FILE *stream, const char *text)
+{
+    for (; *text; text++)
+        fputc(iscntrl((unsigned char)*text) && *text != '\n' ? '?' : *text, stream);
+}
+
+void report(const char *label, const char *message)
+{
+    flockfile(stderr);
+    fprintf(stderr, "qianli: %s", label);
+    print_plain(stderr, message);
+    fputc('\n', stderr);
+    funlockfile(stderr);
+}

@@ -1,0 +1,183 @@
+#include "cli/session.h"
+
+#include "cli/report.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char demo_prefix[] = "demo:";
+
+bool scene_is_demo(const char *scene)
+{
+    return strncmp(scene, demo_prefix, strlen(demo_prefix)) == 0;
+}
+
+const char *camera_label(const ql_model_camera *camera)
+{
+    return camera->name[0] ? camera->name : camera->node_name;
+}
+
+// Refuses what can be refused before a device is started.
+static bool find_scene(render_session *session, ql_error *error)
+{
+    const char *scene = session->options->scene;
+    if (!scene_is_demo(scene)) {
+        if (access(scene, R_OK) != 0)
+            return FAIL(error, QL_ERROR_FILE, "%s: %s.", scene, strerror(errno));
+        return true;
+    }
+
+    session->demo = demo_find(scene + strlen(demo_prefix));
+    if (!session->demo)
+        return WRONG_USAGE(error, "There is no %s. `qianli --help` lists the demos.", scene);
+    if (session->options->camera_name)
+        return WRONG_USAGE(error, "%s has no named cameras. Place one with --eye and --target.", scene);
+    return true;
+}
+
+static void print_log(void *user, ql_log_level level, const char *message)
+{
+    render_session *session = user;
+    if (level == QL_LOG_ERROR)
+        session->logged_errors++;
+    if (level != QL_LOG_INFO)
+        report(level == QL_LOG_ERROR ? "error: " : "warning: ", message);
+}
+
+static bool create_world(render_session *session, ql_error *error)
+{
+    const command_options *options = session->options;
+    ql_renderer_desc desc = {
+        .device = options->device,
+        .log = print_log,
+        .log_user = session,
+        .validate = options->validate,
+    };
+    session->renderer = ql_renderer_create(&desc, error);
+    if (!session->renderer)
+        return false;
+
+    const ql_device_info *device = ql_renderer_device(session->renderer);
+    if (device->kind == QL_DEVICE_CPU && !options->device)
+        report("No capable GPU was found, so the CPU driver draws, slowly: ", device->name);
+
+    session->world = ql_world_create(session->renderer, NULL);
+    return ql_renderer_check(session->renderer, error);
+}
+
+static bool fill_world(render_session *session, ql_error *error)
+{
+    if (session->demo)
+        return demo_build(session->demo, session->renderer, session->world, &session->demo_sun, &session->contents,
+                          error);
+
+    ql_model model = ql_model_load(session->renderer, session->options->scene, error);
+    if (!model.id)
+        return false;
+
+    session->contents = *ql_model_describe(session->renderer, model);
+    ql_object_create(session->world, &(ql_object_desc){.model = model});
+    return ql_renderer_check(session->renderer, error);
+}
+
+static bool apply_settings(render_session *session, ql_error *error)
+{
+    const command_options *options = session->options;
+    for (uint32_t i = 0; i < options->setting_count; i++)
+        if (!ql_world_set(session->world, options->settings[i].key, options->settings[i].value, error))
+            return false;
+    return true;
+}
+
+static bool use_named_camera(render_session *session, const char *name, ql_error *error)
+{
+    const ql_model_info *contents = &session->contents;
+    for (int by_node = 0; by_node <= 1; by_node++) {
+        for (const ql_model_camera *at = contents->cameras; at < contents->cameras + contents->camera_count; at++) {
+            if (strcmp(name, by_node ? at->node_name : at->name) == 0) {
+                session->file_camera = at->camera;
+                return true;
+            }
+        }
+    }
+    return FAIL(error, QL_ERROR_FILE, "%s has no camera named \"%s\". `qianli info` lists its cameras.",
+                session->options->scene, name);
+}
+
+static bool choose_file_camera(render_session *session, ql_error *error)
+{
+    const command_options *options = session->options;
+    if (options->camera_name)
+        return use_named_camera(session, options->camera_name, error);
+
+    // A camera that is placed by hand does not inherit a lens that was chosen for another place.
+    if (session->contents.camera_count > 0 && !(options->has_eye && options->has_target)) {
+        session->file_camera = session->contents.cameras[0].camera;
+        return true;
+    }
+
+    ql_view_set_camera(session->view, &(ql_camera){.fov_degrees = options->fov_degrees});
+    if (session->contents.bounds.min.x <= session->contents.bounds.max.x) {
+        ql_view_frame(session->view, session->contents.bounds);
+        session->is_framed = true;
+    }
+    session->file_camera = ql_view_camera(session->view);
+    return true;
+}
+
+static bool create_view(render_session *session, ql_error *error)
+{
+    const command_options *options = session->options;
+    session->view = ql_view_create(session->world, &(ql_view_desc){.width = options->width, .height = options->height});
+    return ql_renderer_check(session->renderer, error) && (session->demo || choose_file_camera(session, error));
+}
+
+bool session_open(render_session *session, const command_options *options, ql_error *error)
+{
+    *session = (render_session){.options = options};
+    return find_scene(session, error) && create_world(session, error) && fill_world(session, error) &&
+           apply_settings(session, error) && create_view(session, error);
+}
+
+void session_close(render_session *session)
+{
+    ql_renderer_destroy(session->renderer);
+}
+
+bool session_check(render_session *session, ql_error *error)
+{
+    if (!ql_renderer_check(session->renderer, error))
+        return false;
+    if (session->logged_errors > 0)
+        return FAIL(error, QL_ERROR_DEVICE, "%s: drawing it caused the errors above.", session->options->scene);
+    return true;
+}
+
+double session_frame_time_s(const render_session *session, double frame)
+{
+    return session->options->time_s + frame / session->options->frames_per_s;
+}
+
+void session_seek(render_session *session, double time_s)
+{
+    const command_options *options = session->options;
+    ql_camera camera = session->demo ? session->demo->camera(time_s) : session->file_camera;
+    if (options->has_eye)
+        camera.position = options->eye;
+    if (options->fov_degrees > 0) {
+        camera.fov_degrees = options->fov_degrees;
+        camera.ortho_height_m = 0;
+    }
+
+    ql_world_set_time(session->world, time_s);
+    ql_view_set_camera(session->view, &camera);
+
+    ql_bounds box = session->contents.bounds;
+    ql_point middle = {(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2, (box.min.z + box.max.z) / 2};
+    ql_point eye = camera.position;
+    if (options->has_target)
+        ql_view_look_at(session->view, eye, options->target);
+    else if (options->has_eye && session->is_framed && (eye.x != middle.x || eye.y != middle.y || eye.z != middle.z))
+        ql_view_look_at(session->view, eye, middle);
+}

@@ -1,0 +1,42 @@
+// A scene made ready to draw: its renderer, world, view and camera, as the options ask.
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "cli/options.h"
+#include "showcase/demo.h"
+
+#include <stdatomic.h>
+
+typedef struct render_session {
+    const command_options *options;
+    ql_renderer *renderer;
+    ql_world *world;
+    ql_view *view;
+    ql_model_info contents;
+    atomic_uint logged_errors;
+
+    const demo_scene *demo; // NULL for a file.
+    ql_light demo_sun;
+
+    ql_camera file_camera; // Before --eye and --target.
+    bool is_framed;        // The file has no camera, so this one frames it.
+} render_session;
+
+bool scene_is_demo(const char *scene);
+
+// The name by which --camera knows a camera: its own, or else its node's.
+const char *camera_label(const ql_model_camera *camera);
+
+// The caller closes the session, also after a failure. It must stay where it is until then.
+bool session_open(render_session *session, const command_options *options, ql_error *error);
+void session_close(render_session *session);
+
+// False if the renderer has met a fault that no call returned, such as a finding of the validation layers.
+bool session_check(render_session *session, ql_error *error);
+
+double session_frame_time_s(const render_session *session, double frame);
+
+// Sets the world's clock, and the camera of that time.
+void session_seek(render_session *session, double time_s);
+
+#endif

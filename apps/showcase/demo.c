@@ -1,0 +1,54 @@
+#include "showcase/demo.h"
+
+#include "showcase/field.h"
+#include "showcase/kit/stage.h"
+
+#include <math.h>
+#include <string.h>
+
+static const demo_scene demos[] = {
+    {"field-1k", "The benchmark's field, with 1,000 objects", field_build, 1000, &field_sun, field_camera},
+    {"field-10k", "The same with 10,000", field_build, 10000, &field_sun, field_camera},
+    {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera},
+};
+
+const demo_scene *demo_at(uint32_t index)
+{
+    return index < sizeof demos / sizeof demos[0] ? &demos[index] : NULL;
+}
+
+const demo_scene *demo_find(const char *name)
+{
+    uint32_t index = 0;
+    while (demo_at(index) && strcmp(demos[index].name, name) != 0)
+        index++;
+    return demo_at(index);
+}
+
+bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, ql_light *sun, ql_model_info *contents,
+                ql_error *error)
+{
+    demo_stage stage = {.renderer = renderer, .world = world};
+    *sun = stage_light(&stage, demo->sun);
+    demo->build(&stage, demo->size);
+
+    if (stage.error.status != QL_OK) {
+        *error = stage.error;
+        return false;
+    }
+
+    *contents = stage.contents;
+    contents->bounds = ql_world_bounds(world);
+    return ql_renderer_check(renderer, error);
+}
+
+void demo_turn_sun(const demo_scene *demo, ql_world *world, ql_light sun, double degrees)
+{
+    float sine = (float)sin(degrees * M_PI / 180);
+    float cosine = (float)cos(degrees * M_PI / 180);
+    ql_vec3 from = demo->sun->direction;
+
+    ql_light_desc turned = *demo->sun;
+    turned.direction = (ql_vec3){from.x * cosine + from.z * sine, from.y, from.z * cosine - from.x * sine};
+    ql_light_update(world, sun, &turned);
+}

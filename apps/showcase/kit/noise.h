@@ -1,0 +1,25 @@
+// Random numbers and noise that are the same on every machine.
+#ifndef SHOWCASE_KIT_NOISE_H
+#define SHOWCASE_KIT_NOISE_H
+
+#include <stdint.h>
+
+// The next number of a stream, from 0 up to 1. The generator is the linear congruential one of Numerical Recipes.
+// C leaves the order of a call's arguments open, so draw at most one number in a statement.
+double random_next(uint32_t *state);
+float random_between(uint32_t *state, float least, float most);
+
+// A number from 0 up to 1 that depends only on the arguments.
+float noise_hash(int x, int y, uint32_t seed);
+
+// Smooth noise from 0 to 1, which repeats when u or v grows by 1. Each octave has twice the cells of the one before,
+// and half its strength.
+typedef struct noise_layers {
+    int cells_u, cells_v;
+    int octaves;
+    uint32_t seed;
+} noise_layers;
+
+float noise_at(float u, float v, noise_layers layers);
+
+#endif

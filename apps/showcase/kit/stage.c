@@ -1,0 +1,90 @@
+#include "showcase/kit/stage.h"
+
+#include <stdlib.h>
+
+static bool has_failed(const demo_stage *stage)
+{
+    return stage->error.status != QL_OK;
+}
+
+static float scale_of(placement where)
+{
+    return where.scale > 0 ? where.scale : 1;
+}
+
+vec3s placement_point(placement where, vec3s local)
+{
+    return plus(where.position, times(glms_vec3_rotate(local, where.yaw, xyz(0, 1, 0)), scale_of(where)));
+}
+
+placement placement_within(placement where, placement local)
+{
+    return (placement){placement_point(where, local.position), where.yaw + local.yaw,
+                       scale_of(where) * scale_of(local)};
+}
+
+void *stage_resize(demo_stage *stage, void *memory, size_t bytes)
+{
+    void *resized = has_failed(stage) ? NULL : realloc(memory, bytes);
+    if (!resized && !has_failed(stage))
+        stage->error = (ql_error){QL_ERROR_MEMORY, "Out of memory while building the demo."};
+    return resized;
+}
+
+void stage_set(demo_stage *stage, const char *key, const char *value)
+{
+    if (!has_failed(stage))
+        ql_world_set(stage->world, key, value, &stage->error);
+}
+
+ql_texture stage_texture(demo_stage *stage, const ql_texture_desc *desc)
+{
+    stage->contents.texture_count++;
+    return has_failed(stage) ? (ql_texture){0} : ql_texture_create(stage->renderer, desc, &stage->error);
+}
+
+ql_material stage_material(demo_stage *stage, const ql_material_desc *desc)
+{
+    stage->contents.material_count++;
+    return has_failed(stage) ? (ql_material){0} : ql_material_create(stage->renderer, desc, &stage->error);
+}
+
+ql_light stage_light(demo_stage *stage, const ql_light_desc *desc)
+{
+    stage->contents.light_count++;
+    return has_failed(stage) ? (ql_light){0} : ql_light_create(stage->world, desc);
+}
+
+stage_part stage_mesh(demo_stage *stage, const ql_mesh_desc *desc, ql_material material)
+{
+    if (has_failed(stage) || desc->index_count == 0)
+        return (stage_part){0};
+
+    stage_part part = {
+        .mesh = ql_mesh_create(stage->renderer, desc, &stage->error),
+        .material = material,
+        .triangle_count = desc->index_count / 3,
+    };
+    stage->contents.mesh_count++;
+    stage->contents.triangle_count += part.triangle_count;
+    return part;
+}
+
+void stage_place(demo_stage *stage, const stage_part *part, placement where)
+{
+    if (has_failed(stage) || !part->mesh.id)
+        return;
+
+    float scale = scale_of(where);
+    ql_object_desc desc = {
+        .mesh = part->mesh,
+        .material = part->material,
+        .transform.position = {where.position.x, where.position.y, where.position.z},
+        .transform.rotation = ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(where.yaw)),
+        .transform.scale = {scale, scale, scale},
+        .no_shadow = part->no_shadow,
+    };
+    ql_object_create(stage->world, &desc);
+    stage->contents.instance_count++;
+    stage->contents.placed_triangle_count += part->triangle_count;
+}

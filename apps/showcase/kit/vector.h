@@ -1,0 +1,58 @@
+// Short names for cglm's by-value vectors, which scene code uses on nearly every line.
+#ifndef SHOWCASE_KIT_VECTOR_H
+#define SHOWCASE_KIT_VECTOR_H
+
+#include <qianli/types.h>
+
+#include <cglm/struct.h>
+
+#define PI GLM_PIf
+#define TAU (2 * GLM_PIf)
+
+static inline vec3s xyz(float x, float y, float z)
+{
+    return (vec3s){{x, y, z}};
+}
+
+static inline ql_vec3 to_ql_vec3(vec3s a)
+{
+    return (ql_vec3){a.x, a.y, a.z};
+}
+
+static inline vec3s grey(float level)
+{
+    return xyz(level, level, level);
+}
+
+static inline vec3s plus(vec3s a, vec3s b)
+{
+    return glms_vec3_add(a, b);
+}
+
+static inline vec3s minus(vec3s a, vec3s b)
+{
+    return glms_vec3_sub(a, b);
+}
+
+static inline vec3s times(vec3s a, float factor)
+{
+    return glms_vec3_scale(a, factor);
+}
+
+static inline vec3s blend(vec3s from, vec3s to, float share)
+{
+    return glms_vec3_lerpc(from, to, share);
+}
+
+static inline vec3s unit(vec3s a)
+{
+    return glms_vec3_normalize(a);
+}
+
+// The level direction at `angle` radians from +X towards +Z.
+static inline vec3s compass(float angle)
+{
+    return xyz(cosf(angle), 0, sinf(angle));
+}
+
+#endif

@@ -1,0 +1,203 @@
+// The GLB container, the JSON, the version and the lists of extensions.
+#include "asset/gltf/document.h"
+
+#include <string.h>
+
+enum {
+    GLB_HEADER_BYTES = 12,
+    CHUNK_HEADER_BYTES = 8,
+    MOST_JSON_BYTES = 1 << 30,
+    MOST_EXTENSIONS = 1024,
+};
+
+static const char *const supported_extensions[] = {
+    "EXT_mesh_gpu_instancing",         "EXT_meshopt_compression", "KHR_lights_punctual",
+    "KHR_materials_emissive_strength", "KHR_materials_ior",       "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",          "KHR_mesh_quantization",   "KHR_texture_transform",
+};
+
+// These are refused only where the scene needs something that has no plain form beside it.
+static const char *const extensions_with_fallbacks[] = {
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_texture_basisu",
+};
+
+static uint32_t word_at(const uint8_t *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static bool check_glb_header(gltf_reader *reader, byte_span file)
+{
+    if (file.size < GLB_HEADER_BYTES)
+        return GLTF_MALFORMED(reader, AT(NULL, NULL), "is cut off inside its header");
+    if (word_at(file.data + 4) != 2)
+        return gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(NULL, NULL), "is GLB version %u; only 2 is supported",
+                         word_at(file.data + 4));
+    if (word_at(file.data + 8) > file.size)
+        return GLTF_MALFORMED(reader, AT(NULL, NULL), "is cut off: it has %zu of its %u bytes", file.size,
+                              word_at(file.data + 8));
+    return true;
+}
+
+// Returns the JSON chunk. Chunks of unknown types are passed over.
+static byte_span split_glb(gltf_reader *reader, byte_span file)
+{
+    byte_span json = {0};
+    size_t end = check_glb_header(reader, file) ? word_at(file.data + 8) : 0;
+    for (size_t at = GLB_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= end;) {
+        byte_span chunk = {file.data + at + CHUNK_HEADER_BYTES, word_at(file.data + at)};
+        const uint8_t *type = file.data + at + 4;
+        if (chunk.size > end - at - CHUNK_HEADER_BYTES) {
+            GLTF_MALFORMED(reader, AT(NULL, NULL), "is cut off: the chunk at byte %zu runs past its end", at);
+            break;
+        }
+
+        if (at == GLB_HEADER_BYTES && memcmp(type, "JSON", 4) == 0)
+            json = chunk;
+        else if (!reader->binary_chunk.data && memcmp(type, "BIN\0", 4) == 0)
+            reader->binary_chunk = chunk;
+        at += CHUNK_HEADER_BYTES + chunk.size;
+    }
+
+    if (!json.data)
+        GLTF_MALFORMED(reader, AT(NULL, NULL), "does not start with a JSON chunk");
+    return json;
+}
+
+static void parse(gltf_reader *reader, byte_span text)
+{
+    if (span_starts_with(text, "\xef\xbb\xbf"))
+        text = (byte_span){text.data + 3, text.size - 3};
+    while (text.size > 0 && text.data[text.size - 1] == 0) // Some exporters pad with zeros, not spaces.
+        text.size--;
+
+    if (text.size == 0)
+        GLTF_MALFORMED(reader, AT(NULL, NULL), "is empty");
+    if (span_starts_with(text, "\xff\xfe") || span_starts_with(text, "\xfe\xff"))
+        GLTF_MALFORMED(reader, AT(NULL, NULL), "is UTF-16 text; save it as UTF-8");
+    if (text.size > MOST_JSON_BYTES)
+        gltf_fail(reader, QL_ERROR_LIMIT, AT(NULL, NULL), "has more than 1 GiB of JSON; save it as GLB");
+    if (!gltf_ok(reader) || !check_not_lfs_pointer(text, &reader->error))
+        return;
+
+    json_error_t cause;
+    reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &cause);
+    if (json_is_object(reader->root))
+        return;
+
+    // Jansson gives no text when some of its allocations fail.
+    if (reader->root)
+        GLTF_MALFORMED(reader, AT(NULL, NULL), "is JSON, but not glTF");
+    else if (!cause.text[0] || json_error_code(&cause) == json_error_out_of_memory)
+        gltf_fail_memory(reader);
+    else
+        GLTF_MALFORMED(reader, AT(NULL, NULL), "%s: line %d, column %d: %s",
+                       (size_t)cause.position >= text.size ? "the JSON is cut off" : "is not GLB or valid JSON",
+                       cause.line, cause.column, cause.text);
+}
+
+static void check_version(gltf_reader *reader)
+{
+    gltf_require(reader, reader->root, "asset");
+    const json_t *asset = gltf_object(reader, reader->root, "asset");
+    gltf_require(reader, asset, "version");
+
+    const char *version = gltf_text(reader, asset, "version", "");
+    if (strncmp(version, "2.", 2) != 0 && strcmp(version, "2") != 0)
+        gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(asset, "version"), "is %.40s; only glTF 2 is supported", version);
+
+    const char *least = gltf_text(reader, asset, "minVersion", "2.0");
+    if (strcmp(least, "2.0") != 0)
+        gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(asset, "minVersion"), "is %.40s; only glTF 2.0 is supported", least);
+}
+
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_supported(const char *name)
+{
+    return is_among(name, supported_extensions, COUNT_OF(supported_extensions));
+}
+
+static bool has_fallback(const char *name)
+{
+    return is_among(name, extensions_with_fallbacks, COUNT_OF(extensions_with_fallbacks));
+}
+
+static const json_t *extension_names(gltf_reader *reader, const char *key)
+{
+    const json_t *names = gltf_array(reader, reader->root, key);
+    if (json_array_size(names) > MOST_EXTENSIONS)
+        gltf_fail(reader, QL_ERROR_LIMIT, AT(names, NULL), "has more than %d names", MOST_EXTENSIONS);
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (!json_is_string(json_array_get(names, i)))
+            GLTF_MALFORMED(reader, AT(names, NULL), "must hold only strings");
+    return gltf_ok(reader) ? names : NULL;
+}
+
+static void check_extensions(gltf_reader *reader)
+{
+    const json_t *required = extension_names(reader, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (!is_supported(name) && !has_fallback(name))
+            gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(required, NULL), "%.100s is not supported", name);
+    }
+
+    const json_t *used = extension_names(reader, "extensionsUsed");
+    ql_model_info *info = &reader->model->info;
+    const char **names = gltf_allocate(reader, &reader->model->memory, json_array_size(used), sizeof *names);
+    info->extensions = names;
+    for (size_t i = 0; names && i < json_array_size(used); i++) {
+        const char *name = json_string_value(json_array_get(used, i));
+        names[info->extension_count++] = gltf_keep_text(reader, name);
+        if (!is_supported(name))
+            gltf_warn(reader, AT(NULL, NULL), "%.100s is not supported, and %s", name,
+                      has_fallback(name) ? "the file's fallback is used" : "is ignored");
+    }
+}
+
+bool gltf_requires(const gltf_reader *reader, const char *extension)
+{
+    const json_t *required = json_object_get(reader->root, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++)
+        if (strcmp(json_string_value(json_array_get(required, i)), extension) == 0)
+            return true;
+    return false;
+}
+
+void gltf_open(gltf_reader *reader, byte_span file)
+{
+    reader->bytes_read = file.size;
+    parse(reader, span_starts_with(file, "glTF") ? split_glb(reader, file) : file);
+    check_version(reader);
+    check_extensions(reader);
+
+    const json_t *root = reader->root;
+    reader->accessors = gltf_read_list(reader, root, "accessors");
+    reader->buffers = gltf_read_list(reader, root, "buffers");
+    reader->views = gltf_read_list(reader, root, "bufferViews");
+    reader->cameras = gltf_read_list(reader, root, "cameras");
+    reader->images = gltf_read_list(reader, root, "images");
+    reader->lights = gltf_read_list(reader, gltf_extension(reader, root, "KHR_lights_punctual"), "lights");
+    reader->materials = gltf_read_list(reader, root, "materials");
+    reader->meshes = gltf_read_list(reader, root, "meshes");
+    reader->nodes = gltf_read_list(reader, root, "nodes");
+    reader->samplers = gltf_read_list(reader, root, "samplers");
+    reader->scenes = gltf_read_list(reader, root, "scenes");
+    reader->textures = gltf_read_list(reader, root, "textures");
+
+    if (json_array_size(gltf_array(reader, root, "animations")) > 0)
+        gltf_warn(reader, AT(root, "animations"), "are not supported, and are ignored");
+    if (json_array_size(gltf_array(reader, root, "skins")) > 0)
+        gltf_warn(reader, AT(root, "skins"), "are not supported; skinned meshes are shown unposed");
+}

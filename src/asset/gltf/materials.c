@@ -1,0 +1,212 @@
+// Materials and their extensions. Factors out of range are clamped, since exporters write such things as 1.0002.
+#include "asset/gltf/materials.h"
+
+#include <string.h>
+
+#define BLEND_CUTOFF 0.5f
+#define MOST_FACTOR 1e12f // For factors that glTF does not bound. The sun is 2e9 cd/m².
+
+// Each slot's textureInfo object.
+typedef struct texture_infos {
+    const json_t *at[SLOT_COUNT];
+} texture_infos;
+
+static float read_factor(gltf_reader *reader, const json_t *object, const char *key, float most)
+{
+    float value = gltf_number(reader, object, key, 1);
+    return CLAMP(value, 0, most);
+}
+
+static void read_color(gltf_reader *reader, gltf_place place, float *channels, size_t count, float most)
+{
+    gltf_floats(reader, place.object, place.key, channels, count);
+    for (size_t i = 0; i < count; i++)
+        channels[i] = CLAMP(channels[i], 0, most);
+}
+
+static void read_specular_glossiness(gltf_reader *reader, const json_t *glossy, asset_material *material,
+                                     texture_infos *infos)
+{
+    material->specular_glossiness = true;
+    material->metallic = 0;
+    material->roughness = 1 - read_factor(reader, glossy, "glossinessFactor", 1);
+    read_color(reader, AT(glossy, "diffuseFactor"), material->base_color.raw, 4, 1);
+    read_color(reader, AT(glossy, "specularFactor"), material->specular_color.raw, 3, 1);
+    infos->at[SLOT_BASE_COLOR] = gltf_object(reader, glossy, "diffuseTexture");
+    infos->at[SLOT_METALLIC_ROUGHNESS] = gltf_object(reader, glossy, "specularGlossinessTexture");
+}
+
+static void read_metallic_roughness(gltf_reader *reader, const json_t *object, asset_material *material,
+                                    texture_infos *infos)
+{
+    const json_t *pbr = gltf_object(reader, object, "pbrMetallicRoughness");
+    material->metallic = read_factor(reader, pbr, "metallicFactor", 1);
+    material->roughness = read_factor(reader, pbr, "roughnessFactor", 1);
+    read_color(reader, AT(pbr, "baseColorFactor"), material->base_color.raw, 4, 1);
+    infos->at[SLOT_BASE_COLOR] = gltf_object(reader, pbr, "baseColorTexture");
+    infos->at[SLOT_METALLIC_ROUGHNESS] = gltf_object(reader, pbr, "metallicRoughnessTexture");
+
+    const json_t *specular = gltf_extension(reader, object, "KHR_materials_specular");
+    material->specular = read_factor(reader, specular, "specularFactor", 1);
+    read_color(reader, AT(specular, "specularColorFactor"), material->specular_color.raw, 3, MOST_FACTOR);
+    infos->at[SLOT_SPECULAR] = gltf_object(reader, specular, "specularTexture");
+    infos->at[SLOT_SPECULAR_COLOR] = gltf_object(reader, specular, "specularColorTexture");
+
+    // The extension's 0 stands for infinity. The Fresnel formula gives the same reflectance for both.
+    float ior = gltf_number(reader, gltf_extension(reader, object, "KHR_materials_ior"), "ior", material->ior);
+    material->ior = ior == 0 ? 0 : CLAMP(ior, 1, MOST_FACTOR);
+}
+
+static void read_alpha_mode(gltf_reader *reader, const json_t *object, asset_material *material, gltf_material *state)
+{
+    const char *mode = gltf_text(reader, object, "alphaMode", "OPAQUE");
+    state->blended = strcmp(mode, "BLEND") == 0;
+    if (state->blended)
+        material->alpha_cutoff = material->base_color.w >= BLEND_CUTOFF ? BLEND_CUTOFF : 0;
+    else if (strcmp(mode, "MASK") == 0)
+        material->alpha_cutoff = fmaxf(gltf_number(reader, object, "alphaCutoff", 0.5f), 0);
+    else if (strcmp(mode, "OPAQUE") != 0)
+        GLTF_MALFORMED(reader, AT(object, "alphaMode"), "must be OPAQUE, MASK or BLEND");
+}
+
+static texture_infos read_factors(gltf_reader *reader, uint32_t index)
+{
+    const json_t *object = gltf_item(&reader->materials, index);
+    asset_material *material = &reader->model->materials[index];
+    texture_infos infos = {0};
+    *material = object ? material_defaults() : material_plain();
+    if (!object)
+        return infos;
+
+    const json_t *glossy = gltf_extension(reader, object, "KHR_materials_pbrSpecularGlossiness");
+    if (glossy)
+        read_specular_glossiness(reader, glossy, material, &infos);
+    else
+        read_metallic_roughness(reader, object, material, &infos);
+
+    infos.at[SLOT_NORMAL] = gltf_object(reader, object, "normalTexture");
+    infos.at[SLOT_OCCLUSION] = gltf_object(reader, object, "occlusionTexture");
+    infos.at[SLOT_EMISSION] = gltf_object(reader, object, "emissiveTexture");
+    material->normal_scale = gltf_number(reader, infos.at[SLOT_NORMAL], "scale", 1);
+    material->occlusion_strength = read_factor(reader, infos.at[SLOT_OCCLUSION], "strength", 1);
+
+    const json_t *strength = gltf_extension(reader, object, "KHR_materials_emissive_strength");
+    read_color(reader, AT(object, "emissiveFactor"), material->emission.raw, 3, MOST_FACTOR);
+    material->emission =
+        glms_vec3_scale(material->emission, read_factor(reader, strength, "emissiveStrength", MOST_FACTOR));
+
+    material->double_sided = gltf_flag(reader, object, "doubleSided");
+    read_alpha_mode(reader, object, material, &reader->material_states[index]);
+    return infos;
+}
+
+static ql_texture_kind slot_kind(const asset_material *material, texture_slot slot)
+{
+    switch (slot) {
+    case SLOT_BASE_COLOR:
+        return material->alpha_cutoff > 0 ? QL_TEXTURE_CUTOUT : QL_TEXTURE_COLOR;
+    case SLOT_METALLIC_ROUGHNESS:
+        return material->specular_glossiness ? QL_TEXTURE_COLOR : QL_TEXTURE_DATA;
+    case SLOT_NORMAL:
+        return QL_TEXTURE_NORMAL;
+    case SLOT_EMISSION:
+    case SLOT_SPECULAR_COLOR:
+        return QL_TEXTURE_COLOR;
+    default:
+        return QL_TEXTURE_DATA;
+    }
+}
+
+// Leaves the file's own number in `uv_set`. KHR_texture_transform scales, then rotates, then offsets.
+static void read_uv_transform(gltf_reader *reader, const json_t *info, texture_use *use)
+{
+    const json_t *transform = gltf_extension(reader, info, "KHR_texture_transform");
+    use->uv_set = gltf_whole(reader, transform, "texCoord", gltf_whole(reader, info, "texCoord", 0));
+
+    float2 offset = {{0, 0}};
+    float2 scale = {{1, 1}};
+    gltf_floats(reader, transform, "offset", offset.raw, 2);
+    gltf_floats(reader, transform, "scale", scale.raw, 2);
+    float radians = gltf_number(reader, transform, "rotation", 0);
+    use->u_from_uv1 = (float3){{cosf(radians) * scale.x, sinf(radians) * scale.y, offset.x}};
+    use->v_from_uv1 = (float3){{-sinf(radians) * scale.x, cosf(radians) * scale.y, offset.y}};
+}
+
+// Sets 0 and 1 keep their places, and higher ones take what is left.
+static void assign_uv_sets(gltf_reader *reader, const texture_infos *infos, asset_material *material, uint32_t sets[2])
+{
+    sets[0] = sets[1] = GLTF_NONE;
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        if (material->textures[slot].present && material->textures[slot].uv_set < 2)
+            sets[material->textures[slot].uv_set] = material->textures[slot].uv_set;
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        texture_use *use = &material->textures[slot];
+        uint32_t wanted = use->uv_set;
+        if (!use->present || wanted < 2)
+            continue;
+
+        use->uv_set = sets[0] == wanted || sets[0] == GLTF_NONE ? 0 : 1;
+        if (sets[use->uv_set] == GLTF_NONE)
+            sets[use->uv_set] = wanted;
+        if (sets[use->uv_set] != wanted) {
+            use->uv_set = 0;
+            gltf_warn(reader, AT(infos->at[slot], NULL),
+                      "a material has at most two UV sets; TEXCOORD_%u stands in for %u", sets[0], wanted);
+        }
+    }
+}
+
+const gltf_material *gltf_use_material(gltf_reader *reader, uint32_t index)
+{
+    gltf_material *state = &reader->material_states[index];
+    if (state->used)
+        return state;
+
+    *state = (gltf_material){.used = true, .vertex_alpha = {INFINITY, 0}};
+    asset_material *material = &reader->model->materials[index];
+    texture_infos infos = read_factors(reader, index);
+    float texture_cutoff = material->base_color.w > 0 ? material->alpha_cutoff / material->base_color.w : 1;
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!infos.at[slot])
+            continue;
+
+        uint32_t texture = gltf_required_index(reader, infos.at[slot], "index", &reader->textures);
+        texture_use *use = &material->textures[slot];
+        const gltf_image *image = gltf_want_texture(reader, texture, slot_kind(material, slot), texture_cutoff, use);
+        if (image)
+            read_uv_transform(reader, infos.at[slot], use);
+        if (slot == SLOT_BASE_COLOR)
+            state->color_image = image;
+    }
+    assign_uv_sets(reader, &infos, material, state->file_uv_sets);
+    return state;
+}
+
+// A cutout that would have no holes is drawn as opaque, which is faster; and so is a blend that would be all hole.
+static void settle_alpha(gltf_reader *reader, uint32_t index)
+{
+    const gltf_material *state = &reader->material_states[index];
+    asset_material *material = &reader->model->materials[index];
+    alpha_range texture = state->color_image ? state->color_image->alpha : (alpha_range){1, 1};
+    float least = material->base_color.w * texture.least * state->vertex_alpha.least;
+    float most = material->base_color.w * texture.most * state->vertex_alpha.most;
+    if (least >= material->alpha_cutoff || (state->blended && most < material->alpha_cutoff))
+        material->alpha_cutoff = 0;
+
+    if (state->blended)
+        gltf_warn(reader, AT(gltf_item(&reader->materials, index), "alphaMode"), "BLEND is not supported; it is %s",
+                  material->alpha_cutoff > 0 ? "cut out where alpha is below 0.5" : "drawn as opaque");
+}
+
+void gltf_finish_materials(gltf_reader *reader)
+{
+    for (uint32_t i = 0; i < reader->materials.count; i++) {
+        if (reader->material_states[i].used)
+            settle_alpha(reader, i);
+        else
+            read_factors(reader, i);
+    }
+    reader->model->info.material_count =
+        reader->materials.count + reader->material_states[reader->materials.count].used;
+}

@@ -1,0 +1,153 @@
+// Checks a mesh's primitives, and works out what to build for each.
+#include "asset/gltf/primitive.h"
+
+#include <stdio.h>
+
+enum {
+    // The most memory that building takes.
+    BYTES_PER_VERTEX = 192,
+    BYTES_PER_TRIANGLE = 128,
+    MOST_TRIANGLES = 1 << 28,
+};
+
+static const gltf_accessor *find_attribute(gltf_reader *reader, gltf_place place, const gltf_accessor *positions,
+                                           uint32_t least_width, uint32_t most_width)
+{
+    const gltf_accessor *accessor = gltf_find_accessor(reader, place, least_width, most_width);
+    if (accessor && accessor->count < positions->count)
+        GLTF_MALFORMED(reader, place, "has %u elements, but POSITION has %u", accessor->count, positions->count);
+    return accessor;
+}
+
+static const gltf_accessor *find_uvs(gltf_reader *reader, const json_t *attributes, const gltf_accessor *positions,
+                                     uint32_t file_set)
+{
+    if (file_set == GLTF_NONE)
+        return NULL;
+
+    char name[32];
+    snprintf(name, sizeof name, "TEXCOORD_%u", file_set);
+    if (gltf_has(attributes, name))
+        return find_attribute(reader, AT(attributes, name), positions, 2, 2);
+
+    const gltf_accessor *first = find_attribute(reader, AT(attributes, "TEXCOORD_0"), positions, 2, 2);
+    gltf_warn(reader, AT(attributes, name), "is missing, though the material needs it%s",
+              first ? "; TEXCOORD_0 stands in" : "");
+    return first;
+}
+
+static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t material, gltf_primitive *primitive)
+{
+    const gltf_accessor **streams = primitive->streams;
+    const gltf_accessor *positions = streams[STREAM_POSITIONS];
+    const gltf_material *state = gltf_use_material(reader, material);
+    streams[STREAM_NORMALS] = find_attribute(reader, AT(attributes, "NORMAL"), positions, 3, 3);
+    streams[STREAM_COLORS] = find_attribute(reader, AT(attributes, "COLOR_0"), positions, 3, 4);
+    for (int set = 0; set < 2; set++)
+        streams[STREAM_UVS_0 + set] = find_uvs(reader, attributes, positions, state->file_uv_sets[set]);
+
+    const texture_use *normal_map = &reader->model->materials[material].textures[SLOT_NORMAL];
+    primitive->tangent_uv_set = normal_map->present ? normal_map->uv_set : GLTF_NONE;
+    if (normal_map->present && streams[STREAM_NORMALS])
+        streams[STREAM_TANGENTS] = find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
+}
+
+// The accessor whose count is that of the corners.
+static const gltf_accessor *counted_stream(const gltf_primitive *primitive)
+{
+    return primitive->streams[primitive->streams[STREAM_INDICES] ? STREAM_INDICES : STREAM_POSITIONS];
+}
+
+static uint32_t count_triangles(gltf_reader *reader, const gltf_primitive *primitive)
+{
+    const gltf_accessor *counted = counted_stream(primitive);
+    gltf_place place = {counted->object, "count"};
+    if (primitive->mode == MODE_TRIANGLES && counted->count % 3 != 0)
+        gltf_warn(reader, place, "is %u, which is not a multiple of 3; the rest is left out", counted->count);
+
+    uint32_t count = primitive->mode == MODE_TRIANGLES ? counted->count / 3 : MAX(counted->count, 2) - 2;
+    if (count > MOST_TRIANGLES)
+        gltf_fail(reader, QL_ERROR_LIMIT, place, "gives %u triangles, and the limit is %d", count, MOST_TRIANGLES);
+    return count;
+}
+
+// False if it has no triangles, or is wrong.
+static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint32_t material)
+{
+    const json_t *object = primitive->object;
+    uint32_t mode = gltf_whole(reader, object, "mode", MODE_TRIANGLES);
+    if (mode > MODE_FAN)
+        return GLTF_MALFORMED(reader, AT(object, "mode"), "is %u, and must be from 0 to 6", mode);
+    if (mode < MODE_TRIANGLES) {
+        gltf_warn(reader, AT(object, "mode"), "points and lines are not supported, and are left out");
+        return false;
+    }
+
+    gltf_require(reader, object, "attributes");
+    const json_t *attributes = gltf_object(reader, object, "attributes");
+    const gltf_accessor *positions = gltf_find_accessor(reader, AT(attributes, "POSITION"), 3, 3);
+    if (!positions) {
+        gltf_warn(reader, AT(object, NULL), "has no positions, and is left out");
+        return false;
+    }
+    if (!positions->data && gltf_extension(reader, object, "KHR_draco_mesh_compression"))
+        return gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(object, NULL),
+                         "needs KHR_draco_mesh_compression, which is not supported; export the model without Draco");
+    if (gltf_has(object, "targets"))
+        gltf_warn(reader, AT(object, "targets"), "morph targets are not supported, and are ignored");
+
+    primitive->mode = mode;
+    primitive->streams[STREAM_POSITIONS] = positions;
+    primitive->streams[STREAM_INDICES] = gltf_find_index_accessor(reader, AT(object, "indices"));
+    find_streams(reader, attributes, material, primitive);
+    primitive->triangle_count = count_triangles(reader, primitive);
+    return gltf_ok(reader) && primitive->triangle_count > 0;
+}
+
+// Returns its place among the reader's primitives, which an equal one may already have.
+static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primitive)
+{
+    char key[12 * (STREAM_COUNT + 2)];
+    int length = snprintf(key, sizeof key, "%u %u", primitive->mode, primitive->tangent_uv_set);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        length += snprintf(key + length, sizeof key - (size_t)length, " %td",
+                           primitive->streams[i] ? primitive->streams[i] - reader->accessor_forms : -1);
+
+    uint32_t index = gltf_map_find(reader->primitive_from_key, key);
+    if (index != GLTF_NONE)
+        return index;
+
+    uint64_t triangles = primitive->triangle_count;
+    uint64_t vertices = MIN(primitive->streams[STREAM_POSITIONS]->count, 3 * triangles);
+    gltf_spend(reader, AT(counted_stream(primitive)->object, "count"),
+               sizeof *primitive + vertices * BYTES_PER_VERTEX + triangles * BYTES_PER_TRIANGLE);
+
+    index = reader->primitives.count;
+    gltf_primitive *kept = GLTF_SCRATCH(reader, gltf_primitive, 1);
+    if (kept && ARRAY_PUSH(reader->primitives, kept))
+        *kept = *primitive;
+    else
+        gltf_fail_memory(reader);
+    gltf_map_add(reader, &reader->primitive_from_key, key, index);
+    return index;
+}
+
+const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index)
+{
+    gltf_mesh *mesh = &reader->mesh_states[index];
+    if (mesh->pieces)
+        return mesh;
+
+    const json_t *object = gltf_item(&reader->meshes, index);
+    gltf_require(reader, object, "primitives");
+    gltf_list primitives = gltf_read_list(reader, object, "primitives");
+    mesh->pieces = GLTF_SCRATCH(reader, gltf_piece, primitives.count);
+    for (uint32_t i = 0; mesh->pieces && i < primitives.count && gltf_ok(reader); i++) {
+        gltf_primitive primitive = {.object = gltf_item(&primitives, i)};
+        uint32_t material = gltf_index(reader, primitive.object, "material", &reader->materials);
+        material = MIN(material, reader->materials.count);
+        if (read_primitive(reader, &primitive, material))
+            mesh->pieces[mesh->piece_count++] = (gltf_piece){add_primitive(reader, &primitive), material};
+    }
+    return mesh;
+}

@@ -1,0 +1,53 @@
+// Primitives: checked on the reader's thread, then built in parallel.
+#pragma once
+
+#include "asset/gltf/accessor.h"
+#include "asset/gltf/materials.h"
+
+typedef enum gltf_mode {
+    MODE_TRIANGLES = 4, // Those below are points and lines.
+    MODE_STRIP = 5,
+    MODE_FAN = 6,
+} gltf_mode;
+
+typedef enum gltf_stream {
+    STREAM_POSITIONS,
+    STREAM_NORMALS,
+    STREAM_TANGENTS,
+    STREAM_UVS_0,
+    STREAM_UVS_1,
+    STREAM_COLORS,
+    STREAM_INDICES,
+    STREAM_COUNT,
+} gltf_stream;
+
+// Geometry to build. The file's primitives that would build the same share one.
+typedef struct gltf_primitive {
+    const json_t *object;
+    const gltf_accessor *streams[STREAM_COUNT]; // NULL where absent, or of no use to the material.
+    gltf_mode mode;
+    uint32_t tangent_uv_set; // GLTF_NONE if there is no normal map.
+    uint32_t triangle_count;
+
+    // What building it gives.
+    asset_mesh mesh;
+    alpha_range vertex_alpha;
+    ql_error fault;
+} gltf_primitive;
+
+typedef struct gltf_piece {
+    uint32_t primitive; // Among the reader's.
+    uint32_t material;
+} gltf_piece;
+
+// The pieces of one of the file's meshes that have triangles.
+typedef struct gltf_mesh {
+    gltf_piece *pieces; // NULL until it is used.
+    uint32_t piece_count;
+} gltf_mesh;
+
+// Checks a mesh and asks for its primitives and materials, if that is not yet done.
+const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index);
+
+// A job over the reader's primitives, whose context is the reader.
+void gltf_build_primitive(void *context, uint32_t index);

@@ -1,0 +1,97 @@
+// Reads one checked primitive's accessors, and builds its mesh.
+#include "asset/gltf/primitive.h"
+
+// Which of the primitive's listed vertices a triangle's corner is.
+static uint32_t listed_vertex(gltf_mode mode, uint32_t triangle, uint32_t corner)
+{
+    if (mode == MODE_TRIANGLES)
+        return 3 * triangle + corner;
+    if (mode == MODE_FAN)
+        return corner == 0 ? 0 : triangle + corner;
+    return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner); // Every other one is turned over.
+}
+
+static bool read_corners(gltf_primitive *primitive, uint32_t *corners)
+{
+    const gltf_accessor *indices = primitive->streams[STREAM_INDICES];
+    uint32_t vertex_count = primitive->streams[STREAM_POSITIONS]->count;
+    for (uint32_t triangle = 0; triangle < primitive->triangle_count; triangle++)
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            uint32_t listed = listed_vertex(primitive->mode, triangle, corner);
+            uint32_t vertex = indices ? gltf_read_index(indices, listed) : listed;
+            if (vertex >= vertex_count)
+                return fail(&primitive->fault, QL_ERROR_FORMAT, "index %u is %u, but there are only %u vertices",
+                            listed, vertex, vertex_count);
+            *corners++ = vertex;
+        }
+    return true;
+}
+
+// Reads these vertices or, with none given, the first `count`. NULL when memory runs out.
+static float *read_stream(const gltf_accessor *accessor, size_t width, const uint32_t *vertices, uint32_t count,
+                          arena *memory)
+{
+    float *values = ARENA_NEW(memory, float, count *width);
+    for (uint32_t i = 0; values && i < count; i++) {
+        values[(i + 1) * width - 1] = 1; // The alpha of a colour that has none.
+        gltf_read_floats(accessor, vertices ? vertices[i] : i, &values[i * width]);
+    }
+    return values;
+}
+
+static alpha_range measure_alpha(const float4 *colors, uint32_t count)
+{
+    alpha_range range = colors ? (alpha_range){INFINITY, 0} : (alpha_range){1, 1};
+    for (uint32_t i = 0; colors && i < count; i++)
+        range = (alpha_range){fminf(range.least, colors[i].w), fmaxf(range.most, colors[i].w)};
+    return range;
+}
+
+static bool build(gltf_primitive *primitive, jobs *pool, arena *memory)
+{
+    uint32_t corner_count = 3 * primitive->triangle_count;
+    uint32_t *corners = ARENA_NEW(memory, uint32_t, corner_count);
+    if (!corners)
+        return fail_memory(&primitive->fault);
+    if (!read_corners(primitive, corners))
+        return false;
+
+    // Many small primitives may share one great vertex array, so a small one reads only its own corners.
+    uint32_t vertex_count = primitive->streams[STREAM_POSITIONS]->count;
+    const uint32_t *picked = corner_count < vertex_count ? corners : NULL;
+    vertex_count = MIN(vertex_count, corner_count);
+
+    static const size_t widths[STREAM_INDICES] = {3, 3, 4, 2, 2, 4};
+    const void *arrays[STREAM_INDICES] = {0};
+    for (int i = 0; i < STREAM_INDICES; i++) {
+        if (!primitive->streams[i])
+            continue;
+        arrays[i] = read_stream(primitive->streams[i], widths[i], picked, vertex_count, memory);
+        if (!arrays[i])
+            return fail_memory(&primitive->fault);
+    }
+
+    bool needs_tangents = primitive->tangent_uv_set != GLTF_NONE;
+    mesh_source source = {.vertex_count = vertex_count,
+                          .positions = arrays[STREAM_POSITIONS],
+                          .normals = arrays[STREAM_NORMALS],
+                          .tangents = arrays[STREAM_TANGENTS],
+                          .uvs = {arrays[STREAM_UVS_0], arrays[STREAM_UVS_1]},
+                          .colors = arrays[STREAM_COLORS],
+                          .index_count = corner_count,
+                          .indices = picked ? NULL : corners,
+                          .needs_tangents = needs_tangents,
+                          .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0};
+    primitive->vertex_alpha = measure_alpha(source.colors, vertex_count);
+    return mesh_build(&source, pool, &primitive->mesh, &primitive->fault);
+}
+
+void gltf_build_primitive(void *context, uint32_t index)
+{
+    const gltf_reader *reader = context;
+    gltf_primitive *primitive = reader->primitives.items[index];
+    arena memory = {0};
+    if (!build(primitive, reader->pool, &memory) && primitive->fault.status == QL_ERROR_ARGUMENT)
+        primitive->fault.status = QL_ERROR_FORMAT; // The arguments came from the file.
+    arena_free(&memory);
+}

@@ -1,0 +1,139 @@
+// Data URIs (RFC 2397) and relative references (RFC 3986).
+#include "asset/gltf/reference.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+bool gltf_is_data_uri(const char *uri)
+{
+    return strncasecmp(uri, "data:", 5) == 0;
+}
+
+// A percent sign that starts no escape stands for itself. `decoded` is as long as `text`. Returns its length.
+static size_t decode_percents(const char *text, char *decoded)
+{
+    size_t length = 0;
+    while (*text) {
+        if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
+            decoded[length++] = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 3;
+        } else {
+            decoded[length++] = *text++;
+        }
+    }
+    decoded[length] = '\0';
+    return length;
+}
+
+// In place. Padding and white space are passed over.
+static bool decode_base64(uint8_t *bytes, size_t *size)
+{
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t value_plus_one[256] = {['-'] = 63, ['_'] = 64};
+    for (uint8_t i = 0; i < 64; i++)
+        value_plus_one[(uint8_t)alphabet[i]] = i + 1;
+
+    uint32_t bits = 0;
+    uint32_t bit_count = 0;
+    size_t length = 0;
+    for (size_t i = 0; i < *size; i++) {
+        uint32_t value = value_plus_one[bytes[i]];
+        if (value == 0 && (bytes[i] == '=' || isspace(bytes[i])))
+            continue;
+        if (value == 0)
+            return false;
+
+        bits = bits << 6u | (value - 1);
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            bytes[length++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    *size = length;
+    return true;
+}
+
+static bool read_data_uri(gltf_reader *reader, const char *uri, byte_span *bytes, ql_error *error)
+{
+    const char *comma = strchr(uri, ',');
+    if (!comma)
+        return fail(error, QL_ERROR_FORMAT, "the data URI has no comma");
+
+    uint8_t *data = ARENA_NEW(&reader->scratch, uint8_t, strlen(comma));
+    if (!data)
+        return fail_memory(error);
+
+    *bytes = (byte_span){data, decode_percents(comma + 1, (char *)data)};
+    bool base64 = comma - uri >= 7 && strncasecmp(comma - 7, ";base64", 7) == 0;
+    return !base64 || decode_base64(data, &bytes->size) ||
+           fail(error, QL_ERROR_FORMAT, "the data URI is not valid base64");
+}
+
+static bool find_scene_folder(const char *scene, char folder[PATH_BYTES])
+{
+    const char *slash = strrchr(scene, '/');
+    char named[PATH_BYTES];
+    return snprintf(named, sizeof named, "%.*s.", slash ? (int)(slash + 1 - scene) : 0, scene) < PATH_BYTES &&
+           path_resolve(named, folder);
+}
+
+// Exporters on Windows write backslashes.
+static bool resolve_in(const char *folder, const char *name, char resolved[PATH_BYTES])
+{
+    char joined[2 * PATH_BYTES];
+    size_t start = name[0] == '/' ? 0 : (size_t)snprintf(joined, PATH_BYTES + 1, "%s/", folder);
+    snprintf(joined + start, PATH_BYTES, "%s", name);
+    for (char *backslash = strchr(joined + start, '\\'); backslash; backslash = strchr(backslash, '\\'))
+        *backslash = '/';
+    return path_resolve(joined, resolved);
+}
+
+static bool resolve(const char *scene, const char *uri, char resolved[PATH_BYTES], ql_error *error)
+{
+    if (strstr(uri, "://") || strncmp(uri, "//", 2) == 0)
+        return fail(error, QL_ERROR_FILE, "%.300s is a URL, and is never fetched; put the file beside the scene", uri);
+
+    // Some exporters do not escape names, so one with a percent sign is also tried as it stands.
+    char folder[PATH_BYTES];
+    char name[PATH_BYTES];
+    bool usable = strlen(uri) < PATH_BYTES && !strstr(uri, "%00") && find_scene_folder(scene, folder);
+    if (usable)
+        decode_percents(uri, name);
+    if (!usable || !(resolve_in(folder, name, resolved) || resolve_in(folder, uri, resolved)))
+        return fail(error, QL_ERROR_FILE, "%.300s: no such file", uri);
+
+    // Both paths have had their links followed.
+    size_t parent_length = (size_t)(strrchr(folder, '/') + 1 - folder);
+    return strncmp(resolved, folder, parent_length) == 0 ||
+           fail(error, QL_ERROR_FILE, "%.300s lies outside %.*s, the folder above the scene's own, and is not read",
+                uri, (int)parent_length, folder);
+}
+
+bool gltf_follow(gltf_reader *reader, const char *uri, byte_span *bytes, ql_error *error)
+{
+    if (gltf_is_data_uri(uri))
+        return read_data_uri(reader, uri, bytes, error);
+
+    char path[PATH_BYTES];
+    if (!resolve(reader->path, uri, path, error))
+        return false;
+
+    uint32_t file = gltf_map_find(reader->file_from_path, path);
+    if (file == GLTF_NONE) {
+        file = reader->files.count;
+        if (!ARRAY_RESERVE(reader->files, (size_t)file + 1))
+            return fail_memory(error);
+        if (!file_read(path, GLTF_MAX_FILE_BYTES, &reader->files.items[file], error))
+            return false;
+
+        reader->files.count++;
+        reader->bytes_read += reader->files.items[file].size;
+        gltf_map_add(reader, &reader->file_from_path, path, file);
+    }
+
+    *bytes = (byte_span){reader->files.items[file].data, reader->files.items[file].size};
+    return check_not_lfs_pointer(*bytes, error) || fail_within(error, "%.300s", uri);
+}

@@ -1,0 +1,18 @@
+// The node tree, and what its nodes hold.
+#pragma once
+
+#include "asset/gltf/reader.h"
+
+// Walks the default scene, and fills the reader's parts, lights and cameras in the file's order.
+void gltf_read_scene(gltf_reader *reader);
+
+// Each of these places what the node holds, if it holds one.
+void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
+void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *model_from_node);
+void gltf_place_camera(gltf_reader *reader, const json_t *node, const affine *model_from_node);
+
+// Unlike affine_from_transform, it takes a zero scale as zero.
+affine gltf_compose(ql_point translation, float4 rotation, float3 scale);
+
+// False, with an error, if the transform is not finite or is past the limit.
+bool gltf_check_transform(gltf_reader *reader, const json_t *object, const affine *transform);

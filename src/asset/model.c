@@ -1,0 +1,175 @@
+// Imports a glTF file: checks all that its scene needs on one thread, builds it on all of them, and gathers the model.
+#include "asset/model.h"
+
+#include "asset/gltf/document.h"
+#include "asset/gltf/primitive.h"
+#include "asset/gltf/scene.h"
+
+#include <string.h>
+
+static void allocate_states(gltf_reader *reader)
+{
+    size_t material_count = (size_t)reader->materials.count + 1;
+    reader->buffer_bytes = GLTF_SCRATCH(reader, byte_span, reader->buffers.count);
+    reader->view_bytes = GLTF_SCRATCH(reader, byte_span, reader->views.count);
+    reader->accessor_forms = GLTF_SCRATCH(reader, gltf_accessor, reader->accessors.count);
+    reader->material_states = GLTF_SCRATCH(reader, gltf_material, material_count);
+    reader->image_states = GLTF_SCRATCH(reader, gltf_image, reader->images.count);
+    reader->mesh_states = GLTF_SCRATCH(reader, gltf_mesh, reader->meshes.count);
+    reader->model->materials = gltf_allocate(reader, &reader->model->memory, material_count, sizeof(asset_material));
+}
+
+static void build_in_parallel(gltf_reader *reader)
+{
+    asset_model *model = reader->model;
+    model->textures = gltf_allocate(reader, &model->memory, model->info.texture_count, sizeof(asset_texture));
+    if (!model->textures)
+        return;
+
+    job images = {.function = gltf_build_image, .context = reader, .count = reader->images.count};
+    jobs_start(reader->pool, &images);
+    jobs_for(reader->pool, reader->primitives.count, gltf_build_primitive, reader);
+    jobs_wait(reader->pool, &images);
+
+    gltf_report_images(reader);
+    for (uint32_t i = 0; i < reader->primitives.count; i++) {
+        const gltf_primitive *primitive = reader->primitives.items[i];
+        if (primitive->fault.status != QL_OK)
+            gltf_fail(reader, primitive->fault.status, AT(primitive->object, NULL), "%s", primitive->fault.message);
+    }
+}
+
+// Moves a primitive's mesh into the model, and returns its index there.
+static uint32_t take_mesh(asset_model *model, asset_mesh *mesh)
+{
+    model->info.cluster_count += mesh->cluster_count;
+    model->info.triangle_count += mesh->triangle_count;
+    model->info.geometry_bytes += mesh->data_size + mesh->cluster_count * sizeof(cluster_bounds);
+    model->meshes[model->info.mesh_count] = *mesh;
+    *mesh = (asset_mesh){0};
+    return model->info.mesh_count++;
+}
+
+// Parts whose triangles were all degenerate are left out, and so are meshes that no part shows.
+static void gather_parts(gltf_reader *reader)
+{
+    asset_model *model = reader->model;
+    model->meshes = gltf_allocate(reader, &model->memory, reader->primitives.count, sizeof(asset_mesh));
+    model->parts = gltf_allocate(reader, &model->memory, reader->parts.count, sizeof(model_part));
+    uint32_t *mesh_plus_one = GLTF_SCRATCH(reader, uint32_t, reader->primitives.count);
+    if (!model->meshes || !model->parts || !mesh_plus_one)
+        return;
+
+    for (uint32_t i = 0; i < reader->parts.count; i++) {
+        model_part part = reader->parts.items[i];
+        gltf_primitive *primitive = reader->primitives.items[part.mesh];
+        if (primitive->mesh.cluster_count > 0)
+            mesh_plus_one[part.mesh] = take_mesh(model, &primitive->mesh) + 1;
+        if (mesh_plus_one[part.mesh] == 0)
+            continue;
+
+        part.mesh = mesh_plus_one[part.mesh] - 1;
+        model->parts[model->info.instance_count++] = part;
+
+        const asset_mesh *mesh = &model->meshes[part.mesh];
+        ql_bounds bounds = bounds_of_box(&part.model_from_mesh, mesh->min, mesh->max);
+        bounds_add(&model->info.bounds, &bounds);
+        model->info.placed_triangle_count += mesh->triangle_count;
+
+        alpha_range *alpha = &reader->material_states[part.material].vertex_alpha;
+        alpha->least = fminf(alpha->least, primitive->vertex_alpha.least);
+        alpha->most = fmaxf(alpha->most, primitive->vertex_alpha.most);
+    }
+    if (model->info.instance_count == 0)
+        gltf_warn(reader, AT(NULL, NULL), "the scene has no triangles");
+}
+
+static void *keep_items(gltf_reader *reader, const void *items, uint32_t count, size_t item_size)
+{
+    void *kept = gltf_allocate(reader, &reader->model->memory, count, item_size);
+    return kept && count > 0 ? memcpy(kept, items, count * item_size) : kept;
+}
+
+static void describe(gltf_reader *reader)
+{
+    asset_model *model = reader->model;
+    ql_model_info *info = &model->info;
+    info->node_count = reader->nodes.count;
+    for (uint32_t i = 0; i < info->texture_count; i++)
+        info->texture_bytes += model->textures[i].size;
+
+    info->light_count = reader->placed_lights.count;
+    info->camera_count = reader->placed_cameras.count;
+    info->warning_count = reader->warnings.count;
+    model->lights = keep_items(reader, reader->placed_lights.items, info->light_count, sizeof(ql_light_desc));
+    info->cameras = keep_items(reader, reader->placed_cameras.items, info->camera_count, sizeof(ql_model_camera));
+    info->warnings = keep_items(reader, reader->warnings.items, info->warning_count, sizeof(const char *));
+}
+
+static void close_reader(gltf_reader *reader)
+{
+    for (uint32_t i = 0; i < reader->files.count; i++)
+        free(reader->files.items[i].data);
+    for (uint32_t i = 0; i < reader->primitives.count; i++)
+        mesh_free(&reader->primitives.items[i]->mesh);
+
+    ARRAY_FREE(reader->files);
+    ARRAY_FREE(reader->primitives);
+    ARRAY_FREE(reader->parts);
+    ARRAY_FREE(reader->placed_lights);
+    ARRAY_FREE(reader->placed_cameras);
+    ARRAY_FREE(reader->warnings);
+    json_decref(reader->file_from_path);
+    json_decref(reader->primitive_from_key);
+    json_decref(reader->root);
+    arena_free(&reader->scratch);
+}
+
+bool model_import(const char *path, jobs *pool, asset_model *model, ql_error *error)
+{
+    *model = (asset_model){0};
+    byte_buffer file;
+    if (!file_read(path, GLTF_MAX_FILE_BYTES, &file, error))
+        return false;
+
+    model->info.bounds = bounds_empty();
+    gltf_reader reader = {.path = path, .pool = pool, .model = model};
+    gltf_open(&reader, (byte_span){file.data, file.size});
+
+    void (*const steps[])(gltf_reader *) = {allocate_states, gltf_read_scene,       build_in_parallel,
+                                            gather_parts,    gltf_finish_materials, describe};
+    for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
+        steps[i](&reader);
+
+    close_reader(&reader);
+    free(file.data);
+    if (error_forward(&reader.error, error))
+        return true;
+
+    model_free(model);
+    return fail_within(error, "%s", path);
+}
+
+void model_free_bulk(asset_model *model)
+{
+    for (uint32_t i = 0; i < model->info.mesh_count; i++) {
+        asset_mesh *mesh = &model->meshes[i];
+        free(mesh->clusters);
+        free(mesh->pages);
+        free(mesh->data);
+        mesh->clusters = NULL;
+        mesh->pages = NULL;
+        mesh->data = NULL;
+    }
+    for (uint32_t i = 0; model->textures && i < model->info.texture_count; i++) {
+        free(model->textures[i].data);
+        model->textures[i].data = NULL;
+    }
+}
+
+void model_free(asset_model *model)
+{
+    model_free_bulk(model);
+    arena_free(&model->memory);
+    *model = (asset_model){0};
+}

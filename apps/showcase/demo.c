@@ -2,11 +2,13 @@
 
 #include "showcase/field.h"
 #include "showcase/kit/stage.h"
+#include "showcase/town/town.h"
 
 #include <math.h>
 #include <string.h>
 
 static const demo_scene demos[] = {
+    {"town", "A canal town at dusk, under a thousand lanterns", town_build, 0, &town_sun, town_camera},
     {"field-1k", "The benchmark's field, with 1,000 objects", field_build, 1000, &field_sun, field_camera},
     {"field-10k", "The same with 10,000", field_build, 10000, &field_sun, field_camera},
     {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera},

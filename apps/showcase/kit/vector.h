@@ -6,12 +6,19 @@
 
 #include <cglm/struct.h>
 
+#define LENGTH_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
 #define PI GLM_PIf
 #define TAU (2 * GLM_PIf)
 
 static inline vec3s xyz(float x, float y, float z)
 {
     return (vec3s){{x, y, z}};
+}
+
+static inline vec2s xy(float x, float y)
+{
+    return (vec2s){{x, y}};
 }
 
 static inline ql_vec3 to_ql_vec3(vec3s a)
@@ -47,6 +54,23 @@ static inline vec3s blend(vec3s from, vec3s to, float share)
 static inline vec3s unit(vec3s a)
 {
     return glms_vec3_normalize(a);
+}
+
+// How far `step` is through `count` steps, from 0 to 1.
+static inline float share_of(int step, int count)
+{
+    return (float)step / (float)count;
+}
+
+static inline float fraction(float value)
+{
+    return value - floorf(value);
+}
+
+// Eases from 0 at `from` to 1 at `to`, whichever is the larger.
+static inline float ramp(float from, float to, float value)
+{
+    return glm_smooth(glm_clamp_zo((value - from) / (to - from)));
 }
 
 // The level direction at `angle` radians from +X towards +Z.

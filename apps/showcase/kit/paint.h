@@ -1,0 +1,30 @@
+// Materials painted by a function of the texture coordinate.
+#ifndef SHOWCASE_KIT_PAINT_H
+#define SHOWCASE_KIT_PAINT_H
+
+#include "showcase/kit/stage.h"
+
+// All zero is a black, flat, smooth and solid surface.
+typedef struct paint_texel {
+    vec3s color; // Linear.
+    vec3s glow;  // 0 to 1; scales the material's emission.
+    float height_m;
+    float roughness;
+    float occlusion; // The share of the sky that is hidden.
+    bool is_hole;
+} paint_texel;
+
+typedef struct paint_desc {
+    paint_texel (*paint)(float u, float v);
+    uint32_t width, height;
+    float reach_m; // The length that u spans, which gives the heights their slope. 0 makes no normal map.
+    bool clamp;
+} paint_desc;
+
+// `material` with its textures filled in. It gets an emission texture if it emits, and holes if it has a cutoff.
+ql_material_desc paint_textures(demo_stage *stage, const paint_desc *desc, ql_material_desc material);
+
+// The distance from a point to a line segment.
+float distance_to_stroke(vec2s point, vec2s from, vec2s to);
+
+#endif

@@ -1,0 +1,150 @@
+#include "showcase/town/land.h"
+
+#include "showcase/kit/noise.h"
+#include "showcase/kit/paint.h"
+#include "showcase/kit/sketch.h"
+#include "showcase/town/canal.h"
+
+enum {
+    GROUND_CELLS = 96,
+    PEAK_SLICES = 96,
+    PEAK_STACKS = 64,
+    PEAK_KINDS = 4,
+};
+
+float land_height_m(float x, float z)
+{
+    float hill = ramp(85, 5, hypotf(0.8f * (x + 8), z + 150));
+    float away = ramp(12, 45, canal_clearance_m(xyz(x, 0, z)));
+    float lumps = noise_at(x / 200, z / 200, (noise_layers){6, 6, 3, 80});
+    return away * (17 * hill + 4 * lumps);
+}
+
+static paint_texel paint_turf(float u, float v)
+{
+    float growth = noise_at(u, v, (noise_layers){6, 6, 5, 81});
+    return (paint_texel){
+        .color = blend(xyz(0.05f, 0.04f, 0.025f), xyz(0.04f, 0.08f, 0.025f), ramp(0.35f, 0.6f, growth)),
+        .height_m = 0.4f * growth,
+        .roughness = 1,
+    };
+}
+
+// The cells grow with their distance from the town, out to the feet of the farthest peaks.
+static float ground_offset_m(int cell)
+{
+    float share = 2 * share_of(cell, GROUND_CELLS) - 1;
+    return 140 * share + 3000 * powf(share, 9);
+}
+
+static void build_ground(demo_stage *stage)
+{
+    paint_desc turf = {.paint = paint_turf, .width = 128, .height = 128, .reach_m = 10};
+    ql_material_desc material = paint_textures(stage, &turf, (ql_material_desc){.specular = QL_NONE});
+
+    model_sketch sketch = {.stage = stage};
+    sketch_use(&sketch, (surface_look){stage_material(stage, &material), turf.reach_m}, grey(1));
+    for (int row = 0; row <= GROUND_CELLS; row++) {
+        for (int column = 0; column <= GROUND_CELLS; column++) {
+            vec3s point = xyz(ground_offset_m(column), 0, -70 - ground_offset_m(row));
+            float bed = ramp(11, 9, canal_clearance_m(point));
+            point.y = land_height_m(point.x, point.z) - 0.1f - 2 * bed;
+            sketch_point(&sketch, point, point.x, point.z, grey(1));
+        }
+    }
+    sketch_stitch(&sketch, GROUND_CELLS + 1, GROUND_CELLS + 1);
+
+    model_prefab ground = sketch_finish(&sketch);
+    prefab_place(stage, &ground, (placement){0});
+}
+
+// Streaked limestone among scrub. The glow is the haze before it, which thickens to mist at its foot, where v is 1.
+static paint_texel paint_karst(float u, float v)
+{
+    float scrub = noise_at(u, v, (noise_layers){48, 40, 3, 82});
+    float streak = noise_at(u, v, (noise_layers){56, 5, 3, 83});
+    float cliff = ramp(0.52f, 0.6f, 0.7f * noise_at(u, v, (noise_layers){12, 5, 3, 84}) + 0.3f * scrub);
+    float mist = ramp(0.2f, 1, v + 0.25f * noise_at(u, v, (noise_layers){4, 8, 3, 85}) - 0.125f);
+
+    vec3s color =
+        blend(times(xyz(0.06f, 0.11f, 0.05f), 2 * scrub), times(xyz(0.4f, 0.37f, 0.33f), streak + 0.2f), cliff);
+    return (paint_texel){
+        .color = times(color, 1 - 0.8f * mist),
+        .glow = blend(xyz(0.36f, 0.42f, 0.5f), grey(1), mist),
+        .height_m = 4 * scrub * (1 - cliff) + 3 * streak,
+        .roughness = 1,
+    };
+}
+
+// A tower of height 1, with shoulders and gullies.
+static stage_part peak_model(demo_stage *stage, uint32_t seed)
+{
+    model_sketch sketch = {.stage = stage};
+    sketch_use(&sketch, (surface_look){.repeat_m = 1}, grey(1));
+    for (int stack = 0; stack <= PEAK_STACKS; stack++) {
+        float y = sinf(PI / 2 * share_of(stack, PEAK_STACKS));
+        float radius = 0.27f * powf(fmaxf(1 - y * y, 0), 0.5f) + 0.3f * powf(1 - y, 3);
+        vec3s lean = xyz(0.2f * noise_at(0, y / 2, (noise_layers){1, 5, 2, seed}), y, 0);
+
+        for (int slice = 0; slice <= PEAK_SLICES; slice++) {
+            float turn = share_of(slice, PEAK_SLICES);
+            float buttress = noise_at(turn, y / 2, (noise_layers){5, 6, 3, seed + 1});
+            float crag = noise_at(turn, y / 2, (noise_layers){24, 40, 2, seed + 2});
+            vec3s point = plus(lean, times(compass(-TAU * turn), radius * (0.45f + buttress + 0.12f * crag)));
+            point.y += 0.03f * (crag - 0.5f) * fminf(8 * radius, 1);
+            sketch_point(&sketch, point, turn, 0.99f - 0.98f * y, grey(0.4f + 1.1f * buttress));
+        }
+    }
+    sketch_stitch(&sketch, PEAK_SLICES + 1, PEAK_STACKS + 1);
+    return sketch_finish(&sketch).parts[0];
+}
+
+// A row of peaks at one distance, with the haze of that distance.
+typedef struct peak_range {
+    float distance_m, height_m;
+    int count;
+    float clearness; // The share of the peaks' own light that arrives.
+    ql_rgb haze;     // cd/m².
+} peak_range;
+
+static void build_peaks(demo_stage *stage)
+{
+    static const peak_range ranges[] = {
+        {520, 135, 7, 0.55f, {0.7f, 0.75f, 1.0f}},
+        {950, 235, 10, 0.3f, {1.3f, 1.25f, 1.5f}},
+        {1700, 370, 13, 0.12f, {2.1f, 1.8f, 1.95f}},
+    };
+
+    stage_part peaks[PEAK_KINDS];
+    for (uint32_t kind = 0; kind < PEAK_KINDS; kind++)
+        peaks[kind] = peak_model(stage, 90 + 7 * kind);
+
+    paint_desc karst = {.paint = paint_karst, .width = 512, .height = 256, .reach_m = 300};
+    ql_material_desc material =
+        paint_textures(stage, &karst, (ql_material_desc){.emission = {1, 1, 1}, .specular = QL_NONE});
+
+    uint32_t random = 3;
+    for (const peak_range *range = ranges; range < ranges + LENGTH_OF(ranges); range++) {
+        material.base_color = (ql_rgba){range->clearness, range->clearness, range->clearness, 1};
+        material.emission = range->haze;
+        ql_material hazy = stage_material(stage, &material);
+
+        for (int i = 0; i < range->count; i++) {
+            float across = ((float)i + random_between(&random, 0.1f, 0.9f)) / (float)range->count;
+            placement where = {times(compass(-PI / 2 + 1.7f * (across - 0.5f)), range->distance_m), 0, 0};
+            where.yaw = random_between(&random, 0, TAU);
+            where.scale = range->height_m * random_between(&random, 0.6f, 1.15f);
+
+            stage_part peak = peaks[i % PEAK_KINDS];
+            peak.material = hazy;
+            peak.no_shadow = true;
+            stage_place(stage, &peak, where);
+        }
+    }
+}
+
+void land_build(demo_stage *stage)
+{
+    build_ground(stage);
+    build_peaks(stage);
+}

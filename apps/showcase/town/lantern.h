@@ -1,0 +1,23 @@
+// Paper lanterns, each with its light.
+#ifndef SHOWCASE_TOWN_LANTERN_H
+#define SHOWCASE_TOWN_LANTERN_H
+
+#include "showcase/town/palette.h"
+
+typedef struct lantern_kit {
+    const town_palette *palette;
+    model_prefab hanging, floating;
+} lantern_kit;
+
+lantern_kit lanterns_make(const town_palette *palette);
+
+// Places a prefab, and hangs a lantern on each of its hooks.
+void place_with_lanterns(const lantern_kit *kit, const model_prefab *prefab, placement where);
+
+// A sagging rope of lanterns.
+void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count);
+
+// A lotus lantern, afloat.
+void lantern_float(const lantern_kit *kit, placement where);
+
+#endif

@@ -1,0 +1,149 @@
+#include "showcase/town/palette.h"
+
+#include "showcase/kit/noise.h"
+#include "showcase/kit/paint.h"
+
+// Limewash, streaked by rain, which has flaked off here and there.
+static paint_texel paint_plaster(float u, float v)
+{
+    float blotch = noise_at(u, v, (noise_layers){4, 4, 6, 1});
+    float streak = noise_at(u, v, (noise_layers){28, 2, 4, 2});
+    float grain = noise_at(u, v, (noise_layers){128, 128, 2, 3});
+    float flaked = ramp(0.70f, 0.715f, blotch);
+    float stain = ramp(0.42f, 0.75f, 0.6f * streak + 0.4f * (1 - blotch));
+
+    vec3s color = blend(xyz(0.84f, 0.82f, 0.77f), xyz(0.36f, 0.37f, 0.34f), 0.7f * stain);
+    return (paint_texel){
+        .color = times(blend(color, xyz(0.52f, 0.47f, 0.40f), flaked), 0.94f + 0.12f * grain),
+        .height_m = 0.02f * blotch + 0.0015f * grain - 0.004f * flaked,
+        .roughness = 0.8f + 0.2f * grain,
+    };
+}
+
+static paint_texel paint_timber(float u, float v)
+{
+    float wander = noise_at(u, v, (noise_layers){3, 6, 2, 4});
+    float grain = noise_at(u, v + 0.04f * wander, (noise_layers){2, 48, 3, 5});
+    float crack = ramp(0.3f, 0.2f, grain);
+    return (paint_texel){
+        .color = times(xyz(0.55f, 0.5f, 0.45f), (0.35f + 0.8f * grain + 0.4f * wander) * (1 - 0.5f * crack)),
+        .height_m = 0.002f * grain - 0.002f * crack,
+        .roughness = 0.45f + 0.35f * wander,
+    };
+}
+
+// Grey fired clay with lichen.
+static paint_texel paint_tile(float u, float v)
+{
+    float firing = noise_at(u, v, (noise_layers){6, 6, 5, 6});
+    float lichen = ramp(0.56f, 0.7f, noise_at(u, v, (noise_layers){5, 5, 5, 7}));
+    vec3s clay = times(xyz(0.15f, 0.16f, 0.18f), 0.45f + 1.1f * firing);
+    return (paint_texel){
+        .color = blend(clay, xyz(0.2f, 0.21f, 0.13f), 0.7f * lichen),
+        .height_m = 0.012f * firing,
+        .roughness = 0.4f + 0.2f * firing + 0.35f * lichen,
+    };
+}
+
+static paint_texel paint_stone(float u, float v)
+{
+    float mottle = noise_at(u, v, (noise_layers){5, 5, 6, 8});
+    float speckle = noise_at(u, v, (noise_layers){96, 96, 1, 9});
+    return (paint_texel){
+        .color = times(blend(xyz(0.2f, 0.21f, 0.17f), xyz(0.5f, 0.47f, 0.42f), ramp(0.25f, 0.65f, mottle)),
+                       0.85f + 0.3f * speckle),
+        .height_m = 0.03f * mottle + 0.002f * speckle,
+        .roughness = 0.65f + 0.3f * speckle,
+    };
+}
+
+// Dressed blocks in staggered courses, in a texture that spans 4 m.
+static paint_texel paint_blocks(float u, float v, int across, int courses)
+{
+    paint_texel texel = paint_stone(2 * u, 2 * v);
+    int course = (int)(v * (float)courses);
+    float along = (u + noise_hash(0, course, 10)) * (float)across;
+    along += 0.16f * sinf(TAU * (2 * u + noise_hash(1, course, 10)));
+    float tone = noise_hash((int)(along + (float)across) % across, course, 11);
+
+    float to_end_m = (0.5f - fabsf(fraction(along) - 0.5f)) * 4 / (float)across;
+    float to_bed_m = (0.5f - fabsf(fraction(v * (float)courses) - 0.5f)) * 4 / (float)courses;
+    float face = ramp(0.008f, 0.045f, fminf(to_end_m, to_bed_m) + texel.height_m - 0.012f);
+
+    texel.color = blend(xyz(0.04f, 0.05f, 0.03f), times(texel.color, 0.6f + 0.6f * tone), face);
+    texel.height_m += face * (0.015f + 0.015f * tone);
+    texel.occlusion = 0.5f * (1 - face);
+    return texel;
+}
+
+static paint_texel paint_masonry(float u, float v)
+{
+    return paint_blocks(u, v, 4, 11);
+}
+
+// Flags that feet have polished.
+static paint_texel paint_paving(float u, float v)
+{
+    paint_texel texel = paint_blocks(u, v, 4, 7);
+    texel.color = times(texel.color, 0.7f);
+    texel.roughness = 0.55f * texel.roughness + texel.occlusion;
+    return texel;
+}
+
+// The distance to the nearest bar of a fret: nested rectangles, tied together at their middles and quarters.
+static float distance_to_lattice(float x_m, float y_m, vec2s half_size_m)
+{
+    const float spacing_m = 0.085f;
+    float inset_m = fminf(half_size_m.x - x_m, half_size_m.y - y_m);
+    float ring = roundf(fminf(inset_m / spacing_m, 2));
+    float to_ring_m = fabsf(inset_m - ring * spacing_m);
+    if (inset_m > 2 * spacing_m)
+        return fminf(to_ring_m, fabsf(fabsf(y_m - 0.22f) + x_m - 0.11f) * 0.7f);
+
+    float rung_m = 0.24f;
+    float stagger = inset_m > spacing_m ? 0.5f : 0;
+    float to_rung_m = fabsf(fraction(y_m / rung_m + stagger) - 0.5f) * rung_m;
+    return fminf(to_ring_m, fminf(to_rung_m, x_m));
+}
+
+// Sashes of 0.6 x 1.2 m: a lattice over paper, with a lamp low in the room behind.
+static paint_texel paint_window(float u, float v)
+{
+    static const float brightness[SASH_KINDS] = {1, 0.6f, 0.25f, 0.015f};
+    float x_m = fabsf(fraction(u * SASH_KINDS) - 0.5f) * 0.6f;
+    float y_m = fabsf(v - 0.5f) * 1.2f;
+    bool is_frame = x_m > 0.26f || y_m > 0.56f;
+    float wood = is_frame ? 1 : ramp(0.014f, 0.008f, distance_to_lattice(x_m, y_m, xy(0.26f, 0.56f)));
+
+    float lamp = ramp(-0.35f, 0.75f, v) * (0.7f + 0.5f * noise_at(u, v, (noise_layers){8, 4, 3, 12}));
+    lamp *= brightness[(int)(u * SASH_KINDS)];
+    return (paint_texel){
+        .color = blend(xyz(0.25f, 0.22f, 0.17f), xyz(0.08f, 0.035f, 0.02f), wood),
+        .glow = times(blend(xyz(1, 0.3f, 0.05f), xyz(1, 0.52f, 0.16f), lamp), lamp * (1 - wood)),
+        .height_m = 0.01f * wood,
+        .roughness = 0.8f,
+    };
+}
+
+static surface_look paint_tiling(demo_stage *stage, paint_texel (*paint)(float, float), uint32_t side, float repeat_m)
+{
+    paint_desc desc = {.paint = paint, .width = side, .height = side, .reach_m = repeat_m};
+    ql_material_desc material = paint_textures(stage, &desc, (ql_material_desc){0});
+    return (surface_look){stage_material(stage, &material), repeat_m};
+}
+
+town_palette palette_paint(demo_stage *stage)
+{
+    town_palette palette = {.stage = stage};
+    palette.plaster = paint_tiling(stage, paint_plaster, 512, 6);
+    palette.timber = paint_tiling(stage, paint_timber, 256, 1.5f);
+    palette.tile = paint_tiling(stage, paint_tile, 256, 3);
+    palette.stone = paint_tiling(stage, paint_stone, 256, 2);
+    palette.masonry = paint_tiling(stage, paint_masonry, 512, 4);
+    palette.paving = paint_tiling(stage, paint_paving, 512, 4);
+
+    paint_desc sashes = {.paint = paint_window, .width = 128 * SASH_KINDS, .height = 256, .reach_m = 0.6f * SASH_KINDS};
+    ql_material_desc window = paint_textures(stage, &sashes, (ql_material_desc){.emission = {9, 9, 9}});
+    palette.window = (surface_look){stage_material(stage, &window), 1};
+    return palette;
+}

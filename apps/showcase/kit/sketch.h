@@ -6,7 +6,7 @@
 
 enum {
     MOST_SKETCH_SURFACES = 12,
-    MOST_SKETCH_HOOKS = 64,
+    MOST_SKETCH_HOOKS = 128,
 };
 
 typedef struct surface_look {

@@ -145,7 +145,7 @@ void canal_build(const town_palette *palette)
         sketch_use(&sketch, palette->paving, grey(1));
         sweep_bank(&sketch, bank, street, LENGTH_OF(street));
         draw_kerb(&sketch, palette, bank);
-        draw_landing(&sketch, palette, 18.6f, bank);
+        draw_landing(&sketch, palette, 17, bank);
     }
 
     model_prefab canal = sketch_finish(&sketch);

@@ -32,9 +32,10 @@ static int any_sash_kind(house_site *site)
 
 static void hang_row(house_site *site, float half_m, float y, float z)
 {
-    int gaps = site->plan.is_distant ? 1 : (int)roundf(half_m / 1.05f);
+    int gaps = (int)roundf(half_m / (site->plan.is_distant ? 1.0f : 0.8f));
     for (int i = 0; i <= gaps; i++)
-        sketch_hook(site->sketch, xyz(half_m * (2 * share_of(i, gaps) - 1), y, z), site->plan.is_distant ? 1.3f : 1);
+        sketch_hook(site->sketch, xyz(half_m * (2 * share_of(i, gaps) - 1), y, z),
+                    site->plan.is_distant ? 1.25f : 0.9f);
 }
 
 static void draw_pent_roof(house_site *site, float half_m)
@@ -74,8 +75,7 @@ static void draw_front(house_site *site)
         draw_pent_roof(site, half_m);
     else
         facade_balcony(sketch, site->palette, (facade_area){-half_m, half_m, storey_m, storey_m + 0.85f}, 1.1f, stain);
-    if (!site->plan.is_distant)
-        hang_row(site, half_m - 0.9f, storey_m - 0.15f, 1.1f);
+    hang_row(site, half_m - 0.9f, storey_m - 0.15f, 1.1f);
 }
 
 static void draw_wall_windows(house_site *site, float half_m)
@@ -192,7 +192,7 @@ static void draw_hall_storey(house_site *site, vec2s half_size, float floor_y)
                       RED_LACQUER, &site->random);
         if (floor_y == 0)
             facade_wall(sketch, site->palette, (facade_area){-half_m, half_m, -footing_m, 0});
-        if (wall != 2 && !site->plan.is_distant)
+        if (wall != 2)
             hang_row(site, half_m - 0.5f, floor_y + storey_m, 1.05f);
         sketch_hook(sketch, xyz(half_m + 1.2f, floor_y + storey_m + 0.55f, 1.2f), 1.25f);
         sketch->frame = outer;

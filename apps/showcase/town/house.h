@@ -14,7 +14,7 @@ typedef struct house_plan {
     house_style style;
     float width_m, depth_m;
     int storeys;
-    bool is_distant; // Coarser tiles and fewer lanterns.
+    bool is_distant; // Coarser tiles, and fewer and larger lanterns.
 } house_plan;
 
 model_prefab house_model(const town_palette *palette, house_plan plan, uint32_t seed);

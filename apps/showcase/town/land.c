@@ -7,17 +7,17 @@
 
 enum {
     GROUND_CELLS = 96,
-    PEAK_SLICES = 96,
-    PEAK_STACKS = 64,
+    PEAK_SLICES = 112,
+    PEAK_STACKS = 80,
     PEAK_KINDS = 4,
 };
 
 float land_height_m(float x, float z)
 {
-    float hill = ramp(85, 5, hypotf(0.8f * (x + 8), z + 150));
+    float hill = ramp(100, 5, hypotf(0.8f * (x + 22), z + 150));
     float away = ramp(12, 45, canal_clearance_m(xyz(x, 0, z)));
     float lumps = noise_at(x / 200, z / 200, (noise_layers){6, 6, 3, 80});
-    return away * (17 * hill + 4 * lumps);
+    return away * (21 * hill + 4 * lumps);
 }
 
 static paint_texel paint_turf(float u, float v)
@@ -76,70 +76,82 @@ static paint_texel paint_karst(float u, float v)
     };
 }
 
-// A tower of height 1, with shoulders and gullies.
+// A tower of height 1, with shoulders, gullies and a rough coat of trees.
 static stage_part peak_model(demo_stage *stage, uint32_t seed)
 {
+    float bluntness = 0.42f + 0.16f * noise_hash(0, 0, seed);
+
     model_sketch sketch = {.stage = stage};
     sketch_use(&sketch, (surface_look){.repeat_m = 1}, grey(1));
     for (int stack = 0; stack <= PEAK_STACKS; stack++) {
-        float y = sinf(PI / 2 * share_of(stack, PEAK_STACKS));
-        float radius = 0.27f * powf(fmaxf(1 - y * y, 0), 0.5f) + 0.3f * powf(1 - y, 3);
+        float below = powf(1 - share_of(stack, PEAK_STACKS), 1.4f);
+        float y = 1 - below;
+        float radius = 0.33f * powf(below, bluntness) + 0.3f * below * below * below * below;
         vec3s lean = xyz(0.2f * noise_at(0, y / 2, (noise_layers){1, 5, 2, seed}), y, 0);
 
         for (int slice = 0; slice <= PEAK_SLICES; slice++) {
             float turn = share_of(slice, PEAK_SLICES);
-            float buttress = noise_at(turn, y / 2, (noise_layers){5, 6, 3, seed + 1});
-            float crag = noise_at(turn, y / 2, (noise_layers){24, 40, 2, seed + 2});
-            vec3s point = plus(lean, times(compass(-TAU * turn), radius * (0.45f + buttress + 0.12f * crag)));
-            point.y += 0.03f * (crag - 0.5f) * fminf(8 * radius, 1);
-            sketch_point(&sketch, point, turn, 0.99f - 0.98f * y, grey(0.4f + 1.1f * buttress));
+            float buttress = noise_at(turn, y / 2, (noise_layers){6, 8, 4, seed + 1});
+            float ledge = noise_at(turn, y / 2, (noise_layers){9, 18, 2, seed + 2});
+            float trees = noise_hash(slice % PEAK_SLICES, stack, seed + 3);
+            vec3s point = plus(lean, times(compass(-TAU * turn), radius * (0.3f + 1.4f * buttress + 0.05f * trees)));
+            point.y += (0.16f * (ledge - 0.5f) + 0.014f * trees) * fminf(7 * radius, 1) * y;
+            sketch_point(&sketch, point, turn, 0.99f - 0.98f * y, grey(2 * buttress - 0.2f));
         }
     }
     sketch_stitch(&sketch, PEAK_SLICES + 1, PEAK_STACKS + 1);
     return sketch_finish(&sketch).parts[0];
 }
 
-// A row of peaks at one distance, with the haze of that distance.
+// The air before the peaks at one distance.
 typedef struct peak_range {
-    float distance_m, height_m;
-    int count;
+    float distance_m;
     float clearness; // The share of the peaks' own light that arrives.
     ql_rgb haze;     // cd/m².
 } peak_range;
 
+static const peak_range ranges[] = {
+    {480, 0.6f, {0.6f, 0.68f, 0.95f}},
+    {900, 0.3f, {1.3f, 1.3f, 1.6f}},
+    {1700, 0.1f, {2.6f, 2.2f, 2.3f}},
+};
+
+// Angles are in degrees, as seen from the origin: to the right of -Z, and up to the summit.
+typedef struct peak_site {
+    int range;
+    float bearing, elevation;
+} peak_site;
+
+static const peak_site sites[] = {
+    {0, -44, 17}, {0, -27, 21},    {0, -21.5f, 15.5f}, {0, 13.5f, 16},   {0, 9, 11.5f},  {0, 34, 21}, {0, 45, 13},
+    {1, -36, 15}, {1, -16.5f, 19}, {1, -12, 15},       {1, 6, 15.5f},    {1, 2, 12},     {1, 25, 21}, {1, 29, 15},
+    {2, -22, 20}, {2, -8, 15},     {2, -3.5f, 16},     {2, 0.5f, 13.5f}, {2, 10, 18.5f}, {2, 18, 17}, {2, 40, 14},
+};
+
 static void build_peaks(demo_stage *stage)
 {
-    static const peak_range ranges[] = {
-        {520, 135, 7, 0.55f, {0.7f, 0.75f, 1.0f}},
-        {950, 235, 10, 0.3f, {1.3f, 1.25f, 1.5f}},
-        {1700, 370, 13, 0.12f, {2.1f, 1.8f, 1.95f}},
-    };
-
     stage_part peaks[PEAK_KINDS];
     for (uint32_t kind = 0; kind < PEAK_KINDS; kind++)
         peaks[kind] = peak_model(stage, 90 + 7 * kind);
 
     paint_desc karst = {.paint = paint_karst, .width = 512, .height = 256, .reach_m = 300};
-    ql_material_desc material =
+    ql_material_desc rock =
         paint_textures(stage, &karst, (ql_material_desc){.emission = {1, 1, 1}, .specular = QL_NONE});
+    ql_material hazy[LENGTH_OF(ranges)];
+    for (int i = 0; i < LENGTH_OF(ranges); i++) {
+        rock.base_color = (ql_rgba){ranges[i].clearness, ranges[i].clearness, ranges[i].clearness, 1};
+        rock.emission = ranges[i].haze;
+        hazy[i] = stage_material(stage, &rock);
+    }
 
-    uint32_t random = 3;
-    for (const peak_range *range = ranges; range < ranges + LENGTH_OF(ranges); range++) {
-        material.base_color = (ql_rgba){range->clearness, range->clearness, range->clearness, 1};
-        material.emission = range->haze;
-        ql_material hazy = stage_material(stage, &material);
+    for (int i = 0; i < LENGTH_OF(sites); i++) {
+        stage_part peak = peaks[i % PEAK_KINDS];
+        peak.material = hazy[sites[i].range];
+        peak.no_shadow = true;
 
-        for (int i = 0; i < range->count; i++) {
-            float across = ((float)i + random_between(&random, 0.1f, 0.9f)) / (float)range->count;
-            placement where = {times(compass(-PI / 2 + 1.7f * (across - 0.5f)), range->distance_m), 0, 0};
-            where.yaw = random_between(&random, 0, TAU);
-            where.scale = range->height_m * random_between(&random, 0.6f, 1.15f);
-
-            stage_part peak = peaks[i % PEAK_KINDS];
-            peak.material = hazy;
-            peak.no_shadow = true;
-            stage_place(stage, &peak, where);
-        }
+        float distance_m = ranges[sites[i].range].distance_m;
+        vec3s foot = times(compass(glm_rad(sites[i].bearing - 90)), distance_m);
+        stage_place(stage, &peak, (placement){foot, (float)i, distance_m * tanf(glm_rad(sites[i].elevation))});
     }
 }
 

@@ -27,8 +27,15 @@ static paint_texel paint_silk(float u, float v)
 static paint_texel paint_petal(float u, float v)
 {
     float fold = 1 - 0.5f * fabsf(u - 0.5f);
-    vec3s glow = blend(xyz(0.6f, 0.06f, 0.08f), xyz(1, 0.55f, 0.16f), v);
+    vec3s glow = blend(xyz(0.3f, 0.02f, 0.025f), xyz(0.8f, 0.3f, 0.06f), v * v);
     return (paint_texel){.color = xyz(0.6f, 0.25f, 0.25f), .glow = times(glow, fold), .roughness = 0.8f};
+}
+
+static paint_texel paint_rice_paper(float u, float v)
+{
+    (void)u;
+    return (paint_texel){
+        .color = grey(0.1f), .glow = blend(xyz(0.35f, 0.05f, 0.01f), xyz(1, 0.42f, 0.08f), v * v), .roughness = 1};
 }
 
 static surface_look paint_paper(demo_stage *stage, paint_texel (*paint)(float, float), bool double_sided)
@@ -83,11 +90,23 @@ static model_prefab floating_model(demo_stage *stage)
     return sketch_finish(&sketch);
 }
 
+static model_prefab flying_model(demo_stage *stage)
+{
+    // Its outline is just under a metre long, so v runs once from the flame to the top.
+    static const vec2s outline[] = {{{0, 0.02f}}, {{0.14f, 0}}, {{0.22f, 0.36f}}, {{0.17f, 0.5f}}, {{0, 0.56f}}};
+
+    model_sketch sketch = {.stage = stage};
+    sketch_use(&sketch, paint_paper(stage, paint_rice_paper, false), grey(1));
+    solid_turned(&sketch, grey(0), outline, LENGTH_OF(outline), 7);
+    return sketch_finish(&sketch);
+}
+
 lantern_kit lanterns_make(const town_palette *palette)
 {
     lantern_kit kit = {.palette = palette};
     kit.hanging = hanging_model(palette);
     kit.floating = floating_model(palette->stage);
+    kit.flying = flying_model(palette->stage);
     return kit;
 }
 
@@ -139,6 +158,11 @@ void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count)
     // These reach far enough to glint on the water.
     for (int i = 1; i <= count; i++)
         hang(kit, (placement){rope_point(from, to, share_of(i, count + 1)), (float)i, 0.9f}, 14);
+}
+
+void lantern_fly(const lantern_kit *kit, placement where)
+{
+    prefab_place(kit->palette->stage, &kit->flying, where);
 }
 
 void lantern_float(const lantern_kit *kit, placement where)

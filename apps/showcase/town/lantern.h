@@ -1,4 +1,4 @@
-// Paper lanterns, each with its light.
+// Lanterns of silk and paper, and their lights.
 #ifndef SHOWCASE_TOWN_LANTERN_H
 #define SHOWCASE_TOWN_LANTERN_H
 
@@ -6,7 +6,7 @@
 
 typedef struct lantern_kit {
     const town_palette *palette;
-    model_prefab hanging, floating;
+    model_prefab hanging, floating, flying;
 } lantern_kit;
 
 lantern_kit lanterns_make(const town_palette *palette);
@@ -19,5 +19,8 @@ void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count);
 
 // A lotus lantern, afloat.
 void lantern_float(const lantern_kit *kit, placement where);
+
+// A sky lantern. It is too far from anything to light it.
+void lantern_fly(const lantern_kit *kit, placement where);
 
 #endif

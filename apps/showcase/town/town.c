@@ -9,6 +9,7 @@
 #include "showcase/town/house.h"
 #include "showcase/town/land.h"
 #include "showcase/town/pagoda.h"
+#include "showcase/town/props.h"
 #include "showcase/town/trees.h"
 
 enum {
@@ -22,6 +23,7 @@ typedef enum house_kind {
     BALCONIED,
     LOW_SHOP,
     TEAHOUSE,
+    GRAND_TEAHOUSE,
     DISTANT_STEPPED,
     DISTANT_GABLED,
     DISTANT_COTTAGE,
@@ -30,10 +32,15 @@ typedef enum house_kind {
 } house_kind;
 
 static const house_plan house_plans[HOUSE_KINDS] = {
-    [TALL_STEPPED] = {HOUSE_STEPPED, 6.4f, 7, 2, false}, [WIDE_STEPPED] = {HOUSE_STEPPED, 8.4f, 6.4f, 2, false},
-    [BALCONIED] = {HOUSE_GABLED, 6.6f, 6, 2, false},     [LOW_SHOP] = {HOUSE_GABLED, 7, 5.4f, 1, false},
-    [TEAHOUSE] = {HOUSE_HALL, 8, 6.6f, 2, false},        [DISTANT_STEPPED] = {HOUSE_STEPPED, 7.5f, 6.5f, 2, true},
-    [DISTANT_GABLED] = {HOUSE_GABLED, 8, 6, 2, true},    [DISTANT_COTTAGE] = {HOUSE_GABLED, 7, 5.5f, 1, true},
+    [TALL_STEPPED] = {HOUSE_STEPPED, 6.4f, 7, 2, false},
+    [WIDE_STEPPED] = {HOUSE_STEPPED, 8.4f, 6.4f, 2, false},
+    [BALCONIED] = {HOUSE_GABLED, 6.6f, 6, 2, false},
+    [LOW_SHOP] = {HOUSE_GABLED, 7, 5.4f, 1, false},
+    [TEAHOUSE] = {HOUSE_HALL, 8, 6.6f, 2, false},
+    [GRAND_TEAHOUSE] = {HOUSE_HALL, 8.6f, 8, 3, false},
+    [DISTANT_STEPPED] = {HOUSE_STEPPED, 7.5f, 6.5f, 2, true},
+    [DISTANT_GABLED] = {HOUSE_GABLED, 8, 6, 2, true},
+    [DISTANT_COTTAGE] = {HOUSE_GABLED, 7, 5.5f, 1, true},
     [DISTANT_HALL] = {HOUSE_HALL, 10, 7.5f, 2, true},
 };
 
@@ -46,17 +53,17 @@ typedef struct waterfront_plot {
 } waterfront_plot;
 
 static const waterfront_plot waterfront[] = {
-    {BALCONIED, LEFT, 7, 3.6f},      {LOW_SHOP, LEFT, 15.5f, 3.2f},     {TALL_STEPPED, LEFT, 24, 3.6f},
-    {BALCONIED, LEFT, 37, 2.6f},     {WIDE_STEPPED, LEFT, 45.5f, 1.8f}, {LOW_SHOP, LEFT, 54, 2},
-    {TALL_STEPPED, LEFT, 61, 2.2f},  {TEAHOUSE, LEFT, 73, 2.5f},        {WIDE_STEPPED, LEFT, 82, 2},
-    {BALCONIED, LEFT, 89, 2},        {TALL_STEPPED, LEFT, 95.5f, 2},    {WIDE_STEPPED, LEFT, 102, 2},
-    {WIDE_STEPPED, RIGHT, 8, 4.5f},  {LOW_SHOP, RIGHT, 21, 4.2f},       {TEAHOUSE, RIGHT, 38.5f, 3},
-    {TALL_STEPPED, RIGHT, 49.5f, 2}, {BALCONIED, RIGHT, 57.5f, 2},      {WIDE_STEPPED, RIGHT, 73, 2},
+    {BALCONIED, LEFT, 5, 3.6f},      {LOW_SHOP, LEFT, 13.5f, 3.4f},  {TALL_STEPPED, LEFT, 21.6f, 4.2f},
+    {BALCONIED, LEFT, 34, 3.2f},     {WIDE_STEPPED, LEFT, 43, 2.2f}, {LOW_SHOP, LEFT, 52, 2},
+    {TALL_STEPPED, LEFT, 60, 2.2f},  {TEAHOUSE, LEFT, 73, 2.5f},     {WIDE_STEPPED, LEFT, 82, 2},
+    {BALCONIED, LEFT, 89, 2},        {TALL_STEPPED, LEFT, 95.5f, 2}, {WIDE_STEPPED, LEFT, 102, 2},
+    {WIDE_STEPPED, RIGHT, 6, 4.5f},  {LOW_SHOP, RIGHT, 20.5f, 5.6f}, {GRAND_TEAHOUSE, RIGHT, 35, 3.4f},
+    {TALL_STEPPED, RIGHT, 49.5f, 2}, {BALCONIED, RIGHT, 57.5f, 2},   {WIDE_STEPPED, RIGHT, 73, 2},
 };
 
 // The pagoda's place, on the hill that closes the view.
-static const float pagoda_x = -7;
-static const float pagoda_z = -138;
+static const float pagoda_x = -20;
+static const float pagoda_z = -142;
 
 const ql_light_desc town_sun = {.kind = QL_LIGHT_SUN, .direction = {0.85f, -0.09f, -0.2f}, .intensity = 120};
 
@@ -89,12 +96,12 @@ static void build_back_plot(const town_kit *kit, float x, float z, uint32_t *ran
     where.position.y = land_height_m(where.position.x, where.position.z);
 
     float from_pagoda_m = hypotf(x - pagoda_x, z - pagoda_z);
-    if (canal_clearance_m(where.position) < 20 || from_pagoda_m < 8)
+    if (canal_clearance_m(where.position) < 18.5f || from_pagoda_m < 8)
         return;
 
     float chance = random_between(random, 0, 1);
     where.scale = random_between(random, 0.9f, 1.15f);
-    if (chance < 0.2f || from_pagoda_m < 19 || z < pagoda_z) {
+    if (chance < 0.2f || from_pagoda_m < 15 || z < pagoda_z) {
         where.yaw = random_between(random, 0, TAU);
         where.scale *= chance < 0.06f ? 1.4f : 1;
         prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees.blossom : &kit->trees.camphor, where);
@@ -102,16 +109,16 @@ static void build_back_plot(const town_kit *kit, float x, float z, uint32_t *ran
     }
 
     house_kind kind = chance > 0.94f ? DISTANT_HALL : DISTANT_STEPPED + (int)random_between(random, 0, 2.6f);
-    where.yaw = random_between(random, -0.2f, 0.2f) + (chance < 0.5f ? copysignf(PI / 2, -x) : 0);
+    where.yaw = random_between(random, -0.2f, 0.2f) + (chance < 0.35f ? copysignf(PI / 2, -x) : 0);
     place_with_lanterns(&kit->lanterns, &kit->houses[kind], where);
 }
 
 static void build_back_streets(const town_kit *kit)
 {
-    const float plot_m = 10.5f;
+    const float plot_m = 9.6f;
     uint32_t random = 7;
-    for (int row = 2; row <= 15; row++)
-        for (int column = -2 - row / 4; column <= 2 + row / 4; column++)
+    for (int row = 2; row <= 16; row++)
+        for (int column = -3 - row / 4; column <= 2 + row / 4; column++)
             build_back_plot(kit, plot_m * (float)column, -plot_m * (float)row, &random);
 
     model_prefab pagoda = pagoda_model(&kit->palette);
@@ -122,42 +129,70 @@ static void build_back_streets(const town_kit *kit)
 static void build_crossings(const town_kit *kit)
 {
     model_prefab bridge = bridge_model(&kit->palette);
-    place_with_lanterns(&kit->lanterns, &bridge, canal_place(30.5f, 0, 0));
+    place_with_lanterns(&kit->lanterns, &bridge, canal_place(27.3f, 0, 0));
     place_with_lanterns(&kit->lanterns, &bridge, canal_place(66, 0, 0));
 
     // How far down the canal each rope leaves the left bank, and reaches the right.
-    static const vec2s ropes[] = {{{39, 41}}, {{47, 48}}, {{48, 56}}, {{60, 58}}, {{72, 73}}};
+    static const vec2s ropes[] = {{{36, 32}}, {{41, 39}}, {{46, 50}}, {{60, 58}}, {{72, 73}}};
     for (int i = 0; i < LENGTH_OF(ropes); i++)
-        lanterns_string(&kit->lanterns, canal_place(ropes[i].x, -7.4f, 6.2f).position,
-                        canal_place(ropes[i].y, 7.6f, 6.2f).position, 12);
+        lanterns_string(&kit->lanterns, canal_place(ropes[i].x, -7.6f, 7.4f).position,
+                        canal_place(ropes[i].y, 7.6f, 7.4f).position, 16);
+}
+
+static void plant_quays(const town_kit *kit)
+{
+    demo_stage *stage = kit->palette.stage;
+    prefab_place(stage, &kit->trees.willow, turned(canal_place(30.5f, -7.6f, 0), 0.3f, 1.05f));
+    prefab_place(stage, &kit->trees.willow, turned(canal_place(54, 6.2f, 0), PI, 1));
+    prefab_place(stage, &kit->trees.blossom, turned(canal_place(14.5f, 9.6f, 0), PI, 1.05f));
+    prefab_place(stage, &kit->trees.blossom, turned(canal_place(42, 6.6f, 0), 2.5f, 1.15f));
 }
 
 static void dress_quays(const town_kit *kit)
 {
-    demo_stage *stage = kit->palette.stage;
-    prefab_place(stage, &kit->trees.willow, turned(canal_place(27, 7, 0), PI, 1));
-    prefab_place(stage, &kit->trees.willow, turned(canal_place(56, -6.2f, 0), 0, 0.9f));
-    prefab_place(stage, &kit->trees.blossom, turned(canal_place(14.5f, 7, 0), PI, 1));
-    prefab_place(stage, &kit->trees.blossom, turned(canal_place(34, -6.4f, 0), 0.5f, 1.05f));
-
     banner_kit banners = banners_make(&kit->palette);
-    banner_place(&banners, &kit->lanterns, canal_place(15, -5.8f, 0), 0);
-    banner_place(&banners, &kit->lanterns, canal_place(24, -5.8f, 0), 1);
-    banner_place(&banners, &kit->lanterns, canal_place(45, 5.8f, 0), 0);
+    banner_place(&banners, &kit->lanterns, canal_place(14, -6.3f, 0), 0);
+    banner_place(&banners, &kit->lanterns, canal_place(23.5f, 6.6f, 0), 1);
+    banner_place(&banners, &kit->lanterns, canal_place(46, -5.8f, 0), 0);
+
+    model_prefab post = lantern_post_model(&kit->palette);
+    for (int i = 0; i < 12; i++)
+        place_with_lanterns(&kit->lanterns, &post, canal_place(33 + 4 * (float)i, i % 2 ? -5.7f : 5.7f, 0));
+
+    model_prefab table = tea_table_model(&kit->palette);
+    place_with_lanterns(&kit->lanterns, &table, turned(canal_place(12.4f, 7, 0), -1.6f, 1));
+    place_with_lanterns(&kit->lanterns, &table, turned(canal_place(18, 7.3f, 0), -1.2f, 1));
+
+    model_prefab jars = jars_model(&kit->palette);
+    prefab_place(kit->palette.stage, &jars, canal_place(12.2f, -7.7f, 0));
+    prefab_place(kit->palette.stage, &jars, turned(canal_place(19, -8.3f, 0), 0.5f, 1));
 }
 
 static void dress_water(const town_kit *kit)
 {
     model_prefab boat = boat_model(&kit->palette);
-    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(20, 1.2f, WATER_LEVEL_M), -0.55f, 1));
-    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(22.5f, -4, WATER_LEVEL_M), 0.04f, 1));
-    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(44, -0.5f, WATER_LEVEL_M), 2.8f, 1));
+    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(16.5f, 1.9f, WATER_LEVEL_M), -0.55f, 1));
+    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(21.5f, -4, WATER_LEVEL_M), 0.04f, 1));
+    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(38, -0.5f, WATER_LEVEL_M), 2.8f, 1));
 
     uint32_t random = 21;
     for (int i = 0; i < 46; i++) {
         float distance_m = random_between(&random, 10, 42);
         float drift_m = 1.6f * sinf(0.3f * distance_m) + random_between(&random, -2.4f, 1.4f);
         lantern_float(&kit->lanterns, turned(canal_place(distance_m, drift_m, WATER_LEVEL_M), (float)i, 1));
+    }
+}
+
+// They rise from behind the bridge, and the wind takes them to the right.
+static void release_sky_lanterns(const town_kit *kit)
+{
+    uint32_t random = 4;
+    for (int i = 0; i < 70; i++) {
+        float age = random_between(&random, 0, 1);
+        float aside_m = (8 + 26 * age) * random_between(&random, -1, 1);
+        float distance_m = random_between(&random, 70, 150);
+        vec3s at = xyz(2 + 14 * age * age + aside_m, 3 + distance_m * (0.11f + 0.36f * age), -distance_m);
+        lantern_fly(&kit->lanterns, (placement){at, (float)i, 1.5f});
     }
 }
 
@@ -176,8 +211,10 @@ void town_build(demo_stage *stage, uint32_t size)
     build_waterfront(&kit);
     build_back_streets(&kit);
     build_crossings(&kit);
+    plant_quays(&kit);
     dress_quays(&kit);
     dress_water(&kit);
+    release_sky_lanterns(&kit);
 }
 
 // It drifts down the canal and back.
@@ -187,8 +224,8 @@ ql_camera town_camera(double time_s)
     const double m_per_s = 1;
     double travelled_m = reach_m * sin(time_s * m_per_s / reach_m);
     return (ql_camera){
-        .position = {0.8, 3.8, -travelled_m},
-        .rotation = ql_quat_look((ql_vec3){-0.04f, 0.02f, -1}),
-        .fov_degrees = 42,
+        .position = {0.4, 2.9, -travelled_m},
+        .rotation = ql_quat_look((ql_vec3){0.0f, 0.075f, -1}),
+        .fov_degrees = 44,
     };
 }

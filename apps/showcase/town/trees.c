@@ -194,9 +194,9 @@ tree_kit trees_make(const town_palette *palette)
     willow.card_m = 0.42f;
     willow.add_foliage = add_frond;
 
-    tree_growth blossom = {.random = 5, .generations = 5, .leafy_from = 3, .spread = 0.85f, .lift = 0.03f};
+    tree_growth blossom = {.random = 5, .generations = 5, .leafy_from = 4, .spread = 0.85f, .lift = 0.03f};
     blossom.leaves = paint_leaves(palette->stage, &(paint_desc){paint_blossom, 192, 192, 0, true}, 0.02f);
-    blossom.card_m = 0.7f;
+    blossom.card_m = 0.5f;
     blossom.add_foliage = add_spray;
 
     tree_growth camphor = {.random = 8, .generations = 3, .leafy_from = 1, .spread = 0.8f, .lift = 0.04f};

@@ -2,7 +2,7 @@
 //
 // meshoptimizer grows clusters greedily, on one thread, and fills each with whatever is left nearest. So the mesh is
 // first halved at medians into small patches: they run in parallel, stay in the cache, and bound how far a cluster can
-// straggle.
+// straggle. On a smooth, well-connected patch, halving all the way down gives tighter clusters in far less time.
 #include "asset/cluster.h"
 
 #include "asset/meshopt_shim.h"
@@ -17,6 +17,7 @@ enum {
     PATCH_MAX_TRIANGLES = 4096 // Each patch ends in one part-filled cluster, which wastes 2 to 3%.
 };
 
+#define BOX_MOST_VERTICES_PER_TRIANGLE 0.78 // Greedy growth gets about 0.68 on a smooth surface.
 #define CONE_WEIGHT 0.25f // meshoptimizer's advice where clusters are culled both by cone and by bounds.
 
 typedef struct placed_triangle {
@@ -29,13 +30,15 @@ typedef struct splitter {
     const uint32_t *indices;
     placed_triangle *triangles;
     uint32_t triangle_count;
-    uint32_t patch_count;  // A power of two. Patches are equal runs of `triangles`.
+    uint32_t patch_count;  // A power of two. Patches are runs of `triangles`.
     cluster_list *results; // For each patch; empty if memory ran out.
 } splitter;
 
+// Patches hold whole numbers of full clusters.
 static uint32_t patch_start(uint32_t triangle_count, uint32_t patch, uint32_t patch_count)
 {
-    return (uint32_t)((uint64_t)triangle_count * patch / patch_count);
+    uint64_t clusters_before = (uint64_t)divide_up(triangle_count, CLUSTER_MAX_TRIANGLES) * patch / patch_count;
+    return (uint32_t)MIN(clusters_before * CLUSTER_MAX_TRIANGLES, triangle_count);
 }
 
 static int longest_axis(const placed_triangle *triangles, uint32_t count)
@@ -96,12 +99,26 @@ static void halve_patch(void *context, uint32_t patch)
     select_lowest(work->triangles + start, count, middle - start, longest_axis(work->triangles + start, count));
 }
 
+// Orders triangles so that each run of a cluster's length is a box of its own.
+static void halve_down_to_clusters(placed_triangle *triangles, uint32_t count)
+{
+    while (count > CLUSTER_MAX_TRIANGLES) {
+        uint32_t middle = patch_start(count, 1, 2);
+        select_lowest(triangles, count, middle, longest_axis(triangles, count));
+        halve_down_to_clusters(triangles + middle, count - middle);
+        count = middle;
+    }
+}
+
 // Gives the patch vertices of its own, since meshoptimizer's time grows with every vertex that it is shown.
 // Returns the mesh's number for each of them; NULL when memory runs out.
 static uint32_t *gather_patch(const splitter *work, uint32_t patch, arena *memory, shim_meshlets *build)
 {
     uint32_t start = patch_start(work->triangle_count, patch, work->patch_count);
-    size_t index_count = 3 * (size_t)(patch_start(work->triangle_count, patch + 1, work->patch_count) - start);
+    uint32_t triangle_count = patch_start(work->triangle_count, patch + 1, work->patch_count) - start;
+    halve_down_to_clusters(work->triangles + start, triangle_count);
+
+    size_t index_count = 3 * (size_t)triangle_count;
     uint32_t *mesh_indices = ARENA_NEW(memory, uint32_t, index_count);
     uint32_t *indices = ARENA_NEW(memory, uint32_t, index_count);
     if (!mesh_indices || !indices)
@@ -135,13 +152,25 @@ static uint32_t *gather_patch(const splitter *work, uint32_t patch, arena *memor
     return mesh_vertices;
 }
 
+// Boxes that cut across many separate surfaces have many vertices, and wide cones.
+static bool boxes_will_do(const shim_meshlets *build)
+{
+    uint32_t triangle_count = (uint32_t)(build->index_count / 3);
+    uint32_t vertex_count = 0;
+    for (size_t i = 0; i < build->meshlet_count; i++)
+        vertex_count += build->meshlets[i].vertex_count;
+    return build->meshlet_count == divide_up(triangle_count, CLUSTER_MAX_TRIANGLES) &&
+           vertex_count <= BOX_MOST_VERTICES_PER_TRIANGLE * triangle_count;
+}
+
 static bool build_meshlets(shim_meshlets *build, arena *memory)
 {
     size_t most = meshopt_buildMeshletsBound(build->index_count, build->max_vertices, build->max_triangles);
     build->meshlets = ARENA_NEW(memory, struct meshopt_Meshlet, most);
     build->meshlet_vertices = ARENA_NEW(memory, uint32_t, most * build->max_vertices);
     build->meshlet_triangles = ARENA_NEW(memory, uint8_t, most * build->max_triangles * 3);
-    return build->meshlets && build->meshlet_vertices && build->meshlet_triangles && shim_build_meshlets(build);
+    return build->meshlets && build->meshlet_vertices && build->meshlet_triangles && shim_scan_meshlets(build) &&
+           (boxes_will_do(build) || shim_build_meshlets(build));
 }
 
 static void split_patch(void *context, uint32_t patch)

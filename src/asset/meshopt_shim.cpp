@@ -42,3 +42,12 @@ bool shim_build_meshlets(shim_meshlets *build)
                                   build->max_vertices, build->max_triangles, build->cone_weight);
     });
 }
+
+bool shim_scan_meshlets(shim_meshlets *build)
+{
+    return had_memory([&] {
+        build->meshlet_count = meshopt_buildMeshletsScan(
+            build->meshlets, build->meshlet_vertices, build->meshlet_triangles, build->indices, build->index_count,
+            build->vertex_count, build->max_vertices, build->max_triangles);
+    });
+}

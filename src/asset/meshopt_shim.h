@@ -33,6 +33,9 @@ typedef struct shim_meshlets {
 
 bool shim_build_meshlets(shim_meshlets *build);
 
+// meshopt_buildMeshletsScan, which takes the triangles in their order.
+bool shim_scan_meshlets(shim_meshlets *build);
+
 #ifdef __cplusplus
 }
 #endif

@@ -115,12 +115,15 @@ static void encode_normal(float4 mean, uint8_t *bytes)
 static void reduce_rows(void *context, uint32_t band)
 {
     const mipper *work = context;
+    const mip_taps halves = mip_taps_at(0, 2);
     uint32_t end = MIN((band + 1) * work->rows_per_job, work->height);
     for (uint32_t y = band * work->rows_per_job; y < end; y++) {
         mip_taps down = mip_taps_at(y, work->source_height);
         for (uint32_t x = 0; x < work->width; x++) {
             mip_taps across = mip_taps_at(x, work->source_width);
-            float4 mean = filter(work, 2 * ((size_t)y * work->source_width + x), &across, &down);
+            size_t corner = 2 * ((size_t)y * work->source_width + x);
+            bool even = across.count == 2 && down.count == 2; // The usual case, which constant taps let be unrolled.
+            float4 mean = even ? filter(work, corner, &halves, &halves) : filter(work, corner, &across, &down);
 
             size_t first = 4 * ((size_t)y * work->width + x);
             uint16_t linear[4];

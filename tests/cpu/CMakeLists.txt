@@ -6,6 +6,7 @@ list(FILTER support EXCLUDE REGEX "/test_[^/]*$")
 
 add_library(qianli_sanitized STATIC ${QIANLI_CPU_SOURCES} ${support})
 target_compile_options(qianli_sanitized PUBLIC ${sanitizers} -O1 -g -UNDEBUG)
+target_compile_definitions(qianli_sanitized PUBLIC QIANLI_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_options(qianli_sanitized PUBLIC ${sanitizers})
 target_link_libraries(qianli_sanitized PUBLIC qianli_internal PkgConfig::CMOCKA)
 

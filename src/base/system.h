@@ -30,6 +30,9 @@ bool folder_make(const char *path);
 // The user's cache folder for Qianli, which may not exist yet. False if the user has no home.
 bool system_cache_folder(char path[PATH_BYTES]);
 
+// strtod with a decimal point, whatever the host's locale.
+double system_read_number(const char *text, char **end);
+
 uint32_t system_core_count(void);
 
 // Milliseconds on a clock that never goes back.

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,6 +123,14 @@ bool system_cache_folder(char path[PATH_BYTES])
     if (cache && cache[0] == '/')
         return snprintf(path, PATH_BYTES, "%s/qianli", cache) < PATH_BYTES;
     return home && home[0] && snprintf(path, PATH_BYTES, "%s/.cache/qianli", home) < PATH_BYTES;
+}
+
+double system_read_number(const char *text, char **end)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); // Allocates nothing, so it cannot fail.
+    double number = strtod_l(text, end, plain);
+    freelocale(plain);
+    return number;
 }
 
 uint32_t system_core_count(void)

@@ -1,0 +1,194 @@
+// Bitmaps: images with their memory, views and bindless slots. They stay in the general layout except while drawn to.
+#include "gpu/internal.h"
+
+static const struct {
+    VkFormat vulkan;
+    uint32_t bytes;
+} formats[] = {
+    [GPU_RGBA8] = {VK_FORMAT_R8G8B8A8_UNORM, 4}, [GPU_RGBA8_SRGB] = {VK_FORMAT_R8G8B8A8_SRGB, 4},
+    [GPU_RG16F] = {VK_FORMAT_R16G16_SFLOAT, 4},  [GPU_RGBA16F] = {VK_FORMAT_R16G16B16A16_SFLOAT, 8},
+    [GPU_R32F] = {VK_FORMAT_R32_SFLOAT, 4},      [GPU_RGBA32F] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+    [GPU_R32UI] = {VK_FORMAT_R32_UINT, 4},       [GPU_RG32UI] = {VK_FORMAT_R32G32_UINT, 8},
+    [GPU_DEPTH32F] = {VK_FORMAT_D32_SFLOAT, 4},
+};
+
+uint32_t gpu_format_bytes(gpu_format format)
+{
+    return formats[format].bytes;
+}
+
+bool gpu_format_is_integer(gpu_format format)
+{
+    return format == GPU_R32UI || format == GPU_RG32UI;
+}
+
+static bool is_written_by_compute(const gpu_bitmap_desc *desc)
+{
+    return desc->kind == GPU_BITMAP_ARRAY || desc->kind == GPU_BITMAP_CUBE;
+}
+
+static VkImageCreateInfo image_info(const gpu_bitmap_desc *desc)
+{
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    if (desc->kind != GPU_BITMAP_ATTACHMENT)
+        usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    else if (desc->format == GPU_DEPTH32F)
+        usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    else
+        usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+
+    return (VkImageCreateInfo){VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .flags = desc->kind == GPU_BITMAP_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = formats[desc->format].vulkan,
+                               .extent = {desc->size.x, desc->size.y, 1},
+                               .mipLevels = MAX(desc->mips, 1),
+                               .arrayLayers = desc->size.z,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = usage | (is_written_by_compute(desc) ? VK_IMAGE_USAGE_STORAGE_BIT : 0)};
+}
+
+VkImageSubresourceRange bitmap_range(const gpu_bitmap *bitmap)
+{
+    bool is_depth = bitmap->desc.format == GPU_DEPTH32F;
+    return (VkImageSubresourceRange){is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                                     bitmap->desc.mips, 0, bitmap->desc.size.z};
+}
+
+uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc)
+{
+    VkImageCreateInfo info = image_info(desc);
+    VkDeviceImageMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS, .pCreateInfo = &info};
+    VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, .pNext = NULL};
+    device->vk.vkGetDeviceImageMemoryRequirements(device->handle, &query, &needs);
+    return MAX(needs.memoryRequirements.size, needs.memoryRequirements.alignment);
+}
+
+static bool create_view(gpu *device, const gpu_bitmap *bitmap, VkImageViewType type, VkImageSubresourceRange part,
+                        VkImageView *view)
+{
+    VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = bitmap->image, .viewType = type,
+                                  .format = formats[bitmap->desc.format].vulkan, .subresourceRange = part};
+    return vulkan_ok(device, device->vk.vkCreateImageView(device->handle, &info, NULL, view), "make an image view");
+}
+
+static bool create_image(gpu *device, gpu_bitmap *bitmap, const char *name, const gpu_buffer *memory)
+{
+    const struct VolkDeviceTable *vk = &device->vk;
+    const gpu_bitmap_desc *desc = &bitmap->desc;
+    VkImageCreateInfo info = image_info(desc);
+    if (!vulkan_ok(device, vk->vkCreateImage(device->handle, &info, NULL, &bitmap->image), "make an image") ||
+        !vulkan_ok(device, vk->vkBindImageMemory(device->handle, bitmap->image, memory->block->memory, memory->offset),
+                   "bind an image"))
+        return false;
+
+    VkDebugUtilsObjectNameInfoEXT label = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                           .objectType = VK_OBJECT_TYPE_IMAGE, .objectHandle = (uint64_t)bitmap->image,
+                                           .pObjectName = name};
+    if (device->instance.has_debug_utils)
+        vkSetDebugUtilsObjectNameEXT(device->handle, &label);
+
+    VkImageSubresourceRange part = bitmap_range(bitmap);
+    VkImageViewType type = desc->kind == GPU_BITMAP_CUBE      ? VK_IMAGE_VIEW_TYPE_CUBE
+                           : desc->kind == GPU_BITMAP_TEXTURE ? VK_IMAGE_VIEW_TYPE_2D
+                                                              : VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+    bool created = create_view(device, bitmap, type, part, &bitmap->whole);
+
+    part.levelCount = 1;
+    for (; created && is_written_by_compute(desc) && part.baseMipLevel < desc->mips; part.baseMipLevel++)
+        created = create_view(device, bitmap, VK_IMAGE_VIEW_TYPE_2D_ARRAY, part, &bitmap->mips[part.baseMipLevel]);
+    return created;
+}
+
+gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory)
+{
+    gpu_bitmap *bitmap = calloc(1, sizeof *bitmap);
+    if (!bitmap) {
+        gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+
+    bitmap->desc = *desc;
+    bitmap->desc.mips = MAX(desc->mips, 1);
+    if (create_image(device, bitmap, name, memory))
+        return bitmap;
+
+    bitmap_free(device, bitmap);
+    return NULL;
+}
+
+gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const char *name)
+{
+    gpu_buffer memory;
+    VkCommandBuffer commands = upload_commands(device);
+    if (!commands || !gpu_buffer_create(device, GPU_MEMORY_BITMAPS, gpu_bitmap_bytes(device, desc), &memory))
+        return NULL;
+
+    gpu_bitmap *bitmap = gpu_bitmap_place(device, desc, name, &memory);
+    if (!bitmap) {
+        memory_give(device, &memory);
+        return NULL;
+    }
+
+    bitmap->memory = memory;
+    uint32_t slot_count = is_written_by_compute(desc) ? bitmap->desc.mips : 1;
+    if (!gpu_slots_reserve(device, slot_count, &bitmap->slot)) {
+        bitmap_free(device, bitmap);
+        return NULL;
+    }
+
+    bitmap->slot_count = slot_count;
+    gpu_slots_point(device, bitmap->slot, bitmap);
+    record_layout_change(device, commands, bitmap, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    return bitmap;
+}
+
+void bitmap_free(gpu *device, gpu_bitmap *bitmap)
+{
+    for (uint32_t mip = 0; mip < GPU_MAX_MIPS; mip++)
+        device->vk.vkDestroyImageView(device->handle, bitmap->mips[mip], NULL);
+    device->vk.vkDestroyImageView(device->handle, bitmap->whole, NULL);
+    device->vk.vkDestroyImage(device->handle, bitmap->image, NULL);
+    if (bitmap->slot_count)
+        ranges_give(&device->slots, bitmap->slot, bitmap->slot_count);
+    memory_give(device, &bitmap->memory);
+    free(bitmap);
+}
+
+void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap)
+{
+    if (bitmap)
+        retire(device, (retired){.bitmap = bitmap});
+}
+
+bool gpu_bitmap_fits(const gpu_bitmap *bitmap, const gpu_bitmap_desc *desc)
+{
+    const gpu_bitmap_desc *own = &bitmap->desc;
+    return own->format == desc->format && own->kind == desc->kind && own->mips == MAX(desc->mips, 1) &&
+           own->size.x == desc->size.x && own->size.y == desc->size.y && own->size.z == desc->size.z;
+}
+
+uint32_t gpu_bitmap_slot(const gpu_bitmap *bitmap)
+{
+    return bitmap->slot;
+}
+
+bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data)
+{
+    const gpu_bitmap_desc *desc = &bitmap->desc;
+    for (uint32_t mip = 0; mip < desc->mips; mip++) {
+        VkExtent3D extent = {MAX(desc->size.x >> mip, 1), MAX(desc->size.y >> mip, 1), 1};
+        uint64_t size = (uint64_t)extent.width * extent.height * gpu_format_bytes(desc->format);
+        gpu_buffer staged;
+        if (!stage(device, data, size, &staged))
+            return false;
+
+        VkBufferImageCopy copy = {.bufferOffset = staged.offset,
+                                  .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+                                  .imageExtent = extent};
+        device->vk.vkCmdCopyBufferToImage(device->upload_commands, staged.block->buffer, bitmap->image,
+                                          VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+        data += size;
+    }
+    return true;
+}

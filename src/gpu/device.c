@@ -1,0 +1,104 @@
+// The device's life, and its errors.
+#include "gpu/internal.h"
+
+#include <xxhash.h>
+
+bool gpu_fail(gpu *device, ql_status status, const char *format, ...)
+{
+    if (device->error.status == QL_OK) {
+        va_list arguments;
+        va_start(arguments, format);
+        fail_with_list(&device->error, status, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+bool vulkan_ok(gpu *device, VkResult result, const char *action)
+{
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return gpu_fail(device, QL_ERROR_MEMORY, "could not %s: out of memory", action);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return gpu_fail(device, QL_ERROR_MEMORY, "could not %s: out of GPU memory", action);
+    case VK_ERROR_DEVICE_LOST:
+        device->lost = true;
+        return gpu_fail(device, QL_ERROR_DEVICE, "could not %s: the device was lost; make a new renderer", action);
+    default:
+        return result >= 0 || gpu_fail(device, QL_ERROR_DEVICE, "could not %s: Vulkan error %d", action, result);
+    }
+}
+
+bool gpu_check(gpu *device, ql_error *error)
+{
+    bool healthy = error_forward(&device->error, error);
+    if (!device->lost)
+        device->error.status = QL_OK;
+    return healthy;
+}
+
+static bool open_device(gpu *device)
+{
+    device_features features;
+    features_require(&features);
+
+    float priority = 1;
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueFamilyIndex = device->queue_family, .queueCount = 1,
+                                     .pQueuePriorities = &priority};
+    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = &features.core, .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue};
+    if (!vulkan_ok(device, vkCreateDevice(device->physical, &info, NULL, &device->handle), "open the device"))
+        return false;
+
+    volkLoadDeviceTable(&device->vk, device->handle);
+    device->vk.vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+    return true;
+}
+
+gpu *gpu_create(const gpu_desc *desc, ql_error *error)
+{
+    gpu *device = calloc(1, sizeof *device);
+    if (!device) {
+        fail_memory(error);
+        return NULL;
+    }
+
+    device->desc = *desc;
+    if (instance_create(&device->instance, desc->validate, desc->log, &device->error) &&
+        device_choose(device, &device->error) && open_device(device) && memory_start(device) &&
+        submission_start(device) && bindless_start(device) && pipelines_start(device))
+        return device;
+
+    gpu_check(device, error);
+    gpu_destroy(device);
+    return NULL;
+}
+
+void gpu_destroy(gpu *device)
+{
+    if (!device)
+        return;
+
+    if (device->handle) {
+        submission_stop(device);
+        pipelines_stop(device);
+        bindless_stop(device);
+        memory_stop(device);
+        device->vk.vkDestroyDevice(device->handle, NULL);
+    }
+    instance_destroy(&device->instance);
+    free(device);
+}
+
+const ql_device_info *gpu_info(const gpu *device)
+{
+    return &device->info;
+}
+
+uint64_t gpu_identity(const gpu *device)
+{
+    const VkPhysicalDeviceProperties *properties = &device->properties;
+    uint64_t model_and_driver = (uint64_t)properties->deviceID << 32U | properties->driverVersion;
+    return XXH3_64bits_withSeed(properties->pipelineCacheUUID, VK_UUID_SIZE, model_and_driver);
+}

@@ -1,0 +1,193 @@
+// The device: buffers, bitmaps, pipelines and submission, with no Vulkan in sight.
+//
+// A call that fails keeps its error in the device, and gpu_check hands it over. What is destroyed stays alive until the
+// GPU has finished with it.
+#pragma once
+
+#include "base/cache.h"
+#include "base/jobs.h"
+#include "base/shared.h"
+#include "gpu/shader.h"
+
+enum {
+    GPU_FRAMES_IN_FLIGHT = 2,
+    GPU_PARAMETER_BYTES = 128, // The least that Vulkan promises for push constants.
+    GPU_MAX_MIPS = 15,
+    GPU_MAX_LAYERS = 2048,
+    GPU_MAX_IMAGE_SIZE = 16384,
+    GPU_MAX_TIMESTAMPS = 1024, // In one frame.
+};
+
+typedef struct gpu gpu;
+
+typedef struct gpu_desc {
+    const char *device; // As in ql_renderer_desc.
+    bool validate;
+    const logger *log; // These three outlive the device.
+    const cache *store;
+    jobs *workers;
+} gpu_desc;
+
+int gpu_list_devices(ql_device_info *devices, int capacity, ql_error *error);
+gpu *gpu_create(const gpu_desc *desc, ql_error *error);
+void gpu_destroy(gpu *device);
+const ql_device_info *gpu_info(const gpu *device);
+
+// A number that changes with the device and its driver, for cache keys.
+uint64_t gpu_identity(const gpu *device);
+uint64_t gpu_bytes_in_use(const gpu *device);
+
+// False, with the first error since the last check, if there was one. A lost device stays lost.
+bool gpu_check(gpu *device, ql_error *error);
+
+// Buffers.
+
+typedef enum gpu_memory_kind {
+    GPU_MEMORY_DEVICE,
+    GPU_MEMORY_UPLOAD,   // Mapped.
+    GPU_MEMORY_READBACK, // Mapped.
+    GPU_MEMORY_BITMAPS,  // Not a buffer, but a place for bitmaps.
+    GPU_MEMORY_KINDS,
+} gpu_memory_kind;
+
+// A range of one of the device's large allocations. A zeroed one is empty.
+typedef struct gpu_buffer {
+    struct memory_block *block;
+    uint64_t offset, size;
+    gpu_address address;
+    uint8_t *mapped;
+} gpu_buffer;
+
+bool gpu_buffer_create(gpu *device, gpu_memory_kind kind, uint64_t size, gpu_buffer *buffer);
+void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer);
+
+// Part of a buffer. It owns nothing.
+gpu_buffer gpu_buffer_slice(const gpu_buffer *buffer, uint64_t offset, uint64_t size);
+
+// Copies the data now. It reaches the buffer after the frames already submitted, and before the next.
+bool gpu_upload(gpu *device, const gpu_buffer *buffer, uint64_t offset, const void *data, uint64_t size);
+
+// Bitmaps: images with their views.
+
+typedef enum gpu_format {
+    GPU_RGBA8,
+    GPU_RGBA8_SRGB,
+    GPU_RG16F,
+    GPU_RGBA16F,
+    GPU_R32F,
+    GPU_RGBA32F,
+    GPU_R32UI,
+    GPU_RG32UI,
+    GPU_DEPTH32F,
+} gpu_format;
+
+uint32_t gpu_format_bytes(gpu_format format);
+bool gpu_format_is_integer(gpu_format format);
+
+typedef enum gpu_bitmap_kind {
+    GPU_BITMAP_ARRAY,      // Written by compute, and sampled as an array.
+    GPU_BITMAP_CUBE,       // Written by compute as six layers, and sampled as a cube.
+    GPU_BITMAP_ATTACHMENT, // Drawn to, and sampled as an array.
+    GPU_BITMAP_TEXTURE,    // Uploaded, and sampled as one layer.
+} gpu_bitmap_kind;
+
+typedef struct gpu_bitmap_desc {
+    gpu_format format;
+    uint3 size;    // z is layers.
+    uint32_t mips; // 0 is 1.
+    gpu_bitmap_kind kind;
+} gpu_bitmap_desc;
+
+typedef struct gpu_bitmap gpu_bitmap;
+
+// NULL on failure.
+gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const char *name);
+
+// The same in memory that other bitmaps may share. It has no slots, and needs gpu_record_discard before each use.
+gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory);
+uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc);
+void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap);
+bool gpu_bitmap_fits(const gpu_bitmap *bitmap, const gpu_bitmap_desc *desc);
+
+// The bindless index for sampling the whole bitmap. Plus a mip's number, it is the index for writing that mip.
+uint32_t gpu_bitmap_slot(const gpu_bitmap *bitmap);
+
+// `data` holds every mip, largest first, with no padding.
+bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data);
+
+// Bindless slots that are pointed at bitmaps later. They last as long as the device.
+bool gpu_slots_reserve(gpu *device, uint32_t count, uint32_t *first);
+void gpu_slots_point(gpu *device, uint32_t first, const gpu_bitmap *bitmap);
+
+typedef enum gpu_wrap {
+    GPU_WRAP_REPEAT,
+    GPU_WRAP_CLAMP,
+    GPU_WRAP_MIRROR,
+} gpu_wrap;
+
+typedef struct gpu_sampler_desc {
+    gpu_wrap wrap_u, wrap_v;
+    bool magnify_nearest, minify_nearest, mip_nearest, no_mips, anisotropic;
+} gpu_sampler_desc;
+
+// The bindless index of such a sampler, made on first use.
+uint32_t gpu_sampler(gpu *device, const gpu_sampler_desc *desc);
+
+// Pipelines.
+
+typedef struct gpu_pipeline_desc {
+    const gpu_shader *shader;   // Compute; or a vertex shader, for triangles that keep the greatest 32-bit depth.
+    const gpu_shader *fragment; // Optional.
+    uint32_t variant;
+    bool draws;
+    bool writes_id; // Has a GPU_R32UI colour attachment.
+} gpu_pipeline_desc;
+
+typedef struct gpu_pipeline gpu_pipeline;
+
+// The first request starts a worker thread on it. The device owns it. NULL if memory runs out.
+gpu_pipeline *gpu_pipeline_request(gpu *device, const gpu_pipeline_desc *desc);
+bool gpu_pipeline_is_ready(gpu *device, gpu_pipeline *pipeline);
+bool gpu_pipeline_wait(gpu *device, gpu_pipeline *pipeline);
+
+// Frames. Tickets count submissions from 1.
+
+// Starts recording. `slot`, below GPU_FRAMES_IN_FLIGHT, names a command buffer and timestamps whose last frame is done.
+bool gpu_frame_begin(gpu *device, uint32_t slot);
+
+// Submits what was uploaded, then the frame. Returns its ticket, or 0 on failure.
+uint64_t gpu_frame_submit(gpu *device);
+bool gpu_is_done(gpu *device, uint64_t ticket);
+bool gpu_wait(gpu *device, uint64_t ticket);
+
+// A finished frame's timestamps, in milliseconds from the first.
+bool gpu_frame_times(gpu *device, uint32_t slot, uint32_t count, double *times_ms);
+
+// Commands, between gpu_frame_begin and gpu_frame_submit.
+
+// Everything before it is finished, and visible to everything after it.
+void gpu_record_barrier(gpu *device);
+
+// The same, and the bitmaps' contents are forgotten.
+void gpu_record_discard(gpu *device, gpu_bitmap *const *bitmaps, uint32_t count);
+void gpu_record_timestamp(gpu *device, uint32_t index);
+
+// Names what follows for debuggers.
+void gpu_record_label(gpu *device, const char *name);
+void gpu_record_fill(gpu *device, const gpu_buffer *buffer, uint32_t word);
+
+// Sets every channel's bits, as a 32-bit float or integer, to `word`.
+void gpu_record_clear(gpu *device, const gpu_bitmap *bitmap, uint32_t word);
+void gpu_record_copy(gpu *device, const gpu_buffer *from, const gpu_buffer *to);
+
+// Copies the largest mip, layer after layer.
+void gpu_record_read_bitmap(gpu *device, const gpu_bitmap *from, const gpu_buffer *to);
+void gpu_record_bind(gpu *device, const gpu_pipeline *pipeline, const void *parameters, uint32_t size);
+void gpu_record_dispatch(gpu *device, uint3 groups);
+void gpu_record_dispatch_indirect(gpu *device, const gpu_buffer *arguments);
+
+// Clears the attachments; `ids` may be NULL. The viewport is always GPU_MAX_IMAGE_SIZE square, and its middle is the
+// pixel corner at half the attachments' size, rounded down. So nothing near the picture is ever clipped.
+void gpu_record_drawing_begin(gpu *device, const gpu_bitmap *depth, const gpu_bitmap *ids);
+void gpu_record_draw_indirect(gpu *device, const gpu_buffer *arguments);
+void gpu_record_drawing_end(gpu *device, const gpu_bitmap *depth, const gpu_bitmap *ids);

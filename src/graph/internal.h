@@ -1,0 +1,138 @@
+// What the files of src/graph share.
+#pragma once
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "graph/graph.h"
+
+typedef enum access_kind {
+    ACCESS_READ,
+    ACCESS_WRITE,
+    ACCESS_COMBINE,
+    ACCESS_KINDS,
+} access_kind;
+
+typedef struct graph_resource {
+    struct graph_resource *older;
+    const char *name;
+    gpu_buffer buffer;
+    gpu_buffer watched; // Where the final contents of a graph_buffer_with buffer can be read.
+
+    bool is_image, is_transient;
+    gpu_bitmap_desc desc;
+    gpu_bitmap *bitmap; // A transient image has none until it is placed.
+    uint32_t slot;
+    uint32_t last_pass;
+
+    uint32_t accessed_in[ACCESS_KINDS]; // The last stretch between barriers, counted from 1, with each kind of access.
+} graph_resource;
+
+typedef struct resource_use {
+    struct resource_use *next;
+    graph_resource *resource;
+    access_kind kind;
+} resource_use;
+
+typedef enum pass_kind {
+    PASS_DISPATCH,
+    PASS_DISPATCH_INDIRECT,
+    PASS_DRAW,
+    PASS_CLEAR,
+    PASS_READ_BACK,
+} pass_kind;
+
+struct graph_pass {
+    graph *frame;
+    graph_pass *next;
+    uint32_t number;
+    pass_kind kind;
+    const char *section, *name;
+    resource_use *uses;
+
+    gpu_pipeline *pipeline;
+    const gpu_shader *shader;
+    uint8_t parameters[GPU_PARAMETER_BYTES];
+    uint32_t parameter_size;
+    uint3 groups;
+    gpu_buffer buffer;      // Indirect arguments, the part that is cleared, or where an image is read back to.
+    graph_resource *target; // What is cleared or read back, or the depth attachment.
+    graph_resource *ids;
+};
+
+// Memory that transient images take turns in.
+typedef struct image_home {
+    gpu_buffer memory;
+    ARRAY(gpu_bitmap *) bitmaps;
+    uint32_t busy_until; // The last pass of the image that is in it.
+    uint64_t last_frame;
+} image_home;
+
+typedef struct named_buffer {
+    const char *name;
+    gpu_buffer buffer;
+    graph_resource *resource; // If last_frame is this one.
+    uint64_t last_frame;
+} named_buffer;
+
+// Small data goes up in one copy at the start of the frame, and comes back in one at its end if any of it is watched.
+typedef struct constant_chunk {
+    gpu_buffer upload, device, readback;
+    uint64_t used;
+    uint64_t watched_start, watched_end;
+} constant_chunk;
+
+typedef struct watch {
+    graph_watcher function;
+    void *context;
+    const void *contents;
+} watch;
+
+// Bindless slots for one transient image.
+typedef struct slot_run {
+    uint32_t first, count;
+    bool taken;
+} slot_run;
+
+// What a frame keeps until it has finished.
+typedef struct flight {
+    uint64_t ticket; // 0 if it is not in flight.
+    ARRAY(constant_chunk) constants;
+    ARRAY(watch) watches;
+    ARRAY(slot_run) slots;
+    ARRAY(ql_pass_stats) timings; // One for each timestamp but the first.
+    ql_stats stats;
+} flight;
+
+struct graph {
+    gpu *device;
+    bool poison, patient;
+    ql_error error;
+    uint64_t number; // Of this frame, from 1.
+    uint32_t failures;
+    double began_ms;
+
+    arena memory;
+    graph_resource *resources; // Newest first.
+    graph_pass *first_pass, *last_pass;
+    graph_pass lost_pass; // Stands in when memory runs out.
+    const char *section;
+
+    flight flights[GPU_FRAMES_IN_FLIGHT];
+    flight *flight;
+    ARRAY(image_home) homes;
+    ARRAY(named_buffer) buffers;
+
+    ql_stats finished;
+    ARRAY(ql_pass_stats) finished_passes;
+};
+
+// Takes over the device's error, if it has one. Returns false.
+bool graph_fail_from_device(graph *frame);
+
+// storage.c
+bool storage_take_slots(graph *frame, uint32_t count, uint32_t *first);
+bool storage_place_images(graph *frame);
+void storage_trim(graph *frame, uint64_t unused_before_frame);
+
+// record.c
+void record_frame(graph *frame);

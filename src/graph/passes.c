@@ -1,0 +1,162 @@
+// Naming passes and what they use.
+#include "graph/internal.h"
+
+#include <assert.h>
+#include <string.h>
+
+static graph_pass *add_pass(graph *frame, pass_kind kind, const char *name)
+{
+    graph_pass *pass = graph_scratch(frame, 1, sizeof *pass);
+    if (!pass)
+        return &frame->lost_pass;
+
+    *pass = (graph_pass){.frame = frame,
+                         .number = frame->last_pass ? frame->last_pass->number + 1 : 1,
+                         .kind = kind,
+                         .section = frame->section,
+                         .name = name};
+    *(frame->last_pass ? &frame->last_pass->next : &frame->first_pass) = pass;
+    frame->last_pass = pass;
+    return pass;
+}
+
+static void add_use(graph_pass *pass, graph_resource *resource, access_kind kind)
+{
+    resource_use *use = resource ? graph_scratch(pass->frame, 1, sizeof *use) : NULL;
+    if (!use)
+        return;
+
+    *use = (resource_use){pass->uses, resource, kind};
+    pass->uses = use;
+    resource->last_pass = pass->number;
+}
+
+static graph_pass *add_shader_pass(graph *frame, pass_kind kind, const gpu_pipeline_desc *pipeline)
+{
+    graph_pass *pass = add_pass(frame, kind, pipeline->shader->name);
+    pass->shader = pipeline->shader;
+    pass->pipeline = gpu_pipeline_request(frame->device, pipeline);
+    if (!pass->pipeline)
+        graph_fail_from_device(frame);
+    return pass;
+}
+
+void graph_section(graph *frame, const char *name)
+{
+    frame->section = name;
+}
+
+bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline)
+{
+    gpu_pipeline *requested = gpu_pipeline_request(frame->device, &pipeline);
+    bool ready = requested && (frame->patient || gpu_pipeline_is_ready(frame->device, requested));
+    frame->flight->stats.complete &= ready;
+    return ready;
+}
+
+graph_pass *graph_compute(graph *frame, const gpu_shader *shader)
+{
+    return graph_compute_variant(frame, shader, 0);
+}
+
+graph_pass *graph_compute_variant(graph *frame, const gpu_shader *shader, uint32_t variant)
+{
+    return add_shader_pass(frame, PASS_DISPATCH, &(gpu_pipeline_desc){.shader = shader, .variant = variant});
+}
+
+graph_pass *graph_draw(graph *frame, gpu_pipeline_desc pipeline, graph_image depth, graph_image ids)
+{
+    graph_pass *pass = add_shader_pass(frame, PASS_DRAW, &pipeline);
+    pass->target = depth.resource;
+    pass->ids = ids.resource;
+    add_use(pass, depth.resource, ACCESS_COMBINE);
+    add_use(pass, ids.resource, ACCESS_COMBINE);
+    return pass;
+}
+
+gpu_texture graph_sample(graph_pass *pass, graph_image image)
+{
+    add_use(pass, image.resource, ACCESS_READ);
+    return graph_slot(image);
+}
+
+gpu_image graph_write(graph_pass *pass, graph_image image)
+{
+    add_use(pass, image.resource, ACCESS_WRITE);
+    return graph_slot(image);
+}
+
+gpu_image graph_combine(graph_pass *pass, graph_image image)
+{
+    add_use(pass, image.resource, ACCESS_COMBINE);
+    return graph_slot(image);
+}
+
+gpu_address graph_read_buffer(graph_pass *pass, graph_buffer buffer)
+{
+    add_use(pass, buffer.resource, ACCESS_READ);
+    return graph_address(buffer);
+}
+
+gpu_address graph_write_buffer(graph_pass *pass, graph_buffer buffer)
+{
+    add_use(pass, buffer.resource, ACCESS_WRITE);
+    return graph_address(buffer);
+}
+
+gpu_address graph_combine_buffer(graph_pass *pass, graph_buffer buffer)
+{
+    add_use(pass, buffer.resource, ACCESS_COMBINE);
+    return graph_address(buffer);
+}
+
+static void set_parameters(graph_pass *pass, const void *parameters, uint32_t size)
+{
+    assert(size <= GPU_PARAMETER_BYTES);
+    memcpy(pass->parameters, parameters, size);
+    pass->parameter_size = size;
+}
+
+void graph_dispatch(graph_pass *pass, uint3 threads, const void *parameters, uint32_t size)
+{
+    const uint32_t *group = pass->shader->group_size;
+    pass->groups = (uint3){divide_up(threads.x, group[0]), divide_up(threads.y, group[1]), threads.z};
+    set_parameters(pass, parameters, size);
+}
+
+void graph_indirect(graph_pass *pass, graph_buffer arguments, uint64_t offset, const void *parameters, uint32_t size)
+{
+    if (pass->kind == PASS_DISPATCH)
+        pass->kind = PASS_DISPATCH_INDIRECT;
+    if (arguments.resource)
+        pass->buffer = gpu_buffer_slice(&arguments.resource->buffer, offset, 0);
+    add_use(pass, arguments.resource, ACCESS_READ);
+    set_parameters(pass, parameters, size);
+}
+
+static graph_pass *add_clear(graph *frame, graph_resource *resource)
+{
+    graph_pass *pass = add_pass(frame, PASS_CLEAR, "clear");
+    pass->target = resource;
+    add_use(pass, resource, ACCESS_WRITE);
+    return pass;
+}
+
+void graph_clear_buffer(graph *frame, graph_buffer buffer, uint64_t size)
+{
+    if (buffer.resource)
+        add_clear(frame, buffer.resource)->buffer = gpu_buffer_slice(&buffer.resource->buffer, 0, size);
+}
+
+void graph_clear_image(graph *frame, graph_image image)
+{
+    add_clear(frame, image.resource);
+}
+
+void graph_read_back(graph *frame, graph_image image, const gpu_buffer *destination)
+{
+    graph_pass *pass = add_pass(frame, PASS_READ_BACK, "read_back");
+    pass->target = image.resource;
+    pass->buffer = *destination;
+    add_use(pass, image.resource, ACCESS_READ);
+}

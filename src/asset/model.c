@@ -119,6 +119,7 @@ static void close_reader(gltf_reader *reader)
     ARRAY_FREE(reader->placed_lights);
     ARRAY_FREE(reader->placed_cameras);
     ARRAY_FREE(reader->warnings);
+    ARRAY_FREE(reader->containers);
     json_decref(reader->file_from_path);
     json_decref(reader->primitive_from_key);
     json_decref(reader->root);

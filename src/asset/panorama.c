@@ -81,7 +81,7 @@ static bool decode_painted(byte_span bytes, float_image *image, ql_error *error)
         linear[byte] = srgb_to_linear((float)byte / 255);
 
     size_t count = (size_t)painted.width * painted.height;
-    *image = (float_image){painted.width, painted.height, calloc(count, sizeof(float3))};
+    *image = (float_image){painted.width, painted.height, calloc(3 * count, sizeof(float))};
     for (size_t i = 0; image->values && i < count; i++)
         for (size_t channel = 0; channel < 3; channel++)
             image->values[3 * i + channel] = linear[painted.pixels[4 * i + channel]];
@@ -183,7 +183,7 @@ static bool make_texture(float_image *image, jobs *pool, asset_panorama *panoram
                          .reduced = {mip_size(image->width, 1), mip_size(image->height, 1), NULL},
                          .halves = (uint16_t *)texture->data + 4 * mip_offset(texture, level),
                          .scale = panorama->scale};
-        step.reduced.values = calloc((size_t)step.reduced.width * step.reduced.height, sizeof(float3));
+        step.reduced.values = calloc(3 * (size_t)step.reduced.width * step.reduced.height, sizeof(float));
         if (!step.reduced.values)
             return fail_memory(error);
 

@@ -55,7 +55,7 @@ TEST(arrays_keep_their_items_as_they_grow)
     ARRAY(int) numbers = {0};
     for (int i = 0; i < 1000; i++)
         assert_true(ARRAY_PUSH(numbers, i));
-    assert_false(ARRAY_RESERVE(numbers, SIZE_MAX));
+    assert_false(ARRAY_RESERVE(numbers, (size_t)numbers.count << 32));
     for (uint32_t i = 0; i < numbers.count; i++)
         assert_int_equal(numbers.items[i], i);
     ARRAY_FREE(numbers);

@@ -70,6 +70,8 @@ static byte_span split_glb(gltf_reader *reader, byte_span file)
 
 static void parse(gltf_reader *reader, byte_span text)
 {
+    if (!text.data)
+        return;
     if (span_starts_with(text, "\xef\xbb\xbf"))
         text = (byte_span){text.data + 3, text.size - 3};
     while (text.size > 0 && text.data[text.size - 1] == 0) // Some exporters pad with zeros, not spaces.

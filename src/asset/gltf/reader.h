@@ -33,6 +33,10 @@ typedef struct gltf_reader {
 
     gltf_list accessors, buffers, views, cameras, images, lights, materials, meshes, nodes, samplers, scenes, textures;
 
+    // For naming places in messages.
+    ARRAY(struct gltf_container) containers;
+    uint32_t containers_opened;
+
     // The files that have been read, and the JSON's own binary chunk.
     ARRAY(byte_buffer) files;
     json_t *file_from_path;

@@ -6,7 +6,6 @@
 
 enum {
     MOST_WARNINGS = 100,
-    DEEPEST_PLACE = 10, // Deeper than anything that the reader looks at.
     PLACE_BYTES = 256,
 
     // No file is refused below the first figure. Real ones decode to less than a hundred times their size.
@@ -14,32 +13,65 @@ enum {
     BYTES_PER_BYTE_READ = 256,
 };
 
-// Appends the way from `value` down to `wanted` to `name`, which holds `length` bytes.
-static bool find_place(const json_t *value, const json_t *wanted, char *name, size_t length, int depth)
-{
-    if (value == wanted)
-        return true;
-    if (depth == DEEPEST_PLACE || length + 64 > PLACE_BYTES)
-        return false;
+// An object or array of the JSON, and the way to it.
+typedef struct gltf_container {
+    const json_t *value;
+    const char *key; // NULL for an item of an array.
+    uint32_t position;
+    uint32_t parent;
+} gltf_container;
 
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        const json_t *item = json_array_get(value, i);
-        if ((json_is_object(item) || json_is_array(item)) &&
-            find_place(item, wanted, name, length + (size_t)snprintf(name + length, 64, "[%zu]", i), depth + 1))
-            return true;
-    }
+static bool list_container(gltf_reader *reader, gltf_container container)
+{
+    return !(json_is_object(container.value) || json_is_array(container.value)) ||
+           ARRAY_PUSH(reader->containers, container);
+}
+
+static bool list_children(gltf_reader *reader, uint32_t parent)
+{
+    const json_t *value = reader->containers.items[parent].value;
+    for (uint32_t i = 0; i < json_array_size(value); i++)
+        if (!list_container(reader, (gltf_container){json_array_get(value, i), NULL, i, parent}))
+            return false;
 
     const char *key;
     const json_t *member;
     json_object_foreach((json_t *)value, key, member)
     {
-        if ((json_is_object(member) || json_is_array(member)) &&
-            find_place(member, wanted, name,
-                       length + (size_t)snprintf(name + length, 64, "%s%.60s", length ? "." : "", key), depth + 1))
-            return true;
+        if (!list_container(reader, (gltf_container){member, key, 0, parent}))
+            return false;
     }
-    name[length] = '\0';
-    return false;
+    return true;
+}
+
+// Lists containers breadth first, as far as it must, and never twice. Gives the root, 0, if memory runs out.
+static uint32_t find_container(gltf_reader *reader, const json_t *wanted)
+{
+    if (!wanted || (reader->containers.count == 0 && !list_container(reader, (gltf_container){.value = reader->root})))
+        return 0;
+
+    for (uint32_t i = 0; i < reader->containers.count; i++) {
+        if (reader->containers.items[i].value == wanted)
+            return i;
+        while (i + 1 == reader->containers.count && reader->containers_opened <= i)
+            if (!list_children(reader, reader->containers_opened++))
+                return 0;
+    }
+    return 0;
+}
+
+static void name_container(const gltf_reader *reader, uint32_t index, char name[PLACE_BYTES])
+{
+    if (index == 0)
+        return;
+
+    const gltf_container *container = &reader->containers.items[index];
+    name_container(reader, container->parent, name);
+    size_t length = strlen(name);
+    if (container->key)
+        snprintf(name + length, PLACE_BYTES - length, "%s%s", length ? "." : "", container->key);
+    else
+        snprintf(name + length, PLACE_BYTES - length, "[%u]", container->position);
 }
 
 // The bytes in the character at `text`; 0 if it is not UTF-8, or is a control or reorders the text round it.
@@ -74,12 +106,10 @@ static void replace_controls(char *text)
     }
 }
 
-static void compose(const gltf_reader *reader, gltf_place place, ql_error *message, const char *format,
-                    va_list arguments)
+static void compose(gltf_reader *reader, gltf_place place, ql_error *message, const char *format, va_list arguments)
 {
     char name[PLACE_BYTES] = "";
-    if (place.object && !find_place(reader->root, place.object, name, 0, 0))
-        name[0] = '\0';
+    name_container(reader, find_container(reader, place.object), name);
 
     fail_with_list(message, message->status, format, arguments);
     const char *key = place.key ? place.key : "";

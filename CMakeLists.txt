@@ -43,10 +43,22 @@ file(GLOB_RECURSE QIANLI_SHADERS CONFIGURE_DEPENDS src/*.comp src/*.vert src/*.f
 include(cmake/shaders.cmake)
 qianli_embed_shaders(QIANLI_SHADER_SOURCES ${QIANLI_SHADERS})
 
-add_library(qianli ${QIANLI_CPU_SOURCES} ${QIANLI_GPU_SOURCES} ${QIANLI_SHADER_SOURCES})
+add_library(qianli_objects OBJECT ${QIANLI_CPU_SOURCES} ${QIANLI_GPU_SOURCES} ${QIANLI_SHADER_SOURCES})
+target_link_libraries(qianli_objects PRIVATE qianli_internal qianli_warnings)
+
+# The objects are linked into one whose only global symbols are the API's, so that no name clashes with a host's.
+add_custom_command(OUTPUT qianli.o
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o qianli.o $<TARGET_OBJECTS:qianli_objects>
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=ql_* qianli.o
+    DEPENDS qianli_objects $<TARGET_OBJECTS:qianli_objects>
+    COMMENT "Linking the library's objects"
+    COMMAND_EXPAND_LISTS VERBATIM)
+
+add_library(qianli ${CMAKE_CURRENT_BINARY_DIR}/qianli.o)
 add_library(qianli::qianli ALIAS qianli)
+set_target_properties(qianli PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(qianli PUBLIC include)
-target_link_libraries(qianli PRIVATE qianli_internal qianli_warnings)
+target_link_libraries(qianli PRIVATE qianli_internal stdc++)
 
 add_subdirectory(apps)
 if(QIANLI_TESTS)

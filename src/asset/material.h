@@ -1,20 +1,12 @@
 // A material as the importer and the API both describe it.
 #pragma once
 
+#include "asset/slots_shared.h"
 #include "base/shared.h"
 
 #include <qianli/material.h>
 
-typedef enum texture_slot {
-    SLOT_BASE_COLOR,         // The diffuse colour of a specular-glossiness material.
-    SLOT_METALLIC_ROUGHNESS, // The specular colour and glossiness of one.
-    SLOT_NORMAL,
-    SLOT_OCCLUSION,
-    SLOT_EMISSION,
-    SLOT_SPECULAR,
-    SLOT_SPECULAR_COLOR,
-    SLOT_COUNT,
-} texture_slot;
+typedef uint32_t texture_slot;
 
 typedef enum texture_wrap {
     WRAP_REPEAT,

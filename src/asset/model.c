@@ -26,7 +26,7 @@ static void build_in_parallel(gltf_reader *reader)
     if (!model->textures)
         return;
 
-    job images = {.function = gltf_build_image, .context = reader, .count = reader->images.count};
+    task images = {.function = gltf_build_image, .context = reader, .count = reader->images.count};
     jobs_start(reader->pool, &images);
     jobs_for(reader->pool, reader->primitives.count, gltf_build_primitive, reader);
     jobs_wait(reader->pool, &images);

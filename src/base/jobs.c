@@ -13,18 +13,18 @@ enum {
 struct jobs {
     pthread_mutex_t lock;
     pthread_cond_t work_added, work_finished;
-    job *waiting; // Jobs with indices that nobody has taken.
+    task *waiting; // Jobs with indices that nobody has taken.
     bool stopping;
     uint32_t worker_count;
     pthread_t workers[MOST_WORKERS];
 };
 
 // Called, and returns, with the lock held.
-static void run_one_index(jobs *pool, job *work)
+static void run_one_index(jobs *pool, task *work)
 {
     uint32_t index = work->started++;
     if (work->started == work->count) {
-        job **link = &pool->waiting;
+        task **link = &pool->waiting;
         while (*link != work)
             link = &(*link)->next;
         *link = work->next;
@@ -92,7 +92,7 @@ void jobs_destroy(jobs *pool)
     free(pool);
 }
 
-void jobs_start(jobs *pool, job *work)
+void jobs_start(jobs *pool, task *work)
 {
     work->started = work->finished = 0;
     if (!pool || work->count == 0) {
@@ -108,7 +108,7 @@ void jobs_start(jobs *pool, job *work)
     pthread_mutex_unlock(&pool->lock);
 }
 
-bool jobs_done(jobs *pool, const job *work)
+bool jobs_done(jobs *pool, const task *work)
 {
     if (!pool)
         return true;
@@ -119,7 +119,7 @@ bool jobs_done(jobs *pool, const job *work)
     return done;
 }
 
-void jobs_wait(jobs *pool, job *work)
+void jobs_wait(jobs *pool, task *work)
 {
     if (!pool)
         return;
@@ -134,7 +134,7 @@ void jobs_wait(jobs *pool, job *work)
 
 void jobs_for(jobs *pool, uint32_t count, job_function function, void *context)
 {
-    job work = {.function = function, .context = context, .count = count};
+    task work = {.function = function, .context = context, .count = count};
     if (count == 1)
         pool = NULL;
     jobs_start(pool, &work);

@@ -8,13 +8,13 @@ typedef struct jobs jobs;
 typedef void (*job_function)(void *context, uint32_t index);
 
 // A function to call once for each index. Its owner keeps it in place from jobs_start until it is done.
-typedef struct job {
+typedef struct task {
     job_function function;
     void *context;
     uint32_t count;
     uint32_t started, finished; // The pool's.
-    struct job *next;           // The pool's.
-} job;
+    struct task *next;          // The pool's.
+} task;
 
 // One worker a core. NULL when memory runs out. Every function here takes a NULL pool, and then works in the caller.
 jobs *jobs_create(void);
@@ -22,11 +22,11 @@ jobs *jobs_create(void);
 // Every job must be done first.
 void jobs_destroy(jobs *pool);
 
-void jobs_start(jobs *pool, job *work);
-bool jobs_done(jobs *pool, const job *work);
+void jobs_start(jobs *pool, task *work);
+bool jobs_done(jobs *pool, const task *work);
 
 // Helps with the job until it is done. A job may start and wait for others.
-void jobs_wait(jobs *pool, job *work);
+void jobs_wait(jobs *pool, task *work);
 
 // Starts a job and waits for it.
 void jobs_for(jobs *pool, uint32_t count, job_function function, void *context);

@@ -21,6 +21,17 @@ static inline uint64_t align_up(uint64_t value, uint64_t power_of_two)
     return (value + power_of_two - 1) & ~(power_of_two - 1);
 }
 
+// The API's rule for a field whose zero picks a default: a negative number is a true zero.
+static inline float or_default(float value, float fallback)
+{
+    return value == 0 ? fallback : MAX(value, 0);
+}
+
+static inline float3 float3_from(ql_vec3 vector)
+{
+    return (float3){{vector.x, vector.y, vector.z}};
+}
+
 static inline float luminance(float3 color)
 {
     return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z; // Rec. 709.

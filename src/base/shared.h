@@ -17,20 +17,21 @@
 
 #define GPU_STRUCT(name) struct name
 
-// GPU_POINTER(type) is the address of an array, read as `pointer.at[i]`. GPU_POINTER_TYPE declares it.
-#define GPU_POINTER(type) type##_pointer
-#define GPU_POINTER_TYPE(type, alignment)                                                      \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer type##_pointer \
-    {                                                                                          \
-        type at[];                                                                             \
-    }
+// GPU_POINTER(type) is the address of an array, read as `pointer.at[i]` and moved on with SKIP.
+// GPU_POINTER_TYPE declares it. The read-only form is for data that no shader writes while this one runs, which drivers
+// may then cache and reorder.
+#define GPU_POINTER(type) GPU_POINTER_NAME(type) // Expands uint2 and its like first.
+#define GPU_POINTER_NAME(type) type##_pointer
+#define SKIP(type, pointer, count) type##_pointer(type##_step(pointer) + (count))
+#define GPU_POINTER_TYPE(type, alignment) GPU_QUALIFIED_POINTER_TYPE(type, alignment, buffer)
+#define GPU_READ_ONLY_POINTER_TYPE(type, alignment) \
+    GPU_QUALIFIED_POINTER_TYPE(type, alignment, restrict readonly buffer)
 
-// The same for data that no shader writes while this one runs, which drivers may then cache and reorder.
-#define GPU_READ_ONLY_POINTER_TYPE(type, alignment)                                                              \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) restrict readonly buffer type##_pointer \
-    {                                                                                                            \
-        type at[];                                                                                               \
-    }
+// clang-format off
+#define GPU_QUALIFIED_POINTER_TYPE(type, alignment, storage)                                                  \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) storage type##_pointer { type at[]; }; \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer type##_step { type item; }
+// clang-format on
 
 #define gpu_texture uint
 #define gpu_image uint

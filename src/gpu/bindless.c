@@ -101,8 +101,9 @@ bool gpu_slots_reserve(gpu *device, uint32_t count, uint32_t *first)
 
 void gpu_slots_point(gpu *device, uint32_t first, const gpu_bitmap *bitmap)
 {
-    write_descriptor(device, BINDING_TEXTURES, first,
-                     (VkDescriptorImageInfo){0, bitmap->whole, VK_IMAGE_LAYOUT_GENERAL});
+    VkImageLayout layout =
+        bitmap->desc.kind == GPU_BITMAP_TEXTURE ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : VK_IMAGE_LAYOUT_GENERAL;
+    write_descriptor(device, BINDING_TEXTURES, first, (VkDescriptorImageInfo){0, bitmap->whole, layout});
     for (uint32_t mip = 0; mip < GPU_MAX_MIPS && bitmap->mips[mip]; mip++)
         write_descriptor(device, BINDING_IMAGES, first + mip,
                          (VkDescriptorImageInfo){0, bitmap->mips[mip], VK_IMAGE_LAYOUT_GENERAL});

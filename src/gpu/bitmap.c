@@ -1,4 +1,5 @@
-// Bitmaps: images with their memory, views and bindless slots. They stay in the general layout except while drawn to.
+// Bitmaps: images with their memory, views and bindless slots. Between passes, all but textures are in the general
+// layout.
 #include "gpu/internal.h"
 
 static const struct {
@@ -139,7 +140,9 @@ gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const ch
 
     bitmap->slot_count = slot_count;
     gpu_slots_point(device, bitmap->slot, bitmap);
-    record_layout_change(device, commands, bitmap, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    record_layout_change(device, commands, bitmap, VK_IMAGE_LAYOUT_UNDEFINED,
+                         desc->kind == GPU_BITMAP_TEXTURE ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
+                                                          : VK_IMAGE_LAYOUT_GENERAL);
     return bitmap;
 }
 
@@ -187,8 +190,10 @@ bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data)
                                   .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
                                   .imageExtent = extent};
         device->vk.vkCmdCopyBufferToImage(device->upload_commands, staged.block->buffer, bitmap->image,
-                                          VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+                                          VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
         data += size;
     }
+    record_layout_change(device, device->upload_commands, bitmap, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                         VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     return true;
 }

@@ -93,8 +93,10 @@ void gpu_record_read_bitmap(gpu *device, const gpu_bitmap *from, const gpu_buffe
     VkBufferImageCopy copy = {.bufferOffset = to->offset,
                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, size.z},
                               .imageExtent = {size.x, size.y, 1}};
-    device->vk.vkCmdCopyImageToBuffer(device->commands, from->image, VK_IMAGE_LAYOUT_GENERAL, to->block->buffer, 1,
-                                      &copy);
+    VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    record_layout_change(device, device->commands, from, VK_IMAGE_LAYOUT_GENERAL, source);
+    device->vk.vkCmdCopyImageToBuffer(device->commands, from->image, source, to->block->buffer, 1, &copy);
+    record_layout_change(device, device->commands, from, source, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 void gpu_record_bind(gpu *device, const gpu_pipeline *pipeline, const void *parameters, uint32_t size)

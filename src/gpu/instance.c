@@ -10,7 +10,12 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
 {
     (void)severity;
     (void)types;
-    log_message(log, QL_LOG_ERROR, "Vulkan validation: %s", data->pMessage);
+
+    // The layers cannot see which elements of a bindless array a shader touches, and older ones assume all of them.
+    // Such guesses are dropped; the graph's poisoned images are what show an undeclared use.
+    bool is_guess = strstr(data->pMessage, "SYNC-HAZARD") && strstr(data->pMessage, "VkDescriptorSet ");
+    if (!is_guess)
+        log_message(log, QL_LOG_ERROR, "Vulkan validation: %s", data->pMessage);
     return VK_FALSE;
 }
 

@@ -35,7 +35,7 @@ struct gpu_pipeline {
     gpu_pipeline *next;
     gpu *device;
     gpu_pipeline_desc desc;
-    job compilation;
+    task compilation;
     bool known_ready;
     VkResult result;
     VkPipeline handle;

@@ -106,6 +106,10 @@ static bool land(graph *frame, flight *done)
     if (!ticket || !gpu_wait(frame->device, ticket))
         return !ticket;
 
+    // A frame that only copies, such as a read-back, leaves the last drawn frame's figures standing.
+    if (done->stats.commands == 0)
+        return true;
+
     frame->finished = done->stats;
     gather_timings(frame, done);
     for (const watch *each = done->watches.items; each != done->watches.items + done->watches.count; each++)

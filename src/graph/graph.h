@@ -51,8 +51,8 @@ graph_image graph_image_like(graph *frame, const char *name, graph_image model);
 // does not fit `desc`; `fresh`, which may be NULL, says whether it was. Call this once a frame for each.
 graph_image graph_history(graph *frame, const char *name, gpu_bitmap_desc desc, gpu_bitmap **history, bool *fresh);
 
-// The newest image of that name in this frame, or none.
-graph_image graph_find_image(const graph *frame, const char *name);
+// The newest image of that name in this frame; or none, and then `names` lists those that there are.
+graph_image graph_find_image(const graph *frame, const char *name, char *names, size_t names_size);
 gpu_bitmap_desc graph_describe(graph_image image);
 uint3 graph_size(graph_image image);
 
@@ -69,6 +69,9 @@ graph_buffer graph_buffer_with(graph *frame, const void *data, uint64_t size);
 
 // The same for data that passes only read.
 gpu_address graph_constants(graph *frame, const void *data, uint64_t size);
+
+// The same, for the caller to fill through `*mapped`, which is NULL if the frame has failed.
+gpu_address graph_constants_mapped(graph *frame, uint64_t size, void **mapped);
 
 // A buffer that outlives the frame. Call this once a frame for each.
 graph_buffer graph_buffer_import(graph *frame, const gpu_buffer *buffer);

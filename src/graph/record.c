@@ -28,7 +28,7 @@ static bool is_untouched(const graph_resource *resource)
 
 static void synchronise(recorder *state, const graph_pass *pass)
 {
-    gpu_bitmap *born[32]; // Transient images that start their lives here.
+    gpu_bitmap *born[32] = {0}; // Transient images that start their lives here.
     uint32_t born_count = 0;
     bool must_wait = false;
     for (const resource_use *use = pass->uses; use; use = use->next) {

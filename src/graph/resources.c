@@ -1,6 +1,7 @@
 // Naming images and buffers.
 #include "graph/internal.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -50,12 +51,18 @@ graph_image graph_history(graph *frame, const char *name, gpu_bitmap_desc desc, 
     return (graph_image){add_resource(frame, image)};
 }
 
-graph_image graph_find_image(const graph *frame, const char *name)
+graph_image graph_find_image(const graph *frame, const char *name, char *names, size_t names_size)
 {
-    graph_resource *resource = frame->resources;
-    while (resource && !(resource->is_image && strcmp(resource->name, name) == 0))
-        resource = resource->older;
-    return (graph_image){resource};
+    names[0] = '\0';
+    for (graph_resource *resource = frame->resources; resource; resource = resource->older) {
+        if (resource->is_image && strcmp(resource->name, name) == 0)
+            return (graph_image){resource};
+
+        size_t length = strlen(names);
+        if (resource->is_image && !strstr(names, resource->name))
+            snprintf(names + length, names_size - length, "%s%s", length ? ", " : "", resource->name);
+    }
+    return (graph_image){0};
 }
 
 gpu_bitmap_desc graph_describe(graph_image image)
@@ -121,22 +128,33 @@ static constant_chunk *chunk_with_room(graph *frame, uint64_t size)
     return NULL;
 }
 
-graph_buffer graph_buffer_with(graph *frame, const void *data, uint64_t size)
+static graph_buffer add_small_buffer(graph *frame, uint64_t size, void **mapped)
 {
     constant_chunk *chunk = chunk_with_room(frame, MAX(size, 1));
+    *mapped = chunk ? chunk->upload.mapped + chunk->used : NULL;
     if (!chunk)
         return (graph_buffer){0};
 
-    uint64_t offset = chunk->used;
+    graph_resource buffer = {.buffer = gpu_buffer_slice(&chunk->device, chunk->used, size),
+                             .watched = gpu_buffer_slice(&chunk->readback, chunk->used, size)};
     chunk->used += align_up(size, CONSTANT_ALIGNMENT);
-    if (data)
-        memcpy(chunk->upload.mapped + offset, data, size);
-    else
-        memset(chunk->upload.mapped + offset, 0, size);
-
-    graph_resource buffer = {.buffer = gpu_buffer_slice(&chunk->device, offset, size),
-                             .watched = gpu_buffer_slice(&chunk->readback, offset, size)};
     return (graph_buffer){add_resource(frame, buffer)};
+}
+
+graph_buffer graph_buffer_with(graph *frame, const void *data, uint64_t size)
+{
+    void *mapped;
+    graph_buffer buffer = add_small_buffer(frame, size, &mapped);
+    if (mapped && data)
+        memcpy(mapped, data, size);
+    else if (mapped)
+        memset(mapped, 0, size);
+    return buffer;
+}
+
+gpu_address graph_constants_mapped(graph *frame, uint64_t size, void **mapped)
+{
+    return graph_address(add_small_buffer(frame, size, mapped));
 }
 
 gpu_address graph_constants(graph *frame, const void *data, uint64_t size)

@@ -136,11 +136,11 @@ static void read_uv_transform(gltf_reader *reader, const json_t *info, texture_u
 static void assign_uv_sets(gltf_reader *reader, const texture_infos *infos, asset_material *material, uint32_t sets[2])
 {
     sets[0] = sets[1] = GLTF_NONE;
-    for (int slot = 0; slot < SLOT_COUNT; slot++)
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
         if (material->textures[slot].present && material->textures[slot].uv_set < 2)
             sets[material->textures[slot].uv_set] = material->textures[slot].uv_set;
 
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
         texture_use *use = &material->textures[slot];
         uint32_t wanted = use->uv_set;
         if (!use->present || wanted < 2)

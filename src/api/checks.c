@@ -1,0 +1,53 @@
+// Argument checks.
+#include "api/checks.h"
+
+#include <string.h>
+
+void keep_fault(ql_renderer *renderer, const ql_error *fault)
+{
+    log_message(&renderer->log, QL_LOG_ERROR, "%s", fault->message);
+    if (renderer->kept.status == QL_OK)
+        renderer->kept = *fault;
+}
+
+bool fail_null(const char *function, const char *argument, ql_error *error)
+{
+    return fail(error, QL_ERROR_ARGUMENT, "%s: `%s` is NULL", function, argument);
+}
+
+bool report(ql_renderer *renderer, const char *function, const char *fault)
+{
+    ql_error error;
+    fail(&error, QL_ERROR_ARGUMENT, "%s: %s", function, fault);
+    keep_fault(renderer, &error);
+    return false;
+}
+
+uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what)
+{
+    uint32_t index = pool_find(items, id);
+    if (index == NO_INDEX) {
+        ql_error error;
+        fail(&error, QL_ERROR_ARGUMENT, "%s: the %s id is %s", function, what,
+             id ? "stale: it was destroyed, or was made elsewhere" : "zero: making it may have failed");
+        keep_fault(renderer, &error);
+    }
+    return index;
+}
+
+bool are_finite(const void *floats, size_t size)
+{
+    bool finite = true;
+    for (size_t offset = 0; offset < size; offset += sizeof(float)) {
+        float value;
+        memcpy(&value, (const char *)floats + offset, sizeof value);
+        finite &= isfinite(value) != 0;
+    }
+    return finite;
+}
+
+bool is_in_world(ql_point point)
+{
+    const double limit_m = 6e10;
+    return fabs(point.x) < limit_m && fabs(point.y) < limit_m && fabs(point.z) < limit_m;
+}

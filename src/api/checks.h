@@ -1,0 +1,27 @@
+// Argument checks that the API's functions share.
+#pragma once
+
+#include "frame/state.h"
+
+// Logs a fault of a call that has no ql_error, and keeps it if it is the first.
+void keep_fault(ql_renderer *renderer, const ql_error *fault);
+
+// These name the calling function in their errors.
+#define NEED(pointer, error) ((pointer) != NULL || fail_null(__func__, #pointer, error))
+#define FIND(renderer, items, handle, what) find_or_report(renderer, items, (handle).id, __func__, what)
+#define REQUIRE(renderer, condition, fault) ((condition) || report(renderer, __func__, fault))
+
+bool fail_null(const char *function, const char *argument, ql_error *error);
+
+// Returns false.
+bool report(ql_renderer *renderer, const char *function, const char *fault);
+
+// The item's index; or NO_INDEX, with the fault kept.
+uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what);
+
+// Whether every float in a run of them, such as a vector or a colour, is finite.
+#define IS_FINITE(floats) are_finite(&(floats), sizeof(floats))
+bool are_finite(const void *floats, size_t size);
+
+// Finite, and within the 60 million kilometres that cells can count.
+bool is_in_world(ql_point point);

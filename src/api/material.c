@@ -1,0 +1,112 @@
+// qianli/material.h
+#include "api/checks.h"
+
+ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc, ql_error *error)
+{
+    if (!NEED(renderer, error) || !NEED(desc, error) || !NEED(desc->pixels, error))
+        return (ql_texture){0};
+    if ((uint32_t)desc->kind > QL_TEXTURE_DATA) {
+        fail(error, QL_ERROR_ARGUMENT, "ql_texture_create: %d is not a ql_texture_kind", desc->kind);
+        return (ql_texture){0};
+    }
+
+    asset_texture built;
+    if (!texture_build(&(texture_source){desc->width, desc->height, desc->pixels, desc->kind, 0.5f}, renderer->workers,
+                       &built, error))
+        return (ql_texture){fail_within(error, "ql_texture_create")};
+
+    library *assets = &renderer->assets;
+    uint32_t index = library_add_texture(assets, &built, error);
+    texture_free(&built);
+
+    texture_wrap wrap = desc->clamp ? WRAP_CLAMP : WRAP_REPEAT;
+    if (index != NO_INDEX)
+        ((library_texture *)pool_at(&assets->textures, index))->sampler =
+            (texture_sampler){wrap, wrap, .magnify_nearest = desc->nearest};
+    return (ql_texture){pool_id(&assets->textures, index)};
+}
+
+void ql_texture_destroy(ql_renderer *renderer, ql_texture texture)
+{
+    uint32_t index = renderer && texture.id ? FIND(renderer, &renderer->assets.textures, texture, "texture") : NO_INDEX;
+    if (index != NO_INDEX) {
+        pool_end_id(&renderer->assets.textures, index);
+        library_release_texture(&renderer->assets, index);
+    }
+}
+
+static float unit(float value)
+{
+    return CLAMP(value, 0, 1);
+}
+
+static asset_material material_from(const ql_material_desc *desc)
+{
+    ql_rgba color = desc->base_color;
+    if (color.r == 0 && color.g == 0 && color.b == 0 && color.a == 0)
+        color = (ql_rgba){1, 1, 1, 1};
+
+    asset_material material = material_defaults();
+    material.base_color = (float4){{unit(color.r), unit(color.g), unit(color.b), unit(or_default(color.a, 1))}};
+    material.metallic = unit(desc->metallic);
+    material.roughness = unit(or_default(desc->roughness, desc->metallic_roughness_texture.id ? 1 : 0.5f));
+    material.specular = unit(or_default(desc->specular, 1));
+    material.emission = (float3){{MAX(desc->emission.r, 0), MAX(desc->emission.g, 0), MAX(desc->emission.b, 0)}};
+    material.alpha_cutoff = MAX(desc->alpha_cutoff, 0);
+    material.normal_scale = or_default(desc->normal_scale, 1);
+    material.double_sided = desc->double_sided;
+    material.wave = desc->wave;
+    return material;
+}
+
+static bool find_textures(const library *assets, const ql_material_desc *desc, asset_material *material,
+                          uint32_t indices[SLOT_COUNT], ql_error *error)
+{
+    const struct {
+        ql_texture texture;
+        const char *name;
+    } given[] = {[SLOT_BASE_COLOR] = {desc->base_color_texture, "base_color"},
+                 [SLOT_METALLIC_ROUGHNESS] = {desc->metallic_roughness_texture, "metallic_roughness"},
+                 [SLOT_NORMAL] = {desc->normal_texture, "normal"},
+                 [SLOT_OCCLUSION] = {desc->occlusion_texture, "occlusion"},
+                 [SLOT_EMISSION] = {desc->emission_texture, "emission"}};
+
+    for (uint32_t slot = 0; slot < COUNT_OF(given); slot++) {
+        if (!given[slot].texture.id)
+            continue;
+
+        indices[slot] = pool_find(&assets->textures, given[slot].texture.id);
+        if (indices[slot] == NO_INDEX)
+            return fail(error, QL_ERROR_ARGUMENT, "ql_material_create: %s_texture is a stale id", given[slot].name);
+        const library_texture *texture = pool_at(&assets->textures, indices[slot]);
+        material->textures[slot] = (texture_use){true, slot, texture->sampler, 0, {{1, 0, 0}}, {{0, 1, 0}}};
+    }
+    return true;
+}
+
+ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *desc, ql_error *error)
+{
+    const ql_material_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    const float numbers[] = {desc->metallic, desc->roughness, desc->specular, desc->alpha_cutoff, desc->normal_scale};
+    if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave))
+        return (ql_material){fail(error, QL_ERROR_ARGUMENT, "ql_material_create: a number is NaN or infinite")};
+
+    asset_material material = material_from(desc);
+    uint32_t textures[SLOT_COUNT];
+    if (!NEED(renderer, error) || !find_textures(&renderer->assets, desc, &material, textures, error))
+        return (ql_material){0};
+
+    library *assets = &renderer->assets;
+    return (ql_material){pool_id(&assets->materials, library_add_material(assets, &material, textures, 0, error))};
+}
+
+void ql_material_destroy(ql_renderer *renderer, ql_material material)
+{
+    uint32_t index =
+        renderer && material.id ? FIND(renderer, &renderer->assets.materials, material, "material") : NO_INDEX;
+    if (index != NO_INDEX) {
+        pool_end_id(&renderer->assets.materials, index);
+        library_release_material(&renderer->assets, index);
+    }
+}

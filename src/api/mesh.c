@@ -1,0 +1,36 @@
+// qianli/mesh.h
+#include "api/checks.h"
+
+#include <qianli/mesh.h>
+
+ql_mesh ql_mesh_create(ql_renderer *renderer, const ql_mesh_desc *desc, ql_error *error)
+{
+    if (!NEED(renderer, error) || !NEED(desc, error) || !NEED(desc->positions, error))
+        return (ql_mesh){0};
+
+    mesh_source source = {.vertex_count = desc->vertex_count,
+                          .positions = (const float3 *)desc->positions,
+                          .normals = (const float3 *)desc->normals,
+                          .tangents = (const float4 *)desc->tangents,
+                          .uvs = {(const float2 *)desc->uvs},
+                          .colors = (const float4 *)desc->colors,
+                          .index_count = desc->index_count,
+                          .indices = desc->indices,
+                          .needs_tangents = true};
+    asset_mesh built;
+    if (!mesh_build(&source, renderer->workers, &built, error))
+        return (ql_mesh){fail_within(error, "ql_mesh_create")};
+
+    uint32_t index = library_add_mesh(&renderer->assets, &built, error);
+    mesh_free(&built);
+    return (ql_mesh){pool_id(&renderer->assets.meshes, index)};
+}
+
+void ql_mesh_destroy(ql_renderer *renderer, ql_mesh mesh)
+{
+    uint32_t index = renderer && mesh.id ? FIND(renderer, &renderer->assets.meshes, mesh, "mesh") : NO_INDEX;
+    if (index != NO_INDEX) {
+        pool_end_id(&renderer->assets.meshes, index);
+        library_release_mesh(&renderer->assets, index);
+    }
+}

@@ -1,0 +1,76 @@
+// qianli/settings.h
+#include "api/checks.h"
+
+#include <string.h>
+
+bool ql_setting_describe(uint32_t index, ql_setting_info *info)
+{
+    setting_table all = all_settings();
+    if (index >= all.count || !info)
+        return false;
+
+    setting_describe(&all.rows[index], info);
+    info->per_view = setting_is_per_view(&all.rows[index]);
+    return true;
+}
+
+// Parses into `values`, which the caller copies from only if all is well.
+static const setting *parse(const char *key, const char *value, world_settings *values, ql_error *error)
+{
+    if (!key || !value) {
+        fail(error, QL_ERROR_ARGUMENT, "a setting's %s is NULL", key ? "value" : "key");
+        return NULL;
+    }
+
+    const setting *row = settings_find(all_settings(), key, error);
+    return row && setting_parse(row, value, values, error) ? row : NULL;
+}
+
+static void copy_setting(const setting *row, void *to, const world_settings *from)
+{
+    memcpy((char *)to + row->offset, (const char *)from + row->offset, row->size);
+}
+
+static void set_in_view(ql_view *view, const setting *row, const world_settings *values)
+{
+    copy_setting(row, &view->settings, values);
+    if (strncmp(row->key, "exposure.", strlen("exposure.")) == 0 && view->settings.exposure.mode == EXPOSURE_MANUAL)
+        view->is_metered = false; // The last exposure could leave a half float's range.
+}
+
+bool ql_setting_check(const char *key, const char *value, ql_error *error)
+{
+    world_settings unused;
+    return parse(key, value, &unused, error) != NULL;
+}
+
+bool ql_world_set(ql_world *world, const char *key, const char *value, ql_error *error)
+{
+    world_settings values;
+    const setting *row = NEED(world, error) ? parse(key, value, &values, error) : NULL;
+    if (!row)
+        return false;
+
+    ql_renderer *renderer = world->renderer;
+    if (row->offset == offsetof(world_settings, sky.panorama) &&
+        !sky_set_panorama(&world->sky, values.sky.panorama, renderer->device, renderer->workers, error))
+        return false;
+
+    copy_setting(row, &world->settings, &values);
+    for (uint32_t i = 0; setting_is_per_view(row) && i < world->views.count; i++)
+        set_in_view(world->views.items[i], row, &values);
+    return true;
+}
+
+bool ql_view_set(ql_view *view, const char *key, const char *value, ql_error *error)
+{
+    world_settings values;
+    const setting *row = NEED(view, error) ? parse(key, value, &values, error) : NULL;
+    if (!row)
+        return false;
+    if (!setting_is_per_view(row))
+        return fail(error, QL_ERROR_ARGUMENT, "%s belongs to the whole world: set it with ql_world_set", key);
+
+    set_in_view(view, row, &values);
+    return true;
+}

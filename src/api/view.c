@@ -1,0 +1,134 @@
+// qianli/view.h
+#include "api/checks.h"
+
+#include <string.h>
+
+static bool check_size(ql_renderer *renderer, uint32_t width, uint32_t height, const char *function)
+{
+    return (width > 0 && height > 0 && width <= GPU_MAX_IMAGE_SIZE && height <= GPU_MAX_IMAGE_SIZE) ||
+           report(renderer, function, "width and height must be from 1 to 16,384");
+}
+
+static bool check_camera(ql_renderer *renderer, const ql_camera *camera, const char *function)
+{
+    if (!camera)
+        return report(renderer, function, "`camera` is NULL");
+
+    const float lens[] = {camera->fov_degrees, camera->near_m, camera->ortho_height_m};
+    if (!is_in_world(camera->position) || !IS_FINITE(camera->rotation) || !IS_FINITE(lens))
+        return report(renderer, function, "the camera holds a NaN, an infinity or a place beyond 6e10 m");
+    return (camera->fov_degrees >= 0 && camera->fov_degrees < 180) ||
+           report(renderer, function, "the field of view must be between 0 and 180 degrees");
+}
+
+ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
+{
+    ql_view_desc wanted = desc ? *desc : (ql_view_desc){0};
+    uint2 size = {wanted.width ? wanted.width : 1280, wanted.height ? wanted.height : 720};
+    if (!world || !check_size(world->renderer, size.x, size.y, __func__) ||
+        !check_camera(world->renderer, &wanted.camera, __func__))
+        return NULL;
+
+    gpu *device = world->renderer->device;
+    ql_view *view = calloc(1, sizeof *view);
+    if (view) {
+        *view = (ql_view){.world = world, .size = size, .camera = wanted.camera};
+        memcpy(&view->settings, &world->settings.view, sizeof view->settings);
+        if (gpu_buffer_create(device, GPU_MEMORY_DEVICE, sizeof(gpu_exposure), &view->exposure) &&
+            ARRAY_PUSH(world->views, view))
+            return view;
+    }
+
+    ql_error error = {QL_ERROR_MEMORY, "ql_view_create: out of memory"};
+    gpu_check(device, &error);
+    keep_fault(world->renderer, &error);
+    ql_view_destroy(view);
+    return NULL;
+}
+
+void ql_view_destroy(ql_view *view)
+{
+    if (!view)
+        return;
+
+    ql_world *world = view->world;
+    uint32_t after = world->views.count;
+    while (after > 0 && world->views.items[after - 1] != view)
+        after--;
+    if (after > 0)
+        ARRAY_SWAP_REMOVE(world->views, after - 1);
+
+    gpu *device = world->renderer->device;
+    gpu_buffer_destroy(device, &view->exposure);
+    gpu_bitmap_destroy(device, view->picture);
+    shadow_history_free(&view->shadows, device);
+    free(view);
+}
+
+void ql_view_resize(ql_view *view, uint32_t width, uint32_t height)
+{
+    if (view && check_size(view->world->renderer, width, height, __func__)) {
+        view->past.exists &= view->size.x == width && view->size.y == height;
+        view->size = (uint2){width, height};
+    }
+}
+
+ql_camera ql_view_camera(const ql_view *view)
+{
+    return view ? view->camera : (ql_camera){0};
+}
+
+void ql_view_set_camera(ql_view *view, const ql_camera *camera)
+{
+    if (view && check_camera(view->world->renderer, camera, __func__))
+        view->camera = *camera;
+}
+
+void ql_view_look_at(ql_view *view, ql_point eye, ql_point target)
+{
+    if (!view || !REQUIRE(view->world->renderer, is_in_world(eye) && is_in_world(target),
+                          "a point is NaN, infinite or beyond 6e10 m"))
+        return;
+
+    float3 sight = point_offset(target, eye);
+    if (REQUIRE(view->world->renderer, !glms_vec3_eq(sight, 0), "the eye and the target are the same point")) {
+        view->camera.position = eye;
+        view->camera.rotation = ql_quat_look((ql_vec3){sight.x, sight.y, sight.z});
+    }
+}
+
+void ql_view_frame(ql_view *view, ql_bounds bounds)
+{
+    if (!view || bounds_is_empty(&bounds) ||
+        !REQUIRE(view->world->renderer, is_in_world(bounds.min) && is_in_world(bounds.max),
+                 "a corner is NaN, infinite or beyond 6e10 m"))
+        return;
+
+    const float margin = 1.06f;
+    ql_camera *camera = &view->camera;
+    camera->rotation = ql_quat_look((ql_vec3){-0.4f, -0.34f, -1});
+    mat3s axes = rotation_matrix(camera->rotation);
+    float aspect = (float)view->size.x / (float)view->size.y;
+    float slope = tanf(glm_rad(or_default(camera->fov_degrees, 60)) / 2);
+
+    // Steps back until every corner is in sight.
+    ql_point centre = bounds_centre(&bounds);
+    float distance_m = 0;
+    float half_height_m = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        float3 corner = glms_mat3_mulv(glms_mat3_transpose(axes), point_offset(bounds_corner(&bounds, i), centre));
+        float height_m = margin * MAX(fabsf(corner.y), fabsf(corner.x) / aspect);
+        half_height_m = MAX(half_height_m, height_m);
+        distance_m = MAX(distance_m, corner.z + MAX(height_m / slope, camera->near_m + 0.1f * bounds_radius(&bounds)));
+    }
+
+    camera->position = point_add_scaled(centre, axes.col[2], distance_m);
+    if (camera->ortho_height_m > 0 && half_height_m > 0)
+        camera->ortho_height_m = 2 * half_height_m;
+}
+
+void ql_view_cut(ql_view *view)
+{
+    if (view)
+        view->past.exists = view->is_metered = false;
+}

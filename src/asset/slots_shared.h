@@ -1,0 +1,14 @@
+// A material's texture slots.
+#ifndef ASSET_SLOTS_SHARED_H
+#define ASSET_SLOTS_SHARED_H
+
+#define SLOT_BASE_COLOR 0u         // The diffuse colour of a specular-glossiness material.
+#define SLOT_METALLIC_ROUGHNESS 1u // The specular colour and glossiness of one.
+#define SLOT_NORMAL 2u
+#define SLOT_OCCLUSION 3u
+#define SLOT_EMISSION 4u
+#define SLOT_SPECULAR 5u
+#define SLOT_SPECULAR_COLOR 6u
+#define SLOT_COUNT 7u
+
+#endif

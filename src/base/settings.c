@@ -1,0 +1,152 @@
+// Finding, parsing and describing settings.
+#include "base/settings.h"
+
+#include "base/maths.h"
+#include "base/system.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    LONGEST_COMPARED_KEY = 64
+};
+
+// Levenshtein's distance, one row at a time.
+static size_t edit_distance(const char *typed, const char *key)
+{
+    size_t length = strnlen(typed, LONGEST_COMPARED_KEY);
+    size_t row[LONGEST_COMPARED_KEY + 1];
+    for (size_t i = 0; i <= length; i++)
+        row[i] = i;
+
+    for (; *key; key++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            size_t replaced = diagonal + (tolower((unsigned char)typed[i - 1]) != *key);
+            diagonal = row[i];
+            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+const setting *settings_find(setting_table table, const char *key, ql_error *error)
+{
+    const char *nearest = "";
+    size_t least = SIZE_MAX;
+    for (const setting *row = table.rows; row < table.rows + table.count; row++)
+        if (strcmp(row->key, key) == 0)
+            return row;
+
+    for (const setting *row = table.rows; row < table.rows + table.count; row++) {
+        size_t distance = MIN(edit_distance(key, row->key), edit_distance(key, strchr(row->key, '.') + 1) + 1);
+        if (distance < least) {
+            least = distance;
+            nearest = row->key;
+        }
+    }
+    fail(error, QL_ERROR_ARGUMENT, "there is no setting \"%.200s\"; the nearest is \"%s\"", key, nearest);
+    return NULL;
+}
+
+static bool read_numbers(const setting *row, const char *text, float *numbers, int count)
+{
+    for (int i = 0; i < count; i++) {
+        char *end;
+        double number = system_read_number(text, &end);
+        if (end == text || !(number >= row->lowest && number <= row->highest))
+            return false;
+
+        end += strspn(end, " \t\r\n");
+        if (*end != (i + 1 < count ? ',' : '\0'))
+            return false;
+        numbers[i] = (float)number;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool read_choice(const char *choices, const char *text, uint32_t *place)
+{
+    text += strspn(text, " \t");
+    size_t typed = strlen(text);
+    while (typed > 0 && isspace((unsigned char)text[typed - 1]))
+        typed--;
+
+    for (*place = 0; *choices; ++*place) {
+        size_t length = strcspn(choices, "|");
+        if (length == typed && strncasecmp(choices, text, length) == 0)
+            return true;
+        choices += length + (choices[length] == '|');
+    }
+    return false;
+}
+
+static bool read_value(const setting *row, const char *text, void *field)
+{
+    union {
+        float numbers[3];
+        uint32_t whole;
+        bool on;
+    } value = {0};
+
+    switch (row->kind) {
+    case SETTING_IS_FLOAT:
+    case SETTING_IS_COLOR:
+        if (!read_numbers(row, text, value.numbers, row->kind == SETTING_IS_COLOR ? 3 : 1))
+            return false;
+        break;
+    case SETTING_IS_WHOLE:
+        if (!read_numbers(row, text, value.numbers, 1) || value.numbers[0] != floorf(value.numbers[0]))
+            return false;
+        value.whole = (uint32_t)value.numbers[0];
+        break;
+    case SETTING_IS_SWITCH:
+        if (!read_choice("false|true|0|1|off|on|no|yes", text, &value.whole))
+            return false;
+        value.on = value.whole % 2 == 1;
+        break;
+    case SETTING_IS_CHOICE:
+        if (!read_choice(row->range, text, &value.whole))
+            return false;
+        break;
+    case SETTING_IS_TEXT:
+        return strlen(text) < row->size && strncpy(field, text, row->size);
+    }
+    memcpy(field, &value, row->size);
+    return true;
+}
+
+bool setting_parse(const setting *row, const char *text, void *values, ql_error *error)
+{
+    static const char *const wanted[] = {[SETTING_IS_FLOAT] = "a number from ",
+                                         [SETTING_IS_WHOLE] = "a whole number from ",
+                                         [SETTING_IS_SWITCH] = "one of ",
+                                         [SETTING_IS_CHOICE] = "one of ",
+                                         [SETTING_IS_COLOR] = "three numbers from 0 to 1e12, as ",
+                                         [SETTING_IS_TEXT] = "a shorter "};
+    return read_value(row, text, (char *)values + row->offset) ||
+           fail(error, QL_ERROR_ARGUMENT, "%s cannot be \"%.200s\": it takes %s%s", row->key, text, wanted[row->kind],
+                row->range);
+}
+
+void setting_describe(const setting *row, ql_setting_info *info)
+{
+    *info = (ql_setting_info){.unit = row->unit, .help = row->help};
+    snprintf(info->key, sizeof info->key, "%s", row->key);
+    snprintf(info->range, sizeof info->range, "%s", row->range);
+    snprintf(info->default_value, sizeof info->default_value, "%.*s", (int)strcspn(row->default_value, "|"),
+             row->default_value);
+}
+
+void settings_reset(setting_table table, void *values, size_t size)
+{
+    memset(values, 0, size);
+    for (const setting *row = table.rows; row < table.rows + table.count; row++) {
+        ql_setting_info info;
+        setting_describe(row, &info);
+        setting_parse(row, info.default_value, values, NULL);
+    }
+}

@@ -1,0 +1,31 @@
+// The pass that shows an image.
+#include "features/debug/debug.h"
+
+#include "features/debug/debug_shared.h"
+
+extern const gpu_shader shader_show_image;
+
+void debug_show(graph *frame, const debug_settings *settings, view_array views, const graph_image *targets)
+{
+    if (!settings->image[0])
+        return;
+
+    char names[512];
+    graph_image image = graph_find_image(frame, settings->image, names, sizeof names);
+    if (!image.resource) {
+        graph_fail(frame, QL_ERROR_ARGUMENT, "debug.image: this frame has no \"%s\"; it has %s", settings->image,
+                   names);
+        return;
+    }
+
+    gpu_bitmap_desc desc = graph_describe(image);
+    uint32_t variant = desc.kind == GPU_BITMAP_CUBE         ? SHOW_CUBE
+                       : gpu_format_is_integer(desc.format) ? SHOW_INTEGERS
+                                                            : SHOW_FLOATS;
+    graph_pass *pass = graph_compute_variant(frame, &shader_show_image, variant);
+    for (uint32_t i = 0; i < views.size.z; i++)
+        graph_write(pass, targets[i]);
+    GRAPH_DISPATCH(pass, views.size, show_image_params, .views = views.views, .size = desc.size,
+                   .image = graph_sample(pass, image),
+                   .columns = desc.size.z == views.size.z ? 0 : (uint32_t)ceilf(sqrtf((float)desc.size.z)));
+}

@@ -1,0 +1,25 @@
+// The deferred shading pass.
+#include "features/deferred/deferred.h"
+
+#include "features/deferred/deferred_shared.h"
+
+extern const gpu_shader shader_shade;
+
+graph_image deferred_shade(graph *frame, const deferred_job *job)
+{
+    bool is_exposed = job->exposures.resource != NULL;
+    uint3 size = job->size;
+    graph_image color =
+        graph_image_create(frame, "color", (gpu_bitmap_desc){is_exposed ? GPU_RGBA16F : GPU_RGBA32F, .size = size});
+
+    graph_pass *pass = graph_compute(frame, &shader_shade);
+    graph_read_buffer(pass, job->exposures);
+    GRAPH_DISPATCH(pass, size, shade_params, .views = job->views.views,
+                   .lighting = lighting_bind(frame, pass, job->light), .depth = graph_sample(pass, job->surfaces.depth),
+                   .normals = graph_sample(pass, job->surfaces.normals),
+                   .material = graph_sample(pass, job->surfaces.material), .result = graph_write(pass, color),
+                   .size = {size.x, size.y},
+                   .stride_px = {{(float)job->views.size.x / (float)size.x, (float)job->views.size.y / (float)size.y}},
+                   .is_exposed = is_exposed);
+    return color;
+}

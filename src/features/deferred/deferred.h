@@ -1,0 +1,16 @@
+// Deferred shading: lights the G-buffer, and shows the sky where it is empty. Alpha is 1 on surfaces and 0 on sky.
+#pragma once
+
+#include "shading/gbuffer.h"
+#include "shading/lighting.h"
+#include "shading/view.h"
+
+typedef struct deferred_job {
+    view_array views;
+    gbuffer surfaces;
+    const lighting *light;
+    graph_buffer exposures; // With these, the result is pre-exposed half floats; with none, cd/m² in whole floats.
+    uint3 size;             // Less than the views' own shades only an even grid of their pixels.
+} deferred_job;
+
+graph_image deferred_shade(graph *frame, const deferred_job *job);

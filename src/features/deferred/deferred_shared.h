@@ -1,0 +1,21 @@
+// Parameters of shade.comp.
+#ifndef FEATURES_DEFERRED_SHARED_H
+#define FEATURES_DEFERRED_SHARED_H
+
+#include "shading/lighting_shared.h"
+#include "shading/view_shared.h"
+
+GPU_STRUCT(shade_params)
+{
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(gpu_lighting) lighting;
+    gpu_texture depth;
+    gpu_texture normals;
+    gpu_texture material;
+    gpu_image result;
+    uint2 size;
+    float2 stride_px;
+    uint is_exposed;
+};
+
+#endif

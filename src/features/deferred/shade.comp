@@ -1,0 +1,39 @@
+#version 460
+// Tiled deferred lighting. A group lies within one tile of the lamp grid, so its threads read the same masks and lamps.
+#include "gpu/prelude.glsl"
+
+#include "features/deferred/deferred_shared.h"
+#include "shading/lighting.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+PARAMETERS(shade_params);
+
+vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
+{
+    ray sight = view_ray(view, vec2(pixel.xy) + 0.5);
+    vec3 direction = normalize(sight.direction);
+    float depth = texelFetch(textures[params.depth], pixel, 0).x;
+    if (depth == 0)
+        return vec4(sky_seen(light.sky, direction, view.perspective > 0 ? 1 / view.focal_px : 1e-3), 0);
+
+    surface point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
+                                   texelFetch(uint_textures[params.material], pixel, 0).xy);
+    float distance_m = distance_from_depth(view, depth);
+    lit_place place = lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z);
+    return vec4(light_surface(light, point, place), 1);
+}
+
+void main()
+{
+    uvec2 texel = gl_GlobalInvocationID.xy;
+    uint view_index = gl_WorkGroupID.z;
+    gpu_view view = params.views.at[view_index];
+    gpu_lighting light = params.lighting.at[0];
+    float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 1;
+    if (any(greaterThanEqual(texel, params.size)))
+        return;
+
+    vec4 color = shade_pixel(view, light, ivec3((vec2(texel) + 0.5) * params.stride_px, view_index));
+    color.rgb = min(color.rgb * exposure, params.is_exposed != 0 ? LARGEST_HALF : 1e30);
+    imageStore(images[params.result], ivec3(texel, view_index), color);
+}

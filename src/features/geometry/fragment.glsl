@@ -1,0 +1,16 @@
+// What the hardware rasteriser's two fragment shaders share.
+#include "features/geometry/geometry.glsl"
+
+#include "features/geometry/cutout.glsl"
+
+layout(location = 0) flat in uint id;
+layout(location = 1) in vec4 mask;
+
+void apply_mask()
+{
+    if (is_masked) {
+        cutout material = cutout_open(cutout_material(params.clusters.at[id >> VISIBILITY_TRIANGLE_BITS]));
+        if (!cutout_is_solid(material, mask, dFdx(mask), dFdy(mask)))
+            discard;
+    }
+}

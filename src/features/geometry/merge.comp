@@ -1,0 +1,22 @@
+#version 460
+// Merges what the hardware drew into what the compute rasteriser drew.
+#include "gpu/prelude.glsl"
+
+#include "features/geometry/geometry.glsl"
+
+#include "features/geometry/target.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+void main()
+{
+    ivec3 pixel = ivec3(gl_GlobalInvocationID);
+    if (any(greaterThanEqual(pixel.xy, params.size)))
+        return;
+
+    float depth = texelFetch(textures[params.drawn_depth], pixel, 0).x;
+    target to = target_of(gl_WorkGroupID.z);
+    if (depth > 0 && !target_hides(to, pixel.xy, depth))
+        target_replace(to, pixel.xy, depth,
+                       is_depth_only ? 0 : texelFetch(uint_textures[params.drawn_ids], pixel, 0).x);
+}

@@ -1,0 +1,208 @@
+#version 460
+// One group for each large triangle: clips it, and draws it 8 x 8 pixels at a time. One that covers many tiles is
+// listed once for each instead, and the VARIANT_TILES pass then gives each of those a group.
+#include "gpu/prelude.glsl"
+
+#include "features/geometry/geometry.glsl"
+
+#include "features/geometry/corner.glsl"
+#include "features/geometry/cutout.glsl"
+#include "features/geometry/target.glsl"
+#include "shading/list.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+const bool is_tile_pass = (variant & VARIANT_TILES) != 0;
+const int BLOCK_PX = 8;
+const int TILE_PX = 64;
+const int MOST_PIXELS_UNBINNED = 2 * TILE_PX * TILE_PX;
+const uint CLIP_PLANES = 5;
+const uint MOST_CORNERS = 3 + CLIP_PLANES;
+
+struct polygon_corner {
+    vec4 place;
+    vec4 mask;
+};
+
+// Clipping passes the polygon back and forth between two halves.
+shared polygon_corner polygon[2][MOST_CORNERS];
+shared uint corner_count;
+shared bool is_list_full;
+
+float inside_by(vec4 corner, uint plane)
+{
+    if (plane == 0)
+        return corner.w - corner.z;
+    return GUARD_BAND_PX * corner.w + (plane % 2 == 0 ? 1 : -1) * (plane < 3 ? corner.x : corner.y);
+}
+
+// Always worked out from the inner end, so that the two triangles on an edge get the same point.
+polygon_corner crossing(polygon_corner inner, polygon_corner outer, uint plane)
+{
+    precise float share =
+        inside_by(inner.place, plane) / (inside_by(inner.place, plane) - inside_by(outer.place, plane));
+    precise vec4 place = inner.place + (outer.place - inner.place) * share;
+    return polygon_corner(place, mix(inner.mask, outer.mask, share));
+}
+
+// Sutherland and Hodgman 1974. Reads half 1 and, after an odd number of planes, leaves the result in half 0.
+uint clip_polygon()
+{
+    uint count = 3;
+    for (uint plane = 0; plane < CLIP_PLANES; plane++) {
+        uint to = plane % 2;
+        uint kept = 0;
+        for (uint i = 0; i < count; i++) {
+            polygon_corner here = polygon[1 - to][i];
+            polygon_corner next = polygon[1 - to][i + 1 < count ? i + 1 : 0];
+            bool is_inside = inside_by(here.place, plane) >= 0;
+            if (is_inside && kept < MOST_CORNERS)
+                polygon[to][kept++] = here;
+            if (is_inside != inside_by(next.place, plane) >= 0 && kept < MOST_CORNERS)
+                polygon[to][kept++] = crossing(is_inside ? here : next, is_inside ? next : here, plane);
+        }
+        count = kept;
+    }
+
+    for (uint i = 0; i < count; i++)
+        polygon[0][i] = polygon_corner(snap_corner(polygon[0][i].place), polygon[0][i].mask / polygon[0][i].place.w);
+    return count;
+}
+
+void prepare_polygon(large_triangle triangle, visible_cluster visible)
+{
+    bool is_whole = triangle.corners[0].w == 1 && triangle.corners[1].w == 1 && triangle.corners[2].w == 1;
+    [[unroll]] for (uint i = 0; i < 3; i++)
+    {
+        vec4 mask = vec4(0);
+        if (is_masked) {
+            uint vertex = cluster_triangle(cluster_open(visible.data), triangle.id % CLUSTER_MAX_TRIANGLES)[i];
+            mask = cutout_corner(visible, cutout_material(visible), vertex, triangle.corners[i]);
+        }
+        polygon[is_whole ? 0 : 1][i] = polygon_corner(triangle.corners[i], mask);
+    }
+    corner_count = is_whole ? 3 : clip_polygon();
+}
+
+// Draws the part of one triangle of the polygon's fan that lies in a box of pixels.
+void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
+{
+    ivec2 a = corner_subpixels(polygon[0][0].place);
+    ivec2 b = corner_subpixels(polygon[0][piece + 1].place);
+    ivec2 c = corner_subpixels(polygon[0][piece + 2].place);
+    int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
+    ivec4 box = pixels_within(min(a, min(b, c)), max(a, max(b, c)));
+    box = ivec4(max(box.xy, limit.xy), min(box.zw, limit.zw));
+    if (area == 0)
+        return;
+
+    // Turning every edge round makes a counter-clockwise triangle clockwise.
+    int turn = area > 0 ? 1 : -1;
+    ivec2 start = box.xy + ivec2(gl_LocalInvocationID.xy);
+    ivec3 edge_x = turn * ivec3(c.x - b.x, a.x - c.x, b.x - a.x);
+    ivec3 edge_y = turn * ivec3(c.y - b.y, a.y - c.y, b.y - a.y);
+    ivec3 bias = ivec3(edge_bias(turn * (c - b)), edge_bias(turn * (a - c)), edge_bias(turn * (b - a)));
+    i64vec3 row = i64vec3(edge_x) * (start.y * SUBPIXELS - ivec3(b.y, c.y, a.y)) -
+                  i64vec3(edge_y) * (start.x * SUBPIXELS - ivec3(b.x, c.x, a.x)) + bias;
+    i64vec3 across = i64vec3(-edge_y) * (SUBPIXELS * BLOCK_PX);
+    i64vec3 down = i64vec3(edge_x) * (SUBPIXELS * BLOCK_PX);
+
+    float share = 1 / abs(float(area));
+    vec3 depths = vec3(polygon[0][0].place.z, polygon[0][piece + 1].place.z, polygon[0][piece + 2].place.z) * share;
+    mat3x4 masks = mat3x4(polygon[0][0].mask, polygon[0][piece + 1].mask, polygon[0][piece + 2].mask) * share;
+    vec4 mask_across = masks * vec3(-edge_y) * SUBPIXELS;
+    vec4 mask_down = masks * vec3(edge_x) * SUBPIXELS;
+
+    for (int y = start.y; y <= box.w; y += BLOCK_PX, row += down) {
+        i64vec3 edges = row;
+        for (int x = start.x; x <= box.z; x += BLOCK_PX, edges += across) {
+            if ((edges.x | edges.y | edges.z) < 0)
+                continue;
+
+            // A sum of positive terms keeps its precision at the horizon, where a plane equation would not.
+            vec3 weights = vec3(edges - bias);
+            float depth = dot(weights, depths);
+            if (is_masked && (target_hides(to, ivec2(x, y), depth) ||
+                              !cutout_is_solid(mask, masks * weights, mask_across, mask_down)))
+                continue;
+            target_write(to, ivec2(x, y), depth, id);
+        }
+    }
+}
+
+ivec4 polygon_box()
+{
+    ivec2 low = corner_subpixels(polygon[0][0].place);
+    ivec2 high = low;
+    for (uint i = 1; i < corner_count; i++) {
+        low = min(low, corner_subpixels(polygon[0][i].place));
+        high = max(high, corner_subpixels(polygon[0][i].place));
+    }
+    return pixels_within(low, high);
+}
+
+// False only if every triangle of the fan has an edge with the whole tile outside it, by more than rounding.
+bool polygon_touches(ivec2 tile)
+{
+    vec2 centre = (vec2(tile) + 0.5) * TILE_PX - vec2(params.size >> 1);
+    for (uint piece = 0; piece + 2 < corner_count; piece++) {
+        vec2 a = polygon[0][0].place.xy;
+        vec2 b = polygon[0][piece + 1].place.xy;
+        vec2 c = polygon[0][piece + 2].place.xy;
+        vec3 edge_x = vec3(c.x - b.x, a.x - c.x, b.x - a.x);
+        vec3 edge_y = vec3(c.y - b.y, a.y - c.y, b.y - a.y);
+        vec3 edges = edge_x * (centre.y - vec3(b.y, c.y, a.y)) - edge_y * (centre.x - vec3(b.x, c.x, a.x));
+        vec3 reach = (abs(edge_x) + abs(edge_y)) * (TILE_PX / 2 + 1);
+        if (all(greaterThanEqual(edges, -reach)) || all(lessThanEqual(edges, reach)))
+            return true;
+    }
+    return false;
+}
+
+// False if the list was full, and the group must then draw the triangle itself.
+bool bin_to_tiles(uint triangle_index, ivec4 box)
+{
+    ivec2 first = box.xy / TILE_PX;
+    ivec2 span = box.zw / TILE_PX - first + 1;
+    gpu_list_pointer list = list_at(LIST_TILES + uint(is_masked));
+    for (int done = 0; done < span.x * span.y; done += BLOCK_PX * BLOCK_PX) {
+        int index = done + int(gl_LocalInvocationIndex);
+        ivec2 tile = first + ivec2(index % span.x, index / span.x);
+        bool is_touched = index < span.x * span.y && polygon_touches(tile);
+        uint place = list_append(list, is_touched ? 1 : 0);
+        if (is_touched && place < list.at[0].capacity)
+            uvec2_pointer(list.at[0].items).at[place] = uvec2(triangle_index, tile.x | tile.y << 16);
+        else if (is_touched)
+            is_list_full = true;
+    }
+    barrier();
+    return !is_list_full;
+}
+
+void main()
+{
+    gpu_list_pointer list = list_at((is_tile_pass ? LIST_TILES : LIST_LARGE) + uint(is_masked));
+    if (list_group() >= list_length(list))
+        return;
+
+    uvec2 item = is_tile_pass ? uvec2_pointer(list.at[0].items).at[list_group()] : uvec2(list_group(), 0);
+    large_triangle triangle = large_triangle_pointer(list_at(LIST_LARGE + uint(is_masked)).at[0].items).at[item.x];
+    visible_cluster visible = params.clusters.at[triangle.id >> VISIBILITY_TRIANGLE_BITS];
+    if (gl_LocalInvocationIndex == 0) {
+        is_list_full = false;
+        prepare_polygon(triangle, visible);
+    }
+    barrier();
+
+    ivec2 tile_px = ivec2(item.y & 0xffff, item.y >> 16) * TILE_PX;
+    ivec4 box = is_tile_pass ? ivec4(tile_px, tile_px + TILE_PX - 1) : polygon_box();
+    ivec2 size = max(box.zw - box.xy + 1, 0);
+    if (corner_count < 3 || (!is_tile_pass && size.x * size.y > MOST_PIXELS_UNBINNED && bin_to_tiles(item.x, box)))
+        return;
+
+    cutout mask;
+    if (is_masked)
+        mask = cutout_open(cutout_material(visible));
+    for (uint piece = 0; piece + 2 < corner_count; piece++)
+        draw_piece(piece, box, target_of(triangle.view), triangle.id, mask);
+}

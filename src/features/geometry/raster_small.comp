@@ -1,0 +1,142 @@
+#version 460
+// One group for each visible cluster: a thread transforms a vertex, then takes a triangle. It drops the triangle if
+// that faces away or covers no pixel's centre, draws it if it is small, and otherwise lists it as large. Karis, Stubbe
+// and Wihlidal 2021, "A Deep Dive into Nanite Virtualized Geometry"; edge functions from Pineda 1988.
+#include "gpu/prelude.glsl"
+
+#include "features/geometry/geometry.glsl"
+
+#include "features/geometry/corner.glsl"
+#include "features/geometry/cutout.glsl"
+#include "features/geometry/target.glsl"
+#include "shading/list.glsl"
+
+layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
+
+shared vec4 corners[CLUSTER_MAX_VERTICES];
+
+// The corners run clockwise on the screen, and `area` is twice the triangle's, in square subpixels.
+void draw_small(visible_cluster visible, uint id, uvec3 vertices, ivec2 a, ivec2 b, ivec2 c, int area, ivec4 box)
+{
+    // Each edge function is the weight of the corner opposite, times the area.
+    ivec2 start = box.xy * SUBPIXELS;
+    ivec3 edge_x = ivec3(c.x - b.x, a.x - c.x, b.x - a.x);
+    ivec3 edge_y = ivec3(c.y - b.y, a.y - c.y, b.y - a.y);
+    ivec3 bias = ivec3(edge_bias(c - b), edge_bias(a - c), edge_bias(b - a));
+    ivec3 row = edge_x * (start.y - ivec3(b.y, c.y, a.y)) - edge_y * (start.x - ivec3(b.x, c.x, a.x)) + bias;
+    ivec3 across = -edge_y * SUBPIXELS;
+    ivec3 down = edge_x * SUBPIXELS;
+
+    float first_depth = corners[vertices.x].z;
+    vec2 depth_steps = (vec2(corners[vertices.y].z, corners[vertices.z].z) - first_depth) / area;
+    target to = target_of(visible.view_and_flags & 0xffff);
+
+    cutout mask;
+    mat3x4 mask_corners;
+    if (is_masked) {
+        gpu_material_pointer material = cutout_material(visible);
+        mask = cutout_open(material);
+        [[unroll]] for (int i = 0; i < 3; i++) mask_corners[i] =
+            cutout_corner(visible, material, vertices[i], corners[vertices[i]]) / area;
+    }
+
+    for (int y = box.y; y <= box.w; y++, row += down) {
+        ivec3 edges = row;
+        for (int x = box.x; x <= box.z; x++, edges += across) {
+            if ((edges.x | edges.y | edges.z) < 0)
+                continue;
+
+            vec3 weights = vec3(edges - bias);
+            float depth = first_depth + dot(weights.yz, depth_steps);
+            if (is_masked &&
+                (target_hides(to, ivec2(x, y), depth) ||
+                 !cutout_is_solid(mask, mask_corners * weights, mask_corners * across, mask_corners * down)))
+                continue;
+            target_write(to, ivec2(x, y), depth, id);
+        }
+    }
+}
+
+// Front faces wind counter-clockwise, so with y down their area is negative.
+bool is_drawn_side(uint flags, bool has_positive_area)
+{
+    return is_depth_only || (flags & INSTANCE_DOUBLE_SIDED) != 0 ||
+           has_positive_area == ((flags & INSTANCE_MIRRORED) != 0);
+}
+
+// For a triangle that must be clipped. Its side is the sign of a determinant: Olano and Greer 1997.
+bool may_be_seen(uint flags, vec4 a, vec4 b, vec4 c)
+{
+    vec3 w = vec3(a.w, b.w, c.w);
+    vec3 x = vec3(a.x, b.x, c.x);
+    vec3 y = vec3(a.y, b.y, c.y);
+    vec2 limit = vec2(params.size) / 2 + 1;
+    bool is_outside = all(greaterThan(vec3(a.z, b.z, c.z), w)) || all(greaterThan(x, limit.x * w)) ||
+                      all(greaterThan(-x, limit.x * w)) || all(greaterThan(y, limit.y * w)) ||
+                      all(greaterThan(-y, limit.y * w));
+    float side = dot(a.xyw, cross(b.xyw - a.xyw, c.xyw - a.xyw));
+    return !is_outside && abs(side) > 0 && is_drawn_side(flags, side > 0);
+}
+
+// True if the triangle is left for the large rasteriser.
+bool take_triangle(visible_cluster visible, uint id, uvec3 vertices)
+{
+    uint flags = visible.view_and_flags >> 16;
+    vec4 first = corners[vertices.x];
+    vec4 second = corners[vertices.y];
+    vec4 third = corners[vertices.z];
+    if (first.w != 1 || second.w != 1 || third.w != 1)
+        return may_be_seen(flags, first, second, third);
+
+    ivec2 a = corner_subpixels(first);
+    ivec2 b = corner_subpixels(second);
+    ivec2 c = corner_subpixels(third);
+    ivec2 low = min(a, min(b, c));
+    ivec2 high = max(a, max(b, c));
+    ivec4 box = pixels_within(low, high);
+    if (box.x > box.z || box.y > box.w)
+        return false;
+
+    int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
+    if (area == 0 || !is_drawn_side(flags, area > 0))
+        return false;
+    if (max(high.x - low.x, high.y - low.y) > params.small_px * SUBPIXELS)
+        return true;
+
+    bool is_clockwise = area > 0;
+    draw_small(visible, id, is_clockwise ? vertices : vertices.xzy, a, is_clockwise ? b : c, is_clockwise ? c : b,
+               abs(int(area)), box);
+    return false;
+}
+
+void main()
+{
+    if (list_group() >= list_length(list_at(LIST_CLUSTERS + variant % RASTER_PROGRAMS)))
+        return;
+
+    uint thread = gl_LocalInvocationIndex;
+    uint slot = params.first_slot + list_group();
+    visible_cluster visible = params.clusters.at[slot];
+    uint view_index = visible.view_and_flags & 0xffff;
+    gpu_view view = params.views.at[view_index];
+    cluster source = cluster_open(visible.data);
+    posed_instance instance =
+        instance_pose(params.scene, params.scene.instances.at[visible.instance], view, is_deformed);
+
+    bool has_triangle = thread < cluster_triangle_count(source);
+    uvec3 vertices = has_triangle ? cluster_triangle(source, thread) : uvec3(0);
+    if (thread < cluster_vertex_count(source))
+        corners[thread] = corner_from_clip(project(view.clip_from_eye, vertex_place(instance, source, thread).now));
+    barrier();
+
+    uint id = slot << VISIBILITY_TRIANGLE_BITS | thread;
+    bool is_large = has_triangle && take_triangle(visible, id, vertices);
+    if (subgroupBallot(is_large) == uvec4(0))
+        return;
+
+    gpu_list_pointer list = list_at(LIST_LARGE + uint(is_masked));
+    uint place = list_append(list, is_large ? 1 : 0);
+    if (is_large && place < list.at[0].capacity)
+        large_triangle_pointer(list.at[0].items).at[place] = large_triangle(
+            vec4[](corners[vertices.x], corners[vertices.y], corners[vertices.z]), id, view_index, uvec2(0));
+}

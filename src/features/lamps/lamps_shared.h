@@ -1,0 +1,34 @@
+// Parameters of the passes that bin lamps.
+#ifndef FEATURES_LAMPS_SHARED_H
+#define FEATURES_LAMPS_SHARED_H
+
+#include "scene/scene_shared.h"
+#include "shading/lighting_shared.h"
+#include "shading/view_shared.h"
+
+#define LAMPS_PER_GROUP 256u
+
+// Variants of cull_lamps.comp.
+#define LAMPS_COUNT 0u
+#define LAMPS_GATHER 1u
+
+GPU_STRUCT(lamp_census)
+{
+    uint most_seen;
+    uint capacity;
+};
+GPU_POINTER_TYPE(lamp_census, 8);
+
+GPU_STRUCT(lamps_params)
+{
+    gpu_lamp_grid grid;
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(gpu_lamp) lamps;
+    GPU_POINTER(uint) counts; // For each view: how many each group of lamps has in sight, then their total.
+    GPU_POINTER(lamp_census) census;
+    uint lamp_count;
+    uint group_count;
+    float faintest; // The exposed radiance, on white, at which a lamp with no range ends. 0 is never.
+};
+
+#endif

@@ -1,0 +1,140 @@
+// Finds where a pixel's ray meets its triangle, and the attributes there with their exact screen-space derivatives.
+// Burns and Hunt 2013, "The Visibility Buffer"; the derivatives are Igehy 1999, "Tracing Ray Differentials".
+#include "scene/material.glsl"
+#include "scene/vertex.glsl"
+
+struct hit {
+    cluster source;
+    posed_instance instance;
+    uvec3 vertices;
+    mat3 rest, now, last; // The triangle's corners.
+    vec3 weights, weights_across, weights_down;
+    vec3 winding_normal; // Not of unit length.
+    bool sees_winding_side;
+    float distance_m;
+};
+
+hit find_hit(cluster source, posed_instance instance, uint triangle, gpu_view view, vec2 position_px,
+             float footprint_px)
+{
+    hit found;
+    found.source = source;
+    found.instance = instance;
+    found.vertices = cluster_triangle(source, triangle);
+    [[unroll]] for (int i = 0; i < 3; i++)
+    {
+        placed_vertex vertex = vertex_place(instance, source, found.vertices[i]);
+        found.rest[i] = vertex.rest;
+        found.now[i] = vertex.now;
+        found.last[i] = vertex.last;
+    }
+
+    // Edges are scaled to about one, so that neither a tiny model nor a vast one leaves a float's range.
+    float scale = 1 / max(largest(max(abs(found.now[1] - found.now[0]), abs(found.now[2] - found.now[0]))), 1e-30);
+    vec3 first_edge = (found.now[1] - found.now[0]) * scale;
+    vec3 second_edge = (found.now[2] - found.now[0]) * scale;
+    vec3 normal = cross(first_edge, second_edge);
+    found.winding_normal = normal;
+
+    ray sight = view_ray(view, position_px);
+    float approach = dot(sight.direction, normal);
+    found.sees_winding_side = approach < 0;
+    approach = abs(approach) > 1e-20 ? approach : 1e-20;
+    found.distance_m = dot(found.now[0] - sight.origin, normal) / approach;
+
+    // Takes a step in the triangle's plane to the change in its corners' weights.
+    vec3 toward_second = cross(second_edge, normal);
+    vec3 toward_third = cross(normal, first_edge);
+    mat3 weights_from_step = transpose(mat3(-toward_second - toward_third, toward_second, toward_third)) *
+                             (scale / max(dot(normal, normal), 1e-30));
+
+    // Corners were snapped for the rasteriser, so the ray can pass just outside the true triangle.
+    vec3 position = sight.origin + sight.direction * found.distance_m;
+    vec3 weights = clamp(vec3(1, 0, 0) + weights_from_step * (position - found.now[0]), 1e-20, 2);
+    found.weights = weights / (weights.x + weights.y + weights.z);
+
+    float step_m = view_spread(view, found.distance_m) / view.focal_px * footprint_px;
+    found.weights_across =
+        weights_from_step * (view.right - sight.direction * (dot(view.right, normal) / approach)) * step_m;
+    found.weights_down =
+        weights_from_step * (view.down - sight.direction * (dot(view.down, normal) / approach)) * step_m;
+    return found;
+}
+
+mat3x2 corner_uvs(hit found, uint set)
+{
+    return mat3x2(cluster_uv(found.source, set, found.vertices.x), cluster_uv(found.source, set, found.vertices.y),
+                  cluster_uv(found.source, set, found.vertices.z));
+}
+
+// Relative to the first corner, so that large UVs do not swamp the derivatives.
+varying_uv hit_uv(hit found, uint set)
+{
+    mat3x2 uvs = corner_uvs(found, set);
+    mat2 edges = mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+    return varying_uv(uvs[0] + edges * found.weights.yz, edges * found.weights_across.yz,
+                      edges * found.weights_down.yz);
+}
+
+// The front face's tangent frame: the mesh's own, or else that of the triangle's UVs.
+void hit_tangents(hit found, uint uv_set, mat3 jacobian, float mirror, inout surface_input point)
+{
+    vec3 along_u;
+    float side;
+    if (cluster_has_tangents(found.source)) {
+        vec4 tangent =
+            mat3x4(cluster_tangent(found.source, found.vertices.x), cluster_tangent(found.source, found.vertices.y),
+                   cluster_tangent(found.source, found.vertices.z)) *
+            found.weights;
+        along_u = jacobian * tangent.xyz;
+        side = tangent.w;
+    } else {
+        mat3x2 uvs = corner_uvs(found, uv_set);
+        mat2 edges = mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+        side = -sign(determinant(edges)); // A normal map's up is toward smaller v.
+        along_u = ((found.now[2] - found.now[0]) * edges[0].y - (found.now[1] - found.now[0]) * edges[1].y) * side;
+    }
+    point.tangent = normalize_or(along_u - point.normal * dot(along_u, point.normal), frame_around(point.normal)[0]);
+    point.bitangent = cross(point.normal, point.tangent) * (side < 0 ? -mirror : mirror);
+}
+
+surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointer material, bool is_textured)
+{
+    surface_input point;
+    uvec3 vertices = found.vertices;
+    float mirror = (instance_flags & INSTANCE_MIRRORED) != 0 ? -1 : 1;
+    point.face_normal = normalize_or(found.winding_normal, vec3(0, 1, 0)) * mirror;
+    point.normal = point.face_normal;
+
+    mat3 jacobian = vertex_jacobian(found.instance, found.rest * found.weights);
+    jacobian /= max(largest(abs(jacobian[0]) + abs(jacobian[1]) + abs(jacobian[2])), 1e-30);
+    if (cluster_has_normals(found.source)) {
+        mat3 normals = mat3(cluster_normal(found.source, vertices.x), cluster_normal(found.source, vertices.y),
+                            cluster_normal(found.source, vertices.z));
+        mat3 cofactors =
+            mat3(cross(jacobian[1], jacobian[2]), cross(jacobian[2], jacobian[0]), cross(jacobian[0], jacobian[1]));
+        point.normal = normalize_or(cofactors * (normals * found.weights) * mirror, point.face_normal);
+    }
+
+    point.color = vec4(1);
+    if (cluster_has_colors(found.source))
+        point.color = mat3x4(cluster_color(found.source, vertices.x), cluster_color(found.source, vertices.y),
+                             cluster_color(found.source, vertices.z)) *
+                      found.weights;
+
+    point.tangent = point.bitangent = vec3(0);
+    if (is_textured) {
+        point.uvs = varying_uv[](hit_uv(found, 0), hit_uv(found, 1));
+        if (material_has(material, SLOT_NORMAL))
+            hit_tangents(found, material.at[0].maps[SLOT_NORMAL].sampler_and_set & 1, jacobian, mirror, point);
+    }
+
+    // Only a double-sided surface shows its back; on any other, a ray that says so merely grazed it.
+    bool sees_back = found.sees_winding_side != mirror > 0 && (instance_flags & INSTANCE_DOUBLE_SIDED) != 0;
+    float side = sees_back ? -1 : 1;
+    point.face_normal *= side;
+    point.normal *= side;
+    point.tangent *= side;
+    point.bitangent *= side;
+    return point;
+}

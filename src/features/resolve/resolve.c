@@ -1,0 +1,86 @@
+// The resolve's passes.
+#include "features/resolve/resolve.h"
+
+#include "features/resolve/resolve_shared.h"
+
+extern const gpu_shader shader_resolve;
+
+static resolve_params bind_job(graph_pass *pass, const resolve_job *job)
+{
+    return (resolve_params){.scene = scene_bind(pass, job->scene),
+                            .views = job->views.views,
+                            .pixels = graph_read_buffer(pass, job->seen.pixels),
+                            .clusters = graph_read_buffer(pass, job->seen.clusters),
+                            .footprint_px = job->footprint_px};
+}
+
+static resolve_params bind_gbuffer(graph_pass *pass, const resolve_job *job, const gbuffer *surfaces)
+{
+    resolve_params params = bind_job(pass, job);
+    params.depth = graph_combine(pass, surfaces->depth);
+    params.normals = graph_combine(pass, surfaces->normals);
+    params.material = graph_combine(pass, surfaces->material);
+    params.velocity = graph_combine(pass, surfaces->velocity);
+    return params;
+}
+
+gbuffer resolve_gbuffer(graph *frame, const resolve_job *job)
+{
+    uint3 size = job->views.size;
+    gbuffer surfaces = {
+        .depth = graph_image_create(frame, "depth", (gpu_bitmap_desc){GPU_R32F, .size = size}),
+        .normals = graph_image_create(frame, "normals", (gpu_bitmap_desc){GPU_RG32UI, .size = size}),
+        .material = graph_image_create(frame, "material", (gpu_bitmap_desc){GPU_RG32UI, .size = size}),
+        .velocity = graph_image_create(frame, "velocity", (gpu_bitmap_desc){GPU_RG16F, .size = size}),
+    };
+
+    uint32_t listed = 0;
+    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++)
+        if (job->scene->source->census.instances[program] > 0 &&
+            graph_is_ready(frame, (gpu_pipeline_desc){&shader_resolve, .variant = program}))
+            listed |= 1U << program;
+
+    // Every list has room for every tile.
+    uint32_t capacity = listed ? divide_up(size.x, RESOLVE_TILE_PX) * divide_up(size.y, RESOLVE_TILE_PX) * size.z : 0;
+    graph_buffer tiles =
+        graph_buffer_create(frame, "material_tiles", sizeof(uint2) * capacity * (MATERIAL_PROGRAMS - 1));
+    gpu_list lists[MATERIAL_PROGRAMS] = {0};
+    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++)
+        lists[program] = list_empty(graph_address(tiles) + sizeof(uint2) * capacity * (program - 1), capacity, 1);
+    graph_buffer counters = graph_buffer_with(frame, lists, sizeof lists);
+
+    graph_pass *pass = graph_compute_variant(frame, &shader_resolve, MATERIAL_PLAIN);
+    resolve_params params = bind_gbuffer(pass, job, &surfaces);
+    params.tiles = graph_write_buffer(pass, counters);
+    params.listed_programs = listed;
+    graph_write_buffer(pass, tiles);
+    graph_dispatch(pass, size, &params, sizeof params);
+
+    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++) {
+        if (listed >> program & 1U) {
+            pass = graph_compute_variant(frame, &shader_resolve, program);
+            bind_gbuffer(pass, job, &surfaces);
+            graph_read_buffer(pass, tiles);
+            graph_indirect(pass, counters, program * sizeof(gpu_list), &params, sizeof params);
+        }
+    }
+    return surfaces;
+}
+
+graph_image resolve_aov(graph *frame, const resolve_job *job, ql_aov aov, const aov_settings *settings)
+{
+    static const uint32_t shown[] = {[QL_AOV_DEPTH] = SHOW_DEPTH,
+                                     [QL_AOV_NORMAL] = SHOW_NORMAL,
+                                     [QL_AOV_ALBEDO] = SHOW_ALBEDO,
+                                     [QL_AOV_ID] = SHOW_OBJECT,
+                                     [QL_AOV_VELOCITY] = SHOW_VELOCITY};
+    gpu_format format = aov == QL_AOV_DEPTH || aov == QL_AOV_ID ? GPU_R32F : GPU_RGBA32F;
+    graph_image result = graph_image_create(frame, "aov", (gpu_bitmap_desc){format, .size = job->views.size});
+
+    graph_pass *pass = graph_compute_variant(frame, &shader_resolve, RESOLVE_AOV);
+    resolve_params params = bind_job(pass, job);
+    params.aov = graph_write(pass, result);
+    params.shown = shown[aov] + (aov == QL_AOV_ID ? settings->id : 0);
+    graph_dispatch(pass, job->views.size, &params, sizeof params);
+    return result;
+}

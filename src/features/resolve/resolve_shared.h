@@ -1,0 +1,39 @@
+// Parameters of resolve.comp.
+#ifndef FEATURES_RESOLVE_SHARED_H
+#define FEATURES_RESOLVE_SHARED_H
+
+#include "scene/scene_shared.h"
+#include "shading/list_shared.h"
+#include "shading/view_shared.h"
+#include "shading/visibility_shared.h"
+
+// The variant is a material program, or this, which handles every pixel and writes one AOV.
+#define RESOLVE_AOV MATERIAL_PROGRAMS
+#define RESOLVE_TILE_PX 8u
+
+#define SHOW_DEPTH 0u
+#define SHOW_NORMAL 1u
+#define SHOW_ALBEDO 2u
+#define SHOW_VELOCITY 3u
+#define SHOW_OBJECT 4u // These three are in the order of the setting.
+#define SHOW_NODE 5u
+#define SHOW_MATERIAL 6u
+
+GPU_STRUCT(resolve_params)
+{
+    gpu_scene scene;
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(uint64_t) pixels;
+    GPU_POINTER(visible_cluster) clusters;
+    GPU_POINTER(gpu_list) tiles; // One list for each material program.
+    gpu_image depth;
+    gpu_image normals;
+    gpu_image material;
+    gpu_image velocity;
+    gpu_image aov;
+    uint shown;
+    uint listed_programs; // A bit for each program that has a pass of its own. The first pass stands in for the others.
+    float footprint_px;
+};
+
+#endif

@@ -1,0 +1,14 @@
+// The list of suns for a frame.
+#pragma once
+
+#include "scene/scene.h"
+#include "shading/lighting.h"
+
+// The world's own. The brightest few of those that cast shadows get cascades.
+void suns_list(const scene *world, sun_list *suns);
+
+// Those with shadows must be added first. One that gives no light is left out.
+void suns_add(sun_list *suns, float3 toward, float3 lux, bool casts_shadow);
+
+// NULL if there is none.
+const gpu_sun *suns_brightest(const sun_list *suns);

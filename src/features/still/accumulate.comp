@@ -1,0 +1,22 @@
+#version 460
+// Adds one sample to a still. The weight is that of Karis 2014, "High Quality Temporal Supersampling".
+#include "gpu/prelude.glsl"
+
+#include "features/still/still_shared.h"
+#include "shading/common.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+PARAMETERS(accumulate_params);
+
+void main()
+{
+    ivec3 pixel = ivec3(gl_GlobalInvocationID);
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    float exposure = params.is_for_display != 0 ? view.exposure.at[0].next : 0;
+    if (any(greaterThanEqual(pixel.xy, view.size)))
+        return;
+
+    vec3 radiance = texelFetch(textures[params.radiance], pixel, 0).rgb;
+    vec4 sum = params.is_first != 0 ? vec4(0) : texelFetch(textures[params.sum], pixel, 0);
+    imageStore(images[params.sum], pixel, sum + vec4(radiance, 1) / (1 + largest(radiance) * exposure));
+}

@@ -1,0 +1,16 @@
+// Parameters of accumulate.comp.
+#ifndef FEATURES_STILL_SHARED_H
+#define FEATURES_STILL_SHARED_H
+
+#include "shading/view_shared.h"
+
+GPU_STRUCT(accumulate_params)
+{
+    GPU_POINTER(gpu_view) views;
+    gpu_texture radiance;
+    gpu_image sum; // Sampled too.
+    uint is_first;
+    uint is_for_display;
+};
+
+#endif

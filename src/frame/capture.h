@@ -1,0 +1,12 @@
+// Stills and read-back.
+#pragma once
+
+#include "frame/state.h"
+
+uint32_t capture_channels(ql_aov aov);
+
+// The views are of one renderer. The pictures start empty; after a failure the caller frees them.
+bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_picture *pictures, ql_error *error);
+
+// The view must have a picture.
+bool capture_last_picture(ql_view *view, ql_picture *picture, ql_error *error);

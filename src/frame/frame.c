@@ -1,0 +1,190 @@
+// The frame, as a page of plain calls. Features meet only here.
+#include "frame/frame.h"
+
+#include "features/deferred/deferred.h"
+#include "features/film/film.h"
+#include "frame/calibration.h"
+
+// What the stages of one batch share.
+typedef struct stage {
+    graph *frame;
+    ql_renderer *renderer;
+    const world_frame *world;
+    view_batch batch;
+    const batch_frame *prepared;
+    const view_settings *settings;
+} stage;
+
+static bool needs_measured_split(const raster_settings *settings)
+{
+    return settings->mode == RASTER_AUTO && settings->split_px == 0;
+}
+
+bool frame_prepare(ql_renderer *renderer, ql_view *const *views, uint32_t count, ql_error *error)
+{
+    for (uint32_t i = 0; i < count && !renderer->has_measured_split; i++)
+        if (needs_measured_split(&views[i]->settings.raster) && !calibrate_raster_split(renderer, error))
+            return false;
+    return true;
+}
+
+static geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand)
+{
+    const raster_settings *settings = &at->settings->raster;
+    raster_split split = {settings->mode == RASTER_AUTO ? settings->split_px : 0, true};
+    if (settings->mode == RASTER_COMPUTE)
+        split = (raster_split){LARGEST_SMALL_PX, false};
+    else if (needs_measured_split(settings))
+        split = at->renderer->measured_split;
+    return (geometry_job){&at->world->scene, views, split, demand};
+}
+
+void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_frame *shared)
+{
+    graph_section(frame, "update");
+    if (!shared->exposures.resource) {
+        shared->exposures = graph_buffer_with(frame, NULL, 0);
+        shared->scene.uploads = graph_buffer_with(frame, NULL, 0);
+        if (needs_light)
+            shared->reflectance_table = reflectance_table_use(frame, &world->renderer->reflectance);
+    }
+    shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
+
+    graph_section(frame, "sky");
+    if (needs_light)
+        shared->sky = sky_update(frame, &world->sky, &world->settings.sky, &world->contents, &shared->suns);
+}
+
+static sun_shadows draw_shadows(const stage *at)
+{
+    graph_section(at->frame, "shadows");
+    shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
+    if (!views)
+        return (sun_shadows){0};
+    for (uint32_t i = 0; i < at->batch.count; i++)
+        views[i] = (shadowed_view){&at->prepared->shapes[i], &at->batch.views[i]->shadows};
+
+    ql_renderer *renderer = at->renderer;
+    uint64_t mishaps =
+        (uint64_t)renderer->shadow_demand.overflows + renderer->partial_shadows + graph_failures(at->frame);
+    shadow_plan plan = shadows_plan(at->frame, &(shadows_job){&at->settings->shadows, at->world->scene.source,
+                                                              &at->world->suns, views, at->batch.count, mishaps});
+    geometry_job casters = geometry_of(at, plan.stale, &renderer->shadow_demand);
+    if (plan.stale.size.z > 0 && !geometry_draw_depth(at->frame, &casters, plan.shadows.maps, plan.shadows.map_count))
+        renderer->partial_shadows++;
+    return plan.shadows;
+}
+
+static lamp_grid bin_lamps(const stage *at, graph_buffer exposures)
+{
+    graph_section(at->frame, "lights");
+    return lamps_bin(at->frame, &(lamps_job){&at->world->scene, at->prepared->views, at->prepared->shapes,
+                                             &at->renderer->lamps, exposures});
+}
+
+// Lights the G-buffer. A view that was cut has no exposure to go by, so a few of its pixels are lit first, to meter.
+static graph_image light_surfaces(const stage *at, gbuffer surfaces, sun_shadows shadows, const still_sample *still)
+{
+    const world_frame *world = at->world;
+    view_array views = at->prepared->views;
+    lighting light = {&world->suns, world->sky, shadows, .reflectance_table = world->reflectance_table};
+
+    if (at->prepared->has_cut) {
+        // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
+        const exposure_settings automatic = {0};
+        light.lamps = bin_lamps(at, (graph_buffer){0});
+        graph_section(at->frame, "meter");
+        graph_image samples =
+            deferred_shade(at->frame, &(deferred_job){views, surfaces, &light, .size = exposure_grid(views.size)});
+        exposure_meter(at->frame, still->aov == QL_AOV_RADIANCE ? &automatic : &at->settings->exposure, views, samples,
+                       world->exposures);
+    }
+
+    if (!at->prepared->has_cut || world->scene.source->unranged_lamp_count > 0)
+        light.lamps = bin_lamps(at, world->exposures);
+    graph_section(at->frame, "shade");
+    graph_buffer exposures = still->is_still ? (graph_buffer){0} : world->exposures;
+    return deferred_shade(at->frame, &(deferred_job){views, surfaces, &light, exposures, views.size});
+}
+
+graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
+                             batch_frame *prepared)
+{
+    const view_settings *settings = &batch.views[0]->settings;
+    bool is_lit = still->aov <= QL_AOV_RADIANCE;
+    bool is_averaged = still->is_still && is_lit;
+    bool is_shown = still->aov == QL_AOV_DISPLAY && (!still->is_still || still->number + 1 == settings->still.samples);
+
+    *prepared = views_prepare(
+        frame, batch, is_averaged ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO, is_shown);
+    if (!prepared->shapes)
+        return (graph_image){0};
+    const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings};
+    view_array views = prepared->views;
+
+    // Shadows come first because they share their lists' memory with the camera, whose lists the resolve needs.
+    sun_shadows shadows = is_lit ? draw_shadows(&at) : (sun_shadows){0};
+
+    graph_section(frame, "geometry");
+    geometry_job geometry = geometry_of(&at, views, &at.renderer->camera_demand);
+    resolve_job seen = {&world->scene, views, geometry_draw(frame, &geometry),
+                        is_averaged ? still_footprint_px(&settings->still) : 1};
+
+    graph_section(frame, "resolve");
+    if (!is_lit)
+        return resolve_aov(frame, &seen, still->aov, &settings->aov);
+    graph_image color = light_surfaces(&at, resolve_gbuffer(frame, &seen), shadows, still);
+
+    graph_section(frame, "image");
+    if (still->is_still)
+        color =
+            still_accumulate(frame, views, color, still->aov == QL_AOV_DISPLAY ? world->exposures : (graph_buffer){0},
+                             still->number, still->sum);
+    else
+        exposure_adapt(frame, &settings->exposure, views, color, world->exposures);
+
+    if (is_shown) {
+        film_develop(frame, views, color, still->is_still ? FILM_RADIANCE : FILM_EXPOSED, world->exposures,
+                     prepared->pictures);
+        debug_show(frame, &settings->debug, views, prepared->pictures);
+    }
+    return color;
+}
+
+bool frame_draw_all(ql_renderer *renderer, ql_error *error)
+{
+    // A view's first frame waits for its pipelines, since there is nothing earlier to go on showing.
+    bool is_first = false;
+    for (uint32_t w = 0; w < renderer->worlds.count; w++) {
+        const ql_world *world = renderer->worlds.items[w];
+        if (!frame_prepare(renderer, world->views.items, world->views.count, error))
+            return false;
+        for (uint32_t i = 0; i < world->views.count; i++)
+            is_first |= !world->views.items[i]->picture;
+    }
+
+    graph *frame = renderer->frame;
+    graph_begin(frame, is_first);
+    world_frame shared = {0};
+    for (uint32_t w = 0; w < renderer->worlds.count; w++) {
+        ql_world *world = renderer->worlds.items[w];
+        if (world->views.count > 0)
+            frame_update_world(frame, world, true, &shared);
+
+        for (uint32_t done = 0; done < world->views.count;) {
+            view_batch batch = views_take_batch(world->views.items + done, world->views.count - done);
+            frame_draw_batch(frame, &shared, batch, &(still_sample){0}, &(batch_frame){0});
+            done += batch.count;
+        }
+    }
+
+    bool submitted = graph_submit(frame, error);
+    for (uint32_t w = 0; submitted && w < renderer->worlds.count; w++) {
+        const ql_world *world = renderer->worlds.items[w];
+        for (uint32_t i = 0; i < world->views.count; i++) {
+            view_end_frame(world->views.items[i]);
+            world->views.items[i]->is_metered = true;
+        }
+    }
+    return submitted;
+}

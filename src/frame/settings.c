@@ -1,0 +1,44 @@
+// The table of settings.
+#include "frame/settings.h"
+
+#include "base/settings_rows.h"
+
+// clang-format off
+static const setting rows[] = {
+#define SETTINGS_TYPE world_settings
+#define SETTINGS_GROUP sky
+#include "features/sky/settings.def"
+#undef SETTINGS_GROUP
+#undef SETTINGS_TYPE
+
+#define SETTINGS_TYPE view_settings
+#define SETTINGS_GROUP raster
+#include "features/geometry/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP shadows
+#include "features/shadows/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP exposure
+#include "features/exposure/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP still
+#include "features/still/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP aov
+#include "features/resolve/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP debug
+#include "features/debug/settings.def"
+#undef SETTINGS_GROUP
+};
+// clang-format on
+
+setting_table all_settings(void)
+{
+    return (setting_table){rows, COUNT_OF(rows)};
+}

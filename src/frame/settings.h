@@ -1,0 +1,31 @@
+// Every setting, gathered from the features.
+#pragma once
+
+#include "features/debug/debug.h"
+#include "features/exposure/exposure.h"
+#include "features/geometry/geometry.h"
+#include "features/resolve/resolve.h"
+#include "features/shadows/shadows.h"
+#include "features/sky/sky.h"
+#include "features/still/still.h"
+
+typedef struct view_settings {
+    raster_settings raster;
+    shadows_settings shadows;
+    exposure_settings exposure;
+    still_settings still;
+    aov_settings aov;
+    debug_settings debug;
+} view_settings;
+
+typedef struct world_settings {
+    view_settings view; // What a new view starts with. First, so that a per-view row's offset serves both structs.
+    sky_settings sky;
+} world_settings;
+
+setting_table all_settings(void);
+
+static inline bool setting_is_per_view(const setting *row)
+{
+    return row->offset < sizeof(view_settings);
+}

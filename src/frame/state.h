@@ -1,0 +1,54 @@
+// What renderers, worlds and views keep between frames.
+#pragma once
+
+#include "features/lamps/lamps.h"
+#include "frame/settings.h"
+
+struct ql_renderer {
+    logger log;
+    cache store;
+    jobs *workers;
+    gpu *device;
+    graph *frame;
+    library assets;
+    ARRAY(ql_world *) worlds;
+    ql_error kept; // The first fault of a call that had no ql_error.
+
+    reflectance_table reflectance;
+    geometry_demand camera_demand, shadow_demand, probe_demand;
+    lamp_demand lamps;
+    uint32_t partial_shadows; // Counts the times that casters were left out for want of a pipeline.
+    raster_split measured_split;
+    bool has_measured_split;
+};
+
+struct ql_world {
+    ql_renderer *renderer;
+    scene contents;
+    world_settings settings;
+    sky_state sky;
+    ARRAY(ql_view *) views;
+};
+
+// A view's last frame.
+typedef struct view_past {
+    bool exists; // False before the first frame, and after a cut.
+    view_shape shape;
+    double time_s;
+    uint32_t step;
+} view_past;
+
+struct ql_view {
+    ql_world *world;
+    uint2 size;
+    ql_camera camera;
+    view_settings settings;
+
+    view_past past;
+    bool is_metered;
+    gpu_buffer exposure;
+    shadow_history shadows;
+    gpu_bitmap *picture;
+    uint2 picture_size;
+    ql_picture *wanted_picture; // Where its still goes, during a capture.
+};

@@ -1,0 +1,116 @@
+// Turns cameras into what the passes read.
+#include "frame/views.h"
+
+#include <string.h>
+
+enum {
+    MOST_BATCH_PIXELS = 1 << 24,        // About a gigabyte of transient images.
+    MOST_BATCH_SHADOW_TEXELS = 1 << 28, // The same, if the hardware draws them.
+};
+
+static uint32_t largest_batch(const ql_view *view)
+{
+    uint64_t cascades = (uint64_t)CLAMP(view->world->contents.suns.count, 1, MOST_SHADOWED_SUNS) * CASCADE_COUNT;
+    uint64_t side = shadows_resolution(&view->settings.shadows, view->size);
+    uint64_t by_pixels = MOST_BATCH_PIXELS / ((uint64_t)view->size.x * view->size.y);
+    return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / (cascades * side * side)),
+                         GPU_MAX_LAYERS / cascades);
+}
+
+static bool draws_alike(const ql_view *view, const ql_view *other)
+{
+    // settings_reset zeroed the padding, and settings are only ever copied as bytes.
+    return view->world == other->world && view->size.x == other->size.x && view->size.y == other->size.y &&
+           memcmp((const char *)&view->settings, (const char *)&other->settings, sizeof view->settings) == 0;
+}
+
+view_batch views_take_batch(ql_view **views, uint32_t count)
+{
+    view_batch batch = {views, 1};
+    uint32_t limit = largest_batch(views[0]);
+    for (uint32_t i = 1; i < count && batch.count < limit; i++) {
+        ql_view *view = views[i];
+        if (draws_alike(view, views[0])) {
+            views[i] = views[batch.count];
+            views[batch.count++] = view;
+        }
+    }
+    return batch;
+}
+
+static view_shape shape_of(const ql_view *view)
+{
+    const ql_camera *camera = &view->camera;
+    const ql_bounds *bounds = &view->world->contents.bounds;
+    mat3s axes = rotation_matrix(camera->rotation);
+    view_shape shape = {.position = camera->position,
+                        .right = axes.col[0],
+                        .down = glms_vec3_negate(axes.col[1]),
+                        .forward = glms_vec3_negate(axes.col[2]),
+                        .size = view->size,
+                        .orthographic = camera->ortho_height_m > 0,
+                        .near_m = camera->near_m};
+
+    if (shape.orthographic) {
+        float farthest_m = bounds_span_along(bounds, shape.position, shape.forward).y;
+        shape.focal_px = (float)view->size.y / camera->ortho_height_m;
+        shape.far_m = 1.01f * MAX(farthest_m, shape.near_m) + 0.01f * camera->ortho_height_m;
+        return shape;
+    }
+
+    float radius_m = bounds_is_empty(bounds) ? 0 : bounds_radius(bounds);
+    shape.focal_px = (float)view->size.y / 2 / tanf(glm_rad(or_default(camera->fov_degrees, 60)) / 2);
+    if (shape.near_m <= 0)
+        shape.near_m = radius_m > 0 ? MIN(0.05f, radius_m / 64) : 0.05f;
+    return shape;
+}
+
+static gpu_view describe_view(const ql_view *view, const view_shape *shape, float2 jitter_px)
+{
+    const scene *world = &view->world->contents;
+    const view_past *past = &view->past;
+    double last_time_s = past->exists ? past->time_s : world->time_s;
+
+    gpu_view described = view_to_gpu(shape, past->exists ? &past->shape : shape, jitter_px);
+    described.is_cut = !view->is_metered;
+    described.last_time_s = split_time(last_time_s);
+    described.motion_step = past->exists && past->step != world->step ? world->step : 0;
+    described.exposure = view->exposure.address;
+
+    // A paused world's exposure still adapts, as though at 60 frames a second.
+    described.elapsed_s = world->time_s > last_time_s ? (float)(world->time_s - last_time_s) : 1.0f / 60;
+    return described;
+}
+
+batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, bool wants_pictures)
+{
+    uint2 size = batch.views[0]->size;
+    gpu_view *described;
+    batch_frame prepared = {
+        .views = {graph_constants_mapped(frame, batch.count * sizeof *described, (void **)&described),
+                  {size.x, size.y, batch.count}},
+        .shapes = graph_scratch(frame, batch.count, sizeof(view_shape)),
+        .pictures = graph_scratch(frame, batch.count, sizeof(graph_image))};
+    if (!described || !prepared.shapes || !prepared.pictures)
+        return (batch_frame){0};
+
+    for (uint32_t i = 0; i < batch.count; i++) {
+        ql_view *view = batch.views[i];
+        if (wants_pictures) {
+            gpu_bitmap_desc desc = {GPU_RGBA8, .size = {size.x, size.y, 1}};
+            prepared.pictures[i] = graph_history(frame, "picture", desc, &view->picture, NULL);
+            view->picture_size = size;
+        }
+        prepared.shapes[i] = shape_of(view);
+        prepared.has_cut |= !view->is_metered;
+        described[i] = describe_view(view, &prepared.shapes[i], jitter_px);
+        described[i].target = graph_slot(prepared.pictures[i]);
+    }
+    return prepared;
+}
+
+void view_end_frame(ql_view *view)
+{
+    const scene *world = &view->world->contents;
+    view->past = (view_past){true, shape_of(view), world->time_s, world->step};
+}

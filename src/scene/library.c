@@ -1,0 +1,135 @@
+// The library's life, and its textures and meshes.
+#include "scene/library.h"
+
+void library_init(library *assets, gpu *device)
+{
+    *assets = (library){.device = device,
+                        .textures.item_size = sizeof(library_texture),
+                        .materials.item_size = sizeof(library_material),
+                        .meshes.item_size = sizeof(library_mesh),
+                        .models.item_size = sizeof(library_model *),
+                        .texture_table.row_size = sizeof(gpu_texture_entry),
+                        .material_table.row_size = sizeof(gpu_material),
+                        .mesh_table.row_size = sizeof(gpu_mesh),
+                        .plain_material = NO_INDEX};
+}
+
+static void release_all(library *assets, pool *items, void (*release)(library *, uint32_t))
+{
+    for (uint32_t index = 0; index < items->slots.count; index++)
+        while (pool_is_live(items, index))
+            release(assets, index);
+    pool_free(items);
+}
+
+void library_free(library *assets)
+{
+    release_all(assets, &assets->models, library_release_model);
+    release_all(assets, &assets->meshes, library_release_mesh);
+    release_all(assets, &assets->materials, library_release_material);
+    release_all(assets, &assets->textures, library_release_texture);
+    table_free(&assets->texture_table, assets->device);
+    table_free(&assets->material_table, assets->device);
+    table_free(&assets->mesh_table, assets->device);
+}
+
+uint32_t pool_add_with_row(pool *items, table *rows, ql_error *error)
+{
+    uint32_t index = pool_add(items);
+    if (index != NO_INDEX && table_extend(rows, index + 1))
+        return index;
+
+    if (index != NO_INDEX)
+        pool_release(items, index);
+    fail_memory(error);
+    return NO_INDEX;
+}
+
+gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_error *error)
+{
+    static const gpu_format formats[] = {[TEXTURE_RGBA8_SRGB] = GPU_RGBA8_SRGB,
+                                         [TEXTURE_RGBA8_LINEAR] = GPU_RGBA8,
+                                         [TEXTURE_RGBA16_FLOAT] = GPU_RGBA16F};
+    gpu_bitmap_desc desc = {
+        formats[texture->format], {texture->width, texture->height, 1}, texture->mip_count, GPU_BITMAP_TEXTURE};
+    gpu_bitmap *bitmap = gpu_bitmap_create(device, &desc, "texture");
+    if (bitmap && gpu_bitmap_upload(device, bitmap, texture->data))
+        return bitmap;
+
+    gpu_check(device, error);
+    gpu_bitmap_destroy(device, bitmap);
+    return NULL;
+}
+
+uint32_t library_add_texture(library *assets, const asset_texture *texture, ql_error *error)
+{
+    gpu_bitmap *bitmap = bitmap_from_texture(assets->device, texture, error);
+    uint32_t index = bitmap ? pool_add_with_row(&assets->textures, &assets->texture_table, error) : NO_INDEX;
+    if (index == NO_INDEX) {
+        gpu_bitmap_destroy(assets->device, bitmap);
+        return NO_INDEX;
+    }
+
+    ((library_texture *)pool_at(&assets->textures, index))->bitmap = bitmap;
+    *(gpu_texture_entry *)table_edit(&assets->texture_table, index) =
+        (gpu_texture_entry){gpu_bitmap_slot(bitmap), (float)texture->width * (float)texture->height};
+    return index;
+}
+
+void library_release_texture(library *assets, uint32_t index)
+{
+    if (pool_release(&assets->textures, index))
+        gpu_bitmap_destroy(assets->device, ((library_texture *)pool_at(&assets->textures, index))->bitmap);
+}
+
+// One buffer holds the pages, then the clusters' bounds, then the pages' addresses.
+static bool upload_mesh(gpu *device, const asset_mesh *mesh, gpu_buffer *buffer, gpu_mesh *row, ql_error *error)
+{
+    uint64_t bounds_at = align_up(mesh->data_size, 16);
+    uint64_t pages_at = bounds_at + mesh->cluster_count * sizeof(cluster_bounds);
+    uint64_t end = pages_at + mesh->page_count * sizeof(gpu_address);
+    gpu_address *pages = calloc(mesh->page_count + 1, sizeof *pages);
+    if (!pages)
+        return fail_memory(error);
+
+    if (gpu_buffer_create(device, GPU_MEMORY_DEVICE, end, buffer)) {
+        for (uint32_t i = 0; i < mesh->page_count; i++)
+            pages[i] = buffer->address + mesh->pages[i].offset;
+        gpu_upload(device, buffer, 0, mesh->data, mesh->data_size);
+        gpu_upload(device, buffer, bounds_at, mesh->clusters, pages_at - bounds_at);
+        gpu_upload(device, buffer, pages_at, pages, end - pages_at);
+    }
+    free(pages);
+
+    *row = (gpu_mesh){.centre = mesh->centre,
+                      .radius = mesh->radius,
+                      .clusters = buffer->address + bounds_at,
+                      .pages = buffer->address + pages_at,
+                      .cluster_count = mesh->cluster_count};
+    return gpu_check(device, error);
+}
+
+uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error)
+{
+    uint32_t index = pool_add_with_row(&assets->meshes, &assets->mesh_table, error);
+    if (index == NO_INDEX)
+        return NO_INDEX;
+
+    library_mesh *added = pool_at(&assets->meshes, index);
+    *added = (library_mesh){.min = mesh->min,
+                            .max = mesh->max,
+                            .cluster_count = mesh->cluster_count,
+                            .triangle_count = mesh->triangle_count,
+                            .has_colors = mesh->has_colors};
+    if (upload_mesh(assets->device, mesh, &added->buffer, table_edit(&assets->mesh_table, index), error))
+        return index;
+
+    library_release_mesh(assets, index);
+    return NO_INDEX;
+}
+
+void library_release_mesh(library *assets, uint32_t index)
+{
+    if (pool_release(&assets->meshes, index))
+        gpu_buffer_destroy(assets->device, &((library_mesh *)pool_at(&assets->meshes, index))->buffer);
+}

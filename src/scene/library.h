@@ -1,0 +1,73 @@
+// A renderer's textures, materials, meshes and models, which its worlds share.
+//
+// Each is known by its index in a pool, which is also its row on the GPU. Adding one gives one reference to it, and
+// returns NO_INDEX on failure.
+#pragma once
+
+#include "asset/model.h"
+#include "base/pool.h"
+#include "scene/scene_shared.h"
+#include "scene/table.h"
+
+typedef struct library_texture {
+    gpu_bitmap *bitmap;
+    texture_sampler sampler; // For one made through the API.
+} library_texture;
+
+typedef struct library_mesh {
+    gpu_buffer buffer;
+    float3 min, max;
+    uint32_t cluster_count, triangle_count;
+    bool has_colors;
+} library_mesh;
+
+typedef struct library_material {
+    uint32_t instance_flags;
+    float padding;
+} library_material;
+
+// The arrays map the asset's own numbers to the library's.
+typedef struct library_model {
+    asset_model asset;
+    ARRAY(uint32_t) meshes;
+    ARRAY(uint32_t) materials;
+} library_model;
+
+typedef struct library {
+    gpu *device;
+    pool textures, materials, meshes;
+    pool models; // Of pointers, so that a model's description stays where it is.
+    table texture_table, material_table, mesh_table;
+    uint32_t plain_material; // NO_INDEX until it is needed.
+} library;
+
+void library_init(library *assets, gpu *device);
+void library_free(library *assets);
+
+// An uploaded bitmap, for the caller to own. NULL on failure.
+gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_error *error);
+
+uint32_t library_add_texture(library *assets, const asset_texture *texture, ql_error *error);
+void library_release_texture(library *assets, uint32_t index);
+
+// `textures` maps the material's texture numbers to the library's. `number` is its id in pictures; 0 takes its index.
+uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,
+                              uint32_t number, ql_error *error);
+void library_release_material(library *assets, uint32_t index);
+
+// The library keeps the reference.
+uint32_t library_plain_material(library *assets, ql_error *error);
+
+uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error);
+void library_release_mesh(library *assets, uint32_t index);
+
+uint32_t library_load_model(library *assets, const char *path, jobs *workers, ql_error *error);
+void library_release_model(library *assets, uint32_t index);
+
+static inline library_model *library_model_at(const library *assets, uint32_t index)
+{
+    return *(library_model **)pool_at(&assets->models, index);
+}
+
+// A new item in a pool, with a row of the same index in a table.
+uint32_t pool_add_with_row(pool *items, table *rows, ql_error *error);

@@ -1,0 +1,91 @@
+// The surface function: glTF's materials, from interpolated attributes and their gradients.
+#ifndef SCENE_MATERIAL_GLSL
+#define SCENE_MATERIAL_GLSL
+
+#include "scene/scene_shared.h"
+#include "shading/gbuffer.glsl"
+
+// With its change for one pixel to the right and one down.
+struct varying_uv {
+    vec2 value, across, down;
+};
+
+// Directions are in eye space, and already turned to the side that is seen.
+struct surface_input {
+    varying_uv uvs[2];
+    vec4 color;
+    vec3 normal, tangent, bitangent;
+    vec3 face_normal;
+};
+
+bool material_has(gpu_material_pointer material, uint slot)
+{
+    return (material.at[0].flags >> slot & 1) != 0;
+}
+
+// `weight` is 1 for a place and 0 for a change of place.
+vec2 transform_uv(gpu_texture_use use, vec2 uv, float weight)
+{
+    return vec2(dot(use.u_from_uv1, vec3(uv, weight)), dot(use.v_from_uv1, vec3(uv, weight)));
+}
+
+#define SAMPLER_OF(entry, use) \
+    nonuniformEXT(             \
+        sampler2D(plain_textures[nonuniformEXT(entry.slot)], samplers[nonuniformEXT(use.sampler_and_set >> 1)]))
+
+// White where the material has no such texture.
+vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, surface_input point, bool is_textured)
+{
+    if (!is_textured || !material_has(material, slot))
+        return vec4(1);
+
+    gpu_texture_use use = material.at[0].maps[slot];
+    gpu_texture_entry entry = scene.texture_table.at[use.entry];
+    varying_uv uv = (use.sampler_and_set & 1) == 0 ? point.uvs[0] : point.uvs[1];
+    return textureGrad(SAMPLER_OF(entry, use), transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0),
+                       transform_uv(use, uv.down, 0));
+}
+
+// `is_textured` is a constant of the program.
+surface material_surface(gpu_scene scene, gpu_material_pointer material, surface_input point, bool is_textured,
+                         out vec3 base_color)
+{
+#define TEXEL(slot) material_texel(scene, material, slot, point, is_textured)
+    surface result;
+    result.model = MODEL_STANDARD;
+    result.emission = material.at[0].emission * TEXEL(SLOT_EMISSION).rgb;
+    result.occlusion = mix(1, TEXEL(SLOT_OCCLUSION).r, material.at[0].occlusion_strength);
+    result.face_normal = point.face_normal;
+    result.normal = point.normal;
+    if (is_textured && material_has(material, SLOT_NORMAL)) {
+        vec3 bump = TEXEL(SLOT_NORMAL).xyz * 2 - 1;
+        bump.xy *= material.at[0].normal_scale;
+        result.normal = normalize_or(mat3(point.tangent, point.bitangent, point.normal) * bump, point.normal);
+    }
+
+    base_color = min(material.at[0].base_color.rgb * point.color.rgb * TEXEL(SLOT_BASE_COLOR).rgb, 1);
+    vec4 finish = TEXEL(SLOT_METALLIC_ROUGHNESS);
+    if ((material.at[0].flags & MATERIAL_SPECULAR_GLOSSINESS) != 0) {
+        result.roughness = 1 - (1 - material.at[0].roughness) * finish.a;
+        result.reflectance = material.at[0].specular_color * finish.rgb;
+        result.grazing_reflectance = saturate(50 * largest(result.reflectance)); // Under 2% means no specular layer.
+        result.albedo = base_color;
+        return result;
+    }
+
+    float metallic = material.at[0].metallic * finish.b;
+    float specular = material.at[0].specular * TEXEL(SLOT_SPECULAR).a;
+    vec3 tint = material.at[0].specular_color * TEXEL(SLOT_SPECULAR_COLOR).rgb;
+    vec3 dielectric = min(material.at[0].dielectric_reflectance * tint, 1) * specular;
+    result.roughness = material.at[0].roughness * finish.g;
+    result.reflectance = mix(dielectric, base_color, metallic);
+    result.grazing_reflectance = mix(specular, 1, metallic);
+
+    // The BRDF takes the specular layer's whole share from the base, so what the metal has taken already is given back.
+    float passed = (1 - metallic) * (1 - largest(dielectric));
+    result.albedo = base_color * passed / max(1 - largest(result.reflectance), 1e-4);
+    return result;
+#undef TEXEL
+}
+
+#endif

@@ -1,0 +1,88 @@
+// The library's materials.
+#include "scene/library.h"
+
+static uint32_t sampler_for(gpu *device, const texture_sampler *sampler)
+{
+    static const gpu_wrap wraps[] = {
+        [WRAP_REPEAT] = GPU_WRAP_REPEAT, [WRAP_CLAMP] = GPU_WRAP_CLAMP, [WRAP_MIRROR] = GPU_WRAP_MIRROR};
+
+    // Drivers differ on whether anisotropy overrides a nearest filter, so the two are never combined.
+    bool is_smooth = !sampler->magnify_nearest && !sampler->minify_nearest && sampler->mips != MIPS_NONE;
+    return gpu_sampler(device,
+                       &(gpu_sampler_desc){wraps[sampler->wrap_u], wraps[sampler->wrap_v], sampler->magnify_nearest,
+                                           sampler->minify_nearest, sampler->mips == MIPS_NEAREST,
+                                           sampler->mips == MIPS_NONE, is_smooth});
+}
+
+static gpu_material material_row(const asset_material *material)
+{
+    const ql_wave *wave = &material->wave;
+    float ratio = (material->ior - 1) / (material->ior + 1); // Fresnel's equations, head on.
+    return (gpu_material){
+        .base_color = material->base_color,
+        .specular_color = material->specular_color,
+        .specular = material->specular,
+        .emission = material->emission,
+        .metallic = material->metallic,
+        .roughness = material->roughness,
+        .dielectric_reflectance = ratio * ratio,
+        .alpha_cutoff = material->alpha_cutoff,
+        .flags = material->specular_glossiness ? MATERIAL_SPECULAR_GLOSSINESS : 0,
+        .normal_scale = material->normal_scale,
+        .occlusion_strength = material->occlusion_strength,
+        .wave = {float3_from(wave->amplitude), wave->frequency_hz, float3_from(wave->waves_per_unit), wave->reach}};
+}
+
+static library_material material_summary(const asset_material *material, const gpu_material *row)
+{
+    float padding = glms_vec3_norm(row->wave.amplitude);
+    bool is_textured = (row->flags & ((1U << SLOT_COUNT) - 1)) != 0;
+    uint32_t program = padding > 0 ? MATERIAL_DEFORMED : is_textured ? MATERIAL_TEXTURED : MATERIAL_PLAIN;
+    uint32_t flags = (material->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
+                     program << INSTANCE_MATERIAL_SHIFT | (material->double_sided ? INSTANCE_DOUBLE_SIDED : 0);
+    return (library_material){flags, padding};
+}
+
+uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,
+                              uint32_t number, ql_error *error)
+{
+    uint32_t index = pool_add_with_row(&assets->materials, &assets->material_table, error);
+    if (index == NO_INDEX)
+        return NO_INDEX;
+
+    gpu_material *row = table_edit(&assets->material_table, index);
+    *row = material_row(material);
+    row->number = number ? number : index + 1;
+    for (uint32_t slot = 0; slot < SLOT_COUNT; slot++) {
+        const texture_use *use = &material->textures[slot];
+        if (!use->present)
+            continue;
+
+        pool_retain(&assets->textures, textures[use->texture]);
+        row->flags |= 1U << slot;
+        row->maps[slot] = (gpu_texture_use){use->u_from_uv1, textures[use->texture], use->v_from_uv1,
+                                            sampler_for(assets->device, &use->sampler) << 1U | use->uv_set};
+    }
+    *(library_material *)pool_at(&assets->materials, index) = material_summary(material, row);
+    return index;
+}
+
+void library_release_material(library *assets, uint32_t index)
+{
+    if (!pool_release(&assets->materials, index))
+        return;
+
+    const gpu_material *row = table_row(&assets->material_table, index);
+    for (uint32_t slot = 0; slot < SLOT_COUNT; slot++)
+        if (row->flags >> slot & 1U)
+            library_release_texture(assets, row->maps[slot].entry);
+}
+
+uint32_t library_plain_material(library *assets, ql_error *error)
+{
+    if (assets->plain_material == NO_INDEX) {
+        asset_material plain = material_plain();
+        assets->plain_material = library_add_material(assets, &plain, NULL, 0, error);
+    }
+    return assets->plain_material;
+}

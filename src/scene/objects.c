@@ -1,0 +1,223 @@
+// Objects, and the instances that they are drawn as.
+#include "scene/scene.h"
+#include "shading/view.h"
+
+static uint32_t *next_instance(const scene *world, uint32_t instance)
+{
+    return pool_at(&world->instances, instance);
+}
+
+static void count_instance(scene *world, const gpu_instance *row, int64_t change)
+{
+    const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
+    uint32_t flags = row->placement.flags;
+    world->census.clusters[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->cluster_count);
+    world->census.triangles[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->triangle_count);
+    world->census.instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
+}
+
+static void add_to_bounds(scene *world, const gpu_instance *row, const affine *world_from_mesh)
+{
+    const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
+    ql_bounds box = bounds_of_box(world_from_mesh, glms_vec3_subs(mesh->min, row->padding),
+                                  glms_vec3_adds(mesh->max, row->padding));
+    bounds_add(&world->bounds, &box);
+}
+
+static void place_instance(scene *world, gpu_instance *row, const affine *world_from_mesh)
+{
+    gpu_placement *placement = &row->placement;
+    const float3 *axis = world_from_mesh->linear.col;
+    float3 offset;
+    split_position(world_from_mesh->translation, &placement->cell, &offset);
+    for (int i = 0; i < 3; i++)
+        placement->cell_from_mesh[i] = (float4){{axis[0].raw[i], axis[1].raw[i], axis[2].raw[i], offset.raw[i]}};
+
+    // Only a rotation with one scale fills the volume that its largest scale allows.
+    row->scale = affine_largest_scale(world_from_mesh);
+    float volume = glms_mat3_det(world_from_mesh->linear);
+    bool keeps_angles = fabsf(volume) > 0.999f * row->scale * row->scale * row->scale;
+    placement->flags &= ~(INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES);
+    placement->flags |= (volume < 0 ? INSTANCE_MIRRORED : 0) | (keeps_angles ? INSTANCE_KEEPS_ANGLES : 0);
+    add_to_bounds(world, row, world_from_mesh);
+}
+
+static void begin_change(scene *world)
+{
+    world->revision++;
+    if (world->step_is_drawn) {
+        world->step++;
+        world->step_is_drawn = false;
+        world->motion_count = 0;
+    }
+}
+
+// Keeps where an instance was drawn, for its velocity. Without the memory for that, it merely has none.
+static void remember_placement(scene *world, gpu_instance *row)
+{
+    if (row->moved_step == world->step || !table_extend(&world->motion_table, world->motion_count + 1))
+        return;
+
+    row->moved_step = world->step;
+    row->motion = world->motion_count++;
+    *(gpu_placement *)table_edit(&world->motion_table, row->motion) = row->placement;
+}
+
+// Puts a new instance at the head of the object's chain.
+static bool add_instance(scene *world, uint32_t object_index, const object_source *source, uint32_t node_number,
+                         const affine *world_from_mesh, ql_error *error)
+{
+    if (world->instances.slots.count - world->instances.free_slots.count >= MOST_INSTANCES)
+        return fail(error, QL_ERROR_LIMIT, "a world holds at most %d instances", MOST_INSTANCES);
+    uint32_t index = pool_add_with_row(&world->instances, &world->instance_table, error);
+    if (index == NO_INDEX)
+        return false;
+
+    scene_object *object = pool_at(&world->objects, object_index);
+    *next_instance(world, index) = object->first_instance;
+    object->first_instance = index;
+    pool_retain(&world->assets->meshes, source->mesh);
+    pool_retain(&world->assets->materials, source->material);
+
+    const library_material *material = pool_at(&world->assets->materials, source->material);
+    gpu_instance *row = table_edit(&world->instance_table, index);
+    *row = (gpu_instance){.placement.flags = material->instance_flags | INSTANCE_ALIVE |
+                                             (source->casts_shadow ? INSTANCE_CASTS_SHADOW : 0),
+                          .mesh = source->mesh,
+                          .material = source->material,
+                          .padding = material->padding,
+                          .object_number = object_index + 1,
+                          .node_number = node_number,
+                          .moved_step = world->step, // It was drawn nowhere before, wherever it moves in this step.
+                          .motion = NO_INDEX};
+    place_instance(world, row, world_from_mesh);
+    count_instance(world, row, 1);
+    return true;
+}
+
+static ql_light_desc placed_light(const ql_light_desc *in_model, const affine *world_from_model)
+{
+    ql_light_desc light = *in_model;
+    float3 direction = glms_mat3_mulv(world_from_model->linear, float3_from(light.direction));
+    light.position = affine_apply(world_from_model, light.position);
+    light.direction = (ql_vec3){direction.x, direction.y, direction.z};
+    return light;
+}
+
+static bool add_model(scene *world, uint32_t index, const object_source *source, const affine *world_from_model,
+                      ql_error *error)
+{
+    const library_model *model = library_model_at(world->assets, source->model);
+    for (uint32_t i = model->asset.info.instance_count; i-- > 0;) {
+        const model_part *part = &model->asset.parts[i];
+        object_source piece = {.mesh = model->meshes.items[part->mesh],
+                               .material = model->materials.items[part->material],
+                               .casts_shadow = source->casts_shadow};
+        affine world_from_mesh = affine_multiply(world_from_model, &part->model_from_mesh);
+        if (!add_instance(world, index, &piece, part->node + 1, &world_from_mesh, error))
+            return false;
+    }
+
+    scene_object *object = pool_at(&world->objects, index);
+    for (uint32_t i = model->asset.info.light_count; i-- > 0;) {
+        ql_light_desc desc = placed_light(&model->asset.lights[i], world_from_model);
+        uint32_t light = scene_add_light(world, &desc, error);
+        if (light == NO_INDEX)
+            return false;
+        scene_light_at(world, light)->next = object->first_light;
+        object->first_light = light;
+    }
+    return true;
+}
+
+uint32_t scene_add_object(scene *world, const object_source *source, ql_error *error)
+{
+    uint32_t index = pool_add(&world->objects);
+    if (index == NO_INDEX) {
+        fail_memory(error);
+        return NO_INDEX;
+    }
+
+    begin_change(world);
+    *(scene_object *)pool_at(&world->objects, index) =
+        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX};
+    if (source->model != NO_INDEX)
+        pool_retain(&world->assets->models, source->model);
+
+    affine placement = affine_from_transform(&source->transform);
+    if (source->model != NO_INDEX ? add_model(world, index, source, &placement, error)
+                                  : add_instance(world, index, source, 1, &placement, error))
+        return index;
+
+    scene_remove_object(world, index);
+    return NO_INDEX;
+}
+
+void scene_move_object(scene *world, uint32_t index, const ql_transform *transform)
+{
+    begin_change(world);
+    world->bounds_are_loose = true;
+    scene_object *object = pool_at(&world->objects, index);
+    object->transform = *transform;
+    affine placement = affine_from_transform(transform);
+    const asset_model *model =
+        object->model == NO_INDEX ? NULL : &library_model_at(world->assets, object->model)->asset;
+
+    for (uint32_t at = object->first_instance, part = 0; at != NO_INDEX; at = *next_instance(world, at), part++) {
+        gpu_instance *row = table_edit(&world->instance_table, at);
+        affine world_from_mesh = model ? affine_multiply(&placement, &model->parts[part].model_from_mesh) : placement;
+        remember_placement(world, row);
+        place_instance(world, row, &world_from_mesh);
+    }
+    for (uint32_t at = object->first_light, i = 0; model && at != NO_INDEX; at = scene_light_at(world, at)->next, i++) {
+        ql_light_desc desc = placed_light(&model->lights[i], &placement);
+        scene_set_light(world, at, &desc, NULL);
+    }
+}
+
+void scene_remove_object(scene *world, uint32_t index)
+{
+    begin_change(world);
+    world->bounds_are_loose = true;
+    const scene_object *object = pool_at(&world->objects, index);
+    for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at)) {
+        gpu_instance *row = table_edit(&world->instance_table, at);
+        count_instance(world, row, -1);
+        row->placement.flags = 0;
+        library_release_mesh(world->assets, row->mesh);
+        library_release_material(world->assets, row->material);
+        pool_release(&world->instances, at);
+    }
+    for (uint32_t at = object->first_light; at != NO_INDEX; at = scene_light_at(world, at)->next)
+        scene_remove_light(world, at);
+
+    if (object->model != NO_INDEX)
+        library_release_model(world->assets, object->model);
+    pool_release(&world->objects, index);
+}
+
+static affine placement_affine(const gpu_placement *placement)
+{
+    const float4 *rows = placement->cell_from_mesh;
+    affine result = {.translation = {(double)placement->cell.x * CELL_M + rows[0].w,
+                                     (double)placement->cell.y * CELL_M + rows[1].w,
+                                     (double)placement->cell.z * CELL_M + rows[2].w}};
+    for (int i = 0; i < 3; i++)
+        result.linear.col[i] = (float3){{rows[0].raw[i], rows[1].raw[i], rows[2].raw[i]}};
+    return result;
+}
+
+void scene_tighten_bounds(scene *world)
+{
+    if (!world->bounds_are_loose)
+        return;
+
+    world->bounds = bounds_empty();
+    world->bounds_are_loose = false;
+    for (uint32_t i = 0; i < world->instance_table.count; i++) {
+        const gpu_instance *row = table_row(&world->instance_table, i);
+        affine world_from_mesh = placement_affine(&row->placement);
+        if (row->placement.flags & INSTANCE_ALIVE)
+            add_to_bounds(world, row, &world_from_mesh);
+    }
+}

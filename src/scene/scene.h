@@ -1,0 +1,98 @@
+// A world's contents: objects, the instances that they are drawn as, and lights.
+#pragma once
+
+#include "scene/library.h"
+
+enum {
+    MOST_INSTANCES = 16000000, // One row of culling groups; and ids are exact in a float.
+    MOST_LIGHTS = 1000000,
+};
+
+typedef struct scene_object {
+    ql_transform transform;
+    uint32_t model;          // NO_INDEX for a lone mesh.
+    uint32_t first_instance; // Chains that run in the order of the model's parts and lights.
+    uint32_t first_light;
+} scene_object;
+
+typedef struct scene_light {
+    ql_light_desc desc; // With its defaults filled in.
+    uint32_t next;
+} scene_light;
+
+// How much of each kind there is, which decides the passes that run and the size of their lists.
+typedef struct scene_census {
+    uint64_t clusters[RASTER_PROGRAMS];
+    uint64_t triangles[RASTER_PROGRAMS];
+    uint64_t instances[MATERIAL_PROGRAMS];
+} scene_census;
+
+typedef struct scene {
+    library *assets;
+    pool objects;
+    pool instances; // Each item is the next instance of the same object.
+    pool lights;
+    table instance_table, lamp_table;
+    ARRAY(uint32_t) suns; // The lights that are.
+    uint32_t lamp_count, unranged_lamp_count;
+    scene_census census;
+
+    double time_s;
+    uint64_t revision; // Changes whenever an object appears, moves or goes.
+    ql_bounds bounds;  // Holds every object, and perhaps places where objects were.
+    bool bounds_are_loose;
+
+    // A step is all the moves between two frames. Earlier placements are kept for the latest step only.
+    uint32_t step;
+    bool step_is_drawn;
+    table motion_table;
+    uint32_t motion_count;
+} scene;
+
+// The scene in one frame.
+typedef struct scene_frame {
+    const scene *source;
+    gpu_scene tables;
+    gpu_address lamps;
+    graph_buffer uploads;
+} scene_frame;
+
+void scene_init(scene *world, library *assets);
+void scene_free(scene *world);
+
+// Uploads what changed. `uploads` is one for the whole frame, since worlds share the library's tables.
+scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads);
+
+// Declares that a pass reads the scene.
+gpu_scene scene_bind(graph_pass *pass, const scene_frame *drawn);
+
+// As gpu_scene.time_s.
+float2 split_time(double time_s);
+
+typedef struct object_source {
+    uint32_t model;          // Or NO_INDEX,
+    uint32_t mesh, material; // and these.
+    ql_transform transform;
+    bool casts_shadow;
+} object_source;
+
+// These two return NO_INDEX on failure.
+uint32_t scene_add_object(scene *world, const object_source *source, ql_error *error);
+uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *error);
+
+void scene_move_object(scene *world, uint32_t index, const ql_transform *transform);
+void scene_remove_object(scene *world, uint32_t index);
+
+// Makes `bounds` exact. This visits every instance, if any has moved or gone.
+void scene_tighten_bounds(scene *world);
+
+bool scene_set_light(scene *world, uint32_t index, const ql_light_desc *desc, ql_error *error);
+void scene_remove_light(scene *world, uint32_t index);
+
+static inline scene_light *scene_light_at(const scene *world, uint32_t index)
+{
+    return pool_at(&world->lights, index);
+}
+
+// Candela or lux, in each channel.
+float3 light_strength(const ql_light_desc *desc);

@@ -1,0 +1,129 @@
+// The scene as it lives on the GPU.
+#ifndef SCENE_SCENE_SHARED_H
+#define SCENE_SCENE_SHARED_H
+
+#include "asset/cluster_shared.h"
+#include "asset/slots_shared.h"
+
+// Raster programs are combinations of these.
+#define PROGRAM_MASKED 1u
+#define PROGRAM_DEFORMED 2u
+#define RASTER_PROGRAMS 4u
+
+// Material programs. Each does all that the one before it does.
+#define MATERIAL_PLAIN 0u
+#define MATERIAL_TEXTURED 1u
+#define MATERIAL_DEFORMED 2u
+#define MATERIAL_PROGRAMS 3u
+
+// An instance's flags: its raster program in bits 0-1, its material program in bits 2-3, and these.
+#define INSTANCE_MATERIAL_SHIFT 2u
+#define INSTANCE_ALIVE 16u
+#define INSTANCE_CASTS_SHADOW 32u
+#define INSTANCE_DOUBLE_SIDED 64u
+#define INSTANCE_MIRRORED 128u
+#define INSTANCE_KEEPS_ANGLES 256u
+
+GPU_STRUCT(gpu_placement)
+{
+    float4 cell_from_mesh[3]; // Rows.
+    int3 cell;
+    uint flags;
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_placement, 16);
+
+GPU_STRUCT(gpu_instance)
+{
+    gpu_placement placement;
+    uint mesh;
+    uint material;
+    float scale;   // The most that the placement stretches a length.
+    float padding; // The most that the material moves a vertex, in the mesh's units.
+    uint object_number;
+    uint node_number;
+    uint moved_step; // The world's step in which it last moved,
+    uint motion;     // and, while that is the latest, where its earlier placement is kept.
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_instance, 16);
+
+GPU_STRUCT(gpu_mesh)
+{
+    float3 centre;
+    float radius;
+    GPU_POINTER(cluster_bounds) clusters;
+    GPU_POINTER(uint64_t) pages; // Each page's address; 0 while it is absent.
+    uint cluster_count;
+    uint unused[3];
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_mesh, 16);
+
+GPU_STRUCT(gpu_texture_entry)
+{
+    gpu_texture slot;
+    float texel_count;
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_texture_entry, 8);
+
+GPU_STRUCT(gpu_texture_use)
+{
+    float3 u_from_uv1;
+    uint entry; // In the table of textures.
+    float3 v_from_uv1;
+    uint sampler_and_set; // The UV set is bit 0.
+};
+
+// A material's flags: a bit for each texture_slot that is in use, and this.
+#define MATERIAL_SPECULAR_GLOSSINESS 256u
+
+GPU_STRUCT(gpu_wave)
+{
+    float3 amplitude;
+    float frequency_hz;
+    float3 waves_per_unit;
+    float reach;
+};
+
+GPU_STRUCT(gpu_material)
+{
+    float4 base_color;
+    float3 specular_color;
+    float specular;
+    float3 emission;
+    float metallic;
+    float roughness;
+    float dielectric_reflectance;
+    float alpha_cutoff;
+    uint flags;
+    float normal_scale;
+    float occlusion_strength;
+    uint number; // In id pictures.
+    uint unused;
+    gpu_wave wave;
+    gpu_texture_use maps[SLOT_COUNT];
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_material, 16);
+
+GPU_STRUCT(gpu_lamp)
+{
+    int3 cell;
+    float range_m; // 0: as far as it can be seen.
+    float3 offset;
+    float cone_scale;
+    float3 candela; // Zero in a slot that holds no lamp.
+    float cone_offset;
+    float3 direction;
+    float cone_cosine; // -1 for a point light.
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_lamp, 16);
+
+GPU_STRUCT(gpu_scene)
+{
+    GPU_POINTER(gpu_instance) instances;
+    GPU_POINTER(gpu_placement) motions;
+    GPU_POINTER(gpu_mesh) meshes;
+    GPU_POINTER(gpu_material) materials;
+    GPU_POINTER(gpu_texture_entry) texture_table;
+    float2 time_s; // A multiple of 1,024 and the rest, so that motion stays smooth after days.
+};
+
+#endif

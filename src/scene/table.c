@@ -1,0 +1,74 @@
+// Keeps a table's GPU copy up to date.
+#include "scene/table.h"
+
+#include "scene/table_shared.h"
+
+#include <string.h>
+
+extern const gpu_shader shader_scatter;
+
+enum {
+    MOST_SCATTERED_BYTES = 64 << 20 // Keeps the dispatch within one row of groups.
+};
+
+bool table_extend(table *rows, uint32_t count)
+{
+    if ((count > rows->capacity && !array_grow((void *)&rows->rows, &rows->capacity, count, rows->row_size)) ||
+        !ARRAY_RESERVE(rows->is_changed, count) || !ARRAY_RESERVE(rows->changed, count))
+        return false;
+
+    while (rows->count < count)
+        table_edit(rows, rows->count++);
+    return true;
+}
+
+static void upload_whole(table *rows, graph *frame)
+{
+    gpu *device = graph_device(frame);
+    if (rows->buffer.size < rows->count * rows->row_size) {
+        gpu_buffer_destroy(device, &rows->buffer);
+        if (!gpu_buffer_create(device, GPU_MEMORY_DEVICE, rows->capacity * rows->row_size, &rows->buffer))
+            return;
+    }
+    gpu_upload(device, &rows->buffer, 0, rows->rows, rows->count * rows->row_size);
+}
+
+static void scatter_changed(table *rows, graph *frame, graph_buffer uploads)
+{
+    uint32_t count = rows->changed.count;
+    void *mapped;
+    gpu_address values = graph_constants_mapped(frame, count * rows->row_size, &mapped);
+    for (uint32_t i = 0; mapped && i < count; i++)
+        memcpy((char *)mapped + i * rows->row_size, table_row(rows, rows->changed.items[i]), rows->row_size);
+
+    uint32_t pairs_per_row = (uint32_t)(rows->row_size / sizeof(uint2));
+    graph_pass *pass = graph_compute(frame, &shader_scatter);
+    graph_combine_buffer(pass, uploads);
+    GRAPH_DISPATCH(pass, ((uint3){count * pairs_per_row, 1, 1}), scatter_params,
+                   .rows = graph_constants(frame, rows->changed.items, count * sizeof(uint32_t)), .values = values,
+                   .table = rows->buffer.address, .pairs_per_row = pairs_per_row, .pair_count = count * pairs_per_row);
+}
+
+gpu_address table_upload(table *rows, graph *frame, graph_buffer uploads)
+{
+    uint32_t changed = rows->changed.count;
+    bool is_lost = rows->buffer.size < rows->count * rows->row_size || rows->failures != graph_failures(frame);
+    if (is_lost || changed > rows->count / 2 || changed * rows->row_size > MOST_SCATTERED_BYTES)
+        upload_whole(rows, frame);
+    else if (changed > 0)
+        scatter_changed(rows, frame, uploads);
+
+    for (uint32_t i = 0; i < changed; i++)
+        rows->is_changed.items[rows->changed.items[i]] = false;
+    rows->changed.count = 0;
+    rows->failures = graph_failures(frame);
+    return rows->buffer.address;
+}
+
+void table_free(table *rows, gpu *device)
+{
+    free(rows->rows);
+    ARRAY_FREE(rows->is_changed);
+    ARRAY_FREE(rows->changed);
+    gpu_buffer_destroy(device, &rows->buffer);
+}

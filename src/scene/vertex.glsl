@@ -1,0 +1,102 @@
+// The one vertex function, which the rasterisers and the resolve share: where a vertex is, and where it was.
+#ifndef SCENE_VERTEX_GLSL
+#define SCENE_VERTEX_GLSL
+
+#include "scene/cluster.glsl"
+#include "scene/scene_shared.h"
+#include "shading/view.glsl"
+
+// An instance at one moment.
+struct pose {
+    vec4 eye_from_mesh[3]; // Rows.
+    float wave_turns;
+};
+
+// An instance in one view.
+struct posed_instance {
+    pose now, last;
+    bool is_deformed; // A constant of the program, so that rigid ones pay nothing.
+    gpu_wave wave;
+};
+
+struct placed_vertex {
+    vec3 rest;      // In the mesh's space, undeformed.
+    vec3 now, last; // In eye space.
+};
+
+pose pose_of(gpu_placement placement, gpu_view view, gpu_wave wave, vec2 time_s)
+{
+    vec4 rows[3] = placement.cell_from_mesh;
+    vec3 origin = eye_from_world(view, placement.cell, vec3(rows[0].w, rows[1].w, rows[2].w));
+    precise float turns = fract(wave.frequency_hz * time_s.x) + fract(wave.frequency_hz * time_s.y);
+    return pose(vec4[](vec4(rows[0].xyz, origin.x), vec4(rows[1].xyz, origin.y), vec4(rows[2].xyz, origin.z)), turns);
+}
+
+vec3 pose_point(pose posed, vec3 point)
+{
+    return vec3(apply_row(posed.eye_from_mesh[0], point), apply_row(posed.eye_from_mesh[1], point),
+                apply_row(posed.eye_from_mesh[2], point));
+}
+
+mat3 pose_linear(pose posed)
+{
+    return transpose(mat3(posed.eye_from_mesh[0].xyz, posed.eye_from_mesh[1].xyz, posed.eye_from_mesh[2].xyz));
+}
+
+posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view view, bool is_deformed)
+{
+    gpu_wave wave = gpu_wave(vec3(0), 0, vec3(0), 0);
+    if (is_deformed)
+        wave = scene.materials.at[instance.material].wave;
+
+    gpu_placement last = instance.placement;
+    if (instance.moved_step == view.motion_step && instance.motion != ~0u)
+        last = scene.motions.at[instance.motion];
+    return posed_instance(pose_of(instance.placement, view, wave, scene.time_s),
+                          pose_of(last, view, wave, view.last_time_s), is_deformed, wave);
+}
+
+float wave_angle(gpu_wave wave, float turns, vec3 rest)
+{
+    precise float angle = 2 * PI * fract(apply_row(vec4(-wave.waves_per_unit, turns), rest));
+    return angle;
+}
+
+float wave_freedom(gpu_wave wave, vec3 rest)
+{
+    return wave.reach > 0 ? min(length(rest) / wave.reach, 1) : 1;
+}
+
+vec3 deform(posed_instance instance, pose posed, vec3 rest)
+{
+    if (!instance.is_deformed)
+        return rest;
+
+    float swing = wave_freedom(instance.wave, rest) * sin(wave_angle(instance.wave, posed.wave_turns, rest));
+    precise vec3 moved = fma(instance.wave.amplitude, vec3(swing), rest);
+    return moved;
+}
+
+placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
+{
+    vec3 rest = cluster_position(source, vertex);
+    return placed_vertex(rest, pose_point(instance.now, deform(instance, instance.now, rest)),
+                         pose_point(instance.last, deform(instance, instance.last, rest)));
+}
+
+// How directions at a point of the mesh are carried into eye space: the derivative of `now` by `rest`.
+mat3 vertex_jacobian(posed_instance instance, vec3 rest)
+{
+    mat3 linear = pose_linear(instance.now);
+    if (!instance.is_deformed)
+        return linear;
+
+    gpu_wave wave = instance.wave;
+    float angle = wave_angle(wave, instance.now.wave_turns, rest);
+    float freedom = wave_freedom(wave, rest);
+    vec3 freedom_gradient = freedom < 1 ? normalize_or(rest, vec3(0)) / wave.reach : vec3(0);
+    vec3 gradient = freedom_gradient * sin(angle) - 2 * PI * freedom * cos(angle) * wave.waves_per_unit;
+    return linear * (mat3(1) + outerProduct(wave.amplitude, gradient));
+}
+
+#endif

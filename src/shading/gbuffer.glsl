@@ -1,0 +1,76 @@
+// What lighting needs to know of a surface, and its form in the G-buffer.
+//
+//     normals.x    shading normal 12 + 12, roughness 8
+//     normals.y    face normal 16 + 16; or, on a surface that glows, emission 9 + 9 + 8 with an exponent of 6
+//     material.x   albedo 8 + 8 + 8, occlusion 8
+//     material.y   reflectance 8 + 8 + 8, grazing reflectance 4, shading model 2, flags 2
+//
+// Colours are stored as their square roots, which spends the bits where the eye needs them and holds 4% exactly.
+#ifndef SHADING_GBUFFER_GLSL
+#define SHADING_GBUFFER_GLSL
+
+#include "shading/common.glsl"
+
+const uint MODEL_STANDARD = 0;
+const uint FLAG_GLOWS = 1u << 30;
+const int EMISSION_EXPONENT_BIAS = 24;
+const vec3 EMISSION_STEPS = vec3(511, 511, 255);
+
+struct surface {
+    vec3 albedo;      // The share of what the specular layer lets through that is scattered back.
+    vec3 reflectance; // Head on.
+    float grazing_reflectance;
+    float roughness; // Perceptual: the square root of GGX's alpha.
+    float occlusion;
+    vec3 emission; // cd/m².
+    vec3 normal;
+    vec3 face_normal;
+    uint model;
+};
+
+uint pack_emission(vec3 emission)
+{
+    int exponent = clamp(int(ceil(log2(largest(emission)))) + EMISSION_EXPONENT_BIAS, 0, 63);
+    uvec3 steps = uvec3(min(ldexp(emission, ivec3(EMISSION_EXPONENT_BIAS - exponent)), 1) * EMISSION_STEPS + 0.5);
+    return steps.r | steps.g << 9 | steps.b << 18 | exponent << 26;
+}
+
+vec3 unpack_emission(uint word)
+{
+    vec3 steps = vec3(word & 511, word >> 9 & 511, word >> 18 & 255);
+    return ldexp(steps / EMISSION_STEPS, ivec3(int(word >> 26) - EMISSION_EXPONENT_BIAS));
+}
+
+void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
+{
+    bool glows = largest(point.emission) > 0;
+    uvec2 normal = uvec2(octahedral_from_direction(point.normal) * 2047 + 2047.5);
+    normals.x = normal.x | normal.y << 12 | uint(saturate(point.roughness) * 255 + 0.5) << 24;
+    normals.y = glows ? pack_emission(point.emission) : packSnorm2x16(octahedral_from_direction(point.face_normal));
+
+    material.x = packUnorm4x8(vec4(sqrt(max(point.albedo, 0)), point.occlusion));
+    material.y = packUnorm4x8(vec4(sqrt(max(point.reflectance, 0)), 0)) |
+                 uint(saturate(point.grazing_reflectance) * 15 + 0.5) << 24 | point.model << 28 |
+                 (glows ? FLAG_GLOWS : 0);
+}
+
+surface gbuffer_unpack(uvec2 normals, uvec2 material)
+{
+    surface point;
+    bool glows = (material.y & FLAG_GLOWS) != 0;
+    point.normal = direction_from_octahedral(vec2(normals.x & 4095, normals.x >> 12 & 4095) / 2047 - 1);
+    point.roughness = (normals.x >> 24) / 255.0;
+    point.face_normal = glows ? point.normal : direction_from_octahedral(unpackSnorm2x16(normals.y));
+    point.emission = glows ? unpack_emission(normals.y) : vec3(0);
+
+    vec4 albedo = unpackUnorm4x8(material.x);
+    vec3 reflectance = unpackUnorm4x8(material.y).rgb;
+    point.albedo = albedo.rgb * albedo.rgb;
+    point.occlusion = albedo.a;
+    point.reflectance = reflectance * reflectance;
+    point.grazing_reflectance = (material.y >> 24 & 15) / 15.0;
+    point.model = material.y >> 28 & 3;
+    return point;
+}
+
+#endif

@@ -1,0 +1,40 @@
+// Hands the lighting to a pass.
+#include "shading/lighting.h"
+
+#include "shading/reflectance_table_shared.h"
+
+extern const gpu_shader shader_reflectance_table;
+
+gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
+{
+    graph_sample(pass, light->sky.backdrop);
+    graph_sample(pass, light->sky.reflections);
+    graph_sample(pass, light->sky.ambient);
+    for (uint32_t i = 0; i < light->shadows.map_count; i++)
+        graph_sample(pass, light->shadows.maps[i]);
+    graph_read_buffer(pass, light->lamps.lamps);
+    graph_read_buffer(pass, light->lamps.tiles);
+    graph_read_buffer(pass, light->lamps.strips);
+
+    gpu_lighting bound = {.sky = light->sky.sky,
+                          .grid = light->lamps.grid,
+                          .suns = graph_constants(frame, light->suns->suns, light->suns->count * sizeof(gpu_sun)),
+                          .cascades = light->shadows.cascades,
+                          .sun_count = light->suns->count,
+                          .cascades_per_view = light->shadows.cascades_per_view,
+                          .reflectance_table = graph_sample(pass, light->reflectance_table)};
+    return graph_constants(frame, &bound, sizeof bound);
+}
+
+graph_image reflectance_table_use(graph *frame, reflectance_table *kept)
+{
+    bool fresh;
+    gpu_bitmap_desc desc = {.format = GPU_RG16F, .size = {REFLECTANCE_TABLE_SIZE, REFLECTANCE_TABLE_SIZE, 1}};
+    graph_image table = graph_history(frame, "reflectance_table", desc, &kept->bitmap, &fresh);
+    if (fresh || kept->failures != graph_failures(frame)) {
+        graph_pass *pass = graph_compute(frame, &shader_reflectance_table);
+        GRAPH_DISPATCH(pass, desc.size, reflectance_table_params, .table = graph_write(pass, table));
+    }
+    kept->failures = graph_failures(frame);
+    return table;
+}

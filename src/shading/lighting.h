@@ -1,0 +1,51 @@
+// What the sky, shadow and lamp features make, gathered for the passes that shade.
+#pragma once
+
+#include "graph/graph.h"
+#include "shading/lighting_shared.h"
+
+enum {
+    MOST_SUNS = 64,
+    MOST_SHADOWED_SUNS = 4,
+};
+
+typedef struct sun_list {
+    gpu_sun suns[MOST_SUNS]; // Those that cast shadows come first.
+    uint32_t count, shadowed_count;
+} sun_list;
+
+typedef struct sky_light {
+    gpu_sky sky;
+    graph_image backdrop, reflections, ambient;
+} sky_light;
+
+typedef struct sun_shadows {
+    gpu_address cascades;
+    uint32_t cascades_per_view;
+    const graph_image *maps; // One for each view.
+    uint32_t map_count;
+} sun_shadows;
+
+typedef struct lamp_grid {
+    gpu_lamp_grid grid;
+    graph_buffer lamps, tiles, strips;
+} lamp_grid;
+
+typedef struct lighting {
+    const sun_list *suns;
+    sky_light sky;
+    sun_shadows shadows;
+    lamp_grid lamps;
+    graph_image reflectance_table;
+} lighting;
+
+// Declares the pass's use of it all, and returns the address of a gpu_lighting.
+gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light);
+
+// The BRDF's table, which is worked out once and kept.
+typedef struct reflectance_table {
+    gpu_bitmap *bitmap;
+    uint32_t failures;
+} reflectance_table;
+
+graph_image reflectance_table_use(graph *frame, reflectance_table *kept);

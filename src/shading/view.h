@@ -1,0 +1,40 @@
+// Views on the CPU, and how they become gpu_view.
+#pragma once
+
+#include "base/maths.h"
+#include "shading/view_shared.h"
+
+typedef struct view_shape {
+    ql_point position;
+    float3 right, down, forward;
+    uint2 size;
+    float focal_px;
+    bool orthographic;
+    float near_m;
+    float far_m; // Of an orthographic view.
+} view_shape;
+
+// The views that one set of passes draws. They have one size.
+typedef struct view_array {
+    gpu_address views;
+    uint3 size; // z is how many.
+} view_array;
+
+// Splits a place into a cell and an offset of at most half a cell.
+static inline void split_position(ql_point position, int3 *cell, float3 *offset)
+{
+    double x = nearbyint(position.x / CELL_M);
+    double y = nearbyint(position.y / CELL_M);
+    double z = nearbyint(position.z / CELL_M);
+    *cell = (int3){(int32_t)CLAMP(x, -1e9, 1e9), (int32_t)CLAMP(y, -1e9, 1e9), (int32_t)CLAMP(z, -1e9, 1e9)};
+    *offset = point_offset(position, (ql_point){x * CELL_M, y * CELL_M, z * CELL_M});
+}
+
+// Fills the geometry. Each pixel is sampled `jitter_px` from its centre.
+gpu_view view_to_gpu(const view_shape *now, const view_shape *last, float2 jitter_px);
+
+// Rows that take a position relative to `eye` into the view's clip space.
+void view_clip_rows(const view_shape *shape, ql_point eye, float2 jitter_px, float4 rows[4]);
+
+// The least and greatest distance of a box along a direction, measured from `from`. Zero for an empty box.
+float2 bounds_span_along(const ql_bounds *bounds, ql_point from, float3 direction);

@@ -42,10 +42,10 @@ static paint_texel paint_water(float u, float v)
     float ripple = noise_at(u + 0.03f * swell, v + 0.03f * swell, (noise_layers){14, 44, 2, 41});
     float open = ramp(0.36f, 0.04f, fabsf(u - 0.5f) + 0.3f * (ripple - 0.5f));
     return (paint_texel){
-        .color = xyz(0.012f, 0.026f, 0.024f),
+        .color = xyz(0.03f, 0.06f, 0.055f),
         .height_m = 0.05f * swell + 0.022f * ripple,
         .roughness = 0.14f,
-        .occlusion = 0.93f - 0.45f * open,
+        .occlusion = 0.76f - 0.3f * open,
     };
 }
 

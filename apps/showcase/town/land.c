@@ -111,9 +111,9 @@ typedef struct peak_range {
 } peak_range;
 
 static const peak_range ranges[] = {
-    {480, 0.6f, {0.6f, 0.68f, 0.95f}},
-    {900, 0.3f, {1.3f, 1.3f, 1.6f}},
-    {1700, 0.1f, {2.6f, 2.2f, 2.3f}},
+    {480, 0.6f, {0.5f, 0.48f, 0.66f}},
+    {900, 0.3f, {1.15f, 0.92f, 1.05f}},
+    {1700, 0.1f, {2.3f, 1.55f, 1.45f}},
 };
 
 // Angles are in degrees, as seen from the origin: to the right of -Z, and up to the summit.

@@ -3,6 +3,7 @@
 #include "showcase/kit/noise.h"
 #include "showcase/kit/paint.h"
 #include "showcase/kit/solids.h"
+#include "showcase/town/canal.h"
 
 enum {
     GLOBE_SLICES = 12,
@@ -19,8 +20,8 @@ static paint_texel paint_silk(float u, float v)
 {
     float rib = ramp(0.36f, 0.5f, fabsf(fraction(u * 16) - 0.5f));
     float heat = ramp(0.48f, 0, fabsf(v - 0.54f));
-    vec3s glow = blend(xyz(0.25f, 0.004f, 0.002f), xyz(1, 0.11f, 0.02f), heat * heat);
-    return (paint_texel){.color = xyz(0.45f, 0.02f, 0.01f), .glow = times(glow, 1 - 0.6f * rib), .roughness = 0.7f};
+    vec3s glow = blend(xyz(0.16f, 0.002f, 0.001f), xyz(0.85f, 0.085f, 0.008f), heat * heat * heat);
+    return (paint_texel){.color = xyz(0.25f, 0.01f, 0.005f), .glow = times(glow, 1 - 0.6f * rib), .roughness = 0.7f};
 }
 
 // v runs from the petal's tip to the candle.
@@ -35,14 +36,14 @@ static paint_texel paint_rice_paper(float u, float v)
 {
     (void)u;
     return (paint_texel){
-        .color = grey(0.1f), .glow = blend(xyz(0.35f, 0.05f, 0.01f), xyz(1, 0.42f, 0.08f), v * v), .roughness = 1};
+        .color = grey(0.1f), .glow = blend(xyz(0.4f, 0.05f, 0.005f), xyz(1, 0.36f, 0.04f), v * v), .roughness = 1};
 }
 
 static surface_look paint_paper(demo_stage *stage, paint_texel (*paint)(float, float), bool double_sided)
 {
     paint_desc desc = {.paint = paint, .width = 128, .height = 32};
     ql_material_desc material =
-        paint_textures(stage, &desc, (ql_material_desc){.emission = {14, 14, 14}, .double_sided = double_sided});
+        paint_textures(stage, &desc, (ql_material_desc){.emission = {7, 7, 7}, .double_sided = double_sided});
     return (surface_look){stage_material(stage, &material), 1};
 }
 
@@ -123,10 +124,12 @@ static void light_flame(demo_stage *stage, vec3s at, float candela, float range_
     stage_light(stage, &flame);
 }
 
-static void hang(const lantern_kit *kit, placement hook, float range_m)
+// The light of those over the canal reaches far enough to glint on the water.
+static void hang(const lantern_kit *kit, placement hook)
 {
+    float range_m = canal_clearance_m(hook.position) < CANAL_HALF_WIDTH_M ? 18 : 6;
     prefab_place(kit->palette->stage, &kit->hanging, hook);
-    light_flame(kit->palette->stage, placement_point(hook, xyz(0, -globe_drop_m, 0)), 6 * hook.scale * hook.scale,
+    light_flame(kit->palette->stage, placement_point(hook, xyz(0, -globe_drop_m, 0)), 9 * hook.scale * hook.scale,
                 range_m);
 }
 
@@ -134,7 +137,7 @@ void place_with_lanterns(const lantern_kit *kit, const model_prefab *prefab, pla
 {
     prefab_place(kit->palette->stage, prefab, where);
     for (uint32_t i = 0; i < prefab->hooks.count; i++)
-        hang(kit, placement_within(where, prefab->hooks.at[i]), 5);
+        hang(kit, placement_within(where, prefab->hooks.at[i]));
 }
 
 static vec3s rope_point(vec3s from, vec3s to, float along)
@@ -155,9 +158,8 @@ void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count)
     model_prefab prefab = sketch_finish(&sketch);
     prefab_place(sketch.stage, &prefab, (placement){0});
 
-    // These reach far enough to glint on the water.
     for (int i = 1; i <= count; i++)
-        hang(kit, (placement){rope_point(from, to, share_of(i, count + 1)), (float)i, 0.9f}, 14);
+        hang(kit, (placement){rope_point(from, to, share_of(i, count + 1)), (float)i, 0.9f});
 }
 
 void lantern_fly(const lantern_kit *kit, placement where)
@@ -168,5 +170,5 @@ void lantern_fly(const lantern_kit *kit, placement where)
 void lantern_float(const lantern_kit *kit, placement where)
 {
     prefab_place(kit->palette->stage, &kit->floating, where);
-    light_flame(kit->palette->stage, placement_point(where, xyz(0, 0.2f, 0)), 0.5f, 3);
+    light_flame(kit->palette->stage, placement_point(where, xyz(0, 0.2f, 0)), 0.25f, 3);
 }

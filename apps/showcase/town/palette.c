@@ -118,8 +118,8 @@ static paint_texel paint_window(float u, float v)
     float lamp = ramp(-0.35f, 0.75f, v) * (0.7f + 0.5f * noise_at(u, v, (noise_layers){8, 4, 3, 12}));
     lamp *= brightness[(int)(u * SASH_KINDS)];
     return (paint_texel){
-        .color = blend(xyz(0.25f, 0.22f, 0.17f), xyz(0.08f, 0.035f, 0.02f), wood),
-        .glow = times(blend(xyz(1, 0.3f, 0.05f), xyz(1, 0.52f, 0.16f), lamp), lamp * (1 - wood)),
+        .color = blend(xyz(0.14f, 0.11f, 0.07f), xyz(0.08f, 0.035f, 0.02f), wood),
+        .glow = times(blend(xyz(1, 0.26f, 0.035f), xyz(1, 0.45f, 0.1f), lamp), lamp * (1 - wood)),
         .height_m = 0.01f * wood,
         .roughness = 0.8f,
     };
@@ -143,7 +143,7 @@ town_palette palette_paint(demo_stage *stage)
     palette.paving = paint_tiling(stage, paint_paving, 512, 4);
 
     paint_desc sashes = {.paint = paint_window, .width = 128 * SASH_KINDS, .height = 256, .reach_m = 0.6f * SASH_KINDS};
-    ql_material_desc window = paint_textures(stage, &sashes, (ql_material_desc){.emission = {9, 9, 9}});
+    ql_material_desc window = paint_textures(stage, &sashes, (ql_material_desc){.emission = {4.5f, 4.5f, 4.5f}});
     palette.window = (surface_look){stage_material(stage, &window), 1};
     return palette;
 }

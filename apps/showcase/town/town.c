@@ -65,7 +65,8 @@ static const waterfront_plot waterfront[] = {
 static const float pagoda_x = -20;
 static const float pagoda_z = -142;
 
-const ql_light_desc town_sun = {.kind = QL_LIGHT_SUN, .direction = {0.85f, -0.09f, -0.2f}, .intensity = 120};
+const ql_light_desc town_sun = {
+    .kind = QL_LIGHT_SUN, .direction = {0.26f, -0.016f, 1}, .color = {1, 0.42f, 0.16f}, .intensity = 17};
 
 typedef struct town_kit {
     town_palette palette;
@@ -199,6 +200,7 @@ static void release_sky_lanterns(const town_kit *kit)
 void town_build(demo_stage *stage, uint32_t size)
 {
     (void)size;
+    stage_set(stage, "exposure.compensation_ev", "-0.7");
 
     town_kit kit = {.palette = palette_paint(stage)};
     kit.lanterns = lanterns_make(&kit.palette);

@@ -49,9 +49,9 @@ static paint_texel paint_willow(float u, float v)
         float chance = noise_hash((leaf + leaves) % leaves, shoot, 70);
         vec2s stalk = xy(0, 4 * share_of(leaf, leaves));
         vec2s tip = xy((leaf % 2 ? 1.0f : -1.0f) * (0.05f + 0.07f * chance), stalk.y + 0.4f);
-        float width = 0.03f * sinf(PI * glm_clamp_zo((point.y - stalk.y) / 0.4f));
+        float width = 0.04f * sinf(PI * glm_clamp_zo((point.y - stalk.y) / 0.4f));
         if (distance_to_stroke(point, stalk, tip) < width) {
-            texel.color = blend(xyz(0.13f, 0.24f, 0.05f), xyz(0.34f, 0.42f, 0.09f), chance);
+            texel.color = blend(xyz(0.14f, 0.3f, 0.07f), xyz(0.36f, 0.52f, 0.12f), chance);
             texel.is_hole = false;
         }
     }
@@ -189,9 +189,9 @@ static model_prefab grow_tree(const town_palette *palette, tree_growth *tree, fl
 
 tree_kit trees_make(const town_palette *palette)
 {
-    tree_growth willow = {.random = 11, .generations = 4, .leafy_from = 3, .spread = 0.7f, .lift = 0.02f};
+    tree_growth willow = {.random = 11, .generations = 4, .leafy_from = 2, .spread = 0.7f, .lift = 0.02f};
     willow.leaves = paint_leaves(palette->stage, &(paint_desc){paint_willow, 96, 384, 0, false}, 0.08f);
-    willow.card_m = 0.42f;
+    willow.card_m = 0.5f;
     willow.add_foliage = add_frond;
 
     tree_growth blossom = {.random = 5, .generations = 5, .leafy_from = 4, .spread = 0.85f, .lift = 0.03f};

@@ -48,10 +48,10 @@ static void draw_hull(model_sketch *sketch, const town_palette *palette)
 
     const int planks = 30;
     for (int plank = 0; plank <= planks; plank++) {
-        float along = 2 * share_of(plank, planks) - 1;
-        vec3s below = xyz(0, -0.07f, 0);
+        float along = 0.97f * (2 * share_of(plank, planks) - 1);
+        vec3s end = glms_vec3_mul(minus(hull_point(along, 0), xyz(0, 0.06f, 0)), xyz(0.9f, 1, 1));
         sketch_use(sketch, palette->timber, times(xyz(0.7f, 0.48f, 0.3f), plank % 3 ? 1 : 0.7f));
-        solid_beam(sketch, plus(hull_point(along, 0), below), plus(hull_point(along, 1), below), 0.2f, 0.05f);
+        solid_beam(sketch, end, xyz(-end.x, end.y, end.z), 0.2f, 0.05f);
     }
 }
 

@@ -14,17 +14,17 @@ enum {
 
 float land_height_m(float x, float z)
 {
-    float hill = ramp(100, 5, hypotf(0.8f * (x + 22), z + 150));
+    float hill = ramp(95, 0, hypotf(0.8f * (x - HILLTOP_X_M), z - HILLTOP_Z_M + 8));
     float away = ramp(12, 45, canal_clearance_m(xyz(x, 0, z)));
     float lumps = noise_at(x / 200, z / 200, (noise_layers){6, 6, 3, 80});
-    return away * (21 * hill + 4 * lumps);
+    return away * (19 * hill + 8 * ramp(26, 8, hypotf(x - HILLTOP_X_M, z - HILLTOP_Z_M)) + 4 * lumps);
 }
 
 static paint_texel paint_turf(float u, float v)
 {
     float growth = noise_at(u, v, (noise_layers){6, 6, 5, 81});
     return (paint_texel){
-        .color = blend(xyz(0.05f, 0.04f, 0.025f), xyz(0.04f, 0.08f, 0.025f), ramp(0.35f, 0.6f, growth)),
+        .color = blend(xyz(0.13f, 0.12f, 0.09f), xyz(0.09f, 0.17f, 0.1f), ramp(0.35f, 0.6f, growth)),
         .height_m = 0.4f * growth,
         .roughness = 1,
     };

@@ -20,7 +20,7 @@ static paint_texel paint_silk(float u, float v)
 {
     float rib = ramp(0.36f, 0.5f, fabsf(fraction(u * 16) - 0.5f));
     float heat = ramp(0.48f, 0, fabsf(v - 0.54f));
-    vec3s glow = blend(xyz(0.16f, 0.002f, 0.001f), xyz(0.85f, 0.085f, 0.008f), heat * heat * heat);
+    vec3s glow = blend(xyz(0.16f, 0.002f, 0.001f), xyz(1, 0.13f, 0.012f), heat * heat * heat);
     return (paint_texel){.color = xyz(0.25f, 0.01f, 0.005f), .glow = times(glow, 1 - 0.6f * rib), .roughness = 0.7f};
 }
 
@@ -28,7 +28,7 @@ static paint_texel paint_silk(float u, float v)
 static paint_texel paint_petal(float u, float v)
 {
     float fold = 1 - 0.5f * fabsf(u - 0.5f);
-    vec3s glow = blend(xyz(0.3f, 0.02f, 0.025f), xyz(0.8f, 0.3f, 0.06f), v * v);
+    vec3s glow = blend(xyz(0.3f, 0.02f, 0.02f), xyz(0.75f, 0.24f, 0.03f), v);
     return (paint_texel){.color = xyz(0.6f, 0.25f, 0.25f), .glow = times(glow, fold), .roughness = 0.8f};
 }
 
@@ -43,7 +43,7 @@ static surface_look paint_paper(demo_stage *stage, paint_texel (*paint)(float, f
 {
     paint_desc desc = {.paint = paint, .width = 128, .height = 32};
     ql_material_desc material =
-        paint_textures(stage, &desc, (ql_material_desc){.emission = {7, 7, 7}, .double_sided = double_sided});
+        paint_textures(stage, &desc, (ql_material_desc){.emission = {8, 8, 8}, .double_sided = double_sided});
     return (surface_look){stage_material(stage, &material), 1};
 }
 
@@ -116,7 +116,7 @@ static void light_flame(demo_stage *stage, vec3s at, float candela, float range_
     float warmth = noise_hash((int)(10 * at.x), (int)(10 * at.z), 50);
     ql_light_desc flame = {
         .position = {at.x, at.y, at.z},
-        .color = {1, 0.36f + 0.14f * warmth, 0.13f + 0.05f * warmth},
+        .color = {1, 0.32f + 0.12f * warmth, 0.1f + 0.05f * warmth},
         .intensity = candela,
         .range_m = range_m,
         .no_shadow = true,
@@ -146,7 +146,7 @@ static vec3s rope_point(vec3s from, vec3s to, float along)
     return minus(blend(from, to, along), xyz(0, 4 * sag_m * along * (1 - along), 0));
 }
 
-void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count)
+void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count, bool on_poles)
 {
     solid_ring rope[ROPE_STEPS + 1];
     for (int step = 0; step <= ROPE_STEPS; step++)
@@ -155,6 +155,11 @@ void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count)
     model_sketch sketch = {.stage = kit->palette->stage};
     sketch_use(&sketch, kit->palette->timber, DARK_WOOD);
     solid_tube(&sketch, rope, ROPE_STEPS + 1, 4);
+    for (int end = 0; end < 2 && on_poles; end++) {
+        vec3s top = end ? to : from;
+        solid_rod(&sketch, xyz(top.x, 0, top.z), plus(top, xyz(0, 0.1f, 0)), 0.045f, 6);
+    }
+
     model_prefab prefab = sketch_finish(&sketch);
     prefab_place(sketch.stage, &prefab, (placement){0});
 

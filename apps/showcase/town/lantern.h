@@ -14,8 +14,8 @@ lantern_kit lanterns_make(const town_palette *palette);
 // Places a prefab, and hangs a lantern on each of its hooks.
 void place_with_lanterns(const lantern_kit *kit, const model_prefab *prefab, placement where);
 
-// A sagging rope of lanterns.
-void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count);
+// A sagging rope of lanterns. Its poles, if any, stand at the level of the quays.
+void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count, bool on_poles);
 
 // A lotus lantern, afloat.
 void lantern_float(const lantern_kit *kit, placement where);

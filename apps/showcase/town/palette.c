@@ -37,9 +37,9 @@ static paint_texel paint_tile(float u, float v)
 {
     float firing = noise_at(u, v, (noise_layers){6, 6, 5, 6});
     float lichen = ramp(0.56f, 0.7f, noise_at(u, v, (noise_layers){5, 5, 5, 7}));
-    vec3s clay = times(xyz(0.15f, 0.16f, 0.18f), 0.45f + 1.1f * firing);
+    vec3s clay = times(xyz(0.22f, 0.245f, 0.29f), 0.45f + 1.1f * firing);
     return (paint_texel){
-        .color = blend(clay, xyz(0.2f, 0.21f, 0.13f), 0.7f * lichen),
+        .color = blend(clay, xyz(0.28f, 0.3f, 0.18f), 0.7f * lichen),
         .height_m = 0.012f * firing,
         .roughness = 0.4f + 0.2f * firing + 0.35f * lichen,
     };
@@ -68,11 +68,11 @@ static paint_texel paint_blocks(float u, float v, int across, int courses)
 
     float to_end_m = (0.5f - fabsf(fraction(along) - 0.5f)) * 4 / (float)across;
     float to_bed_m = (0.5f - fabsf(fraction(v * (float)courses) - 0.5f)) * 4 / (float)courses;
-    float face = ramp(0.008f, 0.045f, fminf(to_end_m, to_bed_m) + texel.height_m - 0.012f);
+    float face = ramp(0.004f, 0.03f, fminf(to_end_m, to_bed_m) + texel.height_m - 0.012f);
 
-    texel.color = blend(xyz(0.04f, 0.05f, 0.03f), times(texel.color, 0.6f + 0.6f * tone), face);
-    texel.height_m += face * (0.015f + 0.015f * tone);
-    texel.occlusion = 0.5f * (1 - face);
+    texel.color = blend(xyz(0.07f, 0.09f, 0.05f), times(texel.color, 0.55f + 0.75f * tone), face);
+    texel.height_m += face * (0.008f + 0.012f * tone);
+    texel.occlusion = 0.35f * (1 - face);
     return texel;
 }
 
@@ -81,12 +81,14 @@ static paint_texel paint_masonry(float u, float v)
     return paint_blocks(u, v, 4, 11);
 }
 
-// Flags that feet have polished.
+// Flags that feet have polished, damp in patches. The houses hide some of their sky.
 static paint_texel paint_paving(float u, float v)
 {
-    paint_texel texel = paint_blocks(u, v, 4, 7);
-    texel.color = times(texel.color, 0.7f);
-    texel.roughness = 0.55f * texel.roughness + texel.occlusion;
+    paint_texel texel = paint_blocks(v, u, 4, 9);
+    float damp = ramp(0.45f, 0.62f, noise_at(u, v, (noise_layers){3, 3, 4, 13}));
+    texel.color = times(texel.color, 0.7f - 0.25f * damp);
+    texel.roughness = (0.75f - 0.35f * damp) * texel.roughness + texel.occlusion;
+    texel.occlusion += 0.3f;
     return texel;
 }
 

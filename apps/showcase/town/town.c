@@ -61,10 +61,7 @@ static const waterfront_plot waterfront[] = {
     {TALL_STEPPED, RIGHT, 49.5f, 2}, {BALCONIED, RIGHT, 57.5f, 2},   {WIDE_STEPPED, RIGHT, 73, 2},
 };
 
-// The pagoda's place, on the hill that closes the view.
-static const float pagoda_x = -20;
-static const float pagoda_z = -142;
-
+// Less than a degree above the horizon, behind the pagoda.
 const ql_light_desc town_sun = {
     .kind = QL_LIGHT_SUN, .direction = {0.26f, -0.016f, 1}, .color = {1, 0.42f, 0.16f}, .intensity = 17};
 
@@ -96,15 +93,16 @@ static void build_back_plot(const town_kit *kit, float x, float z, uint32_t *ran
     where.position.z = z + random_between(random, -1.5f, 1.5f);
     where.position.y = land_height_m(where.position.x, where.position.z);
 
-    float from_pagoda_m = hypotf(x - pagoda_x, z - pagoda_z);
-    if (canal_clearance_m(where.position) < 18.5f || from_pagoda_m < 8)
+    float from_pagoda_m = hypotf(x - HILLTOP_X_M, z - HILLTOP_Z_M);
+    if (canal_clearance_m(where.position) < 18.5f || from_pagoda_m < 10)
         return;
 
     float chance = random_between(random, 0, 1);
     where.scale = random_between(random, 0.9f, 1.15f);
-    if (chance < 0.2f || from_pagoda_m < 15 || z < pagoda_z) {
+    bool has_room = canal_clearance_m(where.position) > 25;
+    if ((chance < 0.2f && has_room) || from_pagoda_m < 22 || z < HILLTOP_Z_M) {
         where.yaw = random_between(random, 0, TAU);
-        where.scale *= chance < 0.06f ? 1.4f : 1;
+        where.scale *= chance < 0.06f ? 1.3f : 0.8f;
         prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees.blossom : &kit->trees.camphor, where);
         return;
     }
@@ -122,9 +120,16 @@ static void build_back_streets(const town_kit *kit)
         for (int column = -3 - row / 4; column <= 2 + row / 4; column++)
             build_back_plot(kit, plot_m * (float)column, -plot_m * (float)row, &random);
 
+    // Low trees close the gaps on the knoll.
+    for (int i = 0; i < 26; i++) {
+        vec3s at = plus(xyz(HILLTOP_X_M, 0, HILLTOP_Z_M), times(compass(2.4f * (float)i), 11 + 0.6f * (float)i));
+        at.y = land_height_m(at.x, at.z) - 3;
+        prefab_place(kit->palette.stage, &kit->trees.camphor, (placement){at, (float)i, 0.9f});
+    }
+
     model_prefab pagoda = pagoda_model(&kit->palette);
     place_with_lanterns(&kit->lanterns, &pagoda,
-                        (placement){xyz(pagoda_x, land_height_m(pagoda_x, pagoda_z), pagoda_z), 0.2f, 1});
+                        (placement){xyz(HILLTOP_X_M, land_height_m(HILLTOP_X_M, HILLTOP_Z_M), HILLTOP_Z_M), 0.2f, 1});
 }
 
 static void build_crossings(const town_kit *kit)
@@ -137,13 +142,13 @@ static void build_crossings(const town_kit *kit)
     static const vec2s ropes[] = {{{36, 32}}, {{41, 39}}, {{46, 50}}, {{60, 58}}, {{72, 73}}};
     for (int i = 0; i < LENGTH_OF(ropes); i++)
         lanterns_string(&kit->lanterns, canal_place(ropes[i].x, -7.6f, 7.4f).position,
-                        canal_place(ropes[i].y, 7.6f, 7.4f).position, 16);
+                        canal_place(ropes[i].y, 7.6f, 7.4f).position, 16, true);
 }
 
 static void plant_quays(const town_kit *kit)
 {
     demo_stage *stage = kit->palette.stage;
-    prefab_place(stage, &kit->trees.willow, turned(canal_place(30.5f, -7.6f, 0), 0.3f, 1.05f));
+    prefab_place(stage, &kit->trees.willow, turned(canal_place(30.5f, -7.9f, 0), 0.3f, 0.95f));
     prefab_place(stage, &kit->trees.willow, turned(canal_place(54, 6.2f, 0), PI, 1));
     prefab_place(stage, &kit->trees.blossom, turned(canal_place(14.5f, 9.6f, 0), PI, 1.05f));
     prefab_place(stage, &kit->trees.blossom, turned(canal_place(42, 6.6f, 0), 2.5f, 1.15f));
@@ -155,6 +160,12 @@ static void dress_quays(const town_kit *kit)
     banner_place(&banners, &kit->lanterns, canal_place(14, -6.3f, 0), 0);
     banner_place(&banners, &kit->lanterns, canal_place(23.5f, 6.6f, 0), 1);
     banner_place(&banners, &kit->lanterns, canal_place(46, -5.8f, 0), 0);
+
+    // Ropes over the quays: through the blossom, and before the white gable.
+    lanterns_string(&kit->lanterns, canal_place(13.6f, 9.4f, 3.4f).position, canal_place(22.4f, 7.9f, 4.2f).position, 6,
+                    true);
+    lanterns_string(&kit->lanterns, canal_place(18.15f, -14.5f, 6.2f).position,
+                    canal_place(18.15f, -8.9f, 6.2f).position, 5, false);
 
     model_prefab post = lantern_post_model(&kit->palette);
     for (int i = 0; i < 12; i++)
@@ -177,8 +188,8 @@ static void dress_water(const town_kit *kit)
     place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(38, -0.5f, WATER_LEVEL_M), 2.8f, 1));
 
     uint32_t random = 21;
-    for (int i = 0; i < 46; i++) {
-        float distance_m = random_between(&random, 10, 42);
+    for (int i = 0; i < 60; i++) {
+        float distance_m = random_between(&random, 11, 44);
         float drift_m = 1.6f * sinf(0.3f * distance_m) + random_between(&random, -2.4f, 1.4f);
         lantern_float(&kit->lanterns, turned(canal_place(distance_m, drift_m, WATER_LEVEL_M), (float)i, 1));
     }
@@ -200,7 +211,7 @@ static void release_sky_lanterns(const town_kit *kit)
 void town_build(demo_stage *stage, uint32_t size)
 {
     (void)size;
-    stage_set(stage, "exposure.compensation_ev", "-0.7");
+    stage_set(stage, "exposure.compensation_ev", "-0.5");
 
     town_kit kit = {.palette = palette_paint(stage)};
     kit.lanterns = lanterns_make(&kit.palette);

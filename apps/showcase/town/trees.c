@@ -80,12 +80,12 @@ static paint_texel paint_spray(float u, float v, float lobes, vec3s dark, vec3s 
 
 static paint_texel paint_blossom(float u, float v)
 {
-    return paint_spray(u, v, 5, xyz(0.75f, 0.16f, 0.28f), xyz(0.95f, 0.62f, 0.68f));
+    return paint_spray(u, v, 5, xyz(0.75f, 0.16f, 0.28f), xyz(0.98f, 0.72f, 0.74f));
 }
 
 static paint_texel paint_camphor(float u, float v)
 {
-    return paint_spray(u, v, 3, xyz(0.03f, 0.07f, 0.03f), xyz(0.1f, 0.17f, 0.06f));
+    return paint_spray(u, v, 3, xyz(0.07f, 0.14f, 0.1f), xyz(0.2f, 0.32f, 0.18f));
 }
 
 static surface_look paint_leaves(demo_stage *stage, const paint_desc *desc, float sway_m)

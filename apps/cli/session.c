@@ -117,7 +117,11 @@ static bool choose_file_camera(render_session *session, ql_error *error)
         return true;
     }
 
-    ql_view_set_camera(session->view, &(ql_camera){.fov_degrees = options->fov_degrees});
+    // A longer lens than the usual one frames a whole model without distorting it.
+    const float framing_fov_degrees = 35;
+    bool has_own_lens = options->fov_degrees > 0 || options->has_eye;
+    ql_view_set_camera(session->view,
+                       &(ql_camera){.fov_degrees = has_own_lens ? options->fov_degrees : framing_fov_degrees});
     if (session->contents.bounds.min.x <= session->contents.bounds.max.x) {
         ql_view_frame(session->view, session->contents.bounds);
         session->is_framed = true;

@@ -4,6 +4,7 @@
 
 const float PI = 3.14159265358979;
 const float LARGEST_HALF = 65000;
+const float MID_GREY = 0.18;
 
 float saturate(float value)
 {

@@ -1,4 +1,5 @@
-// Deferred shading: lights the G-buffer, and shows the sky where it is empty. Alpha is 1 on surfaces and 0 on sky.
+// Deferred shading: lights the G-buffer, and shows the sky where it is empty.
+// Alpha is 0 on sky; on a surface, it is what metering multiplies the luminance by.
 #pragma once
 
 #include "shading/gbuffer.h"

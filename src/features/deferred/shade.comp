@@ -8,6 +8,14 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(shade_params);
 
+// A meter that reads reflected light turns snow grey and coal pale. This takes the reading half way, in stops, to that
+// of a grey card in the same light.
+float metering_factor(surface point, vec3 radiance)
+{
+    float reflected = clamp(luminance(point.albedo * (1 - point.reflectance) + point.reflectance), 0.02, 1);
+    return mix(sqrt(MID_GREY / reflected), 1, luminance(point.emission) / max(luminance(radiance), 1e-30));
+}
+
 vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
 {
     ray sight = view_ray(view, vec2(pixel.xy) + 0.5);
@@ -20,7 +28,8 @@ vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
                                    texelFetch(uint_textures[params.material], pixel, 0).xy);
     float distance_m = distance_from_depth(view, depth);
     lit_place place = lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z);
-    return vec4(light_surface(light, point, place), 1);
+    vec3 radiance = light_surface(light, point, place);
+    return vec4(radiance, metering_factor(point, radiance));
 }
 
 void main()

@@ -1,6 +1,6 @@
 #version 460
-// One group a view: a histogram of log luminance, whose brighter half, less its highlights, is exposed to mid-grey.
-// The histogram holds whole numbers, so the result does not depend on the order of threads.
+// One group a view: a histogram of log luminance, whose mean, without its shadows and highlights, is exposed to
+// mid-grey. The histogram holds whole numbers, so the result does not depend on the order of threads.
 #include "gpu/prelude.glsl"
 
 #include "features/exposure/exposure_shared.h"
@@ -14,8 +14,8 @@ const float DARKEST_STOP = -24; // Of cd/m²; anything darker is not counted.
 const float BINS_PER_STOP = 4;
 const float FINE_STEPS = 64;   // Within a bin, so that exposure moves smoothly.
 const uint SURFACE_WEIGHT = 4; // Against 1 for sky, which would otherwise turn what stands before it into a silhouette.
-const vec2 COUNTED_SHARES = vec2(0.35, 0.96);
-const float MID_GREY = 0.18;
+const vec2 COUNTED_SHARES = vec2(0.25, 0.92);
+
 const float ADAPTATION_S = 0.35;
 
 shared uint weights[BINS];
@@ -29,10 +29,11 @@ void count_samples(float exposure)
     for (uint i = gl_LocalInvocationIndex; i < params.grid.x * params.grid.y; i += METER_THREADS) {
         vec2 place = (vec2(i % params.grid.x, i / params.grid.x) + 0.5) * params.stride_px;
         vec4 color = texelFetch(textures[params.color], ivec3(place, gl_WorkGroupID.z), 0);
-        float bin = (log2(luminance(color.rgb) / exposure) - DARKEST_STOP) * BINS_PER_STOP;
+        bool is_surface = color.a > 0;
+        float bin = (log2(luminance(color.rgb) / exposure * (is_surface ? color.a : 1)) - DARKEST_STOP) * BINS_PER_STOP;
         if (bin >= 0) {
             uint whole = uint(min(bin, BINS - 1));
-            uint weight = color.a > 0.5 ? SURFACE_WEIGHT : 1;
+            uint weight = is_surface ? SURFACE_WEIGHT : 1;
             atomicAdd(weights[whole], weight);
             atomicAdd(fine_sums[whole], weight * uint(saturate(bin - whole) * FINE_STEPS + 0.5));
             atomicAdd(weight_of_blocks[whole / 16], weight);

@@ -12,16 +12,16 @@
 layout(local_size_x = 16, local_size_y = 8) in;
 PARAMETERS(develop_params);
 
-const float MID_GREY = 0.18;
 const float CONTRAST = 1.45; // The curve's slope in the shadows, in stops out for a stop in.
 const float INSET = 0.12;
+const float SHOWN_GREY = 0.214; // Half way up the sRGB scale.
 
-// The Naka-Rushton curve, placed so that mid-grey stays mid-grey.
+// The Naka-Rushton curve, placed so that it takes mid-grey to SHOWN_GREY.
 vec3 tone_map(vec3 color)
 {
     color = mix(color, vec3(dot(color, vec3(1.0 / 3))), INSET);
     vec3 response = pow(clamp(color / MID_GREY, 1e-9, 1e9), vec3(CONTRAST));
-    color = response / (response + (1 - MID_GREY) / MID_GREY);
+    color = response / (response + (1 - SHOWN_GREY) / SHOWN_GREY);
 
     // Contrast adds saturation of its own, so only a part of the inset is undone.
     return clamp(mix(color, vec3(dot(color, vec3(1.0 / 3))), -0.25 * INSET), 0, 1);

@@ -12,7 +12,8 @@ PARAMETERS(atmosphere_params);
 const float GROUND_KM = 6360;
 const float TOP_KM = 6460;
 const float EYE_KM = GROUND_KM + 0.6; // High enough for haze to soften the horizon.
-const vec3 GROUND_ALBEDO = vec3(0.17, 0.16, 0.14);
+const vec3 GROUND_ALBEDO = vec3(0.25, 0.26, 0.27);
+const float GROUND_HAZE = 2.5;
 
 // Per kilometre, at their densest. The aerosols are those of a fair day over land, an optical depth of 0.05.
 const vec3 RAYLEIGH_SCATTERING = vec3(5.802, 13.558, 33.1) * 1e-3;
@@ -136,6 +137,11 @@ vec3 sky_radiance(vec3 direction)
     if (path.ends_on_ground) {
         vec3 skylight = march(GROUND_KM + 0.01, vec3(0, 0.5, sqrt(0.75)), toward_sun, 12).radiance;
         path.radiance += path.transmittance * GROUND_ALBEDO * (path.ground_sunlight / PI + skylight);
+
+        // The ground is only a backdrop, so it melts into the horizon's haze rather than showing as a bare plain.
+        vec3 level = normalize(vec3(direction.x, 0.03, direction.z));
+        path.radiance =
+            mix(path.radiance, march(EYE_KM, level, toward_sun, 24).radiance, exp(GROUND_HAZE * direction.y));
     }
 
     const float sunset_transmittance = 0.05;

@@ -3,3 +3,6 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(cli)
+
+add_test(NAME settings_doc_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND sh -c "scripts/settings-doc \"$0\" | diff docs/settings.md -" $<TARGET_FILE:qianli_program>)

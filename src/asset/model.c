@@ -90,6 +90,21 @@ static void *keep_items(gltf_reader *reader, const void *items, uint32_t count, 
     return kept && count > 0 ? memcpy(kept, items, count * item_size) : kept;
 }
 
+// Most exporters write emission of about 1, which is 1 cd/m², and a white wall in the default sun is 25,000.
+static void note_dim_emission(gltf_reader *reader)
+{
+    const float dimmest_seen = 200;
+    float brightest = 0;
+    for (uint32_t i = 0; i < reader->model->info.instance_count; i++)
+        brightest =
+            fmaxf(brightest, glms_vec3_max(reader->model->materials[reader->model->parts[i].material].emission));
+
+    if (reader->placed_lights.count == 0 && brightest > 0 && brightest < dimmest_seen)
+        gltf_warn(reader, AT(NULL, NULL),
+                  "its brightest emission is %g cd/m², too dim to see in daylight; sky.intensity=%.1g would show it",
+                  (double)brightest, (double)brightest / 25000);
+}
+
 static void describe(gltf_reader *reader)
 {
     asset_model *model = reader->model;
@@ -137,8 +152,8 @@ bool model_import(const char *path, jobs *pool, asset_model *model, ql_error *er
     gltf_reader reader = {.path = path, .pool = pool, .model = model};
     gltf_open(&reader, (byte_span){file.data, file.size});
 
-    void (*const steps[])(gltf_reader *) = {allocate_states, gltf_read_scene,       build_in_parallel,
-                                            gather_parts,    gltf_finish_materials, describe};
+    void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,   build_in_parallel, gather_parts,
+                                            gltf_finish_materials, note_dim_emission, describe};
     for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
         steps[i](&reader);
 

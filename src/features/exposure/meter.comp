@@ -16,6 +16,7 @@ const float FINE_STEPS = 64;   // Within a bin, so that exposure moves smoothly.
 const uint SURFACE_WEIGHT = 4; // Against 1 for sky, which would otherwise turn what stands before it into a silhouette.
 const vec2 COUNTED_SHARES = vec2(0.25, 0.92);
 
+const uint DEEPEST_BINS = 16; // Shadows count as at most four stops under the top share, so highlights survive.
 const float ADAPTATION_S = 0.35;
 
 shared uint weights[BINS];
@@ -23,6 +24,7 @@ shared uint fine_sums[BINS];
 shared uint weight_of_blocks[BINS / 16];
 shared uint counted_weight;
 shared uint counted_steps;
+shared uint top_step;
 
 void count_samples(float exposure)
 {
@@ -53,9 +55,15 @@ void count_bin(uint bin)
 
     uvec2 span = uvec2(floor(COUNTED_SHARES.x * total), ceil(COUNTED_SHARES.y * total));
     uint weight = clamp(below + weights[bin], span.x, span.y) - clamp(below, span.x, span.y);
+    uint mean_step = bin * uint(FINE_STEPS) + fine_sums[bin] / max(weights[bin], 1);
+    if (weight > 0)
+        atomicMax(top_step, mean_step);
+    barrier();
+
     if (weight > 0) {
+        uint deepest = DEEPEST_BINS * uint(FINE_STEPS);
         atomicAdd(counted_weight, weight);
-        atomicAdd(counted_steps, weight * (bin * uint(FINE_STEPS) + fine_sums[bin] / weights[bin]));
+        atomicAdd(counted_steps, weight * (max(mean_step + deepest, top_step) - deepest));
     }
 }
 
@@ -69,7 +77,7 @@ void main()
     uint thread = gl_LocalInvocationIndex;
     float used = is_exposed ? view.exposure.at[0].next : 1;
     weights[thread] = fine_sums[thread] = 0;
-    weight_of_blocks[thread % 16] = counted_weight = counted_steps = 0;
+    weight_of_blocks[thread % 16] = counted_weight = counted_steps = top_step = 0;
     barrier();
     count_samples(used);
     barrier();

@@ -11,7 +11,7 @@ PARAMETERS(atmosphere_params);
 
 const float GROUND_KM = 6360;
 const float TOP_KM = 6460;
-const float EYE_KM = GROUND_KM + 0.6; // High enough for haze to soften the horizon.
+const float EYE_KM = GROUND_KM + 0.6;
 const vec3 GROUND_ALBEDO = vec3(0.25, 0.26, 0.27);
 const float GROUND_HAZE = 2.5;
 
@@ -133,20 +133,19 @@ vec3 multiple_scattering(float radius_km, float sun_rise)
 vec3 sky_radiance(vec3 direction)
 {
     vec3 toward_sun = sun_at(params.sun_height);
-    gathered path = march(EYE_KM, direction, toward_sun, 24);
-    if (path.ends_on_ground) {
-        vec3 skylight = march(GROUND_KM + 0.01, vec3(0, 0.5, sqrt(0.75)), toward_sun, 12).radiance;
-        path.radiance += path.transmittance * GROUND_ALBEDO * (path.ground_sunlight / PI + skylight);
+    // Rays are kept a little above the horizon, where so long a path would draw a dull line.
+    vec3 lifted = normalize(vec3(direction.x, length(vec2(max(direction.y, 0), 0.03)), direction.z));
+    vec3 radiance = march(EYE_KM, lifted, toward_sun, 24).radiance;
 
-        // The ground is only a backdrop, so it melts into the horizon's haze rather than showing as a bare plain.
-        vec3 level = normalize(vec3(direction.x, 0.03, direction.z));
-        path.radiance =
-            mix(path.radiance, march(EYE_KM, level, toward_sun, 24).radiance, exp(GROUND_HAZE * direction.y));
+    // The ground is only a backdrop, so it melts into the horizon's haze rather than showing as a bare plain.
+    if (direction.y < 0) {
+        vec3 skylight = march(EYE_KM, vec3(0, 0.5, sqrt(0.75)), toward_sun, 12).radiance;
+        vec3 sunlight = look_up(params.transmittance, GROUND_KM, params.sun_height) * saturate(params.sun_height);
+        radiance = mix(GROUND_ALBEDO * (sunlight / PI + skylight), radiance, exp(GROUND_HAZE * direction.y));
     }
 
     const float sunset_transmittance = 0.05;
-    return path.radiance /
-           max(luminance(look_up(params.transmittance, EYE_KM, params.sun_height)), sunset_transmittance);
+    return radiance / max(luminance(look_up(params.transmittance, EYE_KM, params.sun_height)), sunset_transmittance);
 }
 
 void main()

@@ -1,0 +1,143 @@
+// Runs the tests whose names hold the first argument, or all of them.
+#include "harness.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+ql_renderer *renderer;
+ql_world *world;
+
+static struct CMUnitTest tests[256];
+static size_t test_count;
+
+static ql_world *worlds[64];
+static size_t world_count;
+static void *blocks[4096];
+static size_t block_count;
+static atomic_int logged_errors;
+static uint64_t random_state;
+
+static void log_message(__attribute__((unused)) void *user, ql_log_level level, const char *message)
+{
+    if (level == QL_LOG_ERROR) {
+        logged_errors++;
+        printf("    logged: %s\n", message);
+    }
+}
+
+void start_world(void)
+{
+    assert_true(world_count < COUNT_OF(worlds));
+    world = worlds[world_count++] = ql_world_create(renderer, NULL);
+    set("sky.mode", "color");
+    set("sky.color", "0,0,0");
+    set("still.samples", "1");
+    set("raster.split_px", "8"); // Both rasterisers draw, whatever the device's own best split is.
+}
+
+static int set_up(__attribute__((unused)) void **state)
+{
+    random_state = 1;
+    start_world();
+    return 0;
+}
+
+static int tear_down(__attribute__((unused)) void **state)
+{
+    bool is_clean = ql_renderer_wait(renderer, NULL);
+    while (world_count > 0)
+        ql_world_destroy(worlds[--world_count]);
+    while (block_count > 0)
+        free(blocks[--block_count]);
+
+    is_clean &= ql_renderer_check(renderer, NULL);
+    return atomic_exchange(&logged_errors, 0) == 0 && is_clean ? 0 : -1;
+}
+
+void harness_register(const char *name, CMUnitTestFunction run)
+{
+    assert_true(test_count < COUNT_OF(tests));
+    tests[test_count++] = (struct CMUnitTest){name, run, set_up, tear_down, NULL};
+}
+
+void *scratch(size_t count, size_t size)
+{
+    assert_true(block_count < COUNT_OF(blocks));
+    void *block = calloc(count, size);
+    assert_non_null(block);
+    blocks[block_count++] = block;
+    return block;
+}
+
+void set(const char *key, const char *format, ...)
+{
+    char value[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+
+    ql_error error = {0};
+    expect_success(ql_world_set(world, key, value, &error), &error);
+}
+
+double worse(double worst, double error)
+{
+    return isnan(error) || fabs(error) > worst ? fabs(error) : worst;
+}
+
+void expect_at_most(const char *what, double measured, double limit)
+{
+    printf("    %s: %.3g (at most %.3g)\n", what, measured, limit);
+    assert_true(measured <= limit);
+}
+
+void expect_at_least(const char *what, double measured, double limit)
+{
+    printf("    %s: %.3g (at least %.3g)\n", what, measured, limit);
+    assert_true(measured >= limit);
+}
+
+void expect_success(bool succeeded, const ql_error *error)
+{
+    if (!succeeded)
+        fail_msg("%s", error->message);
+}
+
+void expect_fault(const char *words)
+{
+    ql_error error = {0};
+    assert_false(ql_renderer_check(renderer, &error));
+    assert_non_null(strstr(error.message, words));
+    assert_int_equal(atomic_exchange(&logged_errors, 0), 1);
+}
+
+double random_signed(void)
+{
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX generator.
+    return ldexp((double)(random_state >> 11U), -52) - 1;
+}
+
+int main(int argc, char **argv)
+{
+    size_t chosen = 0;
+    for (size_t i = 0; i < test_count; i++)
+        if (argc < 2 || strstr(tests[i].name, argv[1]))
+            tests[chosen++] = tests[i];
+
+    ql_error error = {.message = "no test has such a name"};
+    if (chosen > 0)
+        renderer = ql_renderer_create(&(ql_renderer_desc){.log = log_message, .validate = true}, &error);
+    if (!renderer) {
+        fprintf(stderr, "test_gpu: %s\n", error.message);
+        return 1;
+    }
+
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("Drawing on %s\n", ql_renderer_device(renderer)->name);
+    int failures = _cmocka_run_group_tests("gpu", tests, chosen, NULL, NULL);
+    ql_renderer_destroy(renderer);
+    return failures > 0 || logged_errors > 0;
+}

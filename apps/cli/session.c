@@ -36,13 +36,18 @@ static bool find_scene(render_session *session, ql_error *error)
     return true;
 }
 
+// The renderer keeps its first fault for session_check, so errors are printed here only to show all that validation
+// finds.
 static void print_log(void *user, ql_log_level level, const char *message)
 {
     render_session *session = user;
-    if (level == QL_LOG_ERROR)
+    if (level == QL_LOG_WARNING)
+        report("warning: ", message);
+
+    if (level == QL_LOG_ERROR && session->options->validate) {
         session->logged_errors++;
-    if (level != QL_LOG_INFO)
-        report(level == QL_LOG_ERROR ? "error: " : "warning: ", message);
+        report("error: ", message);
+    }
 }
 
 static bool create_world(render_session *session, ql_error *error)

@@ -10,9 +10,9 @@ void keep_fault(ql_renderer *renderer, const ql_error *fault)
         renderer->kept = *fault;
 }
 
-bool fail_null(const char *function, const char *argument, ql_error *error)
+void fail_null(const char *function, const char *argument, ql_error *error)
 {
-    return fail(error, QL_ERROR_ARGUMENT, "%s: `%s` is NULL", function, argument);
+    fail(error, QL_ERROR_ARGUMENT, "%s: `%s` is NULL", function, argument);
 }
 
 bool report(ql_renderer *renderer, const char *function, const char *fault)

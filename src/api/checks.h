@@ -7,11 +7,11 @@
 void keep_fault(ql_renderer *renderer, const ql_error *fault);
 
 // These name the calling function in their errors.
-#define NEED(pointer, error) ((pointer) != NULL || fail_null(__func__, #pointer, error))
+#define NEED(pointer, error) ((pointer) != NULL || (fail_null(__func__, #pointer, error), false))
 #define FIND(renderer, items, handle, what) find_or_report(renderer, items, (handle).id, __func__, what)
-#define REQUIRE(renderer, condition, fault) ((condition) || report(renderer, __func__, fault))
+#define REQUIRE(renderer, condition, fault) ((condition) || (report(renderer, __func__, fault), false))
 
-bool fail_null(const char *function, const char *argument, ql_error *error);
+void fail_null(const char *function, const char *argument, ql_error *error);
 
 // Returns false.
 bool report(ql_renderer *renderer, const char *function, const char *fault);

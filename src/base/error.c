@@ -21,11 +21,6 @@ bool fail(ql_error *error, ql_status status, const char *format, ...)
     return false;
 }
 
-bool fail_memory(ql_error *error)
-{
-    return fail(error, QL_ERROR_MEMORY, "out of memory");
-}
-
 bool fail_within(ql_error *error, const char *format, ...)
 {
     if (!error)

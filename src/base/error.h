@@ -10,7 +10,12 @@
 // Fills `error`, which may be NULL, and returns false so that callers can `return fail(...)`.
 PRINTF_LIKE(3) bool fail(ql_error *error, ql_status status, const char *format, ...);
 bool fail_with_list(ql_error *error, ql_status status, const char *format, va_list arguments);
-bool fail_memory(ql_error *error);
+
+static inline bool fail_memory(ql_error *error)
+{
+    fail(error, QL_ERROR_MEMORY, "out of memory");
+    return false;
+}
 
 // Puts "context: " before the message of an error that is already filled. Returns false.
 PRINTF_LIKE(2) bool fail_within(ql_error *error, const char *format, ...);

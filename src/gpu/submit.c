@@ -149,8 +149,10 @@ bool stage(gpu *device, const void *data, uint64_t size, gpu_buffer *staged)
     if (chunks == 0 || device->staging_used + size > device->staging.items[chunks - 1].size) {
         if (!ARRAY_RESERVE(device->staging, chunks + 1) ||
             !gpu_buffer_create(device, GPU_MEMORY_UPLOAD, MAX(size, STAGING_CHUNK_BYTES),
-                               &device->staging.items[chunks]))
-            return gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
+                               &device->staging.items[chunks])) {
+            gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
+            return false;
+        }
         device->staging.count++;
         device->staging_used = 0;
     }
@@ -166,7 +168,7 @@ bool gpu_upload(gpu *device, const gpu_buffer *buffer, uint64_t offset, const vo
 {
     const uint64_t piece_bytes = MOST_STAGED_BYTES / 8;
     for (uint64_t done = 0; done < size; done += piece_bytes) {
-        gpu_buffer staged;
+        gpu_buffer staged = {0};
         if (!stage(device, (const uint8_t *)data + done, MIN(size - done, piece_bytes), &staged))
             return false;
 

@@ -82,7 +82,7 @@ uint32_t library_plain_material(library *assets, ql_error *error)
 {
     if (assets->plain_material == NO_INDEX) {
         asset_material plain = material_plain();
-        assets->plain_material = library_add_material(assets, &plain, NULL, 0, error);
+        assets->plain_material = library_add_material(assets, &plain, &(uint32_t){0}, 0, error);
     }
     return assets->plain_material;
 }

@@ -22,7 +22,7 @@ static void start_inner_job(void *context, uint32_t index)
 TEST(nested_jobs_call_each_index_once)
 {
     uint32_t calls[JOB_SIDE * JOB_SIDE] = {0};
-    job outer = {.function = start_inner_job, .context = calls, .count = JOB_SIDE};
+    task outer = {.function = start_inner_job, .context = calls, .count = JOB_SIDE};
     jobs_start(test_pool(), &outer);
     jobs_wait(test_pool(), &outer);
     assert_true(jobs_done(test_pool(), &outer));

@@ -1,6 +1,8 @@
 // Pools of items with generations and reference counts.
 #include "base/pool.h"
 
+#include "base/system.h"
+
 #include <string.h>
 
 uint32_t pool_add(pool *items)
@@ -10,8 +12,10 @@ uint32_t pool_add(pool *items)
         bool has_room = wanted <= items->item_capacity ||
                         array_grow((void *)&items->items, &items->item_capacity, wanted, items->item_size);
 
-        // Generations start from a hash of the pool's address, so that another pool's ids do not fit this one.
-        uint32_t generation = (uint32_t)((uintptr_t)items * 0x9E3779B97F4A7C15U >> 32U);
+        // Generations start from a hash of the pool's address and the time, so that the ids of another pool, or of one
+        // that had this address before, do not fit this one.
+        uint64_t origin = (uintptr_t)items + (uint64_t)(system_clock_ms() * 1e6);
+        uint32_t generation = (uint32_t)(origin * 0x9E3779B97F4A7C15U >> 32U);
         if (!has_room || !ARRAY_RESERVE(items->free_slots, wanted) ||
             !ARRAY_PUSH(items->slots, (pool_slot){.generation = generation}))
             return NO_INDEX;

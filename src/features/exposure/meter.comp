@@ -86,7 +86,7 @@ void main()
     if (thread != 0)
         return;
 
-    // A black picture says nothing, and keeps the exposure that it has.
+    // A black frame may only be underexposed, so its exposure opens by 20 stops a second, as far as moonlight needs.
     float next = used;
     if (params.manual > 0) {
         next = params.manual * params.compensation;
@@ -94,6 +94,8 @@ void main()
         float stop = float(counted_steps) / counted_weight / (FINE_STEPS * BINS_PER_STOP) + DARKEST_STOP;
         float wanted = MID_GREY * exp2(-stop) * params.compensation;
         next = used * pow(wanted / used, is_exposed ? 1 - exp(-view.elapsed_s / ADAPTATION_S) : 1);
+    } else if (is_exposed) {
+        next = max(used, min(used * exp2(20 * view.elapsed_s), MID_GREY / 0.01));
     }
     view.exposure.at[0] = gpu_exposure(used, next);
 }

@@ -38,7 +38,7 @@ bool ql_view_read(ql_view *view, ql_picture *picture, ql_error *error)
     *picture = (ql_picture){0};
     if (!NEED(view, error))
         return false;
-    if (!view->picture)
+    if (view->picture_size.x == 0)
         return fail(error, QL_ERROR_ARGUMENT, "ql_view_read: the view has no picture yet: call ql_renderer_draw first");
     return capture_last_picture(view, picture, error);
 }

@@ -123,6 +123,8 @@ static bool capture_batch(view_batch batch, ql_aov aov, ql_error *error)
         done = copy_picture(job.pixels.mapped + i * job.bytes_per_view, first->size, aov,
                             batch.views[i]->wanted_picture, error);
         view_end_frame(batch.views[i]);
+        if (aov == QL_AOV_DISPLAY)
+            batch.views[i]->picture_size = first->size;
     }
     if (aov <= QL_AOV_RADIANCE)
         set_metered(batch, done && aov == QL_AOV_DISPLAY);

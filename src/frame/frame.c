@@ -160,7 +160,7 @@ bool frame_draw_all(ql_renderer *renderer, ql_error *error)
         if (!frame_prepare(renderer, world->views.items, world->views.count, error))
             return false;
         for (uint32_t i = 0; i < world->views.count; i++)
-            is_first |= !world->views.items[i]->picture;
+            is_first |= world->views.items[i]->picture_size.x == 0;
     }
 
     graph *frame = renderer->frame;
@@ -184,6 +184,7 @@ bool frame_draw_all(ql_renderer *renderer, ql_error *error)
         for (uint32_t i = 0; i < world->views.count; i++) {
             view_end_frame(world->views.items[i]);
             world->views.items[i]->is_metered = true;
+            world->views.items[i]->picture_size = world->views.items[i]->size;
         }
     }
     return submitted;

@@ -49,6 +49,6 @@ struct ql_view {
     gpu_buffer exposure;
     shadow_history shadows;
     gpu_bitmap *picture;
-    uint2 picture_size;
+    uint2 picture_size;         // Zero until a frame has drawn it.
     ql_picture *wanted_picture; // Where its still goes, during a capture.
 };

@@ -98,8 +98,10 @@ batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, bool
         ql_view *view = batch.views[i];
         if (wants_pictures) {
             gpu_bitmap_desc desc = {GPU_RGBA8, .size = {size.x, size.y, 1}};
-            prepared.pictures[i] = graph_history(frame, "picture", desc, &view->picture, NULL);
-            view->picture_size = size;
+            bool fresh;
+            prepared.pictures[i] = graph_history(frame, "picture", desc, &view->picture, &fresh);
+            if (fresh)
+                view->picture_size = (uint2){0};
         }
         prepared.shapes[i] = shape_of(view);
         prepared.has_cut |= !view->is_metered;

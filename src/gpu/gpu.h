@@ -67,6 +67,9 @@ gpu_buffer gpu_buffer_slice(const gpu_buffer *buffer, uint64_t offset, uint64_t 
 // Copies the data now. It reaches the buffer after the frames already submitted, and before the next.
 bool gpu_upload(gpu *device, const gpu_buffer *buffer, uint64_t offset, const void *data, uint64_t size);
 
+// Makes later uploads wait for those so far. Without it, two uploads to one place before a frame would race.
+void gpu_order_uploads(gpu *device);
+
 // Bitmaps: images with their views.
 
 typedef enum gpu_format {

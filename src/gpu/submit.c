@@ -178,6 +178,12 @@ bool gpu_upload(gpu *device, const gpu_buffer *buffer, uint64_t offset, const vo
     return true;
 }
 
+void gpu_order_uploads(gpu *device)
+{
+    if (device->upload_commands)
+        record_memory_barrier(device, device->upload_commands);
+}
+
 bool gpu_frame_begin(gpu *device, uint32_t slot)
 {
     device->frame_slot = slot;

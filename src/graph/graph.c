@@ -181,6 +181,8 @@ bool graph_submit(graph *frame, ql_error *error)
 {
     bool submitted = submit(frame, error);
     frame->failures += !submitted;
+    if (!submitted)
+        gpu_order_uploads(frame->device); // The next frame uploads the same tables again.
     return submitted;
 }
 

@@ -73,8 +73,9 @@ static void compile(void *context, uint32_t index)
     gpu_pipeline *pipeline = context;
     gpu *device = pipeline->device;
     const gpu_pipeline_desc *desc = &pipeline->desc;
-    VkSpecializationMapEntry entry = {0, 0, sizeof desc->variant};
-    VkSpecializationInfo variant = {1, &entry, sizeof desc->variant, &desc->variant};
+    const uint32_t constants[] = {desc->variant, device->info.kind == QL_DEVICE_CPU}; // As in prelude.glsl.
+    const VkSpecializationMapEntry entries[] = {{0, 0, sizeof(uint32_t)}, {1, sizeof(uint32_t), sizeof(uint32_t)}};
+    VkSpecializationInfo variant = {COUNT_OF(entries), entries, sizeof constants, constants};
 
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     VkShaderStageFlagBits first_stage = desc->draws ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_COMPUTE_BIT;

@@ -33,6 +33,25 @@ vec2 transform_uv(gpu_texture_use use, vec2 uv, float weight)
     nonuniformEXT(             \
         sampler2D(plain_textures[nonuniformEXT(entry.slot)], samplers[nonuniformEXT(use.sampler_and_set >> 1)]))
 
+// The CPU driver ignores a sampler's anisotropy when it is given gradients. So taps are spread along the footprint's
+// longer side, each from the mip that suits its share: McCormack et al. 1999, "Feline".
+vec4 texel_by_taps(gpu_texture_entry entry, gpu_texture_use use, varying_uv uv)
+{
+    const float most_taps = 4;
+    float texels_per_unit = sqrt(entry.texel_count);
+    vec2 sides = vec2(length(uv.across), length(uv.down)) * texels_per_unit;
+    vec2 along = sides.x > sides.y ? uv.across : uv.down;
+    float longer = max(max(sides.x, sides.y), 1e-9);
+    float shorter = abs(determinant(mat2(uv.across, uv.down))) * entry.texel_count / longer;
+    float taps = clamp(round(longer / max(shorter, 1)), 1, most_taps);
+    float mip = log2(max(longer / taps, shorter));
+
+    vec4 sum = vec4(0);
+    for (float tap = 0.5; tap < taps; tap++)
+        sum += textureLod(SAMPLER_OF(entry, use), uv.value + along * (tap / taps - 0.5), mip);
+    return sum / taps;
+}
+
 // White where the material has no such texture.
 vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, surface_input point, bool is_textured)
 {
@@ -42,8 +61,10 @@ vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, s
     gpu_texture_use use = material.at[0].maps[slot];
     gpu_texture_entry entry = scene.texture_table.at[use.entry];
     varying_uv uv = (use.sampler_and_set & 1) == 0 ? point.uvs[0] : point.uvs[1];
-    return textureGrad(SAMPLER_OF(entry, use), transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0),
-                       transform_uv(use, uv.down, 0));
+    uv = varying_uv(transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0), transform_uv(use, uv.down, 0));
+    if (is_cpu_device)
+        return texel_by_taps(entry, use, uv);
+    return textureGrad(SAMPLER_OF(entry, use), uv.value, uv.across, uv.down);
 }
 
 // `is_textured` is a constant of the program.

@@ -234,3 +234,17 @@ TEST(raster_still_is_complete_when_lists_overflow)
         assert_true(ql_renderer_stats(renderer).triangles_drawn > 1U << 18U); // The large triangles' first room.
     }
 }
+
+TEST(raster_stills_shade_an_edge_by_its_coverage)
+{
+    set("still.samples", "16");
+    set("raster.split_px", "0"); // As measured on this device.
+    add_floor(make_material((ql_material_desc){.emission = {1, 1, 1}}), (vector){0}, 1.3);
+
+    shot picture = shoot(add_plan_view(4, 4, 1), QL_AOV_RADIANCE);
+    const double covered[] = {0.3, 1, 1, 0.3};
+    double worst = 0;
+    for (uint32_t i = 0; i < picture.pixel_count; i++)
+        worst = worse(worst, value_at(&picture, i, 0) - covered[i % 4] * covered[i / 4]);
+    expect_at_most("coverage error", worst, 1.0 / 16);
+}

@@ -93,10 +93,10 @@ static bool pack_clusters(const surface *source, const cluster_list *clusters, j
 static void describe(const surface *source, const cluster_list *clusters, asset_mesh *mesh)
 {
     mesh->triangle_count = source->index_count / 3;
-    mesh->closed = source->closed;
+
     mesh->has_colors = source->colors != NULL;
-    mesh->min = source->min;
-    mesh->max = source->max;
+    mesh->min = mesh->lod_min = source->min;
+    mesh->max = mesh->lod_max = source->max;
     mesh->centre = glms_vec3_center(source->min, source->max);
     for (uint32_t i = 0; i < clusters->count; i++)
         mesh->radius = fmaxf(mesh->radius, cluster_reach(source, &clusters->items[i], mesh->centre));

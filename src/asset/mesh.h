@@ -25,17 +25,17 @@ typedef struct mesh_page {
 } mesh_page;
 
 typedef struct asset_mesh {
-    cluster_bounds *clusters;
-    uint32_t cluster_count; // 0 if every triangle was degenerate.
+    cluster_bounds *clusters; // Every level, in order of falling `coarser.error`.
+    uint32_t cluster_count;   // 0 if every triangle was degenerate.
     mesh_page *pages;
     uint32_t page_count;
     uint8_t *data;
     size_t data_size;
-    uint32_t triangle_count;
-    float3 min, max;
-    float3 centre; // A bounding sphere.
+    uint32_t triangle_count; // At full detail.
+    float3 min, max;         // At full detail.
+    float3 lod_min, lod_max; // Of every level.
+    float3 centre;           // A sphere round every level.
     float radius;
-    bool closed; // Every edge has a twin that runs the other way, so back faces are hidden from outside.
     bool has_colors;
 } asset_mesh;
 

@@ -62,6 +62,7 @@ void ql_view_destroy(ql_view *view)
     gpu_buffer_destroy(device, &view->exposure);
     gpu_bitmap_destroy(device, view->picture);
     shadow_history_free(&view->shadows, device);
+    occlusion_history_free(&view->occlusion, device);
     free(view);
 }
 

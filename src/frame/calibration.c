@@ -10,7 +10,7 @@ enum {
     SMALLEST_EDGE_PX = 2,
     LARGEST_EDGE_PX = 64,
     TIMINGS = 3,
-    METHOD = 1, // Part of the cache key: change it when the rasterisers' costs change.
+    METHOD = 2, // Part of the cache key: change it when the rasterisers' costs change.
 };
 
 typedef struct probe {
@@ -84,7 +84,7 @@ static bool time_drawing(probe *test, uint32_t edge_px, raster_split split, doub
         graph_begin(frame, true);
         scene_frame drawn = scene_upload(&test->sheets, frame, graph_buffer_with(frame, NULL, 0));
         view_array views = {graph_constants(frame, &view, sizeof view), {test->side_px, test->side_px, 1}};
-        geometry_draw(frame, &(geometry_job){&drawn, views, split, &test->renderer->probe_demand});
+        geometry_draw(frame, &(geometry_job){&drawn, views, split, .demand = &test->renderer->probe_demand});
         if (!graph_submit(frame, error) || !graph_wait(frame, error))
             return false;
         *best_ms = MIN(*best_ms, graph_stats(frame).gpu_ms);

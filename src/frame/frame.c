@@ -32,11 +32,27 @@ static geometry_job geometry_of(const stage *at, view_array views, geometry_dema
 {
     const raster_settings *settings = &at->settings->raster;
     raster_split split = {settings->mode == RASTER_AUTO ? settings->split_px : 0, true};
-    if (settings->mode == RASTER_COMPUTE)
+    if (settings->mode == RASTER_COMPUTE || at->settings->debug.view == DEBUG_VIEW_OVERDRAW)
         split = (raster_split){LARGEST_SMALL_PX, false};
     else if (needs_measured_split(settings))
         split = at->renderer->measured_split;
-    return (geometry_job){&at->world->scene, views, split, demand};
+    return (geometry_job){&at->world->scene, views, split, demand, .error_px = at->settings->lod.error_px};
+}
+
+static visibility draw_geometry(const stage *at)
+{
+    graph_section(at->frame, "geometry");
+    occluded_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
+    for (uint32_t i = 0; views && i < at->batch.count; i++) {
+        views[i] = (occluded_view){&at->prepared->shapes[i], &at->batch.views[i]->occlusion};
+        if (!at->settings->culling.occlusion)
+            occlusion_history_free(views[i].history, at->renderer->device);
+    }
+
+    geometry_job job = geometry_of(at, at->prepared->views, &at->renderer->camera_demand);
+    job.occluded = at->settings->culling.occlusion ? views : NULL;
+    job.is_traced = debug_needs_traces(&at->settings->debug);
+    return geometry_draw(at->frame, &job);
 }
 
 void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_frame *shared)
@@ -67,8 +83,9 @@ static sun_shadows draw_shadows(const stage *at)
     ql_renderer *renderer = at->renderer;
     uint64_t mishaps =
         (uint64_t)renderer->shadow_demand.overflows + renderer->partial_shadows + graph_failures(at->frame);
-    shadow_plan plan = shadows_plan(at->frame, &(shadows_job){&at->settings->shadows, at->world->scene.source,
-                                                              &at->world->suns, views, at->batch.count, mishaps});
+    shadow_plan plan =
+        shadows_plan(at->frame, &(shadows_job){&at->settings->shadows, at->world->scene.source, &at->world->suns, views,
+                                               at->batch.count, mishaps, at->settings->lod.error_px});
     geometry_job casters = geometry_of(at, plan.stale, &renderer->shadow_demand);
     if (plan.stale.size.z > 0 && !geometry_draw_depth(at->frame, &casters, plan.shadows.maps, plan.shadows.map_count))
         renderer->partial_shadows++;
@@ -125,9 +142,7 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     // Shadows come first because they share their lists' memory with the camera, whose lists the resolve needs.
     sun_shadows shadows = is_lit ? draw_shadows(&at) : (sun_shadows){0};
 
-    graph_section(frame, "geometry");
-    geometry_job geometry = geometry_of(&at, views, &at.renderer->camera_demand);
-    resolve_job seen = {&world->scene, views, geometry_draw(frame, &geometry),
+    resolve_job seen = {&world->scene, views, draw_geometry(&at),
                         is_averaged ? still_footprint_px(&settings->still) : 1};
 
     graph_section(frame, "resolve");
@@ -146,7 +161,7 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     if (is_shown) {
         film_develop(frame, views, color, still->is_still ? FILM_RADIANCE : FILM_EXPOSED, world->exposures,
                      prepared->pictures);
-        debug_show(frame, &settings->debug, views, prepared->pictures);
+        debug_show(frame, &settings->debug, views, seen.seen, prepared->pictures);
     }
     return color;
 }

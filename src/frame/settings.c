@@ -16,6 +16,14 @@ static const setting rows[] = {
 #include "features/geometry/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP lod
+#include "features/geometry/lod_settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP culling
+#include "features/geometry/culling_settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP shadows
 #include "features/shadows/settings.def"
 #undef SETTINGS_GROUP

@@ -11,6 +11,8 @@
 
 typedef struct view_settings {
     raster_settings raster;
+    lod_settings lod;
+    culling_settings culling;
     shadows_settings shadows;
     exposure_settings exposure;
     still_settings still;

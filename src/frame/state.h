@@ -48,6 +48,7 @@ struct ql_view {
     bool is_metered;
     gpu_buffer exposure;
     shadow_history shadows;
+    occlusion_history occlusion;
     gpu_bitmap *picture;
     uint2 picture_size;         // Zero until a frame has drawn it.
     ql_picture *wanted_picture; // Where its still goes, during a capture.

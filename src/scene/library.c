@@ -1,6 +1,8 @@
 // The library's life, and its textures and meshes.
 #include "scene/library.h"
 
+#include "scene/runs.h"
+
 void library_init(library *assets, gpu *device)
 {
     *assets = (library){.device = device,
@@ -82,11 +84,17 @@ void library_release_texture(library *assets, uint32_t index)
         gpu_bitmap_destroy(assets->device, ((library_texture *)pool_at(&assets->textures, index))->bitmap);
 }
 
-// One buffer holds the pages, then the clusters' bounds, then the pages' addresses.
-static bool upload_mesh(gpu *device, const asset_mesh *mesh, gpu_buffer *buffer, gpu_mesh *row, ql_error *error)
+// One buffer holds the pages, then the clusters' bounds, their runs, and the pages' addresses.
+static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added, gpu_mesh *row, ql_error *error)
 {
+    run_table runs;
+    runs_tabulate(mesh, &runs);
+    added->slot_count = runs.slot_count;
+
+    gpu_buffer *buffer = &added->buffer;
     uint64_t bounds_at = align_up(mesh->data_size, 16);
-    uint64_t pages_at = bounds_at + mesh->cluster_count * sizeof(cluster_bounds);
+    uint64_t runs_at = bounds_at + mesh->cluster_count * sizeof(cluster_bounds);
+    uint64_t pages_at = runs_at + runs.count * sizeof(cluster_run);
     uint64_t end = pages_at + mesh->page_count * sizeof(gpu_address);
     gpu_address *pages = calloc(mesh->page_count + 1, sizeof *pages);
     if (!pages)
@@ -96,16 +104,22 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, gpu_buffer *buffer,
         for (uint32_t i = 0; i < mesh->page_count; i++)
             pages[i] = buffer->address + mesh->pages[i].offset;
         gpu_upload(device, buffer, 0, mesh->data, mesh->data_size);
-        gpu_upload(device, buffer, bounds_at, mesh->clusters, pages_at - bounds_at);
+        gpu_upload(device, buffer, bounds_at, mesh->clusters, runs_at - bounds_at);
+        gpu_upload(device, buffer, runs_at, runs.runs, pages_at - runs_at);
         gpu_upload(device, buffer, pages_at, pages, end - pages_at);
     }
     free(pages);
 
     *row = (gpu_mesh){.centre = mesh->centre,
                       .radius = mesh->radius,
+                      .half_size = glms_vec3_maxv(glms_vec3_sub(mesh->lod_max, mesh->centre),
+                                                  glms_vec3_sub(mesh->centre, mesh->lod_min)),
+                      .error_reach = runs.error_reach,
                       .clusters = buffer->address + bounds_at,
                       .pages = buffer->address + pages_at,
-                      .cluster_count = mesh->cluster_count};
+                      .runs = buffer->address + runs_at,
+                      .first_step = runs.first_step,
+                      .last_step = runs.first_step + runs.count - 1};
     return gpu_check(device, error);
 }
 
@@ -116,12 +130,9 @@ uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *err
         return NO_INDEX;
 
     library_mesh *added = pool_at(&assets->meshes, index);
-    *added = (library_mesh){.min = mesh->min,
-                            .max = mesh->max,
-                            .cluster_count = mesh->cluster_count,
-                            .triangle_count = mesh->triangle_count,
-                            .has_colors = mesh->has_colors};
-    if (upload_mesh(assets->device, mesh, &added->buffer, table_edit(&assets->mesh_table, index), error))
+    *added = (library_mesh){
+        .min = mesh->min, .max = mesh->max, .triangle_count = mesh->triangle_count, .has_colors = mesh->has_colors};
+    if (upload_mesh(assets->device, mesh, added, table_edit(&assets->mesh_table, index), error))
         return index;
 
     library_release_mesh(assets, index);

@@ -17,7 +17,8 @@ typedef struct library_texture {
 typedef struct library_mesh {
     gpu_buffer buffer;
     float3 min, max;
-    uint32_t cluster_count, triangle_count;
+    uint32_t slot_count;     // That the clusters of all its levels would take.
+    uint32_t triangle_count; // At full detail.
     bool has_colors;
 } library_mesh;
 

@@ -11,7 +11,8 @@ static void count_instance(scene *world, const gpu_instance *row, int64_t change
 {
     const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
     uint32_t flags = row->placement.flags;
-    world->census.clusters[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->cluster_count);
+    world->census.slots[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->slot_count);
+    world->census.drawn_instances[flags % RASTER_PROGRAMS] += (uint64_t)change;
     world->census.triangles[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->triangle_count);
     world->census.instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
 }
@@ -72,6 +73,10 @@ static bool add_instance(scene *world, uint32_t object_index, const object_sourc
     uint32_t index = pool_add_with_row(&world->instances, &world->instance_table, error);
     if (index == NO_INDEX)
         return false;
+    if (!tree_add(&world->space, index)) {
+        pool_release(&world->instances, index);
+        return fail_memory(error);
+    }
 
     scene_object *object = pool_at(&world->objects, object_index);
     *next_instance(world, index) = object->first_instance;
@@ -168,6 +173,7 @@ void scene_move_object(scene *world, uint32_t index, const ql_transform *transfo
         affine world_from_mesh = model ? affine_multiply(&placement, &model->parts[part].model_from_mesh) : placement;
         remember_placement(world, row);
         place_instance(world, row, &world_from_mesh);
+        tree_move(&world->space, at);
     }
     for (uint32_t at = object->first_light, i = 0; model && at != NO_INDEX; at = scene_light_at(world, at)->next, i++) {
         ql_light_desc desc = placed_light(&model->lights[i], &placement);
@@ -184,6 +190,7 @@ void scene_remove_object(scene *world, uint32_t index)
         gpu_instance *row = table_edit(&world->instance_table, at);
         count_instance(world, row, -1);
         row->placement.flags = 0;
+        tree_remove(&world->space, at);
         library_release_mesh(world->assets, row->mesh);
         library_release_material(world->assets, row->material);
         pool_release(&world->instances, at);

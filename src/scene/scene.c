@@ -12,6 +12,7 @@ void scene_init(scene *world, library *assets)
                      .motion_table.row_size = sizeof(gpu_placement),
                      .bounds = bounds_empty(),
                      .step = 1};
+    tree_init(&world->space);
 }
 
 void scene_free(scene *world)
@@ -26,6 +27,7 @@ void scene_free(scene *world)
     table_free(&world->instance_table, world->assets->device);
     table_free(&world->lamp_table, world->assets->device);
     table_free(&world->motion_table, world->assets->device);
+    tree_free(&world->space, world->assets->device);
     ARRAY_FREE(world->suns);
 }
 
@@ -46,6 +48,10 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     drawn.tables.texture_table = table_upload(&assets->texture_table, frame, uploads);
     drawn.lamps = table_upload(&world->lamp_table, frame, uploads);
     world->step_is_drawn = true;
+
+    if (!tree_sort(&world->space, &world->instance_table, &assets->mesh_table))
+        graph_fail(frame, QL_ERROR_MEMORY, "out of memory");
+    drawn.space = tree_refit(&world->space, frame, drawn.tables, uploads);
     return drawn;
 }
 

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "scene/library.h"
+#include "scene/tree.h"
 
 enum {
-    MOST_INSTANCES = 16000000, // One row of culling groups; and ids are exact in a float.
+    MOST_INSTANCES = 16000000, // Ids are exact in a float.
     MOST_LIGHTS = 1000000,
 };
 
@@ -22,7 +23,8 @@ typedef struct scene_light {
 
 // How much of each kind there is, which decides the passes that run and the size of their lists.
 typedef struct scene_census {
-    uint64_t clusters[RASTER_PROGRAMS];
+    uint64_t slots[RASTER_PROGRAMS];
+    uint64_t drawn_instances[RASTER_PROGRAMS];
     uint64_t triangles[RASTER_PROGRAMS];
     uint64_t instances[MATERIAL_PROGRAMS];
 } scene_census;
@@ -33,6 +35,7 @@ typedef struct scene {
     pool instances; // Each item is the next instance of the same object.
     pool lights;
     table instance_table, lamp_table;
+    tree space;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count;
     scene_census census;
@@ -54,6 +57,7 @@ typedef struct scene_frame {
     const scene *source;
     gpu_scene tables;
     gpu_address lamps;
+    tree_frame space;
     graph_buffer uploads;
 } scene_frame;
 

@@ -46,14 +46,34 @@ GPU_STRUCT(gpu_instance)
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_instance, 16);
 
+// A cluster with few triangles is rasterised in pieces, so that several share a group. Each piece takes a slot in the
+// list of visible clusters, as a whole cluster does.
+#define PIECE_TRIANGLES 8u
+#define MOST_TRIANGLES_IN_PIECES 48u
+#define CLUSTER_SLOTS(triangles) \
+    ((triangles) > MOST_TRIANGLES_IN_PIECES ? 1u : ((triangles) + PIECE_TRIANGLES - 1u) / PIECE_TRIANGLES)
+
+// Errors are sorted into steps of a quarter octave, by the high bits of their floats.
+#define ERROR_STEP_SHIFT 21u
+
+// The run of a mesh's clusters that holds all that are drawn when the allowed error lies in one step.
+GPU_STRUCT(cluster_run)
+{
+    uint first, end;
+    uint slots_before_first, slots_before_end;
+};
+GPU_READ_ONLY_POINTER_TYPE(cluster_run, 16);
+
 GPU_STRUCT(gpu_mesh)
 {
-    float3 centre;
+    float3 centre; // Of a sphere and a box that each hold every level.
     float radius;
+    float3 half_size;
+    float error_reach; // A radius that holds the spheres of all its errors.
     GPU_POINTER(cluster_bounds) clusters;
-    GPU_POINTER(uint64_t) pages; // Each page's address; 0 while it is absent.
-    uint cluster_count;
-    uint unused[3];
+    GPU_POINTER(uint64_t) pages;   // Each page's address; 0 while it is absent.
+    GPU_POINTER(cluster_run) runs; // The first and the last also serve all smaller and all larger errors.
+    uint first_step, last_step;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_mesh, 16);
 

@@ -7,4 +7,5 @@
 typedef struct visibility {
     graph_buffer pixels;
     graph_buffer clusters;
+    graph_buffer traces; // Only if they were asked for.
 } visibility;

@@ -12,8 +12,28 @@ GPU_STRUCT(visible_cluster)
 {
     gpu_address data;
     uint instance;
-    uint view_and_flags; // The view's index in the low half, and the instance's flags in the high.
+    uint bits; // From the lowest: 11 of view, 5 of LOD level, 12 of the instance's flags, and 4 of piece.
 };
 GPU_POINTER_TYPE(visible_cluster, 16);
+
+#define VISIBLE_BITS(view, level, flags, piece) \
+    ((view) | min(level, 31u) << 11u | ((flags)&4095u) << 16u | (piece) << 28u)
+#define VISIBLE_VIEW(visible) ((visible).bits & 2047u)
+#define VISIBLE_LEVEL(visible) ((visible).bits >> 11u & 31u)
+#define VISIBLE_FLAGS(visible) ((visible).bits >> 16u & 4095u)
+#define VISIBLE_PIECE(visible) ((visible).bits >> 28u)
+
+// What the rasterisers did at a pixel, which they record only for the debug views.
+#define DRAWN_BY_THREAD 1u
+#define DRAWN_BY_GROUP 2u
+#define DRAWN_BY_TILE 3u
+#define DRAWN_BY_HARDWARE 4u
+
+GPU_STRUCT(pixel_trace)
+{
+    uint64_t nearest;   // Depth in the high half, and a DRAWN_BY in the low.
+    uint64_t fragments; // That the compute rasterisers made.
+};
+GPU_POINTER_TYPE(pixel_trace, 16);
 
 #endif

@@ -1,15 +1,17 @@
-// The pass that shows an image.
+// The passes that replace the picture.
 #include "features/debug/debug.h"
 
-#include "features/debug/debug_shared.h"
+extern const gpu_shader shader_show_image, shader_show_geometry;
 
-extern const gpu_shader shader_show_image;
-
-void debug_show(graph *frame, const debug_settings *settings, view_array views, const graph_image *targets)
+static graph_pass *paint_over(graph_pass *pass, view_array views, const graph_image *targets)
 {
-    if (!settings->image[0])
-        return;
+    for (uint32_t i = 0; i < views.size.z; i++)
+        graph_write(pass, targets[i]);
+    return pass;
+}
 
+static void show_image(graph *frame, const debug_settings *settings, view_array views, const graph_image *targets)
+{
     char names[512];
     graph_image image = graph_find_image(frame, settings->image, names, sizeof names);
     if (!image.resource) {
@@ -22,10 +24,22 @@ void debug_show(graph *frame, const debug_settings *settings, view_array views, 
     uint32_t variant = desc.kind == GPU_BITMAP_CUBE         ? SHOW_CUBE
                        : gpu_format_is_integer(desc.format) ? SHOW_INTEGERS
                                                             : SHOW_FLOATS;
-    graph_pass *pass = graph_compute_variant(frame, &shader_show_image, variant);
-    for (uint32_t i = 0; i < views.size.z; i++)
-        graph_write(pass, targets[i]);
+    graph_pass *pass = paint_over(graph_compute_variant(frame, &shader_show_image, variant), views, targets);
     GRAPH_DISPATCH(pass, views.size, show_image_params, .views = views.views, .size = desc.size,
                    .image = graph_sample(pass, image),
                    .columns = desc.size.z == views.size.z ? 0 : (uint32_t)ceilf(sqrtf((float)desc.size.z)));
+}
+
+void debug_show(graph *frame, const debug_settings *settings, view_array views, visibility seen,
+                const graph_image *targets)
+{
+    if (settings->image[0]) {
+        show_image(frame, settings, views, targets);
+    } else if (settings->view != DEBUG_VIEW_NONE) {
+        graph_pass *pass = paint_over(graph_compute(frame, &shader_show_geometry), views, targets);
+        GRAPH_DISPATCH(pass, views.size, show_geometry_params, .views = views.views,
+                       .pixels = graph_read_buffer(pass, seen.pixels),
+                       .clusters = graph_read_buffer(pass, seen.clusters),
+                       .traces = graph_read_buffer(pass, seen.traces), .shown = settings->view);
+    }
 }

@@ -1,13 +1,20 @@
-// Shows any of the graph's images.
+// Shows any of the graph's images, or how the geometry was drawn.
 #pragma once
 
 #include "base/settings.h"
-#include "graph/graph.h"
+#include "features/debug/debug_shared.h"
 #include "shading/view.h"
+#include "shading/visibility.h"
 
 typedef struct debug_settings {
 #include "features/debug/settings.def"
 } debug_settings;
 
-// Replaces the views' finished pictures, if an image is asked for.
-void debug_show(graph *frame, const debug_settings *settings, view_array views, const graph_image *targets);
+static inline bool debug_needs_traces(const debug_settings *settings)
+{
+    return settings->view >= DEBUG_VIEW_OVERDRAW;
+}
+
+// Replaces the views' finished pictures, if the settings ask for anything.
+void debug_show(graph *frame, const debug_settings *settings, view_array views, visibility seen,
+                const graph_image *targets);

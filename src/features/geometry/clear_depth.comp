@@ -2,7 +2,7 @@
 // Empties the target layers of shadow views, however many images they lie in.
 #include "gpu/prelude.glsl"
 
-#include "features/geometry/geometry.glsl"
+#include "features/geometry/raster.glsl"
 
 #include "features/geometry/target.glsl"
 

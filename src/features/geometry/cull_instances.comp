@@ -1,38 +1,130 @@
 #version 460
-// Tests each instance against each view, and lists the clusters of those that pass, in chunks.
+// One group for each visited leaf: tests its instances, and lists in chunks those clusters of theirs that are near the
+// right level of detail.
 #include "gpu/prelude.glsl"
 
-#include "features/geometry/geometry.glsl"
-#include "shading/list.glsl"
+#include "features/geometry/cull.glsl"
 
-layout(local_size_x = 256) in;
+layout(local_size_x = BRANCH_WIDTH) in;
 
-uint clusters_to_test(uint index, gpu_view view)
+// Clusters to test, and the slots that they would take if all were drawn.
+struct candidates {
+    uint first, count, slots, tier;
+};
+
+cluster_run run_for(gpu_mesh mesh, float error)
 {
-    if (index >= params.instance_count)
-        return 0;
+    uint step = clamp(floatBitsToUint(abs(error)) >> ERROR_STEP_SHIFT, mesh.first_step, mesh.last_step);
+    return mesh.runs.at[step - mesh.first_step];
+}
 
+candidates find_candidates(gpu_view view, gpu_instance instance, gpu_mesh mesh, float distance_m, uint tier)
+{
+    float reach_m = 1.001 * mesh.error_reach * instance.scale + 1e-5 * distance_m;
+    cluster_run far = run_for(mesh, allowed_error(view, instance, tier, distance_m + reach_m));
+    cluster_run near = run_for(mesh, allowed_error(view, instance, tier, distance_m - reach_m));
+    return candidates(far.first, near.end - far.first, near.slots_before_end - far.slots_before_first, tier);
+}
+
+// Every active thread names the same program and tier.
+bool book_slots(uint program, uint tier, uint slots)
+{
+    uint total = subgroupAdd(slots);
+    uint first = 0;
+    if (subgroupElect())
+        first = uint(min(atomicAdd(params.counters.at[0].shares[program].booked[tier], uint64_t(total)),
+                         uint64_t(VISIBILITY_SLOTS)));
+    return subgroupBroadcastFirst(first) + subgroupInclusiveAdd(slots) <=
+           params.counters.at[0].shares[program].room[tier];
+}
+
+candidates book_candidates(gpu_view view, gpu_instance instance, gpu_mesh mesh, float distance_m)
+{
+    uint own_program = instance.placement.flags % RASTER_PROGRAMS;
+    for (uint tier = 0; tier < SLOT_TIERS; tier++) {
+        candidates found = find_candidates(view, instance, mesh, distance_m, tier);
+        bool is_booked = false;
+        [[unroll]] for (uint program = 0; program < RASTER_PROGRAMS; program++)
+        {
+            if (program == own_program)
+                is_booked = book_slots(program, tier, found.slots);
+        }
+        if (is_booked)
+            return found;
+    }
+    return candidates(0, 0, 0, 0);
+}
+
+uint test_instance(uint index, uint view_index, out candidates found)
+{
+    found = candidates(0, 0, 0, 0);
     gpu_instance instance = params.scene.instances.at[index];
     uint flags = instance.placement.flags;
-    uint needed = is_depth_only ? INSTANCE_ALIVE | INSTANCE_CASTS_SHADOW : INSTANCE_ALIVE;
-    if ((flags & needed) != needed || (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
-        return 0;
+    if ((is_depth_only && (flags & INSTANCE_CASTS_SHADOW) == 0) ||
+        (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
+        return DRAW_NEVER;
 
+    gpu_view view = params.views.at[view_index];
     gpu_mesh mesh = params.scene.meshes.at[instance.mesh];
-    vec3 centre = pose_point(instance_pose(params.scene, instance, view, false).now, mesh.centre);
-    return view_sees_sphere(view, centre, (mesh.radius + instance.padding) * instance.scale) ? mesh.cluster_count : 0;
+    posed_instance posed = instance_pose(params.scene, instance, view, false);
+    volume bounds = instance_volume(instance, mesh, posed.now);
+    uint verdict = judge(view_index, bounds, pose_point(posed.last, mesh.centre), false);
+    if (verdict == DRAW_NOW)
+        found = book_candidates(view, instance, mesh, length(bounds.centre));
+    return verdict;
+}
+
+// `whole` stands for all of an instance's chunks, which start at `place`. Writes every so many of them.
+void write_chunks(cluster_chunk whole, uint cluster_count, uint place, uint first, uint stride)
+{
+    gpu_list_pointer list = list_at(LIST_CHUNKS);
+    cluster_chunk_pointer chunks = cluster_chunk_pointer(list.at[0].items);
+    uint waiting = params.phase == 0 ? 0 : ~0u;
+    for (uint i = first; i * CHUNK_CLUSTERS < cluster_count; i += stride) {
+        uint count = min(cluster_count - i * CHUNK_CLUSTERS, CHUNK_CLUSTERS);
+        chunks.at[place + i] =
+            cluster_chunk(whole.instance, whole.first_cluster + i * CHUNK_CLUSTERS, whole.bits | count << 16, waiting);
+    }
+}
+
+// A thread writes a few chunks itself. For more, the whole subgroup helps.
+void list_chunks(uint instance, uint view_index, candidates found)
+{
+    const uint most_alone = 16 * CHUNK_CLUSTERS;
+    cluster_chunk whole = cluster_chunk(instance, found.first, view_index | found.tier << 24, 0);
+    uint place = list_append(list_at(LIST_CHUNKS), (found.count + CHUNK_CLUSTERS - 1) / CHUNK_CLUSTERS);
+    write_chunks(whole, found.count <= most_alone ? found.count : 0, place, 0, 1);
+
+    uvec4 helpers = subgroupBallot(true);
+    uvec4 needing = subgroupBallot(found.count > most_alone);
+    while (needing != uvec4(0)) {
+        uint lane = subgroupBallotFindLSB(needing);
+        needing[lane / 32] &= ~(1u << lane % 32);
+        uvec4 theirs = subgroupBroadcast(uvec4(whole.instance, whole.first_cluster, whole.bits, found.count), lane);
+        write_chunks(cluster_chunk(theirs.x, theirs.y, theirs.z, 0), theirs.w, subgroupBroadcast(place, lane),
+                     subgroupBallotExclusiveBitCount(helpers), subgroupBallotBitCount(helpers));
+    }
 }
 
 void main()
 {
-    uint index = gl_GlobalInvocationID.x;
-    uint view = gl_WorkGroupID.z;
-    uint cluster_count = clusters_to_test(index, params.views.at[view]);
+    gpu_list_pointer visits = list_at(LIST_VISITS);
+    if (list_group() >= list_length(visits))
+        return;
 
-    gpu_list_pointer list = list_at(LIST_CHUNKS);
-    uint place = list_append(list, (cluster_count + CHUNK_CLUSTERS - 1) / CHUNK_CLUSTERS);
-    cluster_chunk_pointer chunks = cluster_chunk_pointer(list.at[0].items);
-    uint capacity = list.at[0].capacity;
-    for (uint first = 0; first < cluster_count && place < capacity; first += CHUNK_CLUSTERS)
-        chunks.at[place++] = cluster_chunk(index, view, first, min(cluster_count - first, CHUNK_CLUSTERS));
+    uint thread = gl_LocalInvocationIndex;
+    leaf_visit_pointer visit = SKIP(leaf_visit, visits.at[0].items, list_group());
+    bool is_due = (visit.at[0].waiting[thread / 32] >> thread % 32 & 1) == params.phase;
+    uint leaf = visit.at[0].leaf;
+    uint view_index = visit.at[0].view;
+    gpu_branch_pointer branch = SKIP(gpu_branch, params.tree.branches, leaf);
+    is_due = is_due && thread < branch.at[0].count;
+    if (subgroupBallot(is_due) == uvec4(0) || (params.phase > 0 && judge_branch(view_index, leaf) == DRAW_NEVER))
+        return;
+
+    uint instance = branch.at[0].children[thread];
+    candidates found = candidates(0, 0, 0, 0);
+    if (is_due && test_instance(instance, view_index, found) == DRAW_LATER)
+        atomicOr(visit.at[0].waiting[thread / 32], 1u << thread % 32);
+    list_chunks(instance, view_index, found);
 }

@@ -11,7 +11,7 @@ vec4 cutout_corner(visible_cluster visible, gpu_material_pointer material, uint 
     float alpha = cluster_has_colors(source) ? cluster_color(source, vertex).a : 1;
 
     // Before it was scaled, a corner had a constant z in perspective, and a constant w otherwise.
-    float scale = params.views.at[visible.view_and_flags & 0xffff].perspective > 0 ? corner.z : corner.w;
+    float scale = params.views.at[VISIBLE_VIEW(visible)].perspective > 0 ? corner.z : corner.w;
     return vec4(uv, alpha, 1) * scale;
 }
 

@@ -1,5 +1,5 @@
 // What the hardware rasteriser's two fragment shaders share.
-#include "features/geometry/geometry.glsl"
+#include "features/geometry/raster.glsl"
 
 #include "features/geometry/cutout.glsl"
 

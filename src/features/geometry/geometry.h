@@ -1,10 +1,12 @@
 // Geometry: culls instances and clusters on the GPU and rasterises them, for cameras and shadow views alike.
 //
-//     cull_instances   instances -> chunks of clusters
-//     cull_clusters    chunks -> visible clusters, binned by raster program
+//     cull_tree        the spatial tree's nodes -> leaves in view
+//     cull_instances   their instances -> chunks of clusters near the right level of detail
+//     cull_clusters    chunks -> the visible clusters of the LOD cut, binned by raster program
 //     raster_small     draws small triangles, one thread each, and lists the rest
 //     raster_large     draws those with a group each, and bins the largest to tiles
 //       or hardware    draws them to attachments, which are merged in
+//     pyramid          gathers the depth so far; all but the first pass then run again, for what seemed hidden
 #pragma once
 
 #include "base/settings.h"
@@ -16,6 +18,14 @@
 typedef struct raster_settings {
 #include "features/geometry/settings.def"
 } raster_settings;
+
+typedef struct lod_settings {
+#include "features/geometry/lod_settings.def"
+} lod_settings;
+
+typedef struct culling_settings {
+#include "features/geometry/culling_settings.def"
+} culling_settings;
 
 enum {
     RASTER_AUTO,
@@ -31,16 +41,32 @@ typedef struct raster_split {
 
 // The longest that each list has been, which sizes it in later frames. It must outlive the graph's frames.
 typedef struct geometry_demand {
-    uint32_t longest[LIST_COUNT];
+    uint32_t visits, slots[RASTER_PROGRAMS], large[2], tiles[2];
     uint32_t overflows; // Counts the frames that lost something.
 } geometry_demand;
+
+// What a view keeps between frames, to guess what is hidden. Starts zeroed.
+typedef struct occlusion_history {
+    gpu_buffer pyramid;
+    view_shape shape; // That the pyramid was drawn from.
+} occlusion_history;
+
+typedef struct occluded_view {
+    const view_shape *shape;
+    occlusion_history *history;
+} occluded_view;
 
 typedef struct geometry_job {
     const scene_frame *scene;
     view_array views;
     raster_split split;
     geometry_demand *demand;
+    float error_px;
+    const occluded_view *occluded; // One for each view; or NULL, to draw what is hidden too.
+    bool is_traced;
 } geometry_job;
+
+void occlusion_history_free(occlusion_history *history, gpu *device);
 
 visibility geometry_draw(graph *frame, const geometry_job *job);
 

@@ -3,7 +3,7 @@
 #extension GL_ARB_shader_viewport_layer_array : require
 #include "gpu/prelude.glsl"
 
-#include "features/geometry/geometry.glsl"
+#include "features/geometry/raster.glsl"
 
 #include "features/geometry/corner.glsl"
 #include "features/geometry/cutout.glsl"

@@ -1,36 +1,53 @@
 // Sizes the geometry passes' lists.
 #include "features/geometry/lists.h"
 
+#include <string.h>
+
 // A list starts with room for this much, or for all that the scene could put in it if that is less.
-static const uint32_t first_capacity[LIST_COUNT] = {
-    [LIST_CHUNKS] = 1U << 19U,       [LIST_CLUSTERS] = 1U << 20U,     [LIST_CLUSTERS + 1] = 1U << 19U,
-    [LIST_CLUSTERS + 2] = 1U << 18U, [LIST_CLUSTERS + 3] = 1U << 19U, [LIST_LARGE] = 1U << 18U,
-    [LIST_LARGE + 1] = 1U << 17U,    [LIST_TILES] = 1U << 18U,        [LIST_TILES + 1] = 1U << 17U,
+enum {
+    FIRST_VISITS = 1 << 18,
+    FIRST_SLOTS = 1 << 20,
+    FIRST_LARGE = 1 << 18,
+    FIRST_TILES = 1 << 18,
+    LONGEST_LIST = VISIBILITY_SLOTS / 2,
+    STAND_IN_SHARE = 4, // The second tier has this many times fewer slots than the first.
 };
+
+// True if the list lost something.
+static bool learn_length(uint32_t *longest, uint64_t wanted, uint32_t capacity)
+{
+    *longest = (uint32_t)MAX(*longest, MIN(wanted, LONGEST_LIST));
+    return wanted > capacity;
+}
 
 static void learn_demand(void *context, const void *contents, ql_stats *stats)
 {
     geometry_demand *demand = context;
     const geometry_counters *counters = contents;
+    const gpu_list *lists = counters->lists;
     stats->triangles_drawn += counters->triangles;
 
-    bool overflowed = false;
-    for (uint32_t i = 0; i < LIST_COUNT; i++) {
-        demand->longest[i] = MAX(demand->longest[i], counters->lists[i].wanted);
-        overflowed |=
-            i < LIST_TILES && counters->lists[i].wanted > counters->lists[i].capacity; // Tiles have a fallback.
+    bool overflowed = learn_length(&demand->visits, lists[LIST_VISITS].wanted, lists[LIST_VISITS].capacity);
+    for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
+        const slot_share *share = &counters->shares[program];
+        overflowed |= learn_length(&demand->slots[program], share->booked[0], share->room[0]);
+    }
+    for (uint32_t i = 0; i < 4; i++) {
+        const gpu_list *phase = lists + (size_t)i / 2 * LISTS_IN_A_PHASE + i % 2;
+        overflowed |= learn_length(&demand->large[i % 2], phase[LIST_LARGE].wanted, phase[LIST_LARGE].capacity);
+        learn_length(&demand->tiles[i % 2], phase[LIST_TILES].wanted, 0); // Tiles have a fallback.
     }
     demand->overflows += overflowed;
     stats->complete &= !overflowed;
 }
 
 // Grows by doubling, and before it is two thirds full, so that a moving camera rarely finds it too short.
-static uint32_t capacity_for(const geometry_job *job, uint32_t list, uint64_t most_in_one_view)
+static uint32_t capacity_for(uint32_t first, uint32_t longest, uint64_t most)
 {
-    uint64_t capacity = first_capacity[list];
-    while (capacity * 2 < (uint64_t)job->demand->longest[list] * 3 && capacity < VISIBILITY_SLOTS / 2)
+    uint64_t capacity = first;
+    while (capacity * 2 < (uint64_t)longest * 3 && capacity < LONGEST_LIST)
         capacity *= 2;
-    return (uint32_t)MIN(capacity, most_in_one_view * job->views.size.z);
+    return (uint32_t)MIN(capacity, most);
 }
 
 // Lays lists end to end in one buffer.
@@ -48,38 +65,69 @@ static graph_buffer allocate(graph *frame, const char *name, gpu_list *lists, ui
     return buffer;
 }
 
-geometry_lists geometry_lists_create(graph *frame, const geometry_job *job)
+// Returns how many slots there are in all, and adds up the chunks that could lead to them.
+static uint32_t share_slots(const geometry_job *job, geometry_counters *counters, uint32_t *chunks)
 {
     const scene_census *census = &job->scene->source->census;
-    geometry_counters counters = {0};
-    geometry_lists made = {0};
-    gpu_list *lists = counters.lists;
-
-    uint64_t all_clusters = 0;
     uint32_t slots = 0;
     for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
-        uint32_t capacity = capacity_for(job, LIST_CLUSTERS + program, census->clusters[program]);
-        lists[LIST_CLUSTERS + program] = list_empty(0, MIN(capacity, VISIBILITY_SLOTS - slots), 1);
-        made.first_slot[program] = slots;
-        slots += lists[LIST_CLUSTERS + program].capacity;
-        all_clusters += census->clusters[program];
-    }
-    lists[LIST_CHUNKS] = list_empty(0, capacity_for(job, LIST_CHUNKS, all_clusters), CHUNKS_PER_GROUP);
+        uint64_t most = census->slots[program] * job->views.size.z;
+        uint64_t instances = census->drawn_instances[program] * job->views.size.z;
+        uint32_t wanted = capacity_for(FIRST_SLOTS, job->demand->slots[program], most);
+        const uint64_t rooms[SLOT_TIERS] = {wanted, wanted < most ? wanted / STAND_IN_SHARE : 0,
+                                            wanted < most ? MIN(instances, 2UL * wanted) : 0};
 
+        slot_share *share = &counters->shares[program];
+        share->first = slots;
+        for (uint32_t tier = 0; tier < SLOT_TIERS; tier++) {
+            share->room[tier] = (uint32_t)MIN(rooms[tier], VISIBILITY_SLOTS - slots);
+            slots += share->room[tier];
+        }
+        share->end = slots;
+
+        // Only an instance's last chunk is not full.
+        uint32_t room = share->end - share->first;
+        *chunks += (uint32_t)MIN(room / CHUNK_CLUSTERS + instances, room);
+        counters->lists[LIST_CLUSTERS + program] = list_empty(0, room, 1);
+        counters->lists[LIST_PIECES + program] = list_empty(0, room, CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES);
+    }
+    return slots;
+}
+
+static void size_large(const geometry_job *job, gpu_list *lists)
+{
+    const scene_census *census = &job->scene->source->census;
+    const geometry_demand *demand = job->demand;
     for (uint32_t masked = 0; masked <= PROGRAM_MASKED; masked++) {
-        uint64_t triangles = census->triangles[masked] + census->triangles[masked | PROGRAM_DEFORMED];
-        bool needs_tiles = triangles > 0 && !job->split.hardware;
-        lists[LIST_LARGE + masked] = list_empty(0, capacity_for(job, LIST_LARGE + masked, triangles),
+        uint64_t most = (census->triangles[masked] + census->triangles[masked | PROGRAM_DEFORMED]) * job->views.size.z;
+        uint32_t most_tiles = most > 0 && !job->split.hardware ? UINT32_MAX : 0;
+        lists[LIST_LARGE + masked] = list_empty(0, capacity_for(FIRST_LARGE >> masked, demand->large[masked], most),
                                                 job->split.hardware ? LIST_TRIANGLES_PER_INSTANCE : 1);
         lists[LIST_TILES + masked] =
-            list_empty(0, capacity_for(job, LIST_TILES + masked, needs_tiles ? UINT32_MAX : 0), 1);
+            list_empty(0, capacity_for(FIRST_TILES >> masked, demand->tiles[masked], most_tiles), 1);
     }
+}
 
+geometry_lists geometry_lists_create(graph *frame, const geometry_job *job)
+{
+    geometry_counters counters = {0};
+    gpu_list *lists = counters.lists;
+    uint32_t chunks = 0;
+    uint32_t slots = share_slots(job, &counters, &chunks);
+    uint64_t most_visits = (uint64_t)job->scene->space.branch_count * job->views.size.z;
+    lists[LIST_VISITS] = list_empty(0, capacity_for(FIRST_VISITS, job->demand->visits, most_visits), 1);
+    lists[LIST_CHUNKS] = list_empty(0, chunks, CHUNKS_PER_GROUP);
+    size_large(job, lists);
+
+    geometry_lists made;
+    made.visits = allocate(frame, "leaf_visits", lists + LIST_VISITS, 1, sizeof(leaf_visit));
     made.chunks = allocate(frame, "chunks", lists + LIST_CHUNKS, 1, sizeof(cluster_chunk));
-    made.clusters =
-        allocate(frame, "visible_clusters", lists + LIST_CLUSTERS, RASTER_PROGRAMS, sizeof(visible_cluster));
+    made.clusters = graph_buffer_create(frame, "visible_clusters", slots * sizeof(visible_cluster));
     made.large = allocate(frame, "large_triangles", lists + LIST_LARGE, 2, sizeof(large_triangle));
     made.tiles = allocate(frame, "triangle_tiles", lists + LIST_TILES, 2, sizeof(uint2));
+
+    // The first phase has finished with its triangles and tiles when the second starts, so they share the memory.
+    memcpy(lists + LIST_CLUSTERS + LISTS_IN_A_PHASE, lists + LIST_CLUSTERS, LISTS_IN_A_PHASE * sizeof *lists);
     made.counters = graph_buffer_with(frame, &counters, sizeof counters);
     graph_watch(frame, made.counters, learn_demand, job->demand);
     return made;

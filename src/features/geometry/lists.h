@@ -4,14 +4,14 @@
 #include "features/geometry/geometry.h"
 
 typedef struct geometry_lists {
-    graph_buffer counters, chunks, clusters, large, tiles;
-    uint32_t first_slot[RASTER_PROGRAMS];
+    graph_buffer counters, visits, chunks, clusters, large, tiles;
 } geometry_lists;
 
 // Sizes each list by what the scene could need and what earlier frames did, and watches how full they get.
 geometry_lists geometry_lists_create(graph *frame, const geometry_job *job);
 
-static inline uint64_t list_offset(uint32_t list)
+static inline uint64_t list_offset(uint32_t list, uint32_t phase)
 {
-    return offsetof(geometry_counters, lists) + list * sizeof(gpu_list);
+    uint32_t index = list < LIST_CLUSTERS ? list : list + phase * LISTS_IN_A_PHASE;
+    return offsetof(geometry_counters, lists) + index * sizeof(gpu_list);
 }

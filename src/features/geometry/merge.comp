@@ -2,7 +2,7 @@
 // Merges what the hardware drew into what the compute rasteriser drew.
 #include "gpu/prelude.glsl"
 
-#include "features/geometry/geometry.glsl"
+#include "features/geometry/raster.glsl"
 
 #include "features/geometry/target.glsl"
 
@@ -16,7 +16,9 @@ void main()
 
     float depth = texelFetch(textures[params.drawn_depth], pixel, 0).x;
     target to = target_of(gl_WorkGroupID.z);
-    if (depth > 0 && !target_hides(to, pixel.xy, depth))
-        target_replace(to, pixel.xy, depth,
-                       is_depth_only ? 0 : texelFetch(uint_textures[params.drawn_ids], pixel, 0).x);
+    if (!(depth > 0) || target_hides(to, pixel.xy, depth))
+        return;
+
+    target_trace(to, pixel.xy, depth, DRAWN_BY_HARDWARE);
+    target_replace(to, pixel.xy, depth, is_depth_only ? 0 : texelFetch(uint_textures[params.drawn_ids], pixel, 0).x);
 }

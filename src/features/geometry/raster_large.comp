@@ -3,7 +3,7 @@
 // listed once for each instead, and the VARIANT_TILES pass then gives each of those a group.
 #include "gpu/prelude.glsl"
 
-#include "features/geometry/geometry.glsl"
+#include "features/geometry/raster.glsl"
 
 #include "features/geometry/corner.glsl"
 #include "features/geometry/cutout.glsl"
@@ -122,10 +122,11 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
             // A sum of positive terms keeps its precision at the horizon, where a plane equation would not.
             vec3 weights = vec3(edges - bias);
             float depth = dot(weights, depths);
+            target_count(to, ivec2(x, y));
             if (is_masked && (target_hides(to, ivec2(x, y), depth) ||
                               !cutout_is_solid(mask, masks * weights, mask_across, mask_down)))
                 continue;
-            target_write(to, ivec2(x, y), depth, id);
+            target_write(to, ivec2(x, y), depth, id, is_tile_pass ? DRAWN_BY_TILE : DRAWN_BY_GROUP);
         }
     }
 }

@@ -1,10 +1,13 @@
 #version 460
-// One group for each visible cluster: a thread transforms a vertex, then takes a triangle. It drops the triangle if
-// that faces away or covers no pixel's centre, draws it if it is small, and otherwise lists it as large. Karis, Stubbe
-// and Wihlidal 2021, "A Deep Dive into Nanite Virtualized Geometry"; edge functions from Pineda 1988.
+// A thread takes one triangle. It drops it if it faces away or covers no pixel's centre, draws it if it is small, and
+// otherwise lists it as large. Karis, Stubbe and Wihlidal 2021, "A Deep Dive into Nanite Virtualized Geometry"; edge
+// functions from Pineda 1988.
+//
+// A group takes one cluster, whose vertices it transforms together; or, as VARIANT_PIECES, pieces of many small
+// clusters, and then each thread transforms its own corners.
 #include "gpu/prelude.glsl"
 
-#include "features/geometry/geometry.glsl"
+#include "features/geometry/raster.glsl"
 
 #include "features/geometry/corner.glsl"
 #include "features/geometry/cutout.glsl"
@@ -13,10 +16,18 @@
 
 layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
 
-shared vec4 corners[CLUSTER_MAX_VERTICES];
+const bool takes_pieces = (variant & VARIANT_PIECES) != 0;
+
+shared vec4 cluster_corners[CLUSTER_MAX_VERTICES];
+
+struct triangle {
+    uvec3 vertices;
+    mat3x4 corners;
+    uint id;
+};
 
 // The corners run clockwise on the screen, and `area` is twice the triangle's, in square subpixels.
-void draw_small(visible_cluster visible, uint id, uvec3 vertices, ivec2 a, ivec2 b, ivec2 c, int area, ivec4 box)
+void draw_small(visible_cluster visible, triangle drawn, ivec2 a, ivec2 b, ivec2 c, int area, ivec4 box)
 {
     // Each edge function is the weight of the corner opposite, times the area.
     ivec2 start = box.xy * SUBPIXELS;
@@ -27,9 +38,9 @@ void draw_small(visible_cluster visible, uint id, uvec3 vertices, ivec2 a, ivec2
     ivec3 across = -edge_y * SUBPIXELS;
     ivec3 down = edge_x * SUBPIXELS;
 
-    float first_depth = corners[vertices.x].z;
-    vec2 depth_steps = (vec2(corners[vertices.y].z, corners[vertices.z].z) - first_depth) / area;
-    target to = target_of(visible.view_and_flags & 0xffff);
+    float first_depth = drawn.corners[0].z;
+    vec2 depth_steps = (vec2(drawn.corners[1].z, drawn.corners[2].z) - first_depth) / area;
+    target to = target_of(VISIBLE_VIEW(visible));
 
     cutout mask;
     mat3x4 mask_corners;
@@ -37,7 +48,7 @@ void draw_small(visible_cluster visible, uint id, uvec3 vertices, ivec2 a, ivec2
         gpu_material_pointer material = cutout_material(visible);
         mask = cutout_open(material);
         [[unroll]] for (int i = 0; i < 3; i++) mask_corners[i] =
-            cutout_corner(visible, material, vertices[i], corners[vertices[i]]) / area;
+            cutout_corner(visible, material, drawn.vertices[i], drawn.corners[i]) / area;
     }
 
     for (int y = box.y; y <= box.w; y++, row += down) {
@@ -48,11 +59,12 @@ void draw_small(visible_cluster visible, uint id, uvec3 vertices, ivec2 a, ivec2
 
             vec3 weights = vec3(edges - bias);
             float depth = first_depth + dot(weights.yz, depth_steps);
+            target_count(to, ivec2(x, y));
             if (is_masked &&
                 (target_hides(to, ivec2(x, y), depth) ||
                  !cutout_is_solid(mask, mask_corners * weights, mask_corners * across, mask_corners * down)))
                 continue;
-            target_write(to, ivec2(x, y), depth, id);
+            target_write(to, ivec2(x, y), depth, drawn.id, DRAWN_BY_THREAD);
         }
     }
 }
@@ -79,12 +91,12 @@ bool may_be_seen(uint flags, vec4 a, vec4 b, vec4 c)
 }
 
 // True if the triangle is left for the large rasteriser.
-bool take_triangle(visible_cluster visible, uint id, uvec3 vertices)
+bool take_triangle(visible_cluster visible, triangle taken)
 {
-    uint flags = visible.view_and_flags >> 16;
-    vec4 first = corners[vertices.x];
-    vec4 second = corners[vertices.y];
-    vec4 third = corners[vertices.z];
+    uint flags = VISIBLE_FLAGS(visible);
+    vec4 first = taken.corners[0];
+    vec4 second = taken.corners[1];
+    vec4 third = taken.corners[2];
     if (first.w != 1 || second.w != 1 || third.w != 1)
         return may_be_seen(flags, first, second, third);
 
@@ -104,39 +116,56 @@ bool take_triangle(visible_cluster visible, uint id, uvec3 vertices)
         return true;
 
     bool is_clockwise = area > 0;
-    draw_small(visible, id, is_clockwise ? vertices : vertices.xzy, a, is_clockwise ? b : c, is_clockwise ? c : b,
-               abs(int(area)), box);
+    if (!is_clockwise)
+        taken = triangle(taken.vertices.xzy, mat3x4(first, third, second), taken.id);
+    draw_small(visible, taken, a, is_clockwise ? b : c, is_clockwise ? c : b, abs(int(area)), box);
     return false;
+}
+
+vec4 place_corner(gpu_view view, posed_instance instance, cluster source, uint vertex)
+{
+    return corner_from_clip(project(view.clip_from_eye, vertex_place(instance, source, vertex).now));
 }
 
 void main()
 {
-    if (list_group() >= list_length(list_at(LIST_CLUSTERS + variant % RASTER_PROGRAMS)))
+    const uint kind = takes_pieces ? LIST_PIECES : LIST_CLUSTERS;
+    const uint threads_per_slot = takes_pieces ? PIECE_TRIANGLES : CLUSTER_MAX_TRIANGLES;
+    uint thread = gl_LocalInvocationIndex;
+    uint place = list_group();
+    if (takes_pieces)
+        place = place * (CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES) + thread / PIECE_TRIANGLES;
+    if (place >= list_length(list_at(kind + variant % RASTER_PROGRAMS)))
         return;
 
-    uint thread = gl_LocalInvocationIndex;
-    uint slot = params.first_slot + list_group();
+    uint slot = slot_of(kind, variant % RASTER_PROGRAMS, place);
     visible_cluster visible = params.clusters.at[slot];
-    uint view_index = visible.view_and_flags & 0xffff;
-    gpu_view view = params.views.at[view_index];
+    gpu_view view = params.views.at[VISIBLE_VIEW(visible)];
     cluster source = cluster_open(visible.data);
     posed_instance instance =
         instance_pose(params.scene, params.scene.instances.at[visible.instance], view, is_deformed);
 
-    bool has_triangle = thread < cluster_triangle_count(source);
-    uvec3 vertices = has_triangle ? cluster_triangle(source, thread) : uvec3(0);
-    if (thread < cluster_vertex_count(source))
-        corners[thread] = corner_from_clip(project(view.clip_from_eye, vertex_place(instance, source, thread).now));
-    barrier();
+    uint number = VISIBLE_PIECE(visible) * PIECE_TRIANGLES + thread % threads_per_slot;
+    bool has_triangle = number < cluster_triangle_count(source);
+    triangle taken;
+    taken.vertices = has_triangle ? cluster_triangle(source, number) : uvec3(0);
+    taken.id = slot << VISIBILITY_TRIANGLE_BITS | number;
+    if (!takes_pieces) {
+        if (thread < cluster_vertex_count(source))
+            cluster_corners[thread] = place_corner(view, instance, source, thread);
+        barrier();
+    }
+    if (!has_triangle)
+        return;
 
-    uint id = slot << VISIBILITY_TRIANGLE_BITS | thread;
-    bool is_large = has_triangle && take_triangle(visible, id, vertices);
-    if (subgroupBallot(is_large) == uvec4(0))
+    [[unroll]] for (int i = 0; i < 3; i++) taken.corners[i] =
+        takes_pieces ? place_corner(view, instance, source, taken.vertices[i]) : cluster_corners[taken.vertices[i]];
+    if (!take_triangle(visible, taken))
         return;
 
     gpu_list_pointer list = list_at(LIST_LARGE + uint(is_masked));
-    uint place = list_append(list, is_large ? 1 : 0);
-    if (is_large && place < list.at[0].capacity)
+    place = list_append(list, 1);
+    if (place < list.at[0].capacity)
         large_triangle_pointer(list.at[0].items).at[place] = large_triangle(
-            vec4[](corners[vertices.x], corners[vertices.y], corners[vertices.z]), id, view_index, uvec2(0));
+            vec4[](taken.corners[0], taken.corners[1], taken.corners[2]), taken.id, VISIBLE_VIEW(visible), uvec2(0));
 }

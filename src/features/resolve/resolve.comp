@@ -114,7 +114,7 @@ uint handle_pixel(gpu_view view, ivec3 pixel)
     }
 
     visible_cluster visible = params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS];
-    uint program = visible.view_and_flags >> 16 + INSTANCE_MATERIAL_SHIFT & 3;
+    uint program = VISIBLE_FLAGS(visible) >> INSTANCE_MATERIAL_SHIFT & 3;
     uint listed = 1 << program & params.listed_programs;
     if (covers_picture ? listed != 0 : program != variant)
         return listed;

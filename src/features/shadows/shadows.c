@@ -36,6 +36,7 @@ static uint64_t contents_hash(const shadows_job *job, const view_shape *shape)
                              texel_m,
                              shape->near_m,
                              shape->far_m,
+                             job->error_px,
                              (double)job->world->revision,
                              deforms ? job->world->time_s : 0};
     return XXH3_64bits_withSeed(inputs, sizeof inputs, job->generation);

@@ -28,6 +28,7 @@ typedef struct shadows_job {
     const shadowed_view *views;
     uint32_t view_count;
     uint64_t generation; // Anything else that, by changing, makes every map stale.
+    float error_px;      // Of the levels of detail that the maps are drawn with, in texels.
 } shadows_job;
 
 typedef struct shadow_plan {

@@ -1,0 +1,69 @@
+// What the culling passes share: their parameters, the test of a volume, and the error that a view allows.
+//
+// Occlusion has two phases: Haar and Aaltonen 2015, "GPU-Driven Rendering Pipelines". The first draws what the last
+// frame's depth does not hide, and the second tests the rest against the depth that the first drew. Only the second
+// drops anything, so a wrong guess in the first costs time and never changes the picture.
+#include "features/geometry/pyramid.glsl"
+#include "scene/bounds.glsl"
+#include "shading/list.glsl"
+
+PARAMETERS(cull_params);
+#include "features/geometry/lists.glsl"
+
+const bool is_depth_only = (variant & VARIANT_DEPTH_ONLY) != 0;
+
+const uint DRAW_NEVER = 0;
+const uint DRAW_LATER = 1;
+const uint DRAW_NOW = 2;
+
+// `last_centre` is where the volume was in the last frame. For one that the last frame did not have in view, such as
+// any after a cut, all that is known is that a large one is likely to hide others. One that `is_cluster` belongs to an
+// instance that has been found large enough.
+uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster)
+{
+    const int large_share = 4; // Of the picture's height.
+
+    uvec2 size = params.views.at[view_index].size;
+    footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, size);
+    if (footprint_is_empty(place))
+        return DRAW_NEVER;
+    if (is_depth_only || gpu_address(params.occluders) == 0)
+        return DRAW_NOW;
+
+    gpu_occluders occluders = params.occluders.at[view_index];
+    footprint tested = place;
+    if (params.phase == 0) {
+        bounds.centre = last_centre;
+        tested = volume_footprint(bounds, occluders.clip_from_eye, size);
+        ivec2 span = place.pixels.zw - place.pixels.xy;
+        if (footprint_is_empty(tested) || occluders.clip_from_eye[3] == vec4(0))
+            return is_cluster || max(span.x, span.y) * large_share >= size.y ? DRAW_NOW : DRAW_LATER;
+    }
+    if (!pyramid_hides(occluders.pyramid, size, tested))
+        return DRAW_NOW;
+    return params.phase == 0 ? DRAW_LATER : DRAW_NEVER;
+}
+
+uint judge_branch(uint view_index, uint branch)
+{
+    gpu_box box = params.tree.boxes.at[branch];
+    gpu_view view = params.views.at[view_index];
+    vec3 centre = eye_from_world(view, box.cell, box.centre);
+    vec3 half_size = box.half_size + VOLUME_ROUNDING * (abs(box.centre) + abs(view.offset));
+    return judge(view_index, box_volume(centre, half_size), centre, false);
+}
+
+// The error, in the mesh's units, that spans the allowed pixels at a distance. It goes by distance and not by depth, so
+// that turning the camera changes no level. The neighbours across a cut must come to exactly the same answer.
+float allowed_error(gpu_view view, gpu_instance instance, uint tier, float distance_m)
+{
+    const float stand_in_px = 16;
+    if (tier == SLOT_TIERS - 1)
+        return LOD_NEVER_FINE / 2;
+
+    // A simplified surface may miss all of a deformation.
+    float error_px = tier == 0 ? params.error_px : stand_in_px * max(params.error_px, 1);
+    precise float error = error_px * view_spread(view, max(distance_m, 0)) / (view.focal_px * instance.scale);
+    precise float left = error - instance.padding;
+    return min(max(left, 0), LOD_NEVER_FINE / 2);
+}

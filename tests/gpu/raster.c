@@ -212,6 +212,7 @@ TEST(raster_still_is_complete_when_lists_overflow)
         SIZE = 64,
         LAYERS = 2200
     };
+    set("culling.occlusion", "false");
     ql_mesh square = make_grid(1, NULL);
     ql_view *view = add_plan_view(SIZE, SIZE, 1);
     uint32_t tops[SIZE];

@@ -34,6 +34,9 @@ target_compile_options(qianli_internal INTERFACE -fno-math-errno)
 target_link_libraries(qianli_internal INTERFACE PkgConfig::LIBRARIES meshoptimizer::meshoptimizer Threads::Threads m
     ${CMAKE_DL_LIBS})
 
+include(cmake/importer_stamp.cmake)
+qianli_stamp_importer(qianli_internal)
+
 # The layers that need no device. The tests build them a second time, with sanitizers.
 file(GLOB_RECURSE QIANLI_CPU_SOURCES CONFIGURE_DEPENDS src/base/*.c src/asset/*.c src/asset/*.cpp)
 file(GLOB_RECURSE QIANLI_GPU_SOURCES CONFIGURE_DEPENDS

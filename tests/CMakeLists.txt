@@ -1,5 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# Tests never use the user's cache.
+set(test_cache ${PROJECT_BINARY_DIR}/test-cache)
+
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(cli)

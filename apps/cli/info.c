@@ -1,5 +1,6 @@
 // qianli info
 #include "cli/commands.h"
+#include "cli/import.h"
 #include "cli/report.h"
 #include "cli/session.h"
 
@@ -133,7 +134,8 @@ bool command_info(const command_options *options, ql_error *error)
     if (scene_is_demo(options->scene))
         return describe_demo(options, error);
 
-    ql_model_info *info = ql_model_inspect(options->scene, error);
+    ql_renderer_desc desc = import_desc(options);
+    ql_model_info *info = ql_model_inspect(options->scene, &desc, error);
     if (!info)
         return false;
 

@@ -100,19 +100,33 @@ static bool read_frame_count(command_options *options, const char *text)
     return read_whole_numbers(text, '\0', &options->timed_frames, 1, MOST_FRAMES) && options->timed_frames > 0;
 }
 
+// The place of `text` among the names, or -1.
+static int find_name(const char *text, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && strcmp(text, names[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
 static bool read_aov(command_options *options, const char *text)
 {
     static const char *const names[] = {
         [QL_AOV_DISPLAY] = "color", [QL_AOV_DEPTH] = "depth", [QL_AOV_NORMAL] = "normal",
         [QL_AOV_ALBEDO] = "albedo", [QL_AOV_ID] = "id",       [QL_AOV_VELOCITY] = "velocity",
     };
-    for (size_t aov = 0; aov < sizeof names / sizeof names[0]; aov++) {
-        if (names[aov] && strcmp(text, names[aov]) == 0) {
-            options->aov = (ql_aov)aov;
-            return true;
-        }
-    }
-    return false;
+    int found = find_name(text, names, sizeof names / sizeof names[0]);
+    options->aov = (ql_aov)found;
+    return found >= 0;
+}
+
+static bool read_compression(command_options *options, const char *text)
+{
+    static const char *const names[] = {
+        [QL_COMPRESSION_AUTO] = "auto", [QL_COMPRESSION_OFF] = "off", [QL_COMPRESSION_ON] = "on"};
+    int found = find_name(text, names, sizeof names / sizeof names[0]);
+    options->compression = (ql_compression)found;
+    return found >= 0;
 }
 
 // Cuts `text` in two at its first '='.
@@ -143,6 +157,10 @@ typedef enum option_id {
     OPTION_SET,
     OPTION_AOV,
     OPTION_STATS,
+    OPTION_CACHE,
+    OPTION_CACHE_LIMIT,
+    OPTION_NO_CACHE,
+    OPTION_COMPRESS,
     OPTION_TURN_SUN,
     OPTION_VALIDATE,
     OPTION_JSON,
@@ -174,6 +192,10 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_SET] = {FOR_DRAWING, "set", "KEY=VALUE", "One of `qianli settings`. Repeatable", 0},
     [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
     [OPTION_STATS] = {FOR_DRAWING, "stats", "FILE", "A file for timings and counts, as JSON", 0},
+    [OPTION_CACHE] = {FOR_SCENES, "cache", "FOLDER", "Where imports are kept. Default: ~/.cache/qianli", 0},
+    [OPTION_CACHE_LIMIT] = {FOR_SCENES, "cache-limit", "MB", "The cache's size, at least 1. Default: 4096", 0},
+    [OPTION_NO_CACHE] = {FOR_SCENES, "no-cache", NULL, "Neither reads nor writes the cache", 0},
+    [OPTION_COMPRESS] = {FOR_SCENES, "compress", "auto|on|off", "Block-compresses textures. Default: on a GPU", 0},
     [OPTION_TURN_SUN] = {FOR_BENCH, "turn-sun", NULL, "Turns a demo's sun every frame", 0},
     [OPTION_VALIDATE] = {FOR_DRAWING, "validate", NULL, "Runs Vulkan's validation layers; a finding is a failure", 0},
     [OPTION_JSON] = {FOR_INFO, "json", NULL, "Prints JSON", 0},
@@ -220,6 +242,12 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_aov(options, text);
     case OPTION_STATS:
         return read_text(&options->stats_path, text);
+    case OPTION_CACHE:
+        return read_text(&options->cache_folder, text);
+    case OPTION_CACHE_LIMIT:
+        return read_whole_numbers(text, '\0', &options->cache_limit_mb, 1, UINT32_MAX) && options->cache_limit_mb > 0;
+    case OPTION_COMPRESS:
+        return read_compression(options, text);
     default:
         return false;
     }
@@ -229,6 +257,7 @@ static bool read_option(command_options *options, option_id id, char *text, ql_e
 {
     options->turn_sun |= id == OPTION_TURN_SUN;
     options->validate |= id == OPTION_VALIDATE;
+    options->no_cache |= id == OPTION_NO_CACHE;
     options->json |= id == OPTION_JSON;
     options->help |= id == OPTION_HELP;
 

@@ -44,7 +44,11 @@ typedef struct command_options {
     assignment *settings;
     uint32_t setting_count;
 
-    bool turn_sun, validate, json, help;
+    const char *cache_folder;
+    uint32_t cache_limit_mb;
+    ql_compression compression;
+
+    bool no_cache, turn_sun, validate, json, help;
 } command_options;
 
 // Reads a command's arguments, of which the first is its name. The caller frees the options, also after a failure.

@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include "cli/import.h"
 #include "cli/report.h"
 
 #include <errno.h>
@@ -53,12 +54,11 @@ static void print_log(void *user, ql_log_level level, const char *message)
 static bool create_world(render_session *session, ql_error *error)
 {
     const command_options *options = session->options;
-    ql_renderer_desc desc = {
-        .device = options->device,
-        .log = print_log,
-        .log_user = session,
-        .validate = options->validate,
-    };
+    ql_renderer_desc desc = import_desc(options);
+    desc.device = options->device;
+    desc.log = print_log;
+    desc.log_user = session;
+    desc.validate = options->validate;
     session->renderer = ql_renderer_create(&desc, error);
     if (!session->renderer)
         return false;

@@ -19,8 +19,10 @@ typedef struct ql_texture_desc {
     uint32_t width, height; // At most 16,384 each.
     const uint8_t *pixels;  // RGBA, top row first. Copied; mips are made from it.
     ql_texture_kind kind;
-    bool clamp;   // Default: repeat.
-    bool nearest; // Default: smooth when magnified.
+    bool clamp;    // Default: repeat.
+    bool nearest;  // Default: smooth when magnified. Implies `exact`.
+    bool exact;    // Never block-compressed.
+    bool no_cache; // For pixels that will not be seen again, which would only crowd the cache.
 } ql_texture_desc;
 
 // Returns the zero id on failure.

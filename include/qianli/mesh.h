@@ -18,6 +18,7 @@ typedef struct ql_mesh_desc {
     const ql_rgba *colors;   // Multiplies the base colour.
     uint32_t index_count;
     const uint32_t *indices; // Default: every three vertices are a triangle.
+    bool no_cache;           // For a mesh that will not be seen again, which would only crowd the cache.
 } ql_mesh_desc;
 
 // Returns the zero id on failure.

@@ -2,7 +2,7 @@
 #ifndef QIANLI_MODEL_H
 #define QIANLI_MODEL_H
 
-#include <qianli/types.h>
+#include <qianli/renderer.h>
 #include <qianli/view.h>
 
 #ifdef __cplusplus
@@ -46,7 +46,8 @@ typedef struct ql_model_info {
 QL_API const ql_model_info *ql_model_describe(ql_renderer *renderer, ql_model model);
 
 // Reads and checks a file as ql_model_load does, with no renderer or device. NULL on failure. The caller frees it.
-QL_API ql_model_info *ql_model_inspect(const char *path, ql_error *error);
+// `desc`, which may be NULL, gives the cache and the progress function; textures are compressed only if it says ON.
+QL_API ql_model_info *ql_model_inspect(const char *path, const ql_renderer_desc *desc, ql_error *error);
 QL_API void ql_model_info_free(ql_model_info *info);
 
 #ifdef __cplusplus

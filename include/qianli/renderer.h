@@ -39,12 +39,33 @@ typedef enum ql_log_level {
 // `message` lives for the call. With `validate` on, the call may come from one of the renderer's own threads.
 typedef void (*ql_log_function)(void *user, ql_log_level level, const char *message);
 
+typedef struct ql_progress {
+    const char *name; // The file's path, "mesh" or "texture".
+    float share;      // Never falls. It is 1 in an import's last report, whether or not it succeeded, and only then.
+    double elapsed_s;
+} ql_progress;
+
+// Called 20 times a second, and once at the end, while a model, mesh or texture is imported; not at all for a tiny one.
+// The call comes on the importing thread, and must not use the renderer. `progress` lives for the call.
+typedef void (*ql_progress_function)(void *user, const ql_progress *progress);
+
+// Whether textures are block-compressed. Those that it would visibly harm never are.
+typedef enum ql_compression {
+    QL_COMPRESSION_AUTO, // On a GPU that has the formats. The CPU driver samples them more slowly.
+    QL_COMPRESSION_OFF,
+    QL_COMPRESSION_ON, // On any device that has the formats.
+} ql_compression;
+
 typedef struct ql_renderer_desc {
     const char *device;          // An index, a UUID or "cpu". Default: the best capable device.
     const char *cache_directory; // Default: $XDG_CACHE_HOME/qianli. "" keeps no cache. Safe to delete.
     ql_log_function log;         // Default: silence.
     void *log_user;
     bool validate; // Runs Vulkan's validation layers, logging what they find as errors, and poisons fresh images.
+    uint32_t cache_limit_mb; // Default 4,096. Past it, the entries that were used least recently are deleted.
+    ql_compression texture_compression;
+    ql_progress_function progress; // Default: none.
+    void *progress_user;
 } ql_renderer_desc;
 
 // Returns NULL on failure.

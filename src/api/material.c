@@ -1,5 +1,6 @@
 // qianli/material.h
 #include "api/checks.h"
+#include "asset/texture_import.h"
 
 ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc, ql_error *error)
 {
@@ -10,9 +11,13 @@ ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc,
         return (ql_texture){0};
     }
 
+    importer tools = renderer->imports;
+    tools.store = desc->no_cache ? NULL : tools.store;
+    texture_source source = {desc->width,  desc->height,
+                             desc->pixels, desc->kind,
+                             0.5f,         .compresses = tools.compresses_textures && !desc->exact && !desc->nearest};
     asset_texture built;
-    if (!texture_build(&(texture_source){desc->width, desc->height, desc->pixels, desc->kind, 0.5f}, renderer->workers,
-                       &built, error))
+    if (!texture_import(&source, &tools, &built, error))
         return (ql_texture){fail_within(error, "ql_texture_create")};
 
     library *assets = &renderer->assets;

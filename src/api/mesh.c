@@ -1,5 +1,6 @@
 // qianli/mesh.h
 #include "api/checks.h"
+#include "asset/mesh_import.h"
 
 #include <qianli/mesh.h>
 
@@ -17,8 +18,10 @@ ql_mesh ql_mesh_create(ql_renderer *renderer, const ql_mesh_desc *desc, ql_error
                           .index_count = desc->index_count,
                           .indices = desc->indices,
                           .needs_tangents = true};
+    importer tools = renderer->imports;
+    tools.store = desc->no_cache ? NULL : tools.store;
     asset_mesh built;
-    if (!mesh_build(&source, renderer->workers, &built, error))
+    if (!mesh_import(&source, &tools, &built, error))
         return (ql_mesh){fail_within(error, "ql_mesh_create")};
 
     uint32_t index = library_add_mesh(&renderer->assets, &built, error);

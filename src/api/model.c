@@ -6,7 +6,7 @@ ql_model ql_model_load(ql_renderer *renderer, const char *path, ql_error *error)
     if (!NEED(renderer, error) || !NEED(path, error))
         return (ql_model){0};
 
-    uint32_t index = library_load_model(&renderer->assets, path, renderer->workers, error);
+    uint32_t index = library_load_model(&renderer->assets, path, &renderer->imports, error);
     if (index == NO_INDEX)
         return (ql_model){0};
 
@@ -31,15 +31,22 @@ const ql_model_info *ql_model_describe(ql_renderer *renderer, ql_model model)
     return index == NO_INDEX ? NULL : &library_model_at(&renderer->assets, index)->asset.info;
 }
 
-ql_model_info *ql_model_inspect(const char *path, ql_error *error)
+ql_model_info *ql_model_inspect(const char *path, const ql_renderer_desc *desc, ql_error *error)
 {
     if (!NEED(path, error))
         return NULL;
 
+    const ql_renderer_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    cache store;
+    cache_open(&store, desc->cache_directory, desc->cache_limit_mb);
+    importer tools = {jobs_create(), &store, desc->texture_compression == QL_COMPRESSION_ON, desc->progress,
+                      desc->progress_user};
+
     asset_model *model = calloc(1, sizeof *model);
-    jobs *workers = jobs_create();
-    bool imported = model ? model_import(path, workers, model, error) : fail_memory(error);
-    jobs_destroy(workers);
+    bool imported = model ? model_import(path, &tools, model, error) : fail_memory(error);
+    jobs_destroy(tools.pool);
+    cache_close(&store);
     if (!imported) {
         free(model);
         return NULL;

@@ -3,20 +3,25 @@
 #include "frame/frame.h"
 
 #include <qianli/world.h>
-#include <stdio.h>
 
 int ql_devices_list(ql_device_info *devices, int capacity, ql_error *error)
 {
     return capacity <= 0 || NEED(devices, error) ? gpu_list_devices(devices, MAX(capacity, 0), error) : -1;
 }
 
+static bool wants_compression(const gpu *device, ql_compression choice)
+{
+    bool gains = gpu_info(device)->kind != QL_DEVICE_CPU;
+    return gpu_has_block_formats(device) && (choice == QL_COMPRESSION_AUTO ? gains : choice == QL_COMPRESSION_ON);
+}
+
 static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error *error)
 {
     renderer->log = (logger){desc->log, desc->log_user};
-    char *folder = renderer->store.folder;
-    if (desc->cache_directory ? snprintf(folder, PATH_BYTES, "%s", desc->cache_directory) >= PATH_BYTES
-                              : !system_cache_folder(folder))
-        folder[0] = '\0';
+    cache_open(&renderer->store, desc->cache_directory, desc->cache_limit_mb);
+    if ((uint32_t)desc->texture_compression > QL_COMPRESSION_ON)
+        return fail(error, QL_ERROR_ARGUMENT, "ql_renderer_create: %d is not a ql_compression",
+                    desc->texture_compression);
 
     renderer->workers = jobs_create();
     if (!renderer->workers)
@@ -27,6 +32,9 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
     if (!renderer->device)
         return false;
 
+    renderer->imports =
+        (importer){renderer->workers, &renderer->store, wants_compression(renderer->device, desc->texture_compression),
+                   desc->progress, desc->progress_user};
     library_init(&renderer->assets, renderer->device);
     renderer->frame = graph_create(renderer->device, desc->validate);
     return renderer->frame || fail_memory(error);
@@ -56,6 +64,7 @@ void ql_renderer_destroy(ql_renderer *renderer)
     graph_destroy(renderer->frame);
     gpu_destroy(renderer->device);
     jobs_destroy(renderer->workers);
+    cache_close(&renderer->store);
     free(renderer);
 }
 

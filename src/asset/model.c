@@ -23,13 +23,18 @@ static void build_in_parallel(gltf_reader *reader)
 {
     asset_model *model = reader->model;
     model->textures = gltf_allocate(reader, &model->memory, model->info.texture_count, sizeof(asset_texture));
-    if (!model->textures)
+    import_item *items = GLTF_SCRATCH(reader, import_item, (size_t)reader->images.count + reader->primitives.count);
+    if (!model->textures || !items)
         return;
 
-    task images = {.function = gltf_build_image, .context = reader, .count = reader->images.count};
-    jobs_start(reader->pool, &images);
-    jobs_for(reader->pool, reader->primitives.count, gltf_build_primitive, reader);
-    jobs_wait(reader->pool, &images);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < reader->images.count; i++)
+        if (reader->image_states[i].fault)
+            items[count++] = gltf_image_item(reader, i);
+    for (uint32_t i = 0; i < reader->primitives.count; i++)
+        items[count++] = gltf_primitive_item(reader->primitives.items[i]);
+    if (!import_run(reader->tools, reader->path, items, count))
+        gltf_fail_memory(reader);
 
     gltf_report_images(reader);
     for (uint32_t i = 0; i < reader->primitives.count; i++) {
@@ -141,7 +146,7 @@ static void close_reader(gltf_reader *reader)
     arena_free(&reader->scratch);
 }
 
-bool model_import(const char *path, jobs *pool, asset_model *model, ql_error *error)
+bool model_import(const char *path, const importer *tools, asset_model *model, ql_error *error)
 {
     *model = (asset_model){0};
     byte_buffer file;
@@ -149,7 +154,7 @@ bool model_import(const char *path, jobs *pool, asset_model *model, ql_error *er
         return false;
 
     model->info.bounds = bounds_empty();
-    gltf_reader reader = {.path = path, .pool = pool, .model = model};
+    gltf_reader reader = {.path = path, .tools = tools, .model = model};
     gltf_open(&reader, (byte_span){file.data, file.size});
 
     void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,   build_in_parallel, gather_parts,

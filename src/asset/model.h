@@ -1,6 +1,7 @@
 // A model on the CPU, ready for upload: what a glTF file becomes.
 #pragma once
 
+#include "asset/import.h"
 #include "asset/material.h"
 #include "asset/mesh.h"
 #include "asset/texture.h"
@@ -29,7 +30,7 @@ typedef struct asset_model {
 } asset_model;
 
 // Reads a .gltf or .glb file. Errors begin with the path. On failure the model is empty.
-bool model_import(const char *path, jobs *pool, asset_model *model, ql_error *error);
+bool model_import(const char *path, const importer *tools, asset_model *model, ql_error *error);
 
 // Frees the meshes' and textures' data, once it is on the GPU, and keeps the rest.
 void model_free_bulk(asset_model *model);

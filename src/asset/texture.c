@@ -6,6 +6,7 @@
 
 #include "asset/mips.h"
 #include "asset/srgb.h"
+#include "asset/texture_blocks.h"
 #include "base/arena.h"
 #include "base/maths.h"
 
@@ -259,6 +260,8 @@ bool texture_build(const texture_source *source, jobs *pool, asset_texture *text
     fill_mips(work, scratch, pool, texture);
     if (cutout)
         colour_clear_texels(texture);
+    if (source->compresses)
+        texture_compress(source, work->cutoff_byte, pool, texture);
     arena_free(&memory);
     return true;
 }

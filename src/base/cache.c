@@ -1,49 +1,108 @@
-// A cache entry is its data followed by a hash of that data.
-#include "base/cache.h"
+// A cache entry is its data, followed by a hash of its key and that data.
+//
+// Entries are not compressed: clusters and texture blocks are packed already, and reading them straight into place is
+// faster than inflating them. Nor are they synced, since the hash finds one that a power cut has left short.
+#include "base/cache_folder.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
-static bool entry_path(const cache *store, const char *kind, uint64_t key, char path[PATH_BYTES])
+struct cache_stream {
+    FILE *file;
+    bool is_reading, has_failed;
+    uint64_t room;      // Bytes left in the file, or under the cache's limit.
+    cache_key checksum; // Of the key and all that has passed.
+};
+
+cache_key cache_key_add(cache_key key, const void *data, size_t size)
 {
-    return store->folder[0] && snprintf(path, PATH_BYTES, "%s/%s-%016" PRIx64, store->folder, kind, key) < PATH_BYTES;
+    const cache_key both[2] = {key, XXH3_128bits(data, size)};
+    return XXH3_128bits(both, sizeof both);
 }
 
-bool cache_read(const cache *store, const char *kind, uint64_t key, byte_buffer *contents)
+void cache_pass(cache_stream *stream, void *data, size_t size)
+{
+    if (size == 0)
+        return;
+
+    stream->has_failed =
+        stream->has_failed || size > stream->room ||
+        (stream->is_reading ? fread(data, 1, size, stream->file) : fwrite(data, 1, size, stream->file)) != size;
+    if (!stream->has_failed) {
+        stream->room -= size;
+        stream->checksum = cache_key_add(stream->checksum, data, size);
+    } else if (stream->is_reading) {
+        memset(data, 0, size);
+    }
+}
+
+void *cache_pass_array(cache_stream *stream, void *array, size_t size)
+{
+    if (stream->is_reading) {
+        array = stream->has_failed || size > stream->room ? NULL : malloc(size + 1);
+        stream->has_failed = !array;
+    }
+    if (array)
+        cache_pass(stream, array, size);
+    return array;
+}
+
+static bool pass_entry(cache_stream *stream, cache_format format, void *context)
+{
+    format(stream, context);
+    cache_key computed = stream->checksum;
+    cache_key stored = computed;
+    cache_pass(stream, &stored, sizeof stored);
+    return !stream->has_failed && XXH128_isEqual(stored, computed);
+}
+
+bool cache_load(cache *store, const char *kind, cache_key key, cache_format format, void *context)
 {
     char path[PATH_BYTES];
-    *contents = (byte_buffer){0};
-    if (!entry_path(store, kind, key, path) || !file_read(path, UINT32_MAX, contents, NULL))
+    cache_stream stream = {.is_reading = true, .checksum = key};
+    if (cache_entry_path(store, kind, key, path))
+        stream.file = file_open_and_touch(path, &stream.room);
+    if (!stream.file)
         return false;
 
-    uint64_t hash;
-    if (contents->size >= sizeof hash) {
-        contents->size -= sizeof hash;
-        memcpy(&hash, contents->data + contents->size, sizeof hash);
-        if (hash == XXH3_64bits_withSeed(contents->data, contents->size, key))
-            return true;
-    }
+    bool is_whole = pass_entry(&stream, format, context) && stream.room == 0;
+    fclose(stream.file);
+    return is_whole;
+}
+
+void cache_save(cache *store, const char *kind, cache_key key, cache_format format, void *context)
+{
+    char path[PATH_BYTES];
+    file_draft draft;
+    if (!cache_entry_path(store, kind, key, path) || !folder_make(store->folder) || !draft_begin(&draft, path, 0600))
+        return;
+
+    // An entry that would push out nearly everything else is not worth keeping.
+    const uint64_t largest = store->limit_bytes - store->limit_bytes / 8;
+    cache_stream stream = {.file = draft.file, .room = largest, .checksum = key};
+    if (draft_end(&draft, pass_entry(&stream, format, context)))
+        cache_count_written(store, largest - stream.room);
+}
+
+static void pass_bytes(cache_stream *stream, void *context)
+{
+    byte_buffer *bytes = context;
+    cache_pass(stream, &bytes->size, sizeof bytes->size);
+    bytes->data = cache_pass_array(stream, bytes->data, bytes->size);
+}
+
+bool cache_read(cache *store, const char *kind, uint64_t key, byte_buffer *contents)
+{
+    *contents = (byte_buffer){0};
+    if (cache_load(store, kind, (cache_key){.low64 = key}, pass_bytes, contents))
+        return true;
+
     free(contents->data);
     *contents = (byte_buffer){0};
     return false;
 }
 
-void cache_write(const cache *store, const char *kind, uint64_t key, const void *data, size_t size)
+void cache_write(cache *store, const char *kind, uint64_t key, const void *data, size_t size)
 {
-    char path[PATH_BYTES];
-    if (!entry_path(store, kind, key, path) || !folder_make(store->folder))
-        return;
-
-    uint64_t hash = XXH3_64bits_withSeed(data, size, key);
-    uint8_t *entry = malloc(size + sizeof hash);
-    if (!entry)
-        return;
-
-    memcpy(entry, data, size);
-    memcpy(entry + size, &hash, sizeof hash);
-    file_write(path, entry, size + sizeof hash, NULL);
-    free(entry);
+    cache_save(store, kind, (cache_key){.low64 = key}, pass_bytes, &(byte_buffer){(uint8_t *)data, size});
 }

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     MOST_WORKERS = 64
@@ -130,6 +131,24 @@ void jobs_wait(jobs *pool, task *work)
     while (work->finished < work->count)
         pthread_cond_wait(&pool->work_finished, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
+}
+
+bool jobs_watch(jobs *pool, const task *work, uint32_t timeout_ms)
+{
+    if (!pool)
+        return true;
+
+    struct timespec end;
+    timespec_get(&end, TIME_UTC);
+    int64_t nanoseconds = end.tv_nsec + (int64_t)timeout_ms * 1000000;
+    end = (struct timespec){end.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+
+    pthread_mutex_lock(&pool->lock);
+    for (int timed_out = 0; work->finished < work->count && !timed_out;)
+        timed_out = pthread_cond_timedwait(&pool->work_finished, &pool->lock, &end);
+    bool done = work->finished == work->count;
+    pthread_mutex_unlock(&pool->lock);
+    return done;
 }
 
 void jobs_for(jobs *pool, uint32_t count, job_function function, void *context)

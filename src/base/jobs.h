@@ -28,5 +28,8 @@ bool jobs_done(jobs *pool, const task *work);
 // Helps with the job until it is done. A job may start and wait for others.
 void jobs_wait(jobs *pool, task *work);
 
+// Waits for the job, without helping, for at most this long. True if it is done.
+bool jobs_watch(jobs *pool, const task *work, uint32_t timeout_ms);
+
 // Starts a job and waits for it.
 void jobs_for(jobs *pool, uint32_t count, job_function function, void *context);

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 enum {
     PATH_BYTES = 4096
 };
@@ -17,6 +19,27 @@ bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *
 
 // Writes beside `path` and renames, so that the file appears whole or not at all. Errors name the path.
 bool file_write(const char *path, const void *data, size_t size, ql_error *error);
+
+// The same, in steps: a file that is written under another name, and replaces `path` when it is complete.
+typedef struct file_draft {
+    FILE *file;
+    const char *path;
+    char temporary[PATH_BYTES + 64];
+} file_draft;
+
+// These leave the cause of a failure in errno. A draft that is not complete, or cannot be saved, is deleted.
+bool draft_begin(file_draft *draft, const char *path, uint32_t permissions);
+bool draft_end(file_draft *draft, bool is_complete);
+
+// Whether this is what a draft adds to its file's name.
+bool is_draft_ending(const char *ending);
+
+// Opens a regular file to be read, and sets its modification time to now if it may. NULL on failure.
+FILE *file_open_and_touch(const char *path, uint64_t *size);
+
+// Calls `visit` for each regular file in a folder, with the time since it was modified. Links are passed over.
+typedef void (*file_visitor)(void *context, const char *name, uint64_t size, double age_s);
+void folder_list(const char *path, file_visitor visit, void *context);
 
 // The absolute path with every link followed. False if there is no such file.
 bool path_resolve(const char *path, char resolved[PATH_BYTES]);

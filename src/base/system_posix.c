@@ -1,6 +1,7 @@
 // system.h on Linux and other POSIX systems.
 #include "base/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
@@ -54,18 +55,51 @@ bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *
     return done || fail_within(error, "%s", path);
 }
 
-static bool write_and_close(int file, const char *data, size_t size)
+FILE *file_open_and_touch(const char *path, uint64_t *size)
 {
-    while (size > 0) {
-        ssize_t written = write(file, data, size);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written < 0)
-            break;
-        data += written;
-        size -= (size_t)written;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    if (file < 0)
+        return NULL;
+
+    struct stat status;
+    FILE *stream = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? fdopen(file, "rb") : NULL;
+    if (!stream) {
+        close(file);
+        return NULL;
     }
-    return close(file) == 0 && size == 0;
+    futimens(file, NULL);
+    *size = (uint64_t)status.st_size;
+    return stream;
+}
+
+bool draft_begin(file_draft *draft, const char *path, uint32_t permissions)
+{
+    draft->path = path;
+    snprintf(draft->temporary, sizeof draft->temporary, "%s.%ld-%.0f.part", path, (long)getpid(),
+             system_clock_ms() * 1e6);
+    int file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+    draft->file = file < 0 ? NULL : fdopen(file, "wb");
+    if (file >= 0 && !draft->file) {
+        close(file);
+        unlink(draft->temporary);
+    }
+    return draft->file != NULL;
+}
+
+bool draft_end(file_draft *draft, bool is_complete)
+{
+    if (fclose(draft->file) == 0 && is_complete && rename(draft->temporary, draft->path) == 0)
+        return true;
+
+    int cause = errno;
+    unlink(draft->temporary);
+    errno = cause;
+    return false;
+}
+
+bool is_draft_ending(const char *ending)
+{
+    return ending[0] == '.' && strcmp(ending + 1 + strspn(ending + 1, "0123456789-"), ".part") == 0;
 }
 
 bool file_write(const char *path, const void *data, size_t size, ql_error *error)
@@ -78,16 +112,10 @@ bool file_write(const char *path, const void *data, size_t size, ql_error *error
     if (exists && !S_ISREG(status.st_mode))
         return fail(error, QL_ERROR_FILE, "%s: cannot write: it is not a regular file", path);
 
-    char temporary[PATH_BYTES + 64];
-    snprintf(temporary, sizeof temporary, "%s.%ld-%.0f.part", target, (long)getpid(), system_clock_ms() * 1e6);
-    int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? status.st_mode & 0777 : 0666);
-    if (file >= 0 && write_and_close(file, data, size) && rename(temporary, target) == 0)
-        return true;
-
-    fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno));
-    if (file >= 0)
-        unlink(temporary);
-    return false;
+    file_draft draft;
+    return (draft_begin(&draft, target, exists ? status.st_mode & 0777 : 0666) &&
+            draft_end(&draft, size == 0 || fwrite(data, size, 1, draft.file) == 1)) ||
+           fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno));
 }
 
 bool path_resolve(const char *path, char resolved[PATH_BYTES])
@@ -114,6 +142,23 @@ bool folder_make(const char *path)
     }
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+void folder_list(const char *path, file_visitor visit, void *context)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct stat status;
+        if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode))
+            visit(context, entry->d_name, (uint64_t)status.st_size,
+                  difftime(now.tv_sec, status.st_mtim.tv_sec) + (double)(now.tv_nsec - status.st_mtim.tv_nsec) * 1e-9);
+    }
+    closedir(folder);
 }
 
 bool system_cache_folder(char path[PATH_BYTES])

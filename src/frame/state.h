@@ -8,6 +8,7 @@ struct ql_renderer {
     logger log;
     cache store;
     jobs *workers;
+    importer imports;
     gpu *device;
     graph *frame;
     library assets;

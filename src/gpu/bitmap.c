@@ -6,12 +6,19 @@ static const struct {
     VkFormat vulkan;
     uint32_t bytes;
 } formats[] = {
-    [GPU_RGBA8] = {VK_FORMAT_R8G8B8A8_UNORM, 4}, [GPU_RGBA8_SRGB] = {VK_FORMAT_R8G8B8A8_SRGB, 4},
-    [GPU_RG16F] = {VK_FORMAT_R16G16_SFLOAT, 4},  [GPU_RGBA16F] = {VK_FORMAT_R16G16B16A16_SFLOAT, 8},
-    [GPU_R32F] = {VK_FORMAT_R32_SFLOAT, 4},      [GPU_RGBA32F] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
-    [GPU_R32UI] = {VK_FORMAT_R32_UINT, 4},       [GPU_RG32UI] = {VK_FORMAT_R32G32_UINT, 8},
-    [GPU_DEPTH32F] = {VK_FORMAT_D32_SFLOAT, 4},
+    [GPU_RGBA8] = {VK_FORMAT_R8G8B8A8_UNORM, 4},     [GPU_RGBA8_SRGB] = {VK_FORMAT_R8G8B8A8_SRGB, 4},
+    [GPU_RG16F] = {VK_FORMAT_R16G16_SFLOAT, 4},      [GPU_RGBA16F] = {VK_FORMAT_R16G16B16A16_SFLOAT, 8},
+    [GPU_R32F] = {VK_FORMAT_R32_SFLOAT, 4},          [GPU_RGBA32F] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+    [GPU_R32UI] = {VK_FORMAT_R32_UINT, 4},           [GPU_RG32UI] = {VK_FORMAT_R32G32_UINT, 8},
+    [GPU_DEPTH32F] = {VK_FORMAT_D32_SFLOAT, 4},      [GPU_BC1_SRGB] = {VK_FORMAT_BC1_RGB_SRGB_BLOCK, 8},
+    [GPU_BC3_SRGB] = {VK_FORMAT_BC3_SRGB_BLOCK, 16}, [GPU_BC3] = {VK_FORMAT_BC3_UNORM_BLOCK, 16},
+    [GPU_BC4] = {VK_FORMAT_BC4_UNORM_BLOCK, 8},      [GPU_BC5] = {VK_FORMAT_BC5_UNORM_BLOCK, 16},
 };
+
+bool gpu_has_block_formats(const gpu *device)
+{
+    return device->has_block_formats;
+}
 
 uint32_t gpu_format_bytes(gpu_format format)
 {
@@ -68,8 +75,9 @@ uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc)
 static bool create_view(gpu *device, const gpu_bitmap *bitmap, VkImageViewType type, VkImageSubresourceRange part,
                         VkImageView *view)
 {
-    VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = bitmap->image, .viewType = type,
-                                  .format = formats[bitmap->desc.format].vulkan, .subresourceRange = part};
+    VkImageViewCreateInfo info = {
+        VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,      .image = bitmap->image,        .viewType = type,
+        .format = formats[bitmap->desc.format].vulkan, .components = bitmap->swizzle, .subresourceRange = part};
     return vulkan_ok(device, device->vk.vkCreateImageView(device->handle, &info, NULL, view), "make an image view");
 }
 
@@ -101,7 +109,8 @@ static bool create_image(gpu *device, gpu_bitmap *bitmap, const char *name, cons
     return created;
 }
 
-gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory)
+static gpu_bitmap *place(gpu *device, const gpu_bitmap_desc *desc, VkComponentMapping swizzle, const char *name,
+                         const gpu_buffer *memory)
 {
     gpu_bitmap *bitmap = calloc(1, sizeof *bitmap);
     if (!bitmap) {
@@ -110,6 +119,7 @@ gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const cha
     }
 
     bitmap->desc = *desc;
+    bitmap->swizzle = swizzle;
     bitmap->desc.mips = MAX(desc->mips, 1);
     if (create_image(device, bitmap, name, memory))
         return bitmap;
@@ -118,14 +128,19 @@ gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const cha
     return NULL;
 }
 
-gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const char *name)
+gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory)
+{
+    return place(device, desc, (VkComponentMapping){0}, name, memory);
+}
+
+static gpu_bitmap *create(gpu *device, const gpu_bitmap_desc *desc, VkComponentMapping swizzle, const char *name)
 {
     gpu_buffer memory;
     VkCommandBuffer commands = upload_commands(device);
     if (!commands || !gpu_buffer_create(device, GPU_MEMORY_BITMAPS, gpu_bitmap_bytes(device, desc), &memory))
         return NULL;
 
-    gpu_bitmap *bitmap = gpu_bitmap_place(device, desc, name, &memory);
+    gpu_bitmap *bitmap = place(device, desc, swizzle, name, &memory);
     if (!bitmap) {
         memory_give(device, &memory);
         return NULL;
@@ -144,6 +159,16 @@ gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const ch
                          desc->kind == GPU_BITMAP_TEXTURE ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
                                                           : VK_IMAGE_LAYOUT_GENERAL);
     return bitmap;
+}
+
+gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const char *name)
+{
+    return create(device, desc, (VkComponentMapping){0}, name);
+}
+
+gpu_bitmap *gpu_texture_create(gpu *device, const gpu_bitmap_desc *desc, const uint8_t swizzle[4])
+{
+    return create(device, desc, (VkComponentMapping){swizzle[0], swizzle[1], swizzle[2], swizzle[3]}, "texture");
 }
 
 void bitmap_free(gpu *device, gpu_bitmap *bitmap)
@@ -179,9 +204,11 @@ uint32_t gpu_bitmap_slot(const gpu_bitmap *bitmap)
 bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data)
 {
     const gpu_bitmap_desc *desc = &bitmap->desc;
+    uint32_t block_side = desc->format >= GPU_BC1_SRGB ? 4 : 1;
     for (uint32_t mip = 0; mip < desc->mips; mip++) {
         VkExtent3D extent = {MAX(desc->size.x >> mip, 1), MAX(desc->size.y >> mip, 1), 1};
-        uint64_t size = (uint64_t)extent.width * extent.height * gpu_format_bytes(desc->format);
+        uint64_t size = (uint64_t)divide_up(extent.width, block_side) * divide_up(extent.height, block_side) *
+                        gpu_format_bytes(desc->format);
         gpu_buffer staged;
         if (!stage(device, data, size, &staged))
             return false;

@@ -42,6 +42,11 @@ static bool open_device(gpu *device)
     device_features features;
     features_require(&features);
 
+    VkPhysicalDeviceFeatures offered;
+    vkGetPhysicalDeviceFeatures(device->physical, &offered);
+    features.core.features.textureCompressionBC = offered.textureCompressionBC;
+    device->has_block_formats = offered.textureCompressionBC;
+
     float priority = 1;
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = device->queue_family, .queueCount = 1,

@@ -24,7 +24,7 @@ typedef struct gpu_desc {
     const char *device; // As in ql_renderer_desc.
     bool validate;
     const logger *log; // These three outlive the device.
-    const cache *store;
+    cache *store;
     jobs *workers;
 } gpu_desc;
 
@@ -82,8 +82,16 @@ typedef enum gpu_format {
     GPU_R32UI,
     GPU_RG32UI,
     GPU_DEPTH32F,
+    GPU_BC1_SRGB, // From here on, blocks of 4 x 4 texels: for textures only, on a device that has them.
+    GPU_BC3_SRGB,
+    GPU_BC3,
+    GPU_BC4,
+    GPU_BC5,
 } gpu_format;
 
+bool gpu_has_block_formats(const gpu *device);
+
+// Of a texel, or a block.
 uint32_t gpu_format_bytes(gpu_format format);
 bool gpu_format_is_integer(gpu_format format);
 
@@ -106,7 +114,10 @@ typedef struct gpu_bitmap gpu_bitmap;
 // NULL on failure.
 gpu_bitmap *gpu_bitmap_create(gpu *device, const gpu_bitmap_desc *desc, const char *name);
 
-// The same in memory that other bitmaps may share. It has no slots, and needs gpu_record_discard before each use.
+// The same for a texture whose channels come from elsewhere: 0 is a channel's own, 1 zero, 2 one, 3 to 6 red to alpha.
+gpu_bitmap *gpu_texture_create(gpu *device, const gpu_bitmap_desc *desc, const uint8_t swizzle[4]);
+
+// A bitmap in memory that other bitmaps may share. It has no slots, and needs gpu_record_discard before each use.
 gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory);
 uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc);
 void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap);

@@ -25,6 +25,7 @@ typedef struct memory_block {
 
 struct gpu_bitmap {
     gpu_bitmap_desc desc;
+    VkComponentMapping swizzle;
     VkImage image;
     VkImageView whole, mips[GPU_MAX_MIPS];
     gpu_buffer memory; // Empty if it was placed.
@@ -74,6 +75,7 @@ struct gpu {
     struct VolkDeviceTable vk;
     VkQueue queue;
     uint32_t queue_family;
+    bool has_block_formats;
 
     uint32_t memory_types[GPU_MEMORY_KINDS];
     uint64_t largest_allocation;

@@ -51,10 +51,15 @@ gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_er
 {
     static const gpu_format formats[] = {[TEXTURE_RGBA8_SRGB] = GPU_RGBA8_SRGB,
                                          [TEXTURE_RGBA8_LINEAR] = GPU_RGBA8,
-                                         [TEXTURE_RGBA16_FLOAT] = GPU_RGBA16F};
+                                         [TEXTURE_RGBA16_FLOAT] = GPU_RGBA16F,
+                                         [TEXTURE_BC1_SRGB] = GPU_BC1_SRGB,
+                                         [TEXTURE_BC3_SRGB] = GPU_BC3_SRGB,
+                                         [TEXTURE_BC3_LINEAR] = GPU_BC3,
+                                         [TEXTURE_BC4] = GPU_BC4,
+                                         [TEXTURE_BC5] = GPU_BC5};
     gpu_bitmap_desc desc = {
         formats[texture->format], {texture->width, texture->height, 1}, texture->mip_count, GPU_BITMAP_TEXTURE};
-    gpu_bitmap *bitmap = gpu_bitmap_create(device, &desc, "texture");
+    gpu_bitmap *bitmap = gpu_texture_create(device, &desc, texture->swizzle);
     if (bitmap && gpu_bitmap_upload(device, bitmap, texture->data))
         return bitmap;
 

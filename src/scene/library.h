@@ -62,7 +62,7 @@ uint32_t library_plain_material(library *assets, ql_error *error);
 uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error);
 void library_release_mesh(library *assets, uint32_t index);
 
-uint32_t library_load_model(library *assets, const char *path, jobs *workers, ql_error *error);
+uint32_t library_load_model(library *assets, const char *path, const importer *tools, ql_error *error);
 void library_release_model(library *assets, uint32_t index);
 
 static inline library_model *library_model_at(const library *assets, uint32_t index)

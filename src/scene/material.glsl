@@ -80,6 +80,8 @@ surface material_surface(gpu_scene scene, gpu_material_pointer material, surface
     result.normal = point.normal;
     if (is_textured && material_has(material, SLOT_NORMAL)) {
         vec3 bump = TEXEL(SLOT_NORMAL).xyz * 2 - 1;
+        if (bump.z == -1) // A compressed map has no third channel.
+            bump.z = sqrt(max(1 - dot(bump.xy, bump.xy), 0));
         bump.xy *= material.at[0].normal_scale;
         result.normal = normalize_or(mat3(point.tangent, point.bitangent, point.normal) * bump, point.normal);
     }

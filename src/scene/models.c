@@ -37,7 +37,7 @@ static bool add_meshes(library *assets, library_model *model, ql_error *error)
     return added;
 }
 
-uint32_t library_load_model(library *assets, const char *path, jobs *workers, ql_error *error)
+uint32_t library_load_model(library *assets, const char *path, const importer *tools, ql_error *error)
 {
     library_model *model = calloc(1, sizeof *model);
     uint32_t index = model ? pool_add(&assets->models) : NO_INDEX;
@@ -48,7 +48,7 @@ uint32_t library_load_model(library *assets, const char *path, jobs *workers, ql
     }
 
     *(library_model **)pool_at(&assets->models, index) = model;
-    if (model_import(path, workers, &model->asset, error) &&
+    if (model_import(path, tools, &model->asset, error) &&
         ((add_materials(assets, model, error) && add_meshes(assets, model, error)) || fail_within(error, "%s", path))) {
         model_free_bulk(&model->asset);
         return index;

@@ -8,5 +8,5 @@ foreach(script IN LISTS scripts)
     string(REPLACE test_ test_cli_ name ${name})
     add_test(NAME ${name} COMMAND sh ${script})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300
-        ENVIRONMENT "QIANLI=$<TARGET_FILE:qianli_program>;PIXEL=$<TARGET_FILE:pixel>")
+        ENVIRONMENT "QIANLI=$<TARGET_FILE:qianli_program>;PIXEL=$<TARGET_FILE:pixel>;TEST_CACHE=${test_cache}")
 endforeach()

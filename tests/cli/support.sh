@@ -9,6 +9,7 @@ export LC_ALL=C
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 cd "$work" || exit
+export XDG_CACHE_HOME="${TEST_CACHE:-$work/cache}"
 cp "$here/card.gltf" .
 failures=0
 

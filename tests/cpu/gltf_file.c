@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 static json_t *root;
-static uint8_t binary[1 << 20];
+static uint8_t binary[4 << 20];
 static size_t binary_size;
 static asset_model imported;
 
@@ -133,11 +133,18 @@ static const char *write_glb(void)
     return test_write("model.glb", glb.data, glb.size);
 }
 
+importer *test_importer(void)
+{
+    static importer tools;
+    tools.pool = test_pool();
+    return &tools;
+}
+
 const asset_model *import_path(const char *path)
 {
     ql_error error;
     model_free(&imported);
-    if (!model_import(path, test_pool(), &imported, &error))
+    if (!model_import(path, test_importer(), &imported, &error))
         fail_msg("%s", error.message);
     return &imported;
 }
@@ -151,7 +158,7 @@ void check_path_refused(const char *path, ql_status status, const char *cause)
 {
     ql_error error;
     model_free(&imported);
-    if (model_import(path, test_pool(), &imported, &error))
+    if (model_import(path, test_importer(), &imported, &error))
         fail_msg("%s was not refused for \"%s\"", path, cause);
     assert_contains(error.message, cause);
     assert_ptr_equal(strstr(error.message, path), error.message);

@@ -27,6 +27,9 @@ byte_buffer file_glb(void);
 byte_buffer file_binary(void);
 const char *file_json(void);
 
+// What imports run with. It starts with only the tests' pool.
+importer *test_importer(void);
+
 // The model lasts until the next import.
 const asset_model *import_path(const char *path);
 const asset_model *import_file(void);

@@ -127,9 +127,12 @@ int main(int argc, char **argv)
         if (argc < 2 || strstr(tests[i].name, argv[1]))
             tests[chosen++] = tests[i];
 
+    // Textures are compressed as they would be on a GPU.
+    const ql_renderer_desc desc = {
+        .cache_directory = TEST_CACHE, .log = log_message, .validate = true, .texture_compression = QL_COMPRESSION_ON};
     ql_error error = {.message = "no test has such a name"};
     if (chosen > 0)
-        renderer = ql_renderer_create(&(ql_renderer_desc){.log = log_message, .validate = true}, &error);
+        renderer = ql_renderer_create(&desc, &error);
     if (!renderer) {
         fprintf(stderr, "test_gpu: %s\n", error.message);
         return 1;

@@ -1,11 +1,9 @@
-// Textures, samplers and images. Each image is decoded once, and gives one texture for each way in which it is used.
+// Textures, samplers and images. An image gives one texture for each way in which it is used.
 #include "asset/gltf/images.h"
 
 #include "asset/gltf/buffer.h"
 #include "asset/gltf/document.h"
 #include "asset/gltf/reference.h"
-
-#include <string.h>
 
 enum {
     GL_NEAREST = 9728,
@@ -17,8 +15,6 @@ enum {
     GL_MIRRORED_REPEAT = 33648,
 
     BYTES_PER_TEXEL = 6, // With mips.
-    PLACEHOLDER_SIZE = 64,
-    PLACEHOLDER_SQUARE = 8,
 };
 
 static texture_wrap read_wrap(gltf_reader *reader, const json_t *sampler, const char *key)
@@ -51,7 +47,7 @@ static bool placeholder_will_do(const gltf_image *image)
 {
     ql_status status = image->fault->status;
     return status == QL_ERROR_UNSUPPORTED ||
-           (image->external && (status == QL_ERROR_FILE || status == QL_ERROR_FORMAT));
+           (image->external_uri && (status == QL_ERROR_FILE || status == QL_ERROR_FORMAT));
 }
 
 static void open_image(gltf_reader *reader, const json_t *object, gltf_image *image)
@@ -63,13 +59,13 @@ static void open_image(gltf_reader *reader, const json_t *object, gltf_image *im
         image->textures[kind] = GLTF_NONE;
 
     const char *uri = gltf_text(reader, object, "uri", NULL);
-    image->external = uri && !gltf_is_data_uri(uri);
+    image->external_uri = uri && !gltf_is_data_uri(uri) ? uri : NULL;
     if (!uri)
         image->bytes = gltf_view_bytes(reader, gltf_required_index(reader, object, "bufferView", &reader->views));
 
     decoded_image size = {0};
     if (gltf_ok(reader) && (!uri || gltf_follow(reader, uri, &image->bytes, image->fault)) &&
-        !image_measure(image->bytes, &size, image->fault) && image->external)
+        !image_measure(image->bytes, &size, image->fault) && image->external_uri)
         fail_within(image->fault, "%.300s", uri);
     if (image->fault->status != QL_OK && !placeholder_will_do(image))
         gltf_fail(reader, image->fault->status, AT(object, NULL), "%s", image->fault->message);
@@ -113,68 +109,8 @@ const gltf_image *gltf_want_texture(gltf_reader *reader, uint32_t texture, ql_te
     use->texture = image->textures[kind];
     use->sampler =
         read_sampler(reader, gltf_item(&reader->samplers, gltf_index(reader, object, "sampler", &reader->samplers)));
+    image->is_exact |= use->sampler.magnify_nearest;
     return image;
-}
-
-// Magenta checks for a colour, which nobody takes for the real thing; and no effect for the rest.
-static bool build_placeholder(ql_texture_kind kind, asset_texture *texture, ql_error *error)
-{
-    static const uint8_t colors[TEXTURE_KIND_COUNT][2][4] = {
-        [QL_TEXTURE_COLOR] = {{255, 0, 255, 255}, {96, 0, 96, 255}},
-        [QL_TEXTURE_CUTOUT] = {{255, 0, 255, 255}, {96, 0, 96, 255}},
-        [QL_TEXTURE_NORMAL] = {{128, 128, 255, 255}, {128, 128, 255, 255}},
-        [QL_TEXTURE_DATA] = {{255, 255, 255, 255}, {255, 255, 255, 255}},
-    };
-    uint8_t pixels[PLACEHOLDER_SIZE][PLACEHOLDER_SIZE][4];
-    for (int y = 0; y < PLACEHOLDER_SIZE; y++)
-        for (int x = 0; x < PLACEHOLDER_SIZE; x++)
-            memcpy(pixels[y][x], colors[kind][(x / PLACEHOLDER_SQUARE + y / PLACEHOLDER_SQUARE) % 2], 4);
-
-    texture_source source = {PLACEHOLDER_SIZE, PLACEHOLDER_SIZE, (const uint8_t *)pixels, kind, 0.5f};
-    return texture_build(&source, NULL, texture, error);
-}
-
-static alpha_range measure_alpha(const decoded_image *decoded)
-{
-    uint8_t least = 255;
-    uint8_t most = 0;
-    for (size_t i = 0; i < (size_t)decoded->width * decoded->height; i++) {
-        least = MIN(least, decoded->pixels[4 * i + 3]);
-        most = MAX(most, decoded->pixels[4 * i + 3]);
-    }
-    return (alpha_range){(float)least / 255, (float)most / 255};
-}
-
-void gltf_build_image(void *context, uint32_t index)
-{
-    const gltf_reader *reader = context;
-    gltf_image *image = &reader->image_states[index];
-    if (!image->fault)
-        return;
-
-    decoded_image decoded = {0};
-    if (image->fault->status == QL_OK && !image_decode(image->bytes, &decoded, image->fault) && image->external)
-        fail_within(image->fault, "%.300s",
-                    json_string_value(json_object_get(gltf_item(&reader->images, index), "uri")));
-
-    bool cut_out = decoded.pixels && image->textures[QL_TEXTURE_CUTOUT] != GLTF_NONE;
-    image->alpha = cut_out ? measure_alpha(&decoded) : (alpha_range){1, 1};
-    for (ql_texture_kind kind = 0; kind <= QL_TEXTURE_DATA; kind++) {
-        if (image->textures[kind] == GLTF_NONE)
-            continue;
-
-        // An image with one alpha throughout has no holes to keep, and if it is all clear its colours are still wanted.
-        texture_source source = {decoded.width, decoded.height, decoded.pixels, kind, image->alpha_cutoff};
-        if (kind == QL_TEXTURE_CUTOUT && image->alpha.least == image->alpha.most)
-            source.kind = QL_TEXTURE_COLOR;
-
-        asset_texture *texture = &reader->model->textures[image->textures[kind]];
-        if (decoded.pixels)
-            texture_build(&source, reader->pool, texture, image->fault);
-        else
-            build_placeholder(kind, texture, image->fault);
-    }
-    free(decoded.pixels);
 }
 
 void gltf_report_images(gltf_reader *reader)

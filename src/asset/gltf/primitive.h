@@ -49,5 +49,5 @@ typedef struct gltf_mesh {
 // Checks a mesh and asks for its primitives and materials, if that is not yet done.
 const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index);
 
-// A job over the reader's primitives, whose context is the reader.
-void gltf_build_primitive(void *context, uint32_t index);
+// The work of building it.
+import_item gltf_primitive_item(gltf_primitive *primitive);

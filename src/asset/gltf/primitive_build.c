@@ -1,6 +1,8 @@
 // Reads one checked primitive's accessors, and builds its mesh.
 #include "asset/gltf/primitive.h"
 
+#include "asset/mesh_import.h"
+
 // Which of the primitive's listed vertices a triangle's corner is.
 static uint32_t listed_vertex(gltf_mode mode, uint32_t triangle, uint32_t corner)
 {
@@ -47,7 +49,7 @@ static alpha_range measure_alpha(const float4 *colors, uint32_t count)
     return range;
 }
 
-static bool build(gltf_primitive *primitive, jobs *pool, arena *memory)
+static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *source)
 {
     uint32_t corner_count = 3 * primitive->triangle_count;
     uint32_t *corners = ARENA_NEW(memory, uint32_t, corner_count);
@@ -72,26 +74,58 @@ static bool build(gltf_primitive *primitive, jobs *pool, arena *memory)
     }
 
     bool needs_tangents = primitive->tangent_uv_set != GLTF_NONE;
-    mesh_source source = {.vertex_count = vertex_count,
-                          .positions = arrays[STREAM_POSITIONS],
-                          .normals = arrays[STREAM_NORMALS],
-                          .tangents = arrays[STREAM_TANGENTS],
-                          .uvs = {arrays[STREAM_UVS_0], arrays[STREAM_UVS_1]},
-                          .colors = arrays[STREAM_COLORS],
-                          .index_count = corner_count,
-                          .indices = picked ? NULL : corners,
-                          .needs_tangents = needs_tangents,
-                          .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0};
-    primitive->vertex_alpha = measure_alpha(source.colors, vertex_count);
-    return mesh_build(&source, pool, &primitive->mesh, &primitive->fault);
+    *source = (mesh_source){.vertex_count = vertex_count,
+                            .positions = arrays[STREAM_POSITIONS],
+                            .normals = arrays[STREAM_NORMALS],
+                            .tangents = arrays[STREAM_TANGENTS],
+                            .uvs = {arrays[STREAM_UVS_0], arrays[STREAM_UVS_1]},
+                            .colors = arrays[STREAM_COLORS],
+                            .index_count = corner_count,
+                            .indices = picked ? NULL : corners,
+                            .needs_tangents = needs_tangents,
+                            .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0};
+    primitive->vertex_alpha = measure_alpha(source->colors, vertex_count);
+    return true;
 }
 
-void gltf_build_primitive(void *context, uint32_t index)
+// The key is of the decoded arrays, so the same mesh in another file or layout is found too. They are read again if it
+// must be built, which costs little beside that, and keeps only those in hand in memory.
+static bool identify(void *subject, cache_key *key)
 {
-    const gltf_reader *reader = context;
-    gltf_primitive *primitive = reader->primitives.items[index];
     arena memory = {0};
-    if (!build(primitive, reader->pool, &memory) && primitive->fault.status == QL_ERROR_ARGUMENT)
-        primitive->fault.status = QL_ERROR_FORMAT; // The arguments came from the file.
+    mesh_source source = {0};
+    bool has_key = read_source(subject, &memory, &source) && mesh_identify(&source, key);
     arena_free(&memory);
+    return has_key;
+}
+
+static bool build(void *subject, const importer *tools, progress *meter)
+{
+    (void)meter;
+    gltf_primitive *primitive = subject;
+    arena memory = {0};
+    mesh_source source = {0};
+    bool built = read_source(primitive, &memory, &source) &&
+                 mesh_build(&source, tools->pool, &primitive->mesh, &primitive->fault);
+    arena_free(&memory);
+
+    if (primitive->fault.status == QL_ERROR_ARGUMENT)
+        primitive->fault.status = QL_ERROR_FORMAT; // The arguments came from the file.
+    return built;
+}
+
+static void pass(cache_stream *stream, void *subject)
+{
+    mesh_pass(stream, &((gltf_primitive *)subject)->mesh);
+}
+
+static void discard(void *subject)
+{
+    mesh_free(&((gltf_primitive *)subject)->mesh);
+}
+
+import_item gltf_primitive_item(gltf_primitive *primitive)
+{
+    static const import_recipe recipe = {identify, build, pass, discard};
+    return (import_item){&recipe, primitive, mesh_cost_us(primitive->triangle_count)};
 }

@@ -23,7 +23,7 @@ typedef struct gltf_list {
 
 typedef struct gltf_reader {
     const char *path;
-    jobs *pool;
+    const importer *tools;
     asset_model *model;
     ql_error error;
     arena scratch;

@@ -1,0 +1,29 @@
+# Writes a header with a hash of all that decides what the importer makes, so that a changed importer never reads an
+# older one's cache entries. Included, it defines the function; run as a script, it does the hashing.
+if(CMAKE_SCRIPT_MODE_FILE)
+    set(hashes "${TOOLS}")
+    foreach(source IN LISTS SOURCES)
+        file(SHA256 ${source} hash)
+        string(APPEND hashes ${hash})
+    endforeach()
+    string(SHA256 stamp "${hashes}")
+    file(WRITE ${HEADER} "#define IMPORTER_STAMP \"${stamp}\"\n")
+    return()
+endif()
+
+# Gives <importer_stamp.h> to whatever links `target`.
+function(qianli_stamp_importer target)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/* src/asset/* include/qianli/material.h)
+    string(JOIN " " tools ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}
+        ${LIBRARIES_spng_VERSION} ${LIBRARIES_libturbojpeg_VERSION} ${LIBRARIES_stb_VERSION})
+    set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/importer_stamp.h)
+    add_custom_command(OUTPUT ${header}
+        COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" "-DTOOLS=${tools}" -DHEADER=${header}
+                -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+        DEPENDS ${sources}
+        COMMENT "Hashing the importer's sources"
+        VERBATIM)
+    add_custom_target(qianli_importer_stamp DEPENDS ${header})
+    add_dependencies(${target} qianli_importer_stamp)
+    target_include_directories(${target} INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

@@ -51,7 +51,7 @@ typedef void (*ql_progress_function)(void *user, const ql_progress *progress);
 
 // Whether textures are block-compressed. Those that it would visibly harm never are.
 typedef enum ql_compression {
-    QL_COMPRESSION_AUTO, // On a GPU that has the formats. The CPU driver samples them more slowly.
+    QL_COMPRESSION_AUTO, // On a GPU that has the formats. The CPU driver draws no faster for it.
     QL_COMPRESSION_OFF,
     QL_COMPRESSION_ON, // On any device that has the formats.
 } ql_compression;

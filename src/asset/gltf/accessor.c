@@ -47,7 +47,7 @@ static uint32_t sparse_index(const gltf_accessor *accessor, uint32_t position)
     return load_unsigned(accessor->sparse_indices + (size_t)position * size, size);
 }
 
-static const uint8_t *element_bytes(const gltf_accessor *accessor, uint32_t element)
+static inline const uint8_t *element_bytes(const gltf_accessor *accessor, uint32_t element)
 {
     for (uint32_t low = 0, high = accessor->sparse_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -87,6 +87,21 @@ void gltf_read_floats(const gltf_accessor *accessor, uint32_t element, float *va
 uint32_t gltf_read_index(const gltf_accessor *accessor, uint32_t element)
 {
     return load_unsigned(element_bytes(accessor, element), component_size(accessor->component));
+}
+
+void gltf_read_indices(const gltf_accessor *accessor, uint32_t count, uint32_t *indices)
+{
+    const gltf_accessor form = *accessor; // A copy, which the compiler knows that the loop does not change.
+    uint32_t size = component_size(form.component);
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = load_unsigned(element_bytes(&form, i), size);
+}
+
+const float *gltf_float_array(const gltf_accessor *accessor, size_t width)
+{
+    bool is_plain = accessor->component == COMPONENT_FLOAT && accessor->sparse_count == 0 && accessor->width == width &&
+                    accessor->stride == width * sizeof(float) && (uintptr_t)accessor->data % sizeof(float) == 0;
+    return is_plain ? (const void *)accessor->data : NULL;
 }
 
 static bool check_unsigned(gltf_reader *reader, const json_t *object, uint32_t component)

@@ -36,3 +36,9 @@ const gltf_accessor *gltf_find_index_accessor(gltf_reader *reader, gltf_place pl
 // Writes `width` floats. The element is less than the count.
 void gltf_read_floats(const gltf_accessor *accessor, uint32_t element, float *values);
 uint32_t gltf_read_index(const gltf_accessor *accessor, uint32_t element);
+
+// The first `count` indices.
+void gltf_read_indices(const gltf_accessor *accessor, uint32_t count, uint32_t *indices);
+
+// The file's own bytes, if they are already an aligned array of elements of `width` floats. Otherwise NULL.
+const float *gltf_float_array(const gltf_accessor *accessor, size_t width);

@@ -16,23 +16,32 @@ static uint32_t listed_vertex(gltf_mode mode, uint32_t triangle, uint32_t corner
 static bool read_corners(gltf_primitive *primitive, uint32_t *corners)
 {
     const gltf_accessor *indices = primitive->streams[STREAM_INDICES];
-    uint32_t vertex_count = primitive->streams[STREAM_POSITIONS]->count;
-    for (uint32_t triangle = 0; triangle < primitive->triangle_count; triangle++)
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            uint32_t listed = listed_vertex(primitive->mode, triangle, corner);
-            uint32_t vertex = indices ? gltf_read_index(indices, listed) : listed;
-            if (vertex >= vertex_count)
-                return fail(&primitive->fault, QL_ERROR_FORMAT, "index %u is %u, but there are only %u vertices",
-                            listed, vertex, vertex_count);
-            *corners++ = vertex;
+    uint32_t count = 3 * primitive->triangle_count;
+    if (indices && primitive->mode == MODE_TRIANGLES) {
+        gltf_read_indices(indices, count, corners);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t listed = listed_vertex(primitive->mode, i / 3, i % 3);
+            corners[i] = indices ? gltf_read_index(indices, listed) : listed;
         }
+    }
+
+    uint32_t vertex_count = primitive->streams[STREAM_POSITIONS]->count;
+    for (uint32_t i = 0; i < count; i++)
+        if (corners[i] >= vertex_count)
+            return fail(&primitive->fault, QL_ERROR_FORMAT, "index %u is %u, but there are only %u vertices",
+                        listed_vertex(primitive->mode, i / 3, i % 3), corners[i], vertex_count);
     return true;
 }
 
 // Reads these vertices or, with none given, the first `count`. NULL when memory runs out.
-static float *read_stream(const gltf_accessor *accessor, size_t width, const uint32_t *vertices, uint32_t count,
-                          arena *memory)
+static const float *read_stream(const gltf_accessor *accessor, size_t width, const uint32_t *vertices, uint32_t count,
+                                arena *memory)
 {
+    const float *stored = vertices ? NULL : gltf_float_array(accessor, width);
+    if (stored)
+        return stored;
+
     float *values = ARENA_NEW(memory, float, count *width);
     for (uint32_t i = 0; values && i < count; i++) {
         values[(i + 1) * width - 1] = 1; // The alpha of a colour that has none.

@@ -34,13 +34,13 @@ leaves_no .part
 
 # An entry that is used is not written again, and a damaged one is.
 entry=$(find home/qianli -name 'import.*')
-ln "$entry" link
+ln "$entry" twin
 expect 0 info skinned.gltf
-[ -n "$(find link -links 2)" ] || fail "a whole entry was made again"
-echo damage >>link
+[ -n "$(find twin -links 2)" ] || fail "a whole entry was made again"
+echo damage >>twin
 expect 0 info skinned.gltf
 cmp -s info1 stdout || fail "a damaged entry changed the result"
-[ -n "$(find link -links 1)" ] || fail "a damaged entry was kept"
+[ -n "$(find twin -links 1)" ] || fail "a damaged entry was kept"
 
 expect 0 info card.gltf --cache-limit 1
 [ "$(entries home/qianli)" -eq 0 ] || fail "--cache-limit left a larger cache"

@@ -19,6 +19,10 @@ typedef struct ql_mesh_desc {
     uint32_t index_count;
     const uint32_t *indices; // Default: every three vertices are a triangle.
     bool no_cache;           // For a mesh that will not be seen again, which would only crowd the cache.
+
+    // The material that the mesh will be drawn with, or one with the same holes and sides. Give it for foliage, whose
+    // distant levels of detail are fitted to what it leaves solid. It is not kept, and objects still name their own.
+    ql_material material;
 } ql_mesh_desc;
 
 // Returns the zero id on failure.

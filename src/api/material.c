@@ -24,10 +24,19 @@ ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc,
     uint32_t index = library_add_texture(assets, &built, error);
     texture_free(&built);
 
+    if (index == NO_INDEX)
+        return (ql_texture){0};
+
+    library_texture *texture = pool_at(&assets->textures, index);
     texture_wrap wrap = desc->clamp ? WRAP_CLAMP : WRAP_REPEAT;
-    if (index != NO_INDEX)
-        ((library_texture *)pool_at(&assets->textures, index))->sampler =
-            (texture_sampler){wrap, wrap, .magnify_nearest = desc->nearest};
+    texture->sampler = (texture_sampler){wrap, wrap, .magnify_nearest = desc->nearest};
+    if (desc->kind == QL_TEXTURE_CUTOUT) {
+        texture->swatch = swatch_create(desc->pixels, desc->width, desc->height);
+        if (!texture->swatch) {
+            library_release_texture(assets, index);
+            return (ql_texture){fail_memory(error)};
+        }
+    }
     return (ql_texture){pool_id(&assets->textures, index)};
 }
 

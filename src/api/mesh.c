@@ -18,6 +18,13 @@ ql_mesh ql_mesh_create(ql_renderer *renderer, const ql_mesh_desc *desc, ql_error
                           .index_count = desc->index_count,
                           .indices = desc->indices,
                           .needs_tangents = true};
+    if (desc->material.id) {
+        uint32_t material = pool_find(&renderer->assets.materials, desc->material.id);
+        if (material == NO_INDEX)
+            return (ql_mesh){fail(error, QL_ERROR_ARGUMENT, "ql_mesh_create: material is a stale id")};
+        source.material = ((const library_material *)pool_at(&renderer->assets.materials, material))->for_meshes;
+    }
+
     importer tools = renderer->imports;
     tools.store = desc->no_cache ? NULL : tools.store;
     asset_mesh built;

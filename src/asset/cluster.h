@@ -28,5 +28,7 @@ void cluster_pack(const surface *mesh, const cluster *triangles, const cluster_h
 // Fills all but the cluster's place in a page.
 cluster_bounds cluster_bound(const surface *mesh, const cluster *triangles);
 
+void cluster_box(const surface *mesh, const cluster *triangles, float3 *min, float3 *max);
+
 // The radius of a sphere round `centre` that holds the cluster, rounding included.
 float cluster_reach(const surface *mesh, const cluster *triangles, float3 centre);

@@ -15,7 +15,7 @@ enum {
     EXACT_FLOAT_STEPS = 1 << 24,
 };
 
-static void find_box(const surface *mesh, const cluster *triangles, float3 *min, float3 *max)
+void cluster_box(const surface *mesh, const cluster *triangles, float3 *min, float3 *max)
 {
     *min = *max = mesh->positions[triangles->vertices[0]];
     for (uint32_t i = 1; i < triangles->vertex_count; i++) {
@@ -68,7 +68,7 @@ uint32_t cluster_lay_out(const surface *mesh, const cluster *triangles, cluster_
     uint32_t end = CLUSTER_HEADER_WORDS + triangles->triangle_count;
 
     float3 max;
-    find_box(mesh, triangles, &header->origin, &max);
+    cluster_box(mesh, triangles, &header->origin, &max);
     bool wide_positions = glms_vec3_max(glms_vec3_sub(max, header->origin)) / mesh->step >= 1u << POSITION_BITS;
     uint32_t flags = wide_positions ? CLUSTER_WIDE_POSITIONS : 0;
     header->positions_and_normals = place_stream(&end, count * (wide_positions ? 3 : 2));
@@ -178,7 +178,7 @@ cluster_bounds cluster_bound(const surface *mesh, const cluster *triangles)
 {
     float3 min;
     float3 max;
-    find_box(mesh, triangles, &min, &max);
+    cluster_box(mesh, triangles, &min, &max);
 
     // In grid steps, meshoptimizer's squared areas neither overflow nor vanish.
     float3 steps[CLUSTER_MAX_VERTICES];

@@ -159,8 +159,8 @@ static bool boxes_will_do(const shim_meshlets *build)
     uint32_t vertex_count = 0;
     for (size_t i = 0; i < build->meshlet_count; i++)
         vertex_count += build->meshlets[i].vertex_count;
-    return build->meshlet_count == divide_up(triangle_count, CLUSTER_MAX_TRIANGLES) &&
-           vertex_count <= BOX_MOST_VERTICES_PER_TRIANGLE * triangle_count;
+    return build->meshlet_count == 1 || (build->meshlet_count == divide_up(triangle_count, CLUSTER_MAX_TRIANGLES) &&
+                                         vertex_count <= BOX_MOST_VERTICES_PER_TRIANGLE * triangle_count);
 }
 
 static bool build_meshlets(shim_meshlets *build, arena *memory)

@@ -37,6 +37,7 @@ typedef struct import_work {
     const importer *tools;
     item_state *states;
     uint32_t count;
+    uint32_t early_count; // They come first.
     uint64_t cost_us;
     item_state **members; // Of every bundle, one after another.
     uint32_t member_count;
@@ -141,14 +142,22 @@ static void make_bundle(void *context, uint32_t index)
         cache_save(group->tools->store, "import", group->key, pass_bundle, group);
 }
 
+static void make_run(const import_work *all, uint32_t first, uint32_t end)
+{
+    import_work work = {all->tools, all->states + first, end - first, .members = all->members + first,
+                        .bundles = all->bundles + first};
+    if (cache_is_on(work.tools->store) && all->cost_us >= LEAST_CACHED_US)
+        jobs_for(work.tools->pool, work.count, identify_item, &work);
+    form_bundles(&work);
+    jobs_for(work.tools->pool, work.bundle_count, make_bundle, &work);
+}
+
 static void make_all(void *context, uint32_t index)
 {
     (void)index;
-    import_work *work = context;
-    if (cache_is_on(work->tools->store) && work->cost_us >= LEAST_CACHED_US)
-        jobs_for(work->tools->pool, work->count, identify_item, work);
-    form_bundles(work);
-    jobs_for(work->tools->pool, work->bundle_count, make_bundle, work);
+    const import_work *work = context;
+    make_run(work, 0, work->early_count);
+    make_run(work, work->early_count, work->count);
 }
 
 // Stays below 1, which is kept for the last report.
@@ -184,10 +193,13 @@ bool import_run(const importer *tools, const char *name, const import_item *item
                         .members = ARENA_NEW(&memory, item_state *, count),
                         .bundles = ARENA_NEW(&memory, bundle, count)};
     bool has_memory = work.states && work.members && work.bundles;
-    for (uint32_t i = 0; has_memory && i < count; i++) {
-        work.states[i].item = items[i];
+    for (uint32_t i = 0; i < count; i++) {
+        work.early_count += !items[i].is_late;
         work.cost_us += items[i].cost_us;
     }
+    uint32_t next[2] = {0, work.early_count};
+    for (uint32_t i = 0; has_memory && i < count; i++)
+        work.states[next[items[i].is_late]++].item = items[i];
 
     if (has_memory && tools->report && work.cost_us >= LEAST_CACHED_US)
         make_and_report(&work, name);

@@ -33,6 +33,7 @@ typedef struct import_item {
     const import_recipe *recipe;
     void *subject;
     uint64_t cost_us; // Roughly how long one core takes to build it.
+    bool is_late;     // It needs the results of those that are not.
 } import_item;
 
 // Builds or loads every item. `name` is for the reports. False, with nothing done, when memory runs out.

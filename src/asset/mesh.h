@@ -2,8 +2,27 @@
 #pragma once
 
 #include "asset/cluster_shared.h"
+#include "asset/material.h"
+#include "asset/swatch.h"
 #include "base/error.h"
 #include "base/jobs.h"
+
+// What the mesh will be drawn with, so that its coarse levels can cover as much as it does.
+typedef struct mesh_material {
+    bool is_known;
+    bool double_sided;
+    const texture_swatch *mask; // NULL unless a texture cuts it out.
+    texture_use mask_use;
+    float mask_cutoff; // For the texture's alpha times the vertices'.
+} mesh_material;
+
+// `swatch` is that of the base colour's texture, or NULL.
+static inline mesh_material mesh_material_from(const asset_material *material, const texture_swatch *swatch)
+{
+    bool is_masked = material->alpha_cutoff > 0 && material->base_color.w > 0;
+    return (mesh_material){true, material->double_sided, is_masked ? swatch : NULL, material->textures[SLOT_BASE_COLOR],
+                           is_masked ? material->alpha_cutoff / material->base_color.w : 0};
+}
 
 // Borrowed arrays, tightly packed. All but the positions may be NULL.
 typedef struct mesh_source {
@@ -17,6 +36,7 @@ typedef struct mesh_source {
     const uint32_t *indices;
     bool needs_tangents;     // Generates them if there are normals and UVs, and no tangents.
     uint32_t tangent_uv_set; // The set that they are generated from.
+    mesh_material material;
 } mesh_source;
 
 typedef struct mesh_page {

@@ -19,6 +19,21 @@ static void add_array(cache_key *key, const void *array, size_t item_size, uint3
     *key = cache_key_add(*key, array, array ? item_size * count : 0);
 }
 
+static void add_material(cache_key *key, const mesh_material *material)
+{
+    const bool facts[] = {material->is_known, material->double_sided};
+    *key = cache_key_add(*key, facts, sizeof facts);
+    if (!material->mask)
+        return;
+
+    const texture_use *use = &material->mask_use;
+    const uint32_t numbers[] = {use->uv_set, use->sampler.wrap_u, use->sampler.wrap_v};
+    const float3 vectors[] = {use->u_from_uv1, use->v_from_uv1, {{material->mask_cutoff}}};
+    *key = cache_key_add(*key, numbers, sizeof numbers);
+    *key = cache_key_add(*key, vectors, sizeof vectors);
+    *key = cache_key_add(*key, material->mask, sizeof *material->mask);
+}
+
 // The source is listed by position, so that a field which is added to it and not to the key stops the build.
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 bool mesh_identify(const mesh_source *source, cache_key *key)
@@ -32,7 +47,8 @@ bool mesh_identify(const mesh_source *source, cache_key *key)
                              source->index_count,
                              source->indices,
                              source->needs_tangents,
-                             source->tangent_uv_set};
+                             source->tangent_uv_set,
+                             source->material};
     if (all.vertex_count > SURFACE_MAX_VERTICES || all.index_count > SURFACE_MAX_INDICES)
         return false;
 
@@ -46,6 +62,7 @@ bool mesh_identify(const mesh_source *source, cache_key *key)
     add_array(key, all.uvs[1], sizeof(float2), all.vertex_count);
     add_array(key, all.colors, sizeof(float4), all.vertex_count);
     add_array(key, all.indices, sizeof(uint32_t), all.index_count);
+    add_material(key, &all.material);
     return true;
 }
 
@@ -91,6 +108,6 @@ bool mesh_import(const mesh_source *source, const importer *tools, asset_mesh *m
     *mesh = (asset_mesh){0};
     lone_mesh lone = {.source = source, .mesh = mesh};
     import_item item = {&recipe, &lone,
-                        mesh_cost_us((source->indices ? source->index_count : source->vertex_count) / 3)};
+                        .cost_us = mesh_cost_us((source->indices ? source->index_count : source->vertex_count) / 3)};
     return import_run(tools, "mesh", &item, 1) ? error_forward(&lone.fault, error) : fail_memory(error);
 }

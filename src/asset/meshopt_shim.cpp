@@ -33,6 +33,14 @@ bool shim_renumber(uint32_t *numbers, const uint32_t *values, size_t count, size
     });
 }
 
+bool shim_number_positions(uint32_t *numbers, const float *positions, size_t count)
+{
+    return had_memory([&] {
+        const unsigned int *no_indices = nullptr;
+        meshopt_generateVertexRemap(numbers, no_indices, count, positions, count, sizeof(float[3]));
+    });
+}
+
 bool shim_build_meshlets(shim_meshlets *build)
 {
     return had_memory([&] {

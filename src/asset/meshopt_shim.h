@@ -16,6 +16,9 @@ bool shim_weld(uint32_t *welded, const uint32_t *indices, size_t index_count, si
 // Numbers the distinct `values` from 0, in the order in which they first appear.
 bool shim_renumber(uint32_t *numbers, const uint32_t *values, size_t count, size_t *distinct_count);
 
+// The same for positions, which are three floats each.
+bool shim_number_positions(uint32_t *numbers, const float *positions, size_t count);
+
 // The arguments and results of meshopt_buildMeshlets.
 typedef struct shim_meshlets {
     const uint32_t *indices;

@@ -132,6 +132,8 @@ static void close_reader(gltf_reader *reader)
         free(reader->files.items[i].data);
     for (uint32_t i = 0; i < reader->primitives.count; i++)
         mesh_free(&reader->primitives.items[i]->mesh);
+    for (uint32_t i = 0; reader->image_states && i < reader->images.count; i++)
+        free(reader->image_states[i].swatch);
 
     ARRAY_FREE(reader->files);
     ARRAY_FREE(reader->primitives);

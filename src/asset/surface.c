@@ -117,6 +117,15 @@ static void measure(surface *mesh)
     mesh->max = max;
 }
 
+// Adding zero turns -0 into 0, so that equal positions have equal bytes.
+float3 surface_snap(const surface *mesh, float3 position)
+{
+    double steps_per_unit = 1.0 / mesh->step;
+    for (int axis = 0; axis < 3; axis++)
+        position.raw[axis] = (float)(rint(position.raw[axis] * steps_per_unit) * mesh->step) + 0.0f;
+    return position;
+}
+
 static void snap_to_grid(surface *mesh)
 {
     measure(mesh);
@@ -124,13 +133,8 @@ static void snap_to_grid(surface *mesh)
     (void)frexpf(MAX(glms_vec3_max(mesh->max), -glms_vec3_min(mesh->min)), &exponent);
     mesh->step = ldexpf(1, MAX(exponent - FLT_MANT_DIG, FINEST_STEP_EXPONENT));
 
-    // Adding zero turns -0 into 0, so that equal positions have equal bytes.
-    double steps_per_unit = 1.0 / mesh->step;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        for (int axis = 0; axis < 3; axis++) {
-            float *coordinate = &mesh->positions[i].raw[axis];
-            *coordinate = (float)(rint(*coordinate * steps_per_unit) * mesh->step) + 0.0f;
-        }
+        mesh->positions[i] = surface_snap(mesh, mesh->positions[i]);
 }
 
 // Twice the triangle's area, along its normal. In doubles it is exact for grid positions, and cannot overflow.
@@ -142,49 +146,6 @@ static ql_point area_vector(const surface *mesh, const uint32_t *corners)
     ql_point a = {(double)second.x - first.x, (double)second.y - first.y, (double)second.z - first.z};
     ql_point b = {(double)third.x - first.x, (double)third.y - first.y, (double)third.z - first.z};
     return (ql_point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-// The finaliser of SplitMix64.
-static uint64_t scramble(uint64_t bits)
-{
-    bits = (bits ^ (bits >> 30u)) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ (bits >> 27u)) * 0x94d049bb133111ebu;
-    return bits ^ (bits >> 31u);
-}
-
-static uint64_t hash_position(const float3 *position)
-{
-    uint32_t words[3];
-    memcpy(words, position, sizeof words);
-    return scramble(scramble((uint64_t)words[0] << 32u | words[1]) + words[2]);
-}
-
-// Every edge adds a hash of its ends' positions and takes away that of its twin, so a closed surface sums to zero, with
-// no table of edges. One that is inside out shows its back faces, and its negative volume tells it apart.
-static bool is_closed(const surface *mesh)
-{
-    uint64_t unmatched = 0;
-    for (uint32_t first = 0; first < mesh->index_count; first += 3) {
-        uint64_t ends[3];
-        for (uint32_t corner = 0; corner < 3; corner++)
-            ends[corner] = hash_position(&mesh->positions[mesh->indices[first + corner]]);
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            uint64_t next = ends[(corner + 1) % 3];
-            unmatched += scramble(3 * ends[corner] + next) - scramble(3 * next + ends[corner]);
-        }
-    }
-    if (unmatched != 0)
-        return false;
-
-    double volume = 0;
-    double magnitude = 0;
-    for (uint32_t first = 0; first < mesh->index_count; first += 3) {
-        float3 corner = glms_vec3_sub(mesh->positions[mesh->indices[first]], mesh->min);
-        double tetrahedron = point_along(area_vector(mesh, &mesh->indices[first]), corner);
-        volume += tetrahedron;
-        magnitude += fabs(tetrahedron);
-    }
-    return volume >= -1e-6 * magnitude; // A sheet with both its sides has no volume but rounding.
 }
 
 static void drop_degenerate_triangles(surface *mesh)
@@ -287,7 +248,6 @@ bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error)
 
     snap_to_grid(mesh);
     measure(mesh);
-    mesh->closed = is_closed(mesh); // While it still has the slivers that seal T-junctions.
     drop_degenerate_triangles(mesh);
     if (mesh->index_count == 0)
         return true;

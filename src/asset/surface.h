@@ -22,12 +22,14 @@ typedef struct surface {
     uint32_t *indices; // No triangle is degenerate.
     float step;
     float3 min, max; // Of the vertices in use.
-    bool closed;
 } surface;
 
 // The caller frees the surface, whether or not this succeeds.
 bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error);
 void surface_free(surface *mesh);
+
+// The nearest position on the grid.
+float3 surface_snap(const surface *mesh, float3 position);
 
 // Appends a copy of each of these vertices. False when memory runs out.
 bool surface_copy_vertices(surface *mesh, const uint32_t *originals, uint32_t count);

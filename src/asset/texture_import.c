@@ -70,6 +70,7 @@ bool texture_import(const texture_source *source, const importer *tools, asset_t
         return false;
 
     lone_texture lone = {.source = *source, .texture = texture};
-    import_item item = {&recipe, &lone, texture_cost_us((uint64_t)source->width * source->height, source->compresses)};
+    import_item item = {&recipe, &lone,
+                        .cost_us = texture_cost_us((uint64_t)source->width * source->height, source->compresses)};
     return import_run(tools, "texture", &item, 1) ? error_forward(&lone.fault, error) : fail_memory(error);
 }

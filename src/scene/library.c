@@ -85,8 +85,11 @@ uint32_t library_add_texture(library *assets, const asset_texture *texture, ql_e
 
 void library_release_texture(library *assets, uint32_t index)
 {
-    if (pool_release(&assets->textures, index))
-        gpu_bitmap_destroy(assets->device, ((library_texture *)pool_at(&assets->textures, index))->bitmap);
+    library_texture *texture = pool_at(&assets->textures, index);
+    if (pool_release(&assets->textures, index)) {
+        gpu_bitmap_destroy(assets->device, texture->bitmap);
+        free(texture->swatch);
+    }
 }
 
 // One buffer holds the pages, then the clusters' bounds, their runs, and the pages' addresses.

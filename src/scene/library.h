@@ -11,7 +11,8 @@
 
 typedef struct library_texture {
     gpu_bitmap *bitmap;
-    texture_sampler sampler; // For one made through the API.
+    texture_sampler sampler; // For one made through the API,
+    texture_swatch *swatch;  // and so is this, if it is a cutout.
 } library_texture;
 
 typedef struct library_mesh {
@@ -25,6 +26,7 @@ typedef struct library_mesh {
 typedef struct library_material {
     uint32_t instance_flags;
     float padding;
+    mesh_material for_meshes;
 } library_material;
 
 // The arrays map the asset's own numbers to the library's.

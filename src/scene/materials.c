@@ -33,14 +33,17 @@ static gpu_material material_row(const asset_material *material)
         .wave = {float3_from(wave->amplitude), wave->frequency_hz, float3_from(wave->waves_per_unit), wave->reach}};
 }
 
-static library_material material_summary(const asset_material *material, const gpu_material *row)
+static library_material material_summary(const library *assets, const asset_material *material, const gpu_material *row)
 {
     float padding = glms_vec3_norm(row->wave.amplitude);
     bool is_textured = (row->flags & ((1U << SLOT_COUNT) - 1)) != 0;
     uint32_t program = padding > 0 ? MATERIAL_DEFORMED : is_textured ? MATERIAL_TEXTURED : MATERIAL_PLAIN;
     uint32_t flags = (material->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
                      program << INSTANCE_MATERIAL_SHIFT | (material->double_sided ? INSTANCE_DOUBLE_SIDED : 0);
-    return (library_material){flags, padding};
+    const library_texture *color = material->textures[SLOT_BASE_COLOR].present
+                                       ? pool_at(&assets->textures, row->maps[SLOT_BASE_COLOR].entry)
+                                       : NULL;
+    return (library_material){flags, padding, mesh_material_from(material, color ? color->swatch : NULL)};
 }
 
 uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,
@@ -63,7 +66,7 @@ uint32_t library_add_material(library *assets, const asset_material *material, c
         row->maps[slot] = (gpu_texture_use){use->u_from_uv1, textures[use->texture], use->v_from_uv1,
                                             sampler_for(assets->device, &use->sampler) << 1U | use->uv_set};
     }
-    *(library_material *)pool_at(&assets->materials, index) = material_summary(material, row);
+    *(library_material *)pool_at(&assets->materials, index) = material_summary(assets, material, row);
     return index;
 }
 

@@ -65,9 +65,10 @@ static void check_bounds(const asset_mesh *mesh, const cluster_bounds *bounds, c
     for (int i = 0; i < 3; i++) {
         float3 position = corners[i].position;
         assert_true(glms_vec3_distance(position, bounds->centre) <= bounds->radius);
+        assert_true(glms_vec3_distance(position, bounds->own.centre) <= bounds->own.radius);
         assert_true(glms_vec3_distance(position, mesh->centre) <= mesh->radius);
-        assert_true(glms_vec3_min(glms_vec3_sub(position, mesh->min)) >= 0);
-        assert_true(glms_vec3_max(glms_vec3_sub(position, mesh->max)) <= 0);
+        assert_true(glms_vec3_min(glms_vec3_sub(position, bounds->level ? mesh->lod_min : mesh->min)) >= 0);
+        assert_true(glms_vec3_max(glms_vec3_sub(position, bounds->level ? mesh->lod_max : mesh->max)) <= 0);
     }
 }
 
@@ -84,7 +85,8 @@ static void decode_cluster(const asset_mesh *mesh, const cluster_bounds *bounds,
     assert_in_range(vertex_count, 3, CLUSTER_MAX_VERTICES);
     assert_in_range(bounds->triangle_count, 1, CLUSTER_MAX_TRIANGLES);
     assert_int_equal(header->counts >> 8 & 0xff, bounds->triangle_count);
-    assert_true(decoded->corner_count / 3 + bounds->triangle_count <= mesh->triangle_count);
+    assert_int_equal(vertex_count, bounds->vertex_count);
+    decoded->vertex_count += vertex_count;
     decoded->flags_in_any |= header->counts >> 16;
     decoded->flags_in_all &= header->counts >> 16;
 
@@ -99,11 +101,49 @@ static void decode_cluster(const asset_mesh *mesh, const cluster_bounds *bounds,
     }
 }
 
+static bool is_fine(lod_error level, lod_cut cut)
+{
+    float distance = fmaxf(glms_vec3_distance(level.centre, cut.eye) - level.radius, 0);
+    return level.error <= cut.error + (cut.error_per_unit > 0 ? cut.error_per_unit * distance : 0);
+}
+
+static bool is_drawn(const cluster_bounds *bounds, lod_cut cut)
+{
+    return is_fine(bounds->own, cut) && !is_fine(bounds->coarser, cut);
+}
+
+decoded_mesh decode_cut(const asset_mesh *mesh, lod_cut cut)
+{
+    uint32_t triangle_count = 0;
+    for (uint32_t i = 0; i < mesh->cluster_count; i++)
+        triangle_count += is_drawn(&mesh->clusters[i], cut) ? mesh->clusters[i].triangle_count : 0;
+
+    decoded_mesh decoded = {test_allocate(triangle_count, sizeof(decoded_corner[3])), .flags_in_all = UINT32_MAX};
+    for (uint32_t i = 0; i < mesh->cluster_count; i++)
+        if (is_drawn(&mesh->clusters[i], cut))
+            decode_cluster(mesh, &mesh->clusters[i], &decoded);
+    return decoded;
+}
+
+static void check_errors(const cluster_bounds *bounds, const cluster_bounds *before)
+{
+    assert_true((bounds->own.error == 0) == (bounds->level == 0) && bounds->own.error < bounds->coarser.error);
+    assert_true(bounds->coarser.error <= before->coarser.error && bounds->page >= before->page);
+    if (bounds->coarser.error != LOD_NEVER_FINE)
+        assert_true(glms_vec3_distance(bounds->own.centre, bounds->coarser.centre) + bounds->own.radius <=
+                    bounds->coarser.radius);
+}
+
 decoded_mesh decode_mesh(const asset_mesh *mesh)
 {
-    decoded_mesh decoded = {test_allocate(mesh->triangle_count, sizeof(decoded_corner[3])), .flags_in_all = UINT32_MAX};
-    for (uint32_t i = 0; i < mesh->cluster_count; i++)
-        decode_cluster(mesh, &mesh->clusters[i], &decoded);
+    static decoded_corner corners[3 * CLUSTER_MAX_TRIANGLES];
+    for (uint32_t i = 0; i < mesh->cluster_count; i++) {
+        check_errors(&mesh->clusters[i], &mesh->clusters[i > 0 ? i - 1 : 0]);
+        if (mesh->clusters[i].level > 0)
+            decode_cluster(mesh, &mesh->clusters[i], &(decoded_mesh){corners});
+    }
+
+    decoded_mesh decoded = decode_cut(mesh, (lod_cut){0});
     assert_int_equal(decoded.corner_count, 3 * mesh->triangle_count);
     return decoded;
 }

@@ -177,7 +177,7 @@ TEST(a_file_is_never_served_stale_or_damaged)
     digest = check_cached(store, digest);
 
     const folder_files *files = list_files(store);
-    assert_true(files->count >= 5);
+    assert_true(files->count >= 4);
     for (uint32_t i = 0; i < files->count; i++) {
         byte_buffer entry = test_read(files->paths[i]);
         entry.data[entry.size / 2] ^= 1U;

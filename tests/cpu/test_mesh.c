@@ -74,7 +74,7 @@ TEST(every_triangle_and_attribute_comes_back)
     made.source.uvs[1] = tiled;
 
     asset_mesh mesh = build(&made.source);
-    assert_true(mesh.page_count > 1 && mesh.has_colors && !mesh.closed);
+    assert_true(mesh.page_count > 1 && mesh.has_colors);
     decoded_mesh decoded = decode_mesh(&mesh);
     mesh_free(&mesh);
     assert_int_equal(decoded.corner_count, made.source.index_count);
@@ -125,10 +125,13 @@ static void check_clusters(const mesh_source *source, double least_triangles, do
 {
     asset_mesh mesh = build(source);
     double radii = 0;
-    for (uint32_t i = 0; i < mesh.cluster_count; i++)
-        radii += mesh.clusters[i].radius;
-    assert_true(mesh.triangle_count >= least_triangles * mesh.cluster_count);
-    assert_true(radii <= most_radius * mesh.cluster_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < mesh.cluster_count; i++) {
+        radii += mesh.clusters[i].level == 0 ? mesh.clusters[i].radius : 0;
+        count += mesh.clusters[i].level == 0;
+    }
+    assert_true(mesh.triangle_count >= least_triangles * count);
+    assert_true(radii <= most_radius * count);
     mesh_free(&mesh);
 }
 
@@ -181,31 +184,6 @@ TEST(degenerate_triangles_are_dropped)
 
     source.index_count = 9;
     assert_int_equal(build(&source).cluster_count, 0);
-}
-
-static bool tetrahedron_is_closed(uint32_t face_count, uint32_t turned_faces)
-{
-    const float3 corners[] = {{{5, 0, 0}}, {{6, 0, 0}}, {{5, 1, 0}}, {{5, 0, 1}}};
-    const uint32_t faces[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
-    float3 positions[12];
-    float3 normals[12];
-    for (uint32_t i = 0; i < 12; i++) {
-        positions[i] = corners[faces[i / 3 < turned_faces ? i / 3 * 3 + 2 - i % 3 : i]];
-        normals[i] = random_direction();
-    }
-
-    asset_mesh mesh = build(&(mesh_source){3 * face_count, positions, .normals = normals});
-    bool closed = mesh.closed;
-    mesh_free(&mesh);
-    return closed;
-}
-
-TEST(closed_goes_by_positions)
-{
-    assert_true(tetrahedron_is_closed(4, 0));
-    assert_false(tetrahedron_is_closed(3, 0));
-    assert_false(tetrahedron_is_closed(4, 1));
-    assert_false(tetrahedron_is_closed(4, 4)); // Inside out, it shows only its back faces.
 }
 
 TEST(tangents_split_where_uvs_mirror)
@@ -293,7 +271,6 @@ int main(void)
         cmocka_unit_test(clusters_are_full_and_compact),
         cmocka_unit_test(any_size_of_mesh_keeps_its_shape),
         cmocka_unit_test(degenerate_triangles_are_dropped),
-        cmocka_unit_test(closed_goes_by_positions),
         cmocka_unit_test(tangents_split_where_uvs_mirror),
         cmocka_unit_test(tangents_are_weighted_by_angle),
         cmocka_unit_test(bad_normals_and_tangents_are_repaired),

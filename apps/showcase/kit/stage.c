@@ -60,8 +60,10 @@ stage_part stage_mesh(demo_stage *stage, const ql_mesh_desc *desc, ql_material m
     if (has_failed(stage) || desc->index_count == 0)
         return (stage_part){0};
 
+    ql_mesh_desc with_material = *desc;
+    with_material.material = material;
     stage_part part = {
-        .mesh = ql_mesh_create(stage->renderer, desc, &stage->error),
+        .mesh = ql_mesh_create(stage->renderer, &with_material, &stage->error),
         .material = material,
         .triangle_count = desc->index_count / 3,
     };

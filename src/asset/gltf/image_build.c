@@ -38,6 +38,11 @@ static alpha_range measure_alpha(const decoded_image *decoded)
     return (alpha_range){(float)least / 255, (float)most / 255};
 }
 
+static bool cuts_holes(const gltf_image *image)
+{
+    return image->alpha.least < image->alpha.most;
+}
+
 // NULL if the image is not used in this way.
 static asset_texture *texture_of(const gltf_image *image, ql_texture_kind kind)
 {
@@ -84,6 +89,11 @@ static bool build(void *subject, const importer *tools, progress *meter)
 
     bool cut_out = decoded.pixels && texture_of(image, QL_TEXTURE_CUTOUT);
     image->alpha = cut_out ? measure_alpha(&decoded) : (alpha_range){1, 1};
+    if (cuts_holes(image)) {
+        image->swatch = swatch_create(decoded.pixels, decoded.width, decoded.height);
+        if (!image->swatch)
+            fail_memory(image->fault);
+    }
     for (ql_texture_kind kind = 0; kind <= QL_TEXTURE_DATA; kind++) {
         asset_texture *texture = texture_of(image, kind);
         if (!texture)
@@ -97,7 +107,7 @@ static bool build(void *subject, const importer *tools, progress *meter)
         source.meter_share = 1.0 / count_uses(image);
 
         // An image with one alpha throughout has no holes to keep, and if it is all clear its colours are still wanted.
-        if (kind == QL_TEXTURE_CUTOUT && image->alpha.least == image->alpha.most)
+        if (kind == QL_TEXTURE_CUTOUT && !cuts_holes(image))
             source.kind = QL_TEXTURE_COLOR;
 
         if (decoded.pixels)
@@ -113,6 +123,8 @@ static void pass(cache_stream *stream, void *subject)
 {
     gltf_image *image = subject;
     cache_pass(stream, &image->alpha, sizeof image->alpha);
+    if (cuts_holes(image))
+        image->swatch = cache_pass_array(stream, image->swatch, sizeof *image->swatch);
     for (ql_texture_kind kind = 0; kind <= QL_TEXTURE_DATA; kind++)
         if (texture_of(image, kind))
             texture_pass(stream, texture_of(image, kind));
@@ -120,9 +132,12 @@ static void pass(cache_stream *stream, void *subject)
 
 static void discard(void *subject)
 {
+    gltf_image *image = subject;
+    free(image->swatch);
+    image->swatch = NULL;
     for (ql_texture_kind kind = 0; kind <= QL_TEXTURE_DATA; kind++)
-        if (texture_of(subject, kind))
-            texture_free(texture_of(subject, kind));
+        if (texture_of(image, kind))
+            texture_free(texture_of(image, kind));
 }
 
 import_item gltf_image_item(const gltf_reader *reader, uint32_t index)
@@ -131,5 +146,6 @@ import_item gltf_image_item(const gltf_reader *reader, uint32_t index)
     gltf_image *image = &reader->image_states[index];
     image->reader = reader;
     bool compresses = describe_use(image, QL_TEXTURE_COLOR).compresses;
-    return (import_item){&recipe, image, count_uses(image) * texture_cost_us(image->texel_count, compresses)};
+    return (import_item){&recipe, image,
+                         .cost_us = count_uses(image) * texture_cost_us(image->texel_count, compresses)};
 }

@@ -20,7 +20,8 @@ typedef struct gltf_image {
     ql_error *fault;                       // Why there are no pixels; NULL until it is wanted.
     uint32_t textures[TEXTURE_KIND_COUNT]; // The model's, for each kind; or GLTF_NONE.
     float alpha_cutoff;                    // That of the first material to cut it out.
-    alpha_range alpha;                     // Known once it is decoded.
+    alpha_range alpha;                     // Known once it is decoded,
+    texture_swatch *swatch;                // and so is this, if it cuts holes.
     const gltf_reader *reader;             // While it is built.
 } gltf_image;
 

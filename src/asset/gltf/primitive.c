@@ -41,12 +41,14 @@ static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t
     const gltf_accessor **streams = primitive->streams;
     const gltf_accessor *positions = streams[STREAM_POSITIONS];
     const gltf_material *state = gltf_use_material(reader, material);
+    primitive->material = &reader->model->materials[material];
+    primitive->mask = primitive->material->alpha_cutoff > 0 ? state->color_image : NULL;
     streams[STREAM_NORMALS] = find_attribute(reader, AT(attributes, "NORMAL"), positions, 3, 3);
     streams[STREAM_COLORS] = find_attribute(reader, AT(attributes, "COLOR_0"), positions, 3, 4);
     for (int set = 0; set < 2; set++)
         streams[STREAM_UVS_0 + set] = find_uvs(reader, attributes, positions, state->file_uv_sets[set]);
 
-    const texture_use *normal_map = &reader->model->materials[material].textures[SLOT_NORMAL];
+    const texture_use *normal_map = &primitive->material->textures[SLOT_NORMAL];
     primitive->tangent_uv_set = normal_map->present ? normal_map->uv_set : GLTF_NONE;
     if (normal_map->present && streams[STREAM_NORMALS])
         streams[STREAM_TANGENTS] = find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
@@ -107,8 +109,10 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
 // Returns its place among the reader's primitives, which an equal one may already have.
 static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primitive)
 {
-    char key[12 * (STREAM_COUNT + 2)];
-    int length = snprintf(key, sizeof key, "%u %u", primitive->mode, primitive->tangent_uv_set);
+    char key[12 * (STREAM_COUNT + 4)];
+    int length = snprintf(key, sizeof key, "%u %u %d %td", primitive->mode, primitive->tangent_uv_set,
+                          primitive->material->double_sided,
+                          primitive->mask ? primitive->material - reader->model->materials : -1);
     for (int i = 0; i < STREAM_COUNT; i++)
         length += snprintf(key + length, sizeof key - (size_t)length, " %td",
                            primitive->streams[i] ? primitive->streams[i] - reader->accessor_forms : -1);

@@ -28,6 +28,8 @@ typedef struct gltf_primitive {
     gltf_mode mode;
     uint32_t tangent_uv_set; // GLTF_NONE if there is no normal map.
     uint32_t triangle_count;
+    const asset_material *material; // The first that it is used with; the others cover as much.
+    const gltf_image *mask;         // The image that cuts it out, or NULL.
 
     // What building it gives.
     asset_mesh mesh;

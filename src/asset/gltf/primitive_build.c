@@ -82,6 +82,7 @@ static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *s
             return fail_memory(&primitive->fault);
     }
 
+    const texture_swatch *swatch = primitive->mask ? primitive->mask->swatch : NULL;
     bool needs_tangents = primitive->tangent_uv_set != GLTF_NONE;
     *source = (mesh_source){.vertex_count = vertex_count,
                             .positions = arrays[STREAM_POSITIONS],
@@ -92,7 +93,8 @@ static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *s
                             .index_count = corner_count,
                             .indices = picked ? NULL : corners,
                             .needs_tangents = needs_tangents,
-                            .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0};
+                            .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0,
+                            .material = mesh_material_from(primitive->material, swatch)};
     primitive->vertex_alpha = measure_alpha(source->colors, vertex_count);
     return true;
 }
@@ -136,5 +138,5 @@ static void discard(void *subject)
 import_item gltf_primitive_item(gltf_primitive *primitive)
 {
     static const import_recipe recipe = {identify, build, pass, discard};
-    return (import_item){&recipe, primitive, mesh_cost_us(primitive->triangle_count)};
+    return (import_item){&recipe, primitive, mesh_cost_us(primitive->triangle_count), primitive->mask != NULL};
 }

@@ -7,14 +7,13 @@
 #include "asset/lod/wedges.h"
 
 // With these weights, the root of a cost is close to the farthest that the surface moves.
-#define FACE_WEIGHT 0.4f
-#define BORDER_WEIGHT 2.0f // High, since another mesh may meet this one there.
-#define SEAM_WEIGHT 0.25f  // For each side, at full contrast.
-#define LIFT_WEIGHT 0.25f
+#define FACE_WEIGHT 0.08f
+#define BORDER_WEIGHT 0.5f // High, since another mesh may meet this one there.
+#define SEAM_WEIGHT 0.08f  // For each side, at full contrast.
+#define LIFT_WEIGHT 0.03f
 
-// An edge costs a 32nd of its length, however flat the surface. This keeps triangles well shaped, and leaves a vertex
-// every few dozen pixels for whatever bends the mesh as it is drawn.
-#define LENGTH_WEIGHT (1.0f / (32 * 32))
+// An edge costs a 64th of its length, however flat the surface, which keeps triangles well shaped.
+#define LENGTH_WEIGHT (1.0f / (64 * 64))
 
 // The corner that starts the edge which runs back along this corner's. Both ends' lists are searched in step, so the
 // time is that of the shorter.

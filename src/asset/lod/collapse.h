@@ -4,9 +4,6 @@
 #include "asset/lod/piece.h"
 #include "asset/lod/quadric.h"
 
-// Surface that is lost costs this much of its area: a convex thing covers a quarter of its own, on average.
-#define COST_OF_LOST_AREA 0.25f
-
 enum {
     MOST_WEDGE_PAIRS = 4
 };

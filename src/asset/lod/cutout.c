@@ -17,7 +17,8 @@ enum {
 #define GUESSED_CARD_OPACITY 0.6f
 
 typedef struct mask_sample {
-    float2 uv; // Of the texel's centre, in the texture.
+    float3 weights; // Of the corners.
+    float2 uv;      // Of the texel's centre, in the texture.
     float3 color;
     float alpha; // The texel's.
     bool is_solid;
@@ -52,7 +53,7 @@ static mask_sample sample_mask(const piece *work, uint32_t triangle, uint32_t in
 
     float2 uv = {{wrap(glms_vec3_dot(use->u_from_uv1, uv1), use->sampler.wrap_u),
                   wrap(glms_vec3_dot(use->v_from_uv1, uv1), use->sampler.wrap_v)}};
-    mask_sample found;
+    mask_sample found = {.weights = weights};
     const uint8_t *texel = swatch_texel(material->mask, uv, &found.uv);
     found.color = (float3){{texel[0], texel[1], texel[2]}};
     found.alpha = (float)texel[3] / 255;
@@ -73,17 +74,44 @@ static uint32_t sample_count(const piece *work, uint32_t triangle)
     return has_one_uv(work, triangle) ? 1 : SAMPLES_PER_TRIANGLE;
 }
 
-float cutout_opacity(const piece *work, uint32_t triangle, bool is_card)
+// Cuts a strip from each side, as wide as that corner's weight in `margins`.
+static void trim(veil *triangle, float3 margins)
+{
+    float scale = 1 - glms_vec3_hadd(margins);
+    float3 fixed = glms_vec3_zero();
+    for (int i = 0; i < 3; i++)
+        fixed = glms_vec3_muladds(triangle->corners[i], margins.raw[i], fixed);
+    for (int i = 0; i < 3; i++)
+        triangle->corners[i] = glms_vec3_muladds(triangle->corners[i], scale, fixed);
+    triangle->opacity = MIN(triangle->opacity / (scale * scale), 1);
+}
+
+veil cutout_veil(const piece *work, uint32_t triangle, bool is_card)
 {
     const mesh_material *material = work->source->material;
+    bool is_guessed = !material->is_known && is_card && work->source->mesh->uvs[0];
+    veil made = {.opacity = is_guessed ? GUESSED_CARD_OPACITY : 1};
+    for (uint32_t i = 0; i < 3; i++)
+        made.corners[i] = corner_position(work, 3 * triangle + i);
     if (!material->mask)
-        return !material->is_known && is_card && work->source->mesh->uvs[0] ? GUESSED_CARD_OPACITY : 1;
+        return made;
 
     uint32_t count = sample_count(work, triangle);
     uint32_t solid = 0;
-    for (uint32_t i = 0; i < count; i++)
-        solid += sample_mask(work, triangle, i).is_solid;
-    return (float)solid / (float)count;
+    float3 margins = glms_vec3_one();
+    for (uint32_t i = 0; i < count; i++) {
+        mask_sample found = sample_mask(work, triangle, i);
+        solid += found.is_solid;
+        margins = found.is_solid ? glms_vec3_minv(margins, found.weights) : margins;
+    }
+    made.opacity = (float)solid / (float)count;
+
+    // A card's rim is usually clear, and it is the rims that would make a crown's outline.
+    if (solid > 0 && solid < count) {
+        float widest = 1 - sqrtf(made.opacity);
+        trim(&made, glms_vec3_scale(margins, widest / MAX(glms_vec3_hadd(margins), widest)));
+    }
+    return made;
 }
 
 // Of the solid samples, the one that is nearest their mean colour and most surely opaque.
@@ -115,7 +143,7 @@ static bool choose_texel(const piece *work, const uint32_t *triangles, uint32_t 
     return has_holes && solid_count > 0;
 }
 
-bool cutout_fill(piece *work, const uint32_t *triangles, uint32_t count)
+void cutout_fill(piece *work, const uint32_t *triangles, uint32_t count)
 {
     const texture_use *use = &work->source->material->mask_use;
     float3 u = use->u_from_uv1;
@@ -124,17 +152,16 @@ bool cutout_fill(piece *work, const uint32_t *triangles, uint32_t count)
     float2 texel = {{0, 0}};
     if (!work->source->material->mask || !work->source->mesh->uvs[use->uv_set] || !isnormal(determinant) ||
         !choose_texel(work, triangles, count, &texel))
-        return false;
+        return;
 
     float2 uv = {{((texel.x - u.z) * v.y - (texel.y - v.z) * u.y) / determinant,
                   ((texel.y - v.z) * u.x - (texel.x - u.z) * v.x) / determinant}};
     if (!(glms_vec2_norm(uv) <= SURFACE_MAX_COORDINATE))
-        return false;
+        return;
 
     for (uint32_t i = 0; i < 3 * count; i++) {
         wedge_values *values = corner_values(work, 3 * triangles[i / 3] + i % 3);
         values->uvs[use->uv_set] = uv;
         values->color.w = 1;
     }
-    return true;
 }

@@ -8,6 +8,8 @@
 
 #include "asset/lod/wedges.h"
 
+#define COST_OF_LOST_AREA 0.1f // Under what it covered, since plumping gives most of it back.
+
 typedef struct damage {
     float old_area, new_area;
     float shading;

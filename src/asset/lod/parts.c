@@ -1,7 +1,6 @@
 // Finds a piece's separate parts, and pairs them for thinning.
 #include "asset/lod/parts.h"
 
-#include "asset/lod/collapse.h"
 #include "asset/lod/cutout.h"
 
 #include <float.h>
@@ -11,20 +10,6 @@ enum {
     SOLID_LEAST_TRIANGLES = 4,
     MOST_NEIGHBOURS_TRIED = 96, // In each direction.
 };
-
-static bool is_card(const part *item)
-{
-    const float least_facing = 0.6f; // A half sphere has 0.5.
-    return glms_vec3_norm(item->look.facing) > least_facing;
-}
-
-veil part_veil(const piece *work, const part *item, uint32_t triangle)
-{
-    veil made = {.opacity = cutout_opacity(work, triangle, item->least_count < SOLID_LEAST_TRIANGLES)};
-    for (uint32_t i = 0; i < 3; i++)
-        made.corners[i] = corner_position(work, 3 * triangle + i);
-    return made;
-}
 
 static uint32_t find_root(uint32_t *parents, uint32_t point)
 {
@@ -95,10 +80,11 @@ static void describe(const part_list *parts, part *item)
         area += glms_vec3_norm(cross);
     }
 
-    // A solid must not turn into a card, which would have no back.
-    item->least_count = is_card(item) ? 1 : SOLID_LEAST_TRIANGLES;
+    const float least_facing = 0.6f; // A half sphere has 0.5.
+    item->is_card = glms_vec3_norm(item->look.facing) > least_facing;
+    item->least_count = item->is_card ? 1 : SOLID_LEAST_TRIANGLES; // A solid that became a card would have no back.
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
-        parts->originals[i] = part_veil(work, item, parts->triangles[i]);
+        parts->originals[i] = cutout_veil(work, parts->triangles[i], item->is_card);
         moments own = moments_of_triangle(parts->originals[i].corners, parts->originals[i].opacity);
         moments_add(&item->whole, &own);
     }
@@ -109,7 +95,7 @@ static void estimate_exposure(part_list *parts)
 {
     moments cards = {0};
     for (uint32_t i = 0; i < parts->count; i++)
-        if (is_card(&parts->items[i]))
+        if (parts->items[i].is_card)
             moments_add(&cards, &parts->items[i].whole);
 
     mat3s axes = principal_axes(&cards.spread);
@@ -117,7 +103,7 @@ static void estimate_exposure(part_list *parts)
     float outline = 2 * (half.x * half.y + half.y * half.z + half.z * half.x);
     float layers = outline > 0 ? cards.area / 2 / outline : 0;
     for (uint32_t i = 0; i < parts->count; i++)
-        parts->items[i].exposure = is_card(&parts->items[i]) ? 1 / MAX(layers, 1) : 1;
+        parts->items[i].exposure = parts->items[i].is_card ? 1 / MAX(layers, 1) : 1;
 }
 
 static int compare_ranks(const void *first, const void *second)
@@ -176,7 +162,8 @@ bool parts_find(part_list *parts, piece *work)
 
 float part_vanishing_cost(const part *item)
 {
-    return COST_OF_LOST_AREA * item->whole.area * item->exposure;
+    // On average a card covers half its area, and a convex solid a quarter.
+    return item->whole.area / (item->is_card ? 2 : 4) * item->exposure;
 }
 
 // A squared length: how far apart two parts are, and how different in shape and look.

@@ -24,7 +24,7 @@ typedef struct part {
     uint32_t match; // The likest part when that was last looked for.
     uint32_t rank;  // In `sorted`.
     float exposure; // The share of it that other parts are not expected to hide.
-    bool has_changed;
+    bool is_card, has_changed;
 } part;
 
 typedef struct ranked_part {
@@ -51,6 +51,3 @@ float part_vanishing_cost(const part *item);
 // Finds the part's match and the cost of dropping it in that one's favour. False if there is no other part.
 bool part_plan_drop(const part_list *parts, uint32_t index, float *cost);
 void part_drop(part_list *parts, uint32_t index);
-
-// One of the piece's triangles as it now is.
-veil part_veil(const piece *work, const part *item, uint32_t triangle);

@@ -117,15 +117,16 @@ static void add_small_part(regrower *work, uint32_t index)
 {
     const part_list *parts = work->parts;
     const part *item = &parts->items[index];
-    bool turns_solid = item->has_changed && cutout_fill(parts->work, parts->triangles + item->first, item->count);
+    if (item->has_changed)
+        cutout_fill(parts->work, parts->triangles + item->first, item->count);
 
     growth plan = {.item = item, .triangles = work->rest + work->veil_count, .swell = 1};
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
         if (parts->work->is_removed[parts->triangles[i]])
             continue;
         veil *triangle = &plan.triangles[plan.count++];
-        *triangle = item->has_changed ? part_veil(parts->work, item, parts->triangles[i]) : parts->originals[i];
-        triangle->opacity = turns_solid ? 1 : triangle->opacity;
+        *triangle =
+            item->has_changed ? cutout_veil(parts->work, parts->triangles[i], item->is_card) : parts->originals[i];
         moments own = moments_of_triangle(triangle->corners, triangle->opacity);
         moments_add(&plan.own, &own);
     }

@@ -15,6 +15,7 @@ enum {
         8, // A collapse that would fold a triangle waits for twice the cost, as its neighbours may move.
     MOST_FOLD_DELAYS = 3,
     MOST_PASSES = 3,
+    FEWEST_LOOSE_TRIANGLES = 8, // Fewer cannot cover the right amount from every side.
 };
 
 #define COLLAPSE_SHARE_OF_VANISHING 0.5f // So a part is down to its fewest triangles before it is dropped.
@@ -135,10 +136,12 @@ bool piece_simplify(piece *work, const simplify_request *request, float *error)
     if (!state.queue.next || !state.delays)
         return false;
 
-    // The whole mesh has no later grouping to hope for, so in the end it may fold.
-    for (int pass = 1; pass <= MOST_PASSES && work->live_count > request->triangle_count; pass++) {
-        state.allows_folds = request->outline && pass == MOST_PASSES;
-        run_pass(&state, request->triangle_count);
+    uint32_t wanted = request->triangle_count;
+    if (request->outline && state.parts.count > FEWEST_LOOSE_TRIANGLES / 2)
+        wanted = MAX(wanted, FEWEST_LOOSE_TRIANGLES);
+    for (int pass = 1; pass <= MOST_PASSES && work->live_count > wanted; pass++) {
+        state.allows_folds = request->outline && pass == MOST_PASSES; // It has no later grouping to hope for.
+        run_pass(&state, wanted);
     }
 
     // Levels stray independently, so their errors add as squares.

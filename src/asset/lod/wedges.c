@@ -5,6 +5,8 @@ enum {
     MOST_KEPT_WEDGES = 8 // At one point. It bounds the work at the hub of a great fan.
 };
 
+#define SLIDING_WEIGHT 0.3f // A triangle slides by less than its corner does.
+
 float sliding_cost(const piece *work, uint32_t corner, float gap)
 {
     if (gap == 0)
@@ -17,7 +19,7 @@ float sliding_cost(const piece *work, uint32_t corner, float gap)
         lengths += glms_vec3_distance2(corner_position(work, corner), corner_position(work, other));
         uv_lengths += uv_gap(corner_values(work, corner), corner_values(work, other));
     }
-    return gap < uv_lengths / 2 ? lengths * (gap / uv_lengths) : lengths / 2;
+    return SLIDING_WEIGHT * lengths * (gap < uv_lengths / 2 ? gap / uv_lengths : 0.5f);
 }
 
 typedef struct wedge_use {

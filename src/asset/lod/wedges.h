@@ -29,12 +29,13 @@ static inline float uv_gap(const wedge_values *a, const wedge_values *b)
     return sum;
 }
 
-// The cost of a gap in shading at one corner of a triangle: its integral, of which a linear fall leaves a sixth. So a
-// faint change may be wide. It levels off, since a speck of a few pixels is as good as filtered whatever its contrast.
+// The cost of a gap in shading at one corner of a triangle: half its integral, of which a linear fall leaves a sixth.
+// So a faint change may be wide. It levels off, since a speck of a few pixels is as good as filtered whatever its
+// contrast.
 static inline float shading_cost(float gap, float area)
 {
     const float strongest_gap = 0.15f;
-    return area / 6 * gap * strongest_gap / (gap + strongest_gap);
+    return area / 12 * gap * strongest_gap / (gap + strongest_gap);
 }
 
 // The cost of a gap in UVs at this corner: how far its triangle's texture slides, which is at most right across it.

@@ -41,6 +41,8 @@ cutout cutout_open(gpu_material_pointer material)
     return mask;
 }
 
+const float FEWEST_MASK_TEXELS = 1024; // A smaller mip cannot keep the share of the texture that is solid.
+
 // `value` is an interpolated cutout_corner, and the other two are its change for a pixel across and down. The mip is
 // chosen by the pixel's area, which keeps slanted leaves sharp at the cost of a single tap.
 bool cutout_is_solid(cutout mask, vec4 value, vec4 across, vec4 down)
@@ -49,7 +51,8 @@ bool cutout_is_solid(cutout mask, vec4 value, vec4 across, vec4 down)
     float alpha = mask.alpha * here.z;
     if (mask.is_textured) {
         mat2 footprint = mat2(across.xy - here.xy * across.w, down.xy - here.xy * down.w) / value.w;
-        float mip = 0.5 * log2(max(abs(determinant(footprint)) * mask.entry.texel_count, 1e-9));
+        float area = min(abs(determinant(footprint)), 1.0 / FEWEST_MASK_TEXELS);
+        float mip = 0.5 * log2(max(area * mask.entry.texel_count, 1e-9));
         alpha *= textureLod(SAMPLER_OF(mask.entry, mask.use), here.xy, mip).a;
     }
     return alpha >= mask.cutoff * (1 - 1e-5); // An alpha that equals the cutoff must survive the division above.

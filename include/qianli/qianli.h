@@ -17,6 +17,7 @@
 #include <qianli/world.h>
 #include <qianli/light.h>
 #include <qianli/view.h>
+#include <qianli/query.h>
 #include <qianli/picture.h>
 
 #endif

@@ -28,6 +28,7 @@ typedef struct ql_mesh { uint64_t id; } ql_mesh;
 typedef struct ql_model { uint64_t id; } ql_model;
 typedef struct ql_object { uint64_t id; } ql_object;
 typedef struct ql_light { uint64_t id; } ql_light;
+typedef struct ql_query { uint64_t id; } ql_query;
 
 typedef struct ql_vec2 { float x, y; } ql_vec2;
 typedef struct ql_vec3 { float x, y, z; } ql_vec3;

@@ -36,6 +36,7 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
         (importer){renderer->workers, &renderer->store, wants_compression(renderer->device, desc->texture_compression),
                    desc->progress, desc->progress_user};
     library_init(&renderer->assets, renderer->device);
+    renderer->queries.item_size = sizeof(query);
     renderer->frame = graph_create(renderer->device, desc->validate);
     return renderer->frame || fail_memory(error);
 }
@@ -62,6 +63,7 @@ void ql_renderer_destroy(ql_renderer *renderer)
     gpu_bitmap_destroy(renderer->device, renderer->reflectance.bitmap);
     library_free(&renderer->assets);
     graph_destroy(renderer->frame);
+    pool_free(&renderer->queries);
     gpu_destroy(renderer->device);
     jobs_destroy(renderer->workers);
     cache_close(&renderer->store);

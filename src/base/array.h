@@ -14,6 +14,8 @@
         uint32_t count, capacity; \
     }
 
+typedef ARRAY(uint32_t) index_list;
+
 // Makes room for `wanted` items in all; new room is zeroed. False, with the array unchanged, when memory runs out.
 #define ARRAY_RESERVE(array, wanted) \
     ((wanted) <= (array).capacity || \

@@ -71,6 +71,17 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
         shared->sky = sky_update(frame, &world->sky, &world->settings.sky, &world->contents, &shared->suns);
 }
 
+static void answer_queries(const stage *at, visibility seen)
+{
+    graph_section(at->frame, "queries");
+    queried_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
+    for (uint32_t i = 0; views && i < at->batch.count; i++)
+        views[i] = (queried_view){&at->prepared->shapes[i], &at->batch.views[i]->queries};
+    if (views)
+        queries_answer(at->frame,
+                       &(queries_job){&at->renderer->queries, &at->world->scene, at->prepared->views, views, seen});
+}
+
 static sun_shadows draw_shadows(const stage *at)
 {
     graph_section(at->frame, "shadows");
@@ -144,6 +155,8 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
 
     resolve_job seen = {&world->scene, views, draw_geometry(&at),
                         is_averaged ? still_footprint_px(&settings->still) : 1};
+
+    answer_queries(&at, seen.seen);
 
     graph_section(frame, "resolve");
     if (!is_lit)

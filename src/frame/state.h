@@ -2,6 +2,7 @@
 #pragma once
 
 #include "features/lamps/lamps.h"
+#include "features/queries/queries.h"
 #include "frame/settings.h"
 
 struct ql_renderer {
@@ -18,6 +19,7 @@ struct ql_renderer {
     reflectance_table reflectance;
     geometry_demand camera_demand, shadow_demand, probe_demand;
     lamp_demand lamps;
+    pool queries;             // Of every view, since a frame may finish after its view is gone.
     uint32_t partial_shadows; // Counts the times that casters were left out for want of a pipeline.
     raster_split measured_split;
     bool has_measured_split;
@@ -50,6 +52,7 @@ struct ql_view {
     gpu_buffer exposure;
     shadow_history shadows;
     occlusion_history occlusion;
+    index_list queries;
     gpu_bitmap *picture;
     uint2 picture_size;         // Zero until a frame has drawn it.
     ql_picture *wanted_picture; // Where its still goes, during a capture.

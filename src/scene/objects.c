@@ -17,12 +17,26 @@ static void count_instance(scene *world, const gpu_instance *row, int64_t change
     world->census.instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
 }
 
-static void add_to_bounds(scene *world, const gpu_instance *row, const affine *world_from_mesh)
+static ql_bounds instance_box(const scene *world, const gpu_instance *row, const affine *from_mesh)
 {
     const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
-    ql_bounds box = bounds_of_box(world_from_mesh, glms_vec3_subs(mesh->min, row->padding),
-                                  glms_vec3_adds(mesh->max, row->padding));
+    return bounds_of_box(from_mesh, glms_vec3_subs(mesh->min, row->padding), glms_vec3_adds(mesh->max, row->padding));
+}
+
+static void add_to_bounds(scene *world, const gpu_instance *row, const affine *world_from_mesh)
+{
+    ql_bounds box = instance_box(world, row, world_from_mesh);
     bounds_add(&world->bounds, &box);
+}
+
+ql_bounds scene_object_box(const scene *world, uint32_t index)
+{
+    const scene_object *object = pool_at(&world->objects, index);
+    if (object->model != NO_INDEX)
+        return library_model_at(world->assets, object->model)->asset.info.bounds;
+
+    affine unmoved = affine_identity();
+    return instance_box(world, table_row(&world->instance_table, object->first_instance), &unmoved);
 }
 
 static void place_instance(scene *world, gpu_instance *row, const affine *world_from_mesh)

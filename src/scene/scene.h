@@ -87,6 +87,9 @@ uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *erro
 void scene_move_object(scene *world, uint32_t index, const ql_transform *transform);
 void scene_remove_object(scene *world, uint32_t index);
 
+// A box round the object, in its own space.
+ql_bounds scene_object_box(const scene *world, uint32_t index);
+
 // Makes `bounds` exact. This visits every instance, if any has moved or gone.
 void scene_tighten_bounds(scene *world);
 

@@ -8,8 +8,6 @@
 #include "scene/table.h"
 #include "scene/tree_shared.h"
 
-typedef ARRAY(uint32_t) index_list;
-
 typedef struct tree_member {
     uint32_t leaf;    // Meaningful once it is placed.
     bool is_placed;   // In a leaf.

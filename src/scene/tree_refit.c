@@ -44,9 +44,7 @@ static void refit_level(tree *space, graph *frame, uint32_t level, refit_params 
     graph_pass *pass = graph_compute_variant(frame, &shader_refit, level);
     graph_read_buffer(pass, uploads);
     graph_write_buffer(pass, boxes);
-    uint3 threads = {MIN(params.stale_count, LIST_GROUPS_IN_A_ROW) * BRANCH_WIDTH,
-                     divide_up(params.stale_count, LIST_GROUPS_IN_A_ROW), 1};
-    graph_dispatch(pass, threads, &params, sizeof params);
+    graph_dispatch(pass, list_threads(params.stale_count, BRANCH_WIDTH), &params, sizeof params);
 }
 
 tree_frame tree_refit(tree *space, graph *frame, gpu_scene tables, graph_buffer uploads)

@@ -16,7 +16,7 @@ struct volume {
 // Where a volume lies in a picture.
 struct footprint {
     ivec4 pixels;  // The first and last whose centres it may cover.
-    float nearest; // No depth in it is greater.
+    float nearest; // No depth in it is greater. 0 past an orthographic view's far plane.
 };
 
 volume sphere_volume(vec3 centre, float radius)
@@ -77,7 +77,7 @@ footprint volume_footprint(volume bounds, vec4 rows[4], uvec2 size)
     float nearest = (clip.z + volume_reach(bounds, rows[2].xyz)) / least_w;
     vec4 pixels =
         vec4(clamp(ceil(middle - reach), vec2(0), vec2(size)), clamp(floor(middle + reach), vec2(-1), size - 1.0));
-    return nearest > 0 ? footprint(ivec4(pixels), nearest) : nowhere;
+    return footprint(ivec4(pixels), max(nearest, 0));
 }
 
 #endif

@@ -25,7 +25,7 @@ uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster)
 
     uvec2 size = params.views.at[view_index].size;
     footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, size);
-    if (footprint_is_empty(place))
+    if (footprint_is_empty(place) || place.nearest == 0)
         return DRAW_NEVER;
     if (is_depth_only || gpu_address(params.occluders) == 0)
         return DRAW_NOW;

@@ -20,14 +20,18 @@ typedef struct view_array {
     uint3 size; // z is how many.
 } view_array;
 
+static inline int32_t cell_of(double coordinate_m)
+{
+    return (int32_t)lrint(CLAMP(coordinate_m / CELL_M, -1e9, 1e9));
+}
+
 // Splits a place into a cell and an offset of at most half a cell.
 static inline void split_position(ql_point position, int3 *cell, float3 *offset)
 {
-    double x = nearbyint(position.x / CELL_M);
-    double y = nearbyint(position.y / CELL_M);
-    double z = nearbyint(position.z / CELL_M);
-    *cell = (int3){(int32_t)CLAMP(x, -1e9, 1e9), (int32_t)CLAMP(y, -1e9, 1e9), (int32_t)CLAMP(z, -1e9, 1e9)};
-    *offset = point_offset(position, (ql_point){x * CELL_M, y * CELL_M, z * CELL_M});
+    int3 whole = {cell_of(position.x), cell_of(position.y), cell_of(position.z)};
+    *cell = whole;
+    *offset = point_offset(position,
+                           (ql_point){(double)whole.x * CELL_M, (double)whole.y * CELL_M, (double)whole.z * CELL_M});
 }
 
 // Fills the geometry. Each pixel is sampled `jitter_px` from its centre.

@@ -124,6 +124,16 @@ static bool place_crowd(crowd *scene)
         scene->places[i] = desc.transform.position;
         scene->objects[i] = ql_object_create(scene->world, &desc);
     }
+
+    // Those that move are brought to the front.
+    scene->moving = scene->moving < scene->count ? scene->moving : scene->count;
+    for (uint32_t i = 0; i < scene->moving; i++) {
+        uint32_t which = i * (scene->count / scene->moving);
+        ql_point place = scene->places[which];
+        scene->places[which] = scene->places[i];
+        scene->places[i] = place;
+        scene->objects[i] = scene->objects[which];
+    }
     return ql_renderer_check(scene->renderer, &scene->error);
 }
 
@@ -150,11 +160,10 @@ static bool draw_frame(crowd *scene, uint32_t frame, frame_timings *timings)
     double start_ms = clock_ms();
     aim_camera(scene, time_s, false);
     for (uint32_t i = 0; i < scene->moving; i++) {
-        uint32_t which = i * (scene->count / scene->moving);
-        ql_point place = scene->places[which];
+        ql_point place = scene->places[i];
         place.x += (i % 7 - 3.0) * time_s;
         place.z += (i % 5 - 2.0) * time_s;
-        ql_object_set_position(scene->world, scene->objects[which], place);
+        ql_object_set_position(scene->world, scene->objects[i], place);
     }
     double moving_ms = clock_ms() - start_ms;
     if (!ql_renderer_draw(scene->renderer, &scene->error) || !ql_renderer_wait(scene->renderer, &scene->error))

@@ -1,8 +1,6 @@
 // Argument checks.
 #include "api/checks.h"
 
-#include <string.h>
-
 void keep_fault(ql_renderer *renderer, const ql_error *fault)
 {
     log_message(&renderer->log, QL_LOG_ERROR, "%s", fault->message);
@@ -33,21 +31,4 @@ uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, c
         keep_fault(renderer, &error);
     }
     return index;
-}
-
-bool are_finite(const void *floats, size_t size)
-{
-    bool finite = true;
-    for (size_t offset = 0; offset < size; offset += sizeof(float)) {
-        float value;
-        memcpy(&value, (const char *)floats + offset, sizeof value);
-        finite &= isfinite(value) != 0;
-    }
-    return finite;
-}
-
-bool is_in_world(ql_point point)
-{
-    const double limit_m = 6e10;
-    return fabs(point.x) < limit_m && fabs(point.y) < limit_m && fabs(point.z) < limit_m;
 }

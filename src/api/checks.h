@@ -3,6 +3,8 @@
 
 #include "frame/state.h"
 
+#include <string.h>
+
 // Logs a fault of a call that has no ql_error, and keeps it if it is the first.
 void keep_fault(ql_renderer *renderer, const ql_error *fault);
 
@@ -21,7 +23,20 @@ uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, c
 
 // Whether every float in a run of them, such as a vector or a colour, is finite.
 #define IS_FINITE(floats) are_finite(&(floats), sizeof(floats))
-bool are_finite(const void *floats, size_t size);
+static inline bool are_finite(const void *floats, size_t size)
+{
+    bool finite = true;
+    for (size_t offset = 0; offset < size; offset += sizeof(float)) {
+        float value;
+        memcpy(&value, (const char *)floats + offset, sizeof value);
+        finite &= isfinite(value) != 0;
+    }
+    return finite;
+}
 
 // Finite, and within the 60 million kilometres that cells can count.
-bool is_in_world(ql_point point);
+static inline bool is_in_world(ql_point point)
+{
+    const double limit_m = 6e10;
+    return fabs(point.x) < limit_m && fabs(point.y) < limit_m && fabs(point.z) < limit_m;
+}

@@ -106,34 +106,26 @@ void ql_object_destroy(ql_world *world, ql_object object)
         scene_remove_object(&world->contents, index);
 }
 
-static ql_transform transform_of(const ql_world *world, uint32_t index)
-{
-    return ((const scene_object *)pool_at(&world->contents.objects, index))->transform;
-}
-
 ql_transform ql_object_transform(ql_world *world, ql_object object)
 {
     uint32_t index = FIND_OBJECT(world, object);
-    return index == NO_INDEX ? (ql_transform){0} : transform_of(world, index);
+    return index == NO_INDEX ? (ql_transform){0}
+                             : ((const scene_object *)pool_at(&world->contents.objects, index))->transform;
 }
 
 void ql_object_set_transform(ql_world *world, ql_object object, const ql_transform *transform)
 {
     uint32_t index = FIND_OBJECT(world, object);
     if (index != NO_INDEX && check_transform(world, transform, __func__))
-        scene_move_object(&world->contents, index, transform);
+        *scene_move_object(&world->contents, index) = *transform;
 }
 
 void ql_object_set_position(ql_world *world, ql_object object, ql_point position)
 {
     uint32_t index = FIND_OBJECT(world, object);
-    if (index == NO_INDEX)
-        return;
-
-    ql_transform transform = transform_of(world, index);
-    transform.position = position;
-    if (check_transform(world, &transform, __func__))
-        scene_move_object(&world->contents, index, &transform);
+    if (index != NO_INDEX && REQUIRE(world->renderer, is_in_world(position),
+                                     "the position holds a NaN, an infinity or a place beyond 6e10 m"))
+        scene_move_object(&world->contents, index)->position = position;
 }
 
 uint32_t ql_object_number(ql_world *world, ql_object object)

@@ -1,6 +1,8 @@
 // Growable arrays.
 #include "base/array.h"
 
+#include "base/system.h"
+
 #include <string.h>
 
 bool array_grow(void *address_of_items, uint32_t *capacity, size_t wanted, size_t item_size)
@@ -17,6 +19,7 @@ bool array_grow(void *address_of_items, uint32_t *capacity, size_t wanted, size_
     if (!items)
         return false;
 
+    system_expect_scattered_use(items, grown * item_size);
     memset(items + *capacity * item_size, 0, (grown - *capacity) * item_size);
     memcpy(address_of_items, &items, sizeof items);
     *capacity = (uint32_t)grown;

@@ -36,13 +36,6 @@ affine affine_from_transform(const ql_transform *transform)
     return (affine){scaled_rotation(transform->rotation, is_scaled ? scale : (ql_vec3){1, 1, 1}), transform->position};
 }
 
-ql_point affine_apply(const affine *transform, ql_point point)
-{
-    ql_point result = point_add_scaled(transform->translation, transform->linear.col[0], point.x);
-    result = point_add_scaled(result, transform->linear.col[1], point.y);
-    return point_add_scaled(result, transform->linear.col[2], point.z);
-}
-
 affine affine_multiply(const affine *outer, const affine *inner)
 {
     return (affine){glms_mat3_mul(outer->linear, inner->linear), affine_apply(outer, inner->translation)};
@@ -54,19 +47,6 @@ bool affine_is_finite(const affine *transform)
     return isfinite(image.x + image.y + image.z);
 }
 
-float affine_largest_scale(const affine *transform)
-{
-    // Gershgorin's bound on the largest eigenvalue of the Gram matrix, which is diagonal without shear.
-    const float3 *axis = transform->linear.col;
-    float xy = fabsf(glms_vec3_dot(axis[0], axis[1]));
-    float xz = fabsf(glms_vec3_dot(axis[0], axis[2]));
-    float yz = fabsf(glms_vec3_dot(axis[1], axis[2]));
-    float x = glms_vec3_norm2(axis[0]) + xy + xz;
-    float y = glms_vec3_norm2(axis[1]) + xy + yz;
-    float z = glms_vec3_norm2(axis[2]) + xz + yz;
-    return sqrtf(MAX(x, MAX(y, z)));
-}
-
 ql_bounds bounds_empty(void)
 {
     return (ql_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -75,25 +55,6 @@ ql_bounds bounds_empty(void)
 bool bounds_is_empty(const ql_bounds *bounds)
 {
     return bounds->min.x > bounds->max.x;
-}
-
-void bounds_add(ql_bounds *bounds, const ql_bounds *other)
-{
-    bounds->min = (ql_point){MIN(bounds->min.x, other->min.x), MIN(bounds->min.y, other->min.y),
-                             MIN(bounds->min.z, other->min.z)};
-    bounds->max = (ql_point){MAX(bounds->max.x, other->max.x), MAX(bounds->max.y, other->max.y),
-                             MAX(bounds->max.z, other->max.z)};
-}
-
-ql_bounds bounds_of_box(const affine *transform, float3 min, float3 max)
-{
-    float3 middle = glms_vec3_center(min, max);
-    float3 reach = {{0, 0, 0}};
-    for (int axis = 0; axis < 3; axis++)
-        reach = glms_vec3_muladds(glms_vec3_abs(transform->linear.col[axis]), max.raw[axis] - middle.raw[axis], reach);
-
-    ql_point centre = affine_apply(transform, (ql_point){middle.x, middle.y, middle.z});
-    return (ql_bounds){point_add_scaled(centre, reach, -1), point_add_scaled(centre, reach, 1)};
 }
 
 ql_point bounds_centre(const ql_bounds *bounds)

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -189,4 +190,12 @@ double system_clock_ms(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+void system_expect_scattered_use(void *memory, size_t size)
+{
+    const size_t least_size = 4 << 20;
+    size_t into_page = size < least_size ? 0 : (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= least_size)
+        madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
 }

@@ -70,12 +70,14 @@ static void begin_change(scene *world)
 // Keeps where an instance was drawn, for its velocity. Without the memory for that, it merely has none.
 static void remember_placement(scene *world, gpu_instance *row)
 {
-    if (row->moved_step == world->step || !table_extend(&world->motion_table, world->motion_count + 1))
+    table *motions = &world->motion_table;
+    if (row->moved_step == world->step ||
+        (world->motion_count == motions->count && !table_extend(motions, motions->count + 1)))
         return;
 
     row->moved_step = world->step;
     row->motion = world->motion_count++;
-    *(gpu_placement *)table_edit(&world->motion_table, row->motion) = row->placement;
+    *(gpu_placement *)table_edit(motions, row->motion) = row->placement;
 }
 
 // Puts a new instance at the head of the object's chain.
@@ -159,7 +161,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
 
     begin_change(world);
     *(scene_object *)pool_at(&world->objects, index) =
-        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX};
+        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX, .is_moving = false};
     if (source->model != NO_INDEX)
         pool_retain(&world->assets->models, source->model);
 
@@ -172,27 +174,60 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
     return NO_INDEX;
 }
 
-void scene_move_object(scene *world, uint32_t index, const ql_transform *transform)
+static void apply_move(scene *world, scene_object *object, const affine *placement)
 {
-    begin_change(world);
-    world->bounds_are_loose = true;
-    scene_object *object = pool_at(&world->objects, index);
-    object->transform = *transform;
-    affine placement = affine_from_transform(transform);
+    object->is_moving = false;
     const asset_model *model =
         object->model == NO_INDEX ? NULL : &library_model_at(world->assets, object->model)->asset;
 
     for (uint32_t at = object->first_instance, part = 0; at != NO_INDEX; at = *next_instance(world, at), part++) {
         gpu_instance *row = table_edit(&world->instance_table, at);
-        affine world_from_mesh = model ? affine_multiply(&placement, &model->parts[part].model_from_mesh) : placement;
+        affine of_part;
+        if (model)
+            of_part = affine_multiply(placement, &model->parts[part].model_from_mesh);
         remember_placement(world, row);
-        place_instance(world, row, &world_from_mesh);
+        place_instance(world, row, model ? &of_part : placement);
         tree_move(&world->space, at);
     }
     for (uint32_t at = object->first_light, i = 0; model && at != NO_INDEX; at = scene_light_at(world, at)->next, i++) {
-        ql_light_desc desc = placed_light(&model->lights[i], &placement);
+        ql_light_desc desc = placed_light(&model->lights[i], placement);
         scene_set_light(world, at, &desc, NULL);
     }
+}
+
+ql_transform *scene_move_object(scene *world, uint32_t index)
+{
+    begin_change(world);
+    scene_object *object = pool_at(&world->objects, index);
+    if (!object->is_moving) {
+        if (world->move_count == MOVES_IN_A_BATCH)
+            scene_apply_moves(world);
+        world->moves[world->move_count++] = index;
+    }
+    object->is_moving = true;
+    return &object->transform;
+}
+
+// In a large world nearly all of a move's cost is waiting for memory, so the whole batch's is asked for first.
+void scene_apply_moves(scene *world)
+{
+    affine placements[MOVES_IN_A_BATCH];
+    for (uint32_t i = 0; i < world->move_count; i++) {
+        const scene_object *object = pool_at(&world->objects, world->moves[i]);
+        placements[i] = affine_from_transform(&object->transform);
+        uint32_t instance = object->first_instance;
+        if (instance != NO_INDEX) {
+            table_prefetch(&world->instance_table, instance);
+            __builtin_prefetch(next_instance(world, instance));
+            __builtin_prefetch(&world->space.members.items[instance]);
+        }
+    }
+
+    for (uint32_t i = 0; i < world->move_count; i++)
+        if (pool_is_live(&world->objects, world->moves[i]))
+            apply_move(world, pool_at(&world->objects, world->moves[i]), &placements[i]);
+    world->bounds_are_loose |= world->move_count > 0;
+    world->move_count = 0;
 }
 
 void scene_remove_object(scene *world, uint32_t index)
@@ -230,6 +265,7 @@ static affine placement_affine(const gpu_placement *placement)
 
 void scene_tighten_bounds(scene *world)
 {
+    scene_apply_moves(world);
     if (!world->bounds_are_loose)
         return;
 

@@ -39,6 +39,7 @@ float2 split_time(double time_s)
 
 scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
 {
+    scene_apply_moves(world);
     library *assets = world->assets;
     scene_frame drawn = {.source = world, .tables.time_s = split_time(world->time_s), .uploads = uploads};
     drawn.tables.instances = table_upload(&world->instance_table, frame, uploads);

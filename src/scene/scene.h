@@ -7,6 +7,7 @@
 enum {
     MOST_INSTANCES = 16000000, // Ids are exact in a float.
     MOST_LIGHTS = 1000000,
+    MOVES_IN_A_BATCH = 64,
 };
 
 typedef struct scene_object {
@@ -14,6 +15,7 @@ typedef struct scene_object {
     uint32_t model;          // NO_INDEX for a lone mesh.
     uint32_t first_instance; // Chains that run in the order of the model's parts and lights.
     uint32_t first_light;
+    bool is_moving; // Its transform has yet to be applied.
 } scene_object;
 
 typedef struct scene_light {
@@ -50,6 +52,8 @@ typedef struct scene {
     bool step_is_drawn;
     table motion_table;
     uint32_t motion_count;
+    uint32_t moves[MOVES_IN_A_BATCH]; // Objects that are moving.
+    uint32_t move_count;
 } scene;
 
 // The scene in one frame.
@@ -84,7 +88,9 @@ typedef struct object_source {
 uint32_t scene_add_object(scene *world, const object_source *source, ql_error *error);
 uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *error);
 
-void scene_move_object(scene *world, uint32_t index, const ql_transform *transform);
+// The object's transform, for the caller to change at once. The rest of the scene follows at scene_apply_moves.
+ql_transform *scene_move_object(scene *world, uint32_t index);
+void scene_apply_moves(scene *world);
 void scene_remove_object(scene *world, uint32_t index);
 
 // A box round the object, in its own space.

@@ -8,6 +8,7 @@
 extern const gpu_shader shader_scatter;
 
 enum {
+    PREFETCHED_ROWS = 16,
     MOST_SCATTERED_BYTES = 64 << 20 // Keeps the dispatch within one row of groups.
 };
 
@@ -38,14 +39,20 @@ static void scatter_changed(table *rows, graph *frame, graph_buffer uploads)
     uint32_t count = rows->changed.count;
     void *mapped;
     gpu_address values = graph_constants_mapped(frame, count * rows->row_size, &mapped);
-    for (uint32_t i = 0; mapped && i < count; i++)
-        memcpy((char *)mapped + i * rows->row_size, table_row(rows, rows->changed.items[i]), rows->row_size);
+    const uint32_t *changed = rows->changed.items;
+    for (uint32_t first = 0, end = 0; mapped && first < count; first = end) {
+        for (end = first + 1; end < count && changed[end] == changed[end - 1] + 1;)
+            end++;
+        table_prefetch(rows, changed[MIN(end + PREFETCHED_ROWS, count - 1)]);
+        memcpy((char *)mapped + first * rows->row_size, table_row(rows, changed[first]),
+               (end - first) * rows->row_size);
+    }
 
     uint32_t pairs_per_row = (uint32_t)(rows->row_size / sizeof(uint2));
     graph_pass *pass = graph_compute(frame, &shader_scatter);
     graph_combine_buffer(pass, uploads);
     GRAPH_DISPATCH(pass, ((uint3){count * pairs_per_row, 1, 1}), scatter_params,
-                   .rows = graph_constants(frame, rows->changed.items, count * sizeof(uint32_t)), .values = values,
+                   .rows = graph_constants(frame, changed, count * sizeof(uint32_t)), .values = values,
                    .table = rows->buffer.address, .pairs_per_row = pairs_per_row, .pair_count = count * pairs_per_row);
 }
 
@@ -53,7 +60,7 @@ gpu_address table_upload(table *rows, graph *frame, graph_buffer uploads)
 {
     uint32_t changed = rows->changed.count;
     bool is_lost = rows->buffer.size < rows->count * rows->row_size || rows->failures != graph_failures(frame);
-    if (is_lost || changed > rows->count / 2 || changed * rows->row_size > MOST_SCATTERED_BYTES)
+    if (is_lost || changed * rows->row_size > MOST_SCATTERED_BYTES)
         upload_whole(rows, frame);
     else if (changed > 0)
         scatter_changed(rows, frame, uploads);

@@ -32,6 +32,13 @@ static inline void *table_edit(table *rows, uint32_t index)
     return rows->rows + index * rows->row_size;
 }
 
+static inline void table_prefetch(const table *rows, uint32_t index)
+{
+    __builtin_prefetch(table_row(rows, index));
+    __builtin_prefetch((const char *)table_row(rows, index + 1) - 1);
+    __builtin_prefetch(&rows->is_changed.items[index]);
+}
+
 // Returns the GPU copy's address. Passes that read it declare a read of `uploads`, which stands for every table.
 gpu_address table_upload(table *rows, graph *frame, graph_buffer uploads);
 void table_free(table *rows, gpu *device);

@@ -9,8 +9,8 @@ enum {
     AXIS_BITS = 19,
     SIZE_BITS = 6,
     OCTAVES_IN_A_SIZE = 3,
-    FEWEST_SETTLED = 128, // In a frame, of the instances that moved,
-    SETTLED_SHARE = 32,   // and one in this many besides.
+    FEWEST_SETTLED = 32, // In a frame, of the instances that moved,
+    SETTLED_SHARE = 128, // and one in this many besides.
 };
 
 // Where a key belongs: which of the tree's nodes, and which of that node's leaves.

@@ -45,6 +45,7 @@ static graph_pass *add_cull(const drawing *state, const gpu_shader *shader, grap
     // The first phase marks, in the list that it reads, what it leaves for the second.
     graph_pass *pass = drawing_add_stage(state, shader, 0, (graph_buffer){0}, output);
     graph_write_buffer(pass, input);
+    graph_combine_buffer(pass, state->lists.clusters);
     graph_read_buffer(pass, state->job->scene->space.boxes);
     graph_read_buffer(pass, state->occluders);
     return pass;
@@ -71,7 +72,7 @@ void cull_phase(const drawing *state)
                        (uint3){space->node_count * BRANCH_WIDTH, 1, job->views.size.z}, &params, sizeof params);
     graph_indirect(add_cull(state, &shader_cull_instances, lists->visits, lists->chunks), lists->counters,
                    list_offset(LIST_VISITS, 0), &params, sizeof params);
-    graph_indirect(add_cull(state, &shader_cull_clusters, lists->chunks, lists->clusters), lists->counters,
+    graph_indirect(add_cull(state, &shader_cull_clusters, lists->chunks, (graph_buffer){0}), lists->counters,
                    list_offset(LIST_CHUNKS, 0), &params, sizeof params);
 }
 

@@ -1,4 +1,4 @@
-// What the culling passes share: their parameters, the test of a volume, and the error that a view allows.
+// What the culling passes share: their parameters, and the test of a volume.
 //
 // Occlusion has two phases: Haar and Aaltonen 2015, "GPU-Driven Rendering Pipelines". The first draws what the last
 // frame's depth does not hide, and the second tests the rest against the depth that the first drew. Only the second
@@ -51,19 +51,4 @@ uint judge_branch(uint view_index, uint branch)
     vec3 centre = eye_from_world(view, box.cell, box.centre);
     vec3 half_size = box.half_size + VOLUME_ROUNDING * (abs(box.centre) + abs(view.offset));
     return judge(view_index, box_volume(centre, half_size), centre, false);
-}
-
-// The error, in the mesh's units, that spans the allowed pixels at a distance. It goes by distance and not by depth, so
-// that turning the camera changes no level. The neighbours across a cut must come to exactly the same answer.
-float allowed_error(gpu_view view, gpu_instance instance, uint tier, float distance_m)
-{
-    const float stand_in_px = 16;
-    if (tier == SLOT_TIERS - 1)
-        return LOD_NEVER_FINE / 2;
-
-    // A simplified surface may miss all of a deformation.
-    float error_px = tier == 0 ? params.error_px : stand_in_px * max(params.error_px, 1);
-    precise float error = error_px * view_spread(view, max(distance_m, 0)) / (view.focal_px * instance.scale);
-    precise float left = error - instance.padding;
-    return min(max(left, 0), LOD_NEVER_FINE / 2);
 }

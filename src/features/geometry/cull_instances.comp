@@ -1,9 +1,11 @@
 #version 460
 // One group for each visited leaf: tests its instances, and lists in chunks those clusters of theirs that are near the
-// right level of detail.
+// right level of detail. If there are only a few, as for most instances of a large world, it makes the cut itself.
 #include "gpu/prelude.glsl"
 
 #include "features/geometry/cull.glsl"
+
+#include "features/geometry/cut.glsl"
 
 layout(local_size_x = BRANCH_WIDTH) in;
 
@@ -18,12 +20,12 @@ cluster_run run_for(gpu_mesh mesh, float error)
     return mesh.runs.at[step - mesh.first_step];
 }
 
-candidates find_candidates(gpu_view view, gpu_instance instance, gpu_mesh mesh, float distance_m, uint tier)
+candidates find_candidates(sighting seen, float distance_m)
 {
-    float reach_m = 1.001 * mesh.error_reach * instance.scale + 1e-5 * distance_m;
-    cluster_run far = run_for(mesh, allowed_error(view, instance, tier, distance_m + reach_m));
-    cluster_run near = run_for(mesh, allowed_error(view, instance, tier, distance_m - reach_m));
-    return candidates(far.first, near.end - far.first, near.slots_before_end - far.slots_before_first, tier);
+    float reach_m = 1.001 * seen.mesh.error_reach * seen.instance.scale + 1e-5 * distance_m;
+    cluster_run far = run_for(seen.mesh, allowed_error(seen, distance_m + reach_m));
+    cluster_run near = run_for(seen.mesh, allowed_error(seen, distance_m - reach_m));
+    return candidates(far.first, near.end - far.first, near.slots_before_end - far.slots_before_first, seen.tier);
 }
 
 // Every active thread names the same program and tier.
@@ -38,16 +40,16 @@ bool book_slots(uint program, uint tier, uint slots)
            params.counters.at[0].shares[program].room[tier];
 }
 
-candidates book_candidates(gpu_view view, gpu_instance instance, gpu_mesh mesh, float distance_m)
+candidates book_candidates(sighting seen, float distance_m)
 {
-    uint own_program = instance.placement.flags % RASTER_PROGRAMS;
-    for (uint tier = 0; tier < SLOT_TIERS; tier++) {
-        candidates found = find_candidates(view, instance, mesh, distance_m, tier);
+    uint own_program = seen.instance.placement.flags % RASTER_PROGRAMS;
+    for (seen.tier = 0; seen.tier < SLOT_TIERS; seen.tier++) {
+        candidates found = find_candidates(seen, distance_m);
         bool is_booked = false;
         [[unroll]] for (uint program = 0; program < RASTER_PROGRAMS; program++)
         {
             if (program == own_program)
-                is_booked = book_slots(program, tier, found.slots);
+                is_booked = book_slots(program, seen.tier, found.slots);
         }
         if (is_booked)
             return found;
@@ -55,23 +57,28 @@ candidates book_candidates(gpu_view view, gpu_instance instance, gpu_mesh mesh, 
     return candidates(0, 0, 0, 0);
 }
 
-uint test_instance(uint index, uint view_index, out candidates found)
+// Leaves in `found` the clusters that are still to be tested.
+uint test_instance(sighting seen, inout candidates found)
 {
-    found = candidates(0, 0, 0, 0);
-    gpu_instance instance = params.scene.instances.at[index];
-    uint flags = instance.placement.flags;
+    const uint most_cut_here = 4;
+    uint flags = seen.instance.placement.flags;
     if ((is_depth_only && (flags & INSTANCE_CASTS_SHADOW) == 0) ||
         (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
         return DRAW_NEVER;
 
-    gpu_view view = params.views.at[view_index];
-    gpu_mesh mesh = params.scene.meshes.at[instance.mesh];
-    posed_instance posed = instance_pose(params.scene, instance, view, false);
-    volume bounds = instance_volume(instance, mesh, posed.now);
-    uint verdict = judge(view_index, bounds, pose_point(posed.last, mesh.centre), false);
-    if (verdict == DRAW_NOW)
-        found = book_candidates(view, instance, mesh, length(bounds.centre));
-    return verdict;
+    volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
+    uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), false);
+    if (verdict != DRAW_NOW)
+        return verdict;
+
+    found = book_candidates(seen, length(bounds.centre));
+    seen.tier = found.tier;
+    for (; found.count > 0 && found.count <= most_cut_here; found.count--) {
+        cluster_bounds stored = seen.mesh.clusters.at[found.first + found.count - 1];
+        if (is_wanted(seen, stored))
+            list_cluster(seen, stored);
+    }
+    return DRAW_NOW;
 }
 
 // `whole` stands for all of an instance's chunks, which start at `place`. Writes every so many of them.
@@ -124,7 +131,7 @@ void main()
 
     uint instance = branch.at[0].children[thread];
     candidates found = candidates(0, 0, 0, 0);
-    if (is_due && test_instance(instance, view_index, found) == DRAW_LATER)
+    if (is_due && test_instance(sight(instance, view_index, 0), found) == DRAW_LATER)
         atomicOr(visit.at[0].waiting[thread / 32], 1u << thread % 32);
     list_chunks(instance, view_index, found);
 }

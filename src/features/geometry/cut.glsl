@@ -1,0 +1,95 @@
+// Makes the LOD cut, and bins its clusters by raster program. Karis, Stubbe and Wihlidal 2021, "A Deep Dive into Nanite
+// Virtualized Geometry".
+
+// An instance in a view, with the tier that it booked.
+struct sighting {
+    uint instance_index, view_index, tier;
+    gpu_instance instance;
+    gpu_mesh mesh;
+    gpu_view view;
+    posed_instance posed;
+};
+
+sighting sight(uint instance_index, uint view_index, uint tier)
+{
+    gpu_instance instance = params.scene.instances.at[instance_index];
+    gpu_view view = params.views.at[view_index];
+    return sighting(instance_index, view_index, tier, instance, params.scene.meshes.at[instance.mesh], view,
+                    instance_pose(params.scene, instance, view, false));
+}
+
+// The error, in the mesh's units, that spans the allowed pixels at a distance. It goes by distance and not by depth, so
+// that turning the camera changes no level. The neighbours across a cut must come to exactly the same answer.
+float allowed_error(sighting seen, float distance_m)
+{
+    const float stand_in_px = 16;
+    if (seen.tier == SLOT_TIERS - 1)
+        return LOD_NEVER_FINE / 2;
+
+    float error_px = seen.tier == 0 ? params.error_px : stand_in_px * max(params.error_px, 1);
+    precise float error =
+        error_px * view_spread(seen.view, max(distance_m, 0)) / (seen.view.focal_px * seen.instance.scale);
+    precise float left = error - seen.instance.padding; // A simplified surface may miss all of a deformation.
+    return min(max(left, 0), LOD_NEVER_FINE / 2);
+}
+
+bool is_fine(sighting seen, lod_error error)
+{
+    vec3 centre = pose_point(seen.posed.now, error.centre);
+    precise float distance_m = sqrt(apply_row(vec4(centre, 0), centre)) - error.radius * seen.instance.scale;
+    return error.error <= allowed_error(seen, distance_m);
+}
+
+bool faces_away(sighting seen, cluster_bounds stored)
+{
+    uint deciding = INSTANCE_KEEPS_ANGLES | INSTANCE_DOUBLE_SIDED | PROGRAM_DEFORMED;
+    if (is_depth_only || (seen.instance.placement.flags & deciding) != INSTANCE_KEEPS_ANGLES)
+        return false;
+
+    volume bounds = cluster_volume(seen.instance, stored, seen.posed.now);
+    vec4 cone = unpackSnorm4x8(stored.cone);
+    vec3 axis = pose_linear(seen.posed.now) * cone.xyz / seen.instance.scale;
+    if (seen.view.perspective > 0)
+        return dot(bounds.centre, axis) > cone.w * length(bounds.centre) + bounds.radius;
+    return cone.w < 1 && dot(seen.view.forward, axis) > cone.w;
+}
+
+bool is_wanted(sighting seen, cluster_bounds stored)
+{
+    return is_fine(seen, stored.own) && !is_fine(seen, stored.coarser) && !faces_away(seen, stored);
+}
+
+// Every active thread names the same kind and program. The instance booked the slots, so there is room.
+void fill_slots(uint kind, uint program, visible_cluster visible, uint slots)
+{
+    uint place = list_append(list_at(kind + program), slots);
+    for (uint piece = 0; piece < slots; piece++)
+        params.clusters.at[slot_of(kind, program, place + piece)] =
+            visible_cluster(visible.data, visible.instance, visible.bits | VISIBLE_BITS(0, 0, 0, piece));
+}
+
+void list_cluster(sighting seen, cluster_bounds stored)
+{
+    gpu_address page = seen.mesh.pages.at[stored.page];
+    if (page == 0)
+        return;
+
+    uint flags = seen.instance.placement.flags;
+    visible_cluster visible = visible_cluster(page + stored.page_offset, seen.instance_index,
+                                              VISIBLE_BITS(seen.view_index, stored.level, flags, 0));
+    [[unroll]] for (uint program = 0; program < RASTER_PROGRAMS; program++)
+    {
+        if (flags % RASTER_PROGRAMS != program)
+            continue;
+        if (stored.triangle_count > MOST_TRIANGLES_IN_PIECES)
+            fill_slots(LIST_CLUSTERS, program, visible, 1);
+        else
+            fill_slots(LIST_PIECES, program, visible, CLUSTER_SLOTS(stored.triangle_count));
+    }
+
+    if (!is_depth_only) {
+        uint total = subgroupAdd(stored.triangle_count);
+        if (subgroupElect())
+            atomicAdd(params.counters.at[0].triangles, uint64_t(total));
+    }
+}

@@ -4,6 +4,7 @@
 #include "base/shared.h"
 
 #include <cglm/struct.h>
+#include <float.h>
 #include <math.h>
 #include <qianli/types.h>
 
@@ -62,8 +63,29 @@ typedef struct affine {
 
 affine affine_identity(void);
 
+// Written out, since cglm's way passes through memory and costs several times as much, for every object that moves.
+static inline mat3s scaled_rotation(ql_quat turn, ql_vec3 scale)
+{
+    float length_squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
+    float twice = length_squared > FLT_MIN ? 2 / length_squared : 0;
+    float x = turn.x * twice;
+    float y = turn.y * twice;
+    float z = turn.z * twice;
+    return (mat3s){.raw = {{(1 - y * turn.y - z * turn.z) * scale.x, (x * turn.y + z * turn.w) * scale.x,
+                            (x * turn.z - y * turn.w) * scale.x},
+                           {(x * turn.y - z * turn.w) * scale.y, (1 - x * turn.x - z * turn.z) * scale.y,
+                            (y * turn.z + x * turn.w) * scale.y},
+                           {(x * turn.z + y * turn.w) * scale.z, (y * turn.z - x * turn.w) * scale.z,
+                            (1 - x * turn.x - y * turn.y) * scale.z}}};
+}
+
 // Applies the defaults of ql_transform: a zero rotation is none, and a zero scale is 1.
-affine affine_from_transform(const ql_transform *transform);
+static inline affine affine_from_transform(const ql_transform *transform)
+{
+    ql_vec3 scale = transform->scale;
+    bool is_scaled = scale.x != 0 || scale.y != 0 || scale.z != 0;
+    return (affine){scaled_rotation(transform->rotation, is_scaled ? scale : (ql_vec3){1, 1, 1}), transform->position};
+}
 
 // `outer` after `inner`.
 affine affine_multiply(const affine *outer, const affine *inner);

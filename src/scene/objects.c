@@ -63,21 +63,17 @@ static void begin_change(scene *world)
     if (world->step_is_drawn) {
         world->step++;
         world->step_is_drawn = false;
-        world->motion_count = 0;
+        world->movers.count = 0;
     }
 }
 
-// Keeps where an instance was drawn, for its velocity. Without the memory for that, it merely has none.
-static void remember_placement(scene *world, gpu_instance *row)
+// Has the GPU keep where an instance was drawn, for its velocity. Without the memory for that, it merely has none.
+static void remember_placement(scene *world, uint32_t index, gpu_instance *row)
 {
-    table *motions = &world->motion_table;
-    if (row->moved_step == world->step ||
-        (world->motion_count == motions->count && !table_extend(motions, motions->count + 1)))
-        return;
-
-    row->moved_step = world->step;
-    row->motion = world->motion_count++;
-    *(gpu_placement *)table_edit(motions, row->motion) = row->placement;
+    if (row->moved_step != world->step && ARRAY_PUSH(world->movers, index)) {
+        row->moved_step = world->step;
+        row->motion = world->movers.count - 1;
+    }
 }
 
 // Puts a new instance at the head of the object's chain.
@@ -185,7 +181,7 @@ static void apply_move(scene *world, scene_object *object, const affine *placeme
         affine of_part;
         if (model)
             of_part = affine_multiply(placement, &model->parts[part].model_from_mesh);
-        remember_placement(world, row);
+        remember_placement(world, at, row);
         place_instance(world, row, model ? &of_part : placement);
         tree_move(&world->space, at);
     }

@@ -1,6 +1,8 @@
 // A scene's life, and its upload.
 #include "scene/scene.h"
 
+extern const gpu_shader shader_keep_placements;
+
 void scene_init(scene *world, library *assets)
 {
     *world = (scene){.assets = assets,
@@ -9,7 +11,7 @@ void scene_init(scene *world, library *assets)
                      .lights.item_size = sizeof(scene_light),
                      .instance_table.row_size = sizeof(gpu_instance),
                      .lamp_table.row_size = sizeof(gpu_lamp),
-                     .motion_table.row_size = sizeof(gpu_placement),
+
                      .bounds = bounds_empty(),
                      .step = 1};
     tree_init(&world->space);
@@ -26,7 +28,8 @@ void scene_free(scene *world)
     pool_free(&world->lights);
     table_free(&world->instance_table, world->assets->device);
     table_free(&world->lamp_table, world->assets->device);
-    table_free(&world->motion_table, world->assets->device);
+    gpu_buffer_destroy(world->assets->device, &world->motions);
+    ARRAY_FREE(world->movers);
     tree_free(&world->space, world->assets->device);
     ARRAY_FREE(world->suns);
 }
@@ -37,13 +40,40 @@ float2 split_time(double time_s)
     return (float2){{(float)coarse_s, (float)(time_s - coarse_s)}};
 }
 
+// Copies the movers' placements out of the GPU's rows, before those are changed. After a failed frame it waits for the
+// new rows instead, and the movers have no velocity.
+static void keep_placements(scene *world, graph *frame, graph_buffer uploads)
+{
+    gpu *device = graph_device(frame);
+    uint32_t count = world->movers.count;
+    if (world->motions.size < count * sizeof(gpu_placement)) {
+        gpu_buffer_destroy(device, &world->motions);
+        if (!gpu_buffer_create(device, GPU_MEMORY_DEVICE, world->movers.capacity * sizeof(gpu_placement),
+                               &world->motions))
+            graph_fail(frame, QL_ERROR_MEMORY, "the device has no memory for the objects that moved");
+    }
+
+    graph_pass *pass = graph_compute(frame, &shader_keep_placements);
+    graph_write_buffer(pass, uploads);
+    GRAPH_DISPATCH(pass, ((uint3){count, 1, 1}), keep_placements_params,
+                   .instances = world->instance_table.buffer.address,
+                   .movers = graph_constants(frame, world->movers.items, count * sizeof(uint32_t)),
+                   .motions = world->motions.address, .count = count);
+}
+
 scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
 {
     scene_apply_moves(world);
     library *assets = world->assets;
     scene_frame drawn = {.source = world, .tables.time_s = split_time(world->time_s), .uploads = uploads};
+    bool has_failed = world->instance_table.failures != graph_failures(frame);
+    if (world->movers.count > 0 && !world->step_is_drawn && !has_failed)
+        keep_placements(world, frame, uploads);
     drawn.tables.instances = table_upload(&world->instance_table, frame, uploads);
-    drawn.tables.motions = table_upload(&world->motion_table, frame, uploads);
+    if (world->movers.count > 0 && has_failed)
+        keep_placements(world, frame, uploads);
+
+    drawn.tables.motions = world->motions.address;
     drawn.tables.meshes = table_upload(&assets->mesh_table, frame, uploads);
     drawn.tables.materials = table_upload(&assets->material_table, frame, uploads);
     drawn.tables.texture_table = table_upload(&assets->texture_table, frame, uploads);

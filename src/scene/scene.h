@@ -50,8 +50,8 @@ typedef struct scene {
     // A step is all the moves between two frames. Earlier placements are kept for the latest step only.
     uint32_t step;
     bool step_is_drawn;
-    table motion_table;
-    uint32_t motion_count;
+    index_list movers;                // The instances that have moved in it,
+    gpu_buffer motions;               // and where each was before.
     uint32_t moves[MOVES_IN_A_BATCH]; // Objects that are moving.
     uint32_t move_count;
 } scene;

@@ -136,6 +136,15 @@ GPU_STRUCT(gpu_lamp)
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lamp, 16);
 
+GPU_STRUCT(keep_placements_params)
+{
+    GPU_POINTER(gpu_instance) instances;
+    GPU_POINTER(uint) movers;
+    gpu_address motions;
+    uint count;
+    uint unused;
+};
+
 GPU_STRUCT(gpu_scene)
 {
     GPU_POINTER(gpu_instance) instances;

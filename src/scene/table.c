@@ -23,15 +23,13 @@ bool table_extend(table *rows, uint32_t count)
     return true;
 }
 
+// Into a new buffer, since the copy comes before the frame's passes, and one of those may want the old rows.
 static void upload_whole(table *rows, graph *frame)
 {
     gpu *device = graph_device(frame);
-    if (rows->buffer.size < rows->count * rows->row_size) {
-        gpu_buffer_destroy(device, &rows->buffer);
-        if (!gpu_buffer_create(device, GPU_MEMORY_DEVICE, rows->capacity * rows->row_size, &rows->buffer))
-            return;
-    }
-    gpu_upload(device, &rows->buffer, 0, rows->rows, rows->count * rows->row_size);
+    gpu_buffer_destroy(device, &rows->buffer);
+    if (rows->count > 0 && gpu_buffer_create(device, GPU_MEMORY_DEVICE, rows->capacity * rows->row_size, &rows->buffer))
+        gpu_upload(device, &rows->buffer, 0, rows->rows, rows->count * rows->row_size);
 }
 
 static void scatter_changed(table *rows, graph *frame, graph_buffer uploads)

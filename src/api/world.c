@@ -117,7 +117,7 @@ void ql_object_set_transform(ql_world *world, ql_object object, const ql_transfo
 {
     uint32_t index = FIND_OBJECT(world, object);
     if (index != NO_INDEX && check_transform(world, transform, __func__))
-        *scene_move_object(&world->contents, index) = *transform;
+        *scene_move_object(&world->contents, index, true) = *transform;
 }
 
 void ql_object_set_position(ql_world *world, ql_object object, ql_point position)
@@ -125,7 +125,7 @@ void ql_object_set_position(ql_world *world, ql_object object, ql_point position
     uint32_t index = FIND_OBJECT(world, object);
     if (index != NO_INDEX && REQUIRE(world->renderer, is_in_world(position),
                                      "the position holds a NaN, an infinity or a place beyond 6e10 m"))
-        scene_move_object(&world->contents, index)->position = position;
+        scene_move_object(&world->contents, index, false)->position = position;
 }
 
 uint32_t ql_object_number(ql_world *world, ql_object object)

@@ -17,13 +17,13 @@ static void count_instance(scene *world, const gpu_instance *row, int64_t change
     world->census.instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
 }
 
-static ql_bounds instance_box(const scene *world, const gpu_instance *row, const affine *from_mesh)
+static inline ql_bounds instance_box(const scene *world, const gpu_instance *row, const affine *from_mesh)
 {
     const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
     return bounds_of_box(from_mesh, glms_vec3_subs(mesh->min, row->padding), glms_vec3_adds(mesh->max, row->padding));
 }
 
-static void add_to_bounds(scene *world, const gpu_instance *row, const affine *world_from_mesh)
+static inline void add_to_bounds(scene *world, const gpu_instance *row, const affine *world_from_mesh)
 {
     ql_bounds box = instance_box(world, row, world_from_mesh);
     bounds_add(&world->bounds, &box);
@@ -39,14 +39,21 @@ ql_bounds scene_object_box(const scene *world, uint32_t index)
     return instance_box(world, table_row(&world->instance_table, object->first_instance), &unmoved);
 }
 
-static void place_instance(scene *world, gpu_instance *row, const affine *world_from_mesh)
+static inline void shift_instance(scene *world, gpu_instance *row, const affine *world_from_mesh)
+{
+    float3 offset;
+    split_position(world_from_mesh->translation, &row->placement.cell, &offset);
+    for (int i = 0; i < 3; i++)
+        row->placement.cell_from_mesh[i].w = offset.raw[i];
+    add_to_bounds(world, row, world_from_mesh);
+}
+
+static void turn_instance(gpu_instance *row, const affine *world_from_mesh)
 {
     gpu_placement *placement = &row->placement;
     const float3 *axis = world_from_mesh->linear.col;
-    float3 offset;
-    split_position(world_from_mesh->translation, &placement->cell, &offset);
     for (int i = 0; i < 3; i++)
-        placement->cell_from_mesh[i] = (float4){{axis[0].raw[i], axis[1].raw[i], axis[2].raw[i], offset.raw[i]}};
+        placement->cell_from_mesh[i] = (float4){{axis[0].raw[i], axis[1].raw[i], axis[2].raw[i]}};
 
     // Only a rotation with one scale fills the volume that its largest scale allows.
     row->scale = affine_largest_scale(world_from_mesh);
@@ -54,7 +61,6 @@ static void place_instance(scene *world, gpu_instance *row, const affine *world_
     bool keeps_angles = fabsf(volume) > 0.999f * row->scale * row->scale * row->scale;
     placement->flags &= ~(INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES);
     placement->flags |= (volume < 0 ? INSTANCE_MIRRORED : 0) | (keeps_angles ? INSTANCE_KEEPS_ANGLES : 0);
-    add_to_bounds(world, row, world_from_mesh);
 }
 
 static void begin_change(scene *world)
@@ -107,7 +113,8 @@ static bool add_instance(scene *world, uint32_t object_index, const object_sourc
                           .node_number = node_number,
                           .moved_step = world->step, // It was drawn nowhere before, wherever it moves in this step.
                           .motion = NO_INDEX};
-    place_instance(world, row, world_from_mesh);
+    turn_instance(row, world_from_mesh);
+    shift_instance(world, row, world_from_mesh);
     count_instance(world, row, 1);
     return true;
 }
@@ -170,9 +177,8 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
     return NO_INDEX;
 }
 
-static void apply_move(scene *world, scene_object *object, const affine *placement)
+static void apply_move(scene *world, const scene_object *object, const affine *placement)
 {
-    object->is_moving = false;
     const asset_model *model =
         object->model == NO_INDEX ? NULL : &library_model_at(world->assets, object->model)->asset;
 
@@ -182,7 +188,9 @@ static void apply_move(scene *world, scene_object *object, const affine *placeme
         if (model)
             of_part = affine_multiply(placement, &model->parts[part].model_from_mesh);
         remember_placement(world, at, row);
-        place_instance(world, row, model ? &of_part : placement);
+        if (object->is_turning)
+            turn_instance(row, model ? &of_part : placement);
+        shift_instance(world, row, model ? &of_part : placement);
         tree_move(&world->space, at);
     }
     for (uint32_t at = object->first_light, i = 0; model && at != NO_INDEX; at = scene_light_at(world, at)->next, i++) {
@@ -191,7 +199,7 @@ static void apply_move(scene *world, scene_object *object, const affine *placeme
     }
 }
 
-ql_transform *scene_move_object(scene *world, uint32_t index)
+ql_transform *scene_move_object(scene *world, uint32_t index, bool may_turn)
 {
     begin_change(world);
     scene_object *object = pool_at(&world->objects, index);
@@ -201,6 +209,7 @@ ql_transform *scene_move_object(scene *world, uint32_t index)
         world->moves[world->move_count++] = index;
     }
     object->is_moving = true;
+    object->is_turning |= may_turn;
     return &object->transform;
 }
 
@@ -219,9 +228,12 @@ void scene_apply_moves(scene *world)
         }
     }
 
-    for (uint32_t i = 0; i < world->move_count; i++)
+    for (uint32_t i = 0; i < world->move_count; i++) {
+        scene_object *object = pool_at(&world->objects, world->moves[i]);
         if (pool_is_live(&world->objects, world->moves[i]))
-            apply_move(world, pool_at(&world->objects, world->moves[i]), &placements[i]);
+            apply_move(world, object, &placements[i]);
+        object->is_moving = object->is_turning = false;
+    }
     world->bounds_are_loose |= world->move_count > 0;
     world->move_count = 0;
 }

@@ -15,7 +15,8 @@ typedef struct scene_object {
     uint32_t model;          // NO_INDEX for a lone mesh.
     uint32_t first_instance; // Chains that run in the order of the model's parts and lights.
     uint32_t first_light;
-    bool is_moving; // Its transform has yet to be applied.
+    bool is_moving;  // Its transform has yet to be applied,
+    bool is_turning; // and more than its position may have changed.
 } scene_object;
 
 typedef struct scene_light {
@@ -89,7 +90,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
 uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *error);
 
 // The object's transform, for the caller to change at once. The rest of the scene follows at scene_apply_moves.
-ql_transform *scene_move_object(scene *world, uint32_t index);
+ql_transform *scene_move_object(scene *world, uint32_t index, bool may_turn);
 void scene_apply_moves(scene *world);
 void scene_remove_object(scene *world, uint32_t index);
 

@@ -47,7 +47,8 @@ TEST(textures_average_in_linear_light_when_far)
 {
     add_floor(striped(1), (vector){0}, 1);
     shot albedo = shoot(add_plan_view(23, 1.9f, 1), QL_AOV_ALBEDO);
-    expect_at_most("error from half white", error_from(&albedo, 1, 0.5), 2 * texel_step);
+    // Devices decode compressed blocks a step apart.
+    expect_at_most("error from half white", error_from(&albedo, 1, 0.5), 3 * texel_step);
 }
 
 TEST(textures_stay_sharp_at_a_grazing_angle)

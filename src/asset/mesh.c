@@ -62,10 +62,10 @@ static void describe(const surface *source, const packed_clusters *clusters, ass
     }
 }
 
-static bool build_levels(surface *prepared, const mesh_material *material, jobs *pool, asset_mesh *mesh)
+static bool build_levels(surface *prepared, const mesh_source *source, jobs *pool, asset_mesh *mesh)
 {
     packed_clusters clusters = {0};
-    bool done = hierarchy_build(prepared, material, pool, &clusters);
+    bool done = hierarchy_build(prepared, &source->material, pool, source->meter, &clusters);
     if (done) {
         qsort(clusters.items, clusters.count, sizeof *clusters.items, compare_coarseness);
         describe(prepared, &clusters, mesh);
@@ -81,7 +81,7 @@ bool mesh_build(const mesh_source *source, jobs *pool, asset_mesh *mesh, ql_erro
     surface prepared;
     bool done = surface_prepare(source, &prepared, error);
     if (done && prepared.index_count > 0)
-        done = build_levels(&prepared, &source->material, pool, mesh) || fail_memory(error);
+        done = build_levels(&prepared, source, pool, mesh) || fail_memory(error);
 
     surface_free(&prepared);
     if (!done)

@@ -37,6 +37,7 @@ typedef struct mesh_source {
     bool needs_tangents;     // Generates them if there are normals and UVs, and no tangents.
     uint32_t tangent_uv_set; // The set that they are generated from.
     mesh_material material;
+    struct progress *meter; // May be NULL.
 } mesh_source;
 
 typedef struct mesh_page {

@@ -48,7 +48,8 @@ bool mesh_identify(const mesh_source *source, cache_key *key)
                              source->indices,
                              source->needs_tangents,
                              source->tangent_uv_set,
-                             source->material};
+                             source->material,
+                             NULL};
     if (all.vertex_count > SURFACE_MAX_VERTICES || all.index_count > SURFACE_MAX_INDICES)
         return false;
 
@@ -87,9 +88,10 @@ static bool identify_lone(void *subject, cache_key *key)
 
 static bool build_lone(void *subject, const importer *tools, progress *meter)
 {
-    (void)meter;
     lone_mesh *lone = subject;
-    return mesh_build(lone->source, tools->pool, lone->mesh, &lone->fault);
+    mesh_source source = *lone->source;
+    source.meter = meter;
+    return mesh_build(&source, tools->pool, lone->mesh, &lone->fault);
 }
 
 static void pass_lone(cache_stream *stream, void *subject)

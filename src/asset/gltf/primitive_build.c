@@ -112,12 +112,12 @@ static bool identify(void *subject, cache_key *key)
 
 static bool build(void *subject, const importer *tools, progress *meter)
 {
-    (void)meter;
     gltf_primitive *primitive = subject;
     arena memory = {0};
     mesh_source source = {0};
-    bool built = read_source(primitive, &memory, &source) &&
-                 mesh_build(&source, tools->pool, &primitive->mesh, &primitive->fault);
+    bool built = read_source(primitive, &memory, &source);
+    source.meter = meter;
+    built = built && mesh_build(&source, tools->pool, &primitive->mesh, &primitive->fault);
     arena_free(&memory);
 
     if (primitive->fault.status == QL_ERROR_ARGUMENT)

@@ -37,6 +37,7 @@ typedef struct batch {
 typedef struct builder {
     lod_surface source;
     jobs *pool;
+    progress *meter;
     packed_clusters *packed;
     ARRAY(front_cluster) front;
     uint32_t *last_users; // For each point id; only meaningful during one pass over the front.
@@ -200,6 +201,9 @@ static void simplify_group(void *context, uint32_t index)
     made->has_failed = !shapes || !piece_load(&group, &work->source, shapes, count) ||
                        !replace_group(work, members, count, &group, made);
     arena_free(&group.memory);
+
+    const double all_levels = 2.3; // Their triangles, for each at full detail.
+    progress_add(work->meter, 3.0 * group.triangle_count / work->source.mesh->index_count / all_levels);
     free((void *)shapes);
 }
 
@@ -361,9 +365,10 @@ static bool find_points(builder *work)
            shim_number_positions(work->source.point_ids, mesh->positions->raw, mesh->vertex_count);
 }
 
-bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, packed_clusters *clusters)
+bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, progress *meter,
+                     packed_clusters *clusters)
 {
-    builder work = {.source = {.mesh = mesh, .material = material}, .pool = pool, .packed = clusters};
+    builder work = {.source = {.mesh = mesh, .material = material}, .pool = pool, .meter = meter, .packed = clusters};
     bool done = add_full_detail(&work) && find_points(&work) && add_levels(&work);
 
     ARRAY_FREE(work.front);

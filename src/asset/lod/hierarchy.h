@@ -3,6 +3,7 @@
 
 #include "asset/cluster.h"
 #include "base/array.h"
+#include "base/progress.h"
 
 typedef struct packed_cluster {
     cluster_bounds bounds; // All but its place in a page.
@@ -17,5 +18,6 @@ typedef ARRAY(packed_cluster) packed_clusters;
 
 // The surface has triangles, and its vertices are overwritten. False when memory runs out. Either way, the caller
 // frees the clusters.
-bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, packed_clusters *clusters);
+bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, progress *meter,
+                     packed_clusters *clusters);
 void hierarchy_free(packed_clusters *clusters);

@@ -40,6 +40,10 @@ static void print_text(const ql_model_info *info, const figure *figures, size_t 
         const char *name = camera_label(&info->cameras[i]);
         print_line("Camera", name[0] ? name : "(no name)");
     }
+    for (uint32_t i = 0; i < info->portal_count; i++) {
+        const ql_model_portal *portal = &info->portals[i];
+        print_line(portal->closed ? "Closed portal" : "Open portal", portal->name[0] ? portal->name : "(no name)");
+    }
     for (uint32_t i = 0; i < info->extension_count; i++)
         print_line("Extension", info->extensions[i]);
     for (uint32_t i = 0; i < info->warning_count; i++)
@@ -72,6 +76,15 @@ static json_t *cameras_json(const ql_model_info *info)
     return array;
 }
 
+static json_t *portals_json(const ql_model_info *info)
+{
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < info->portal_count; i++)
+        json_array_append_new(array,
+                              json_pack("{ss sb}", "name", info->portals[i].name, "open", !info->portals[i].closed));
+    return array;
+}
+
 static void print_json(const ql_model_info *info, const figure *figures, size_t figure_count)
 {
     json_t *root = json_object();
@@ -83,6 +96,7 @@ static void print_json(const ql_model_info *info, const figure *figures, size_t 
         bounds = json_pack("{so so}", "min", point_json(info->bounds.min), "max", point_json(info->bounds.max));
     json_object_set_new(root, "bounds", bounds);
     json_object_set_new(root, "cameras", cameras_json(info));
+    json_object_set_new(root, "portal_nodes", portals_json(info));
     json_object_set_new(root, "extensions", strings_json(info->extensions, info->extension_count));
     json_object_set_new(root, "warnings", strings_json(info->warnings, info->warning_count));
 
@@ -100,6 +114,8 @@ static void print_info(const ql_model_info *info, bool is_file, bool as_json)
         {"materials", "Materials", info->material_count, false},
         {"textures", "Textures", info->texture_count, false},
         {"lights", "Lights", info->light_count, false},
+        {"cells", "Cells", info->cell_count, true},
+        {"portals", "Portals", info->portal_count, true},
         {"triangles", "Triangles", info->triangle_count, false},
         {"placed_triangles", "Placed triangles", info->placed_triangle_count, false},
         {"clusters", "Clusters", info->cluster_count, true},

@@ -22,6 +22,11 @@ typedef struct ql_model_camera {
     ql_camera camera;      // In the model's space.
 } ql_model_camera;
 
+typedef struct ql_model_portal {
+    const char *name; // Its node's, for ql_object_portal.
+    bool closed;      // At first.
+} ql_model_portal;
+
 typedef struct ql_model_info {
     uint32_t node_count;
     uint32_t mesh_count;     // Distinct primitives.
@@ -40,6 +45,8 @@ typedef struct ql_model_info {
     const char *const *extensions; // Those that the file says it uses.
     uint32_t warning_count;
     const char *const *warnings;
+    uint32_t cell_count, portal_count;
+    const ql_model_portal *portals;
 } ql_model_info;
 
 // Owned by the model. NULL for a stale id.

@@ -16,6 +16,7 @@
 #include <qianli/model.h>
 #include <qianli/world.h>
 #include <qianli/light.h>
+#include <qianli/interior.h>
 #include <qianli/view.h>
 #include <qianli/query.h>
 #include <qianli/picture.h>

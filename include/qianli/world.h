@@ -15,7 +15,7 @@ typedef struct ql_world_desc {
 // A world with no lights has a sun and a sky. Returns NULL on failure, which ql_renderer_check explains.
 QL_API ql_world *ql_world_create(ql_renderer *renderer, const ql_world_desc *desc);
 
-// Destroys the world with its objects, lights and views. Accepts NULL.
+// Destroys the world with its objects, lights, cells, portals and views. Accepts NULL.
 QL_API void ql_world_destroy(ql_world *world);
 
 // The host owns the clock: nothing moves unless one of these is called.
@@ -26,7 +26,7 @@ QL_API void ql_world_set_time(ql_world *world, double time_s);
 QL_API ql_bounds ql_world_bounds(ql_world *world);
 
 typedef struct ql_object_desc {
-    ql_model model;       // Either a model, with its lights,
+    ql_model model;       // Either a model, with its lights, cells and portals,
     ql_mesh mesh;         // or a mesh
     ql_material material; // and its material. Default: plain light grey.
     ql_transform transform;

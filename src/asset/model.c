@@ -140,6 +140,7 @@ static void close_reader(gltf_reader *reader)
     ARRAY_FREE(reader->parts);
     ARRAY_FREE(reader->placed_lights);
     ARRAY_FREE(reader->placed_cameras);
+    ARRAY_FREE(reader->placed_zones);
     ARRAY_FREE(reader->warnings);
     ARRAY_FREE(reader->containers);
     json_decref(reader->file_from_path);
@@ -159,8 +160,8 @@ bool model_import(const char *path, const importer *tools, asset_model *model, q
     gltf_reader reader = {.path = path, .tools = tools, .model = model};
     gltf_open(&reader, (byte_span){file.data, file.size});
 
-    void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,   build_in_parallel, gather_parts,
-                                            gltf_finish_materials, note_dim_emission, describe};
+    void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,   build_in_parallel,   gather_parts,
+                                            gltf_finish_materials, note_dim_emission, gltf_describe_zones, describe};
     for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
         steps[i](&reader);
 

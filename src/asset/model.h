@@ -5,6 +5,7 @@
 #include "asset/material.h"
 #include "asset/mesh.h"
 #include "asset/texture.h"
+#include "asset/zone.h"
 #include "base/arena.h"
 #include "base/maths.h"
 
@@ -26,6 +27,7 @@ typedef struct asset_model {
     asset_material *materials;
     model_part *parts;     // info.instance_count of them.
     ql_light_desc *lights; // In the model's space. Lights that give nothing are left out.
+    zone_source *zones;    // Its cells and portals, in the file's order.
     arena memory;          // Holds these arrays and all that `info` points to.
 } asset_model;
 

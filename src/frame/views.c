@@ -1,6 +1,8 @@
 // Turns cameras into what the passes read.
 #include "frame/views.h"
 
+#include "features/portals/portals.h"
+
 #include <string.h>
 
 enum {
@@ -107,6 +109,8 @@ batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, bool
         prepared.has_cut |= !view->is_metered;
         described[i] = describe_view(view, &prepared.shapes[i], jitter_px);
         described[i].target = graph_slot(prepared.pictures[i]);
+        if (view->settings.culling.portals)
+            described[i].portals = portals_walk(frame, &view->world->contents.zones, &prepared.shapes[i], jitter_px);
     }
     return prepared;
 }

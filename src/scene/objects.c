@@ -151,7 +151,9 @@ static bool add_model(scene *world, uint32_t index, const object_source *source,
         scene_light_at(world, light)->next = object->first_light;
         object->first_light = light;
     }
-    return true;
+
+    uint32_t zone_count = model->asset.info.cell_count + model->asset.info.portal_count;
+    return zones_add_chain(&world->zones, model->asset.zones, zone_count, world_from_model, &object->first_zone, error);
 }
 
 uint32_t scene_add_object(scene *world, const object_source *source, ql_error *error)
@@ -164,7 +166,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
 
     begin_change(world);
     *(scene_object *)pool_at(&world->objects, index) =
-        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX, .is_moving = false};
+        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX, NO_INDEX, .is_moving = false};
     if (source->model != NO_INDEX)
         pool_retain(&world->assets->models, source->model);
 
@@ -197,6 +199,8 @@ static void apply_move(scene *world, const scene_object *object, const affine *p
         ql_light_desc desc = placed_light(&model->lights[i], placement);
         scene_set_light(world, at, &desc, NULL);
     }
+    if (model)
+        zones_move_chain(&world->zones, object->first_zone, model->zones, placement);
 }
 
 ql_transform *scene_move_object(scene *world, uint32_t index, bool may_turn)
@@ -254,6 +258,7 @@ void scene_remove_object(scene *world, uint32_t index)
     }
     for (uint32_t at = object->first_light; at != NO_INDEX; at = scene_light_at(world, at)->next)
         scene_remove_light(world, at);
+    zones_remove_chain(&world->zones, object->first_zone);
 
     if (object->model != NO_INDEX)
         library_release_model(world->assets, object->model);

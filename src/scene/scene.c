@@ -15,6 +15,7 @@ void scene_init(scene *world, library *assets)
                      .bounds = bounds_empty(),
                      .step = 1};
     tree_init(&world->space);
+    zones_init(&world->zones);
 }
 
 void scene_free(scene *world)
@@ -30,6 +31,7 @@ void scene_free(scene *world)
     table_free(&world->lamp_table, world->assets->device);
     gpu_buffer_destroy(world->assets->device, &world->motions);
     ARRAY_FREE(world->movers);
+    zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
     ARRAY_FREE(world->suns);
 }
@@ -78,6 +80,7 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     drawn.tables.materials = table_upload(&assets->material_table, frame, uploads);
     drawn.tables.texture_table = table_upload(&assets->texture_table, frame, uploads);
     drawn.lamps = table_upload(&world->lamp_table, frame, uploads);
+    zones_upload(&world->zones, frame, uploads);
     world->step_is_drawn = true;
 
     if (!tree_sort(&world->space, &world->instance_table, &assets->mesh_table))

@@ -3,6 +3,7 @@
 
 #include "scene/library.h"
 #include "scene/tree.h"
+#include "scene/zones.h"
 
 enum {
     MOST_INSTANCES = 16000000, // Ids are exact in a float.
@@ -15,6 +16,7 @@ typedef struct scene_object {
     uint32_t model;          // NO_INDEX for a lone mesh.
     uint32_t first_instance; // Chains that run in the order of the model's parts and lights.
     uint32_t first_light;
+    uint32_t first_zone;
     bool is_moving;  // Its transform has yet to be applied,
     bool is_turning; // and more than its position may have changed.
 } scene_object;
@@ -39,6 +41,7 @@ typedef struct scene {
     pool lights;
     table instance_table, lamp_table;
     tree space;
+    zone_set zones;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count;
     scene_census census;

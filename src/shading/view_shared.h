@@ -6,7 +6,7 @@
 #ifndef SHADING_VIEW_SHARED_H
 #define SHADING_VIEW_SHARED_H
 
-#include "base/shared.h"
+#include "shading/portals_shared.h"
 
 #define CELL_M 64.0f // A place in the world is a whole number of cells, and an offset in floats.
 #define VIEW_PLANES 5
@@ -42,6 +42,8 @@ GPU_STRUCT(gpu_view)
     GPU_POINTER(gpu_exposure) exposure;
     gpu_image target; // A camera's finished picture, or a shadow view's depth.
     uint target_layer;
+    GPU_POINTER(gpu_portal_view) portals; // 0 hides nothing, as in every shadow view.
+    uint unused[2];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_view, 16);
 

@@ -55,6 +55,7 @@ typedef struct gltf_reader {
     ARRAY(model_part) parts; // Their `mesh` is among the primitives.
     ARRAY(ql_light_desc) placed_lights;
     ARRAY(ql_model_camera) placed_cameras;
+    ARRAY(zone_source) placed_zones;
 } gltf_reader;
 
 static inline bool gltf_ok(const gltf_reader *reader)

@@ -129,7 +129,8 @@ static void visit(gltf_reader *reader, walk *tree, uint32_t index)
     if (!gltf_check_transform(reader, node, &state->model_from_node))
         return;
 
-    gltf_place_mesh(reader, index, &state->model_from_node);
+    if (!gltf_place_zone(reader, node, &state->model_from_node))
+        gltf_place_mesh(reader, index, &state->model_from_node);
     gltf_place_light(reader, node, &state->model_from_node);
     gltf_place_camera(reader, node, &state->model_from_node);
 

@@ -11,6 +11,12 @@ void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *mod
 void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *model_from_node);
 void gltf_place_camera(gltf_reader *reader, const json_t *node, const affine *model_from_node);
 
+// True if the node is marked as a cell or a portal. Its mesh then only gives its shape.
+bool gltf_place_zone(gltf_reader *reader, const json_t *node, const affine *model_from_node);
+
+// Hands those that were placed to the model.
+void gltf_describe_zones(gltf_reader *reader);
+
 // Unlike affine_from_transform, it takes a zero scale as zero.
 affine gltf_compose(ql_point translation, float4 rotation, float3 scale);
 

@@ -6,6 +6,7 @@
 #include "features/geometry/pyramid.glsl"
 #include "scene/bounds.glsl"
 #include "shading/list.glsl"
+#include "shading/portals.glsl"
 
 PARAMETERS(cull_params);
 #include "features/geometry/lists.glsl"
@@ -26,6 +27,8 @@ uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster)
     uvec2 size = params.views.at[view_index].size;
     footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, size);
     if (footprint_is_empty(place) || place.nearest == 0)
+        return DRAW_NEVER;
+    if (!is_depth_only && !portals_may_show(params.views.at[view_index], bounds, place.pixels))
         return DRAW_NEVER;
     if (is_depth_only || gpu_address(params.occluders) == 0)
         return DRAW_NOW;

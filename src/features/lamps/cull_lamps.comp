@@ -4,7 +4,7 @@
 
 #include "features/lamps/lamps_shared.h"
 #include "shading/lamp_grid.glsl"
-#include "shading/view.glsl"
+#include "shading/portals.glsl"
 
 layout(local_size_x = LAMPS_PER_GROUP) in;
 PARAMETERS(lamps_params);
@@ -30,6 +30,13 @@ vec2 cone_sphere(float range_m, float cosine)
     return range_m * (cosine > sqrt(0.5) ? vec2(0.5 / cosine) : vec2(cosine, sqrt(1 - square(cosine))));
 }
 
+// Lamps cast no shadows, so one counts wherever its reach goes, walls or not.
+bool reaches_seen_room(gpu_view view, volume reach)
+{
+    return gpu_address(view.portals) == 0 ||
+           portals_may_show(view, reach, volume_footprint(reach, view.clip_from_eye, view.size).pixels);
+}
+
 bool see_lamp(uint index, gpu_view view, out gpu_seen_lamp seen)
 {
     gpu_lamp lamp = params.lamps.at[index];
@@ -39,7 +46,8 @@ bool see_lamp(uint index, gpu_view view, out gpu_seen_lamp seen)
     vec3 centre = position + lamp.direction * sphere.x;
     seen = gpu_seen_lamp(position, 1 / square(range_m), lamp.candela, lamp.cone_scale, lamp.direction, lamp.cone_offset,
                          vec4(view_from_eye(view, centre), sphere.y));
-    return largest(lamp.candela) > 0 && view_sees_sphere(view, centre, sphere.y);
+    return largest(lamp.candela) > 0 && view_sees_sphere(view, centre, sphere.y) &&
+           reaches_seen_room(view, sphere_volume(centre, sphere.y));
 }
 
 // How many of the group's first `count` lamps are seen.

@@ -168,6 +168,16 @@ TEST(portals_hide_the_outdoors_and_overlapping_cells_join)
     assert_int_equal(seen_by(view), ql_object_number(world, sign));
 }
 
+TEST(portals_that_run_past_the_camera_are_clipped)
+{
+    // The sign is seen through the near end of a long window on the right.
+    add_wall(lambert(0.5f), (vector){8, 0, -20}, 1);
+    ql_cell_create(world, &(ql_cell_desc){{-1, 0, 0}, {4, 4, 24}});
+    ql_portal_create(world, &(ql_portal_desc){{1, 0, 0}, {20, 1, 0}, ql_quat_from_axis((ql_vec3){0, 1, 0}, 90)});
+    shot ids = shoot(add_view(64, 64, (vector){0}, (vector){0, 0, -1}), QL_AOV_ID);
+    expect_at_least("the sign's pixels", mean_of(&ids, 0) * ids.pixel_count, 20);
+}
+
 TEST(portals_cull_lamps)
 {
     // The floor reaches outdoors, so it is drawn; the lamp's reach stays in the cell.

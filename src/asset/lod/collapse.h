@@ -32,7 +32,7 @@ typedef struct collapse {
         wedge_values values;
     } pairs[MOST_WEDGE_PAIRS]; // Wedges that the edge joins, which become one.
     uint32_t pair_count;
-    uint32_t removed_count; // Of triangles.
+    uint32_t touched_count, removed_count; // Of triangles.
     float lost_area;
     bool folds; // It turns a triangle over.
 } collapse;

@@ -10,17 +10,9 @@ enum {
     PATTERN_BITS = 5,
 };
 
-// Through a dodecahedron's vertices, turned so that no axis lies in a plane of the mesh's own.
-static const float3 axes[COVERAGE_AXES] = {
-    {{0.4511f, 0.6000f, 0.6607f}},  {{0.4511f, 0.7496f, -0.4843f}}, {{0.6805f, -0.5222f, 0.5140f}},
-    {{-0.6805f, 0.3725f, 0.6310f}}, {{-0.0709f, 0.2257f, 0.9716f}}, {{-0.0709f, 0.4679f, -0.8810f}},
-    {{0.1641f, 0.9781f, 0.1279f}},  {{-0.5353f, 0.8375f, 0.1095f}}, {{0.9156f, 0.1378f, 0.3779f}},
-    {{0.9156f, 0.2303f, -0.3298f}},
-};
-
 typedef struct bitmap {
     uint64_t rows[ROWS];
-    float drawn; // Cells, counted as often as they were drawn.
+    int64_t drawn; // Cells, counted as often as they were drawn.
 } bitmap;
 
 // Random bits, of which a share of `level` in 2^PATTERN_BITS are set.
@@ -35,35 +27,51 @@ static uint64_t random_pattern(uint64_t *random, uint32_t level)
     return pattern;
 }
 
-static void order_by_y(float2 *a, float2 *b)
+// Counts each corner's place, since branches here would be mispredicted half the time.
+static void order_by_y(const float2 corners[3], float2 ordered[3])
 {
-    float2 first = a->y <= b->y ? *a : *b;
-    *b = a->y <= b->y ? *b : *a;
-    *a = first;
+    int first_after_second = corners[0].y > corners[1].y;
+    int first_after_third = corners[0].y > corners[2].y;
+    int second_after_third = corners[1].y > corners[2].y;
+    ordered[first_after_second + first_after_third] = corners[0];
+    ordered[!first_after_second + second_after_third] = corners[1];
+    ordered[!first_after_third + !second_after_third] = corners[2];
+}
+
+static float slope_between(float2 from, float2 to)
+{
+    return (to.x - from.x) / MAX(to.y - from.y, 1e-6f);
+}
+
+static int column_at(float x)
+{
+    int column = (int)(x + 0.5f);
+    return CLAMP(column, 0, COLUMNS);
 }
 
 // Sets the cells whose centres it covers. Corners lie within the bitmap.
-static void draw(bitmap *target, float2 at[3], float opacity, uint64_t *random)
+static void draw(bitmap *target, const float2 corners[3], float opacity, uint64_t *random)
 {
-    order_by_y(&at[0], &at[1]);
-    order_by_y(&at[1], &at[2]);
-    order_by_y(&at[0], &at[1]);
+    float2 at[3] = {0};
+    order_by_y(corners, at);
     uint32_t level = (uint32_t)(opacity * (1u << PATTERN_BITS) + 0.5f);
     bool is_solid = level >= 1u << PATTERN_BITS;
+
+    float long_slope = slope_between(at[0], at[2]);
+    float slopes[2] = {slope_between(at[0], at[1]), slope_between(at[1], at[2])};
 
     int end = MIN((int)(at[2].y + 0.5f), ROWS);
     for (int row = (int)(at[0].y + 0.5f); row < end; row++) {
         float y = (float)row + 0.5f;
-        const float2 *side = y <= at[1].y ? &at[0] : &at[1];
-        float one = at[0].x + (at[2].x - at[0].x) * (y - at[0].y) / (at[2].y - at[0].y);
-        float other = side[0].x + (side[1].x - side[0].x) * (y - side[0].y) / MAX(side[1].y - side[0].y, 1e-6f);
-        int left = (int)(CLAMP(MIN(one, other), 0, COLUMNS) + 0.5f);
-        int right = (int)(CLAMP(MAX(one, other), 0, COLUMNS) + 0.5f);
+        float one = at[0].x + long_slope * (y - at[0].y);
+        float other = at[1].x + slopes[y > at[1].y] * (y - at[1].y);
+        int left = column_at(MIN(one, other));
+        int right = column_at(MAX(one, other));
 
         uint64_t span = (UINT64_C(1) << right) - (UINT64_C(1) << left);
         span &= is_solid ? UINT64_MAX : random_pattern(random, level);
         target->rows[row] |= span;
-        target->drawn += (float)(is_solid ? right - left : __builtin_popcountll(span));
+        target->drawn += is_solid ? right - left : __builtin_popcountll(span);
     }
 }
 
@@ -72,7 +80,7 @@ static float unhidden_share(const bitmap *drawing)
     int set = 0;
     for (int row = 0; row < ROWS; row++)
         set += __builtin_popcountll(drawing->rows[row]);
-    return drawing->drawn > 0 ? (float)set / drawing->drawn : 1;
+    return drawing->drawn > 0 ? (float)set / (float)drawing->drawn : 1;
 }
 
 static float2 project(float3 position, const float3 frame[2])
@@ -82,7 +90,7 @@ static float2 project(float3 position, const float3 frame[2])
 
 static void measure_along(const veil *triangles, uint32_t count, bool double_sided, float3 axis, float areas[2])
 {
-    float3 frame[2] = {glms_vec3_normalize(glms_vec3_cross(axis, (float3){{0.48f, 0.6f, 0.64f}}))};
+    float3 frame[2] = {glms_vec3_normalize(glms_vec3_cross(axis, (float3){{0.48f, 0.6f, -0.64f}}))};
     frame[1] = glms_vec3_cross(axis, frame[0]);
 
     float2 min = {{FLT_MAX, FLT_MAX}};
@@ -111,21 +119,34 @@ static void measure_along(const veil *triangles, uint32_t count, bool double_sid
     areas[1] = double_sided ? areas[0] : areas[1] * unhidden_share(&sides[1]) / (cells.x * cells.y);
 }
 
-coverage coverage_measure(const veil *triangles, uint32_t count, bool double_sided)
+// A Fibonacci spiral over half a sphere. It starts off the mesh's own planes, along which its faces may line up.
+coverage_views coverage_spread_views(uint32_t axis_count, bool double_sided)
+{
+    const float golden_angle = 2.39996f;
+    coverage_views views = {.axis_count = axis_count, .double_sided = double_sided};
+    for (uint32_t i = 0; i < axis_count; i++) {
+        float y = ((float)i + 0.5f) / (float)axis_count;
+        float angle = golden_angle * (float)(i + 1);
+        views.axes[i] = (float3){{sqrtf(1 - y * y) * cosf(angle), y, sqrtf(1 - y * y) * sinf(angle)}};
+    }
+    return views;
+}
+
+coverage coverage_measure(const coverage_views *views, const veil *triangles, uint32_t count)
 {
     coverage found = {0};
-    for (int i = 0; i < COVERAGE_AXES && count > 0; i++)
-        measure_along(triangles, count, double_sided, axes[i], found.areas[i]);
+    for (size_t i = 0; i < views->axis_count && count > 0; i++)
+        measure_along(triangles, count, views->double_sided, views->axes[i], &found.areas[2 * i]);
     return found;
 }
 
-void coverage_add_alone(coverage *sum, const veil *triangle, bool double_sided)
+void coverage_add_alone(const coverage_views *views, const veil *triangle, coverage *sum)
 {
     const float3 *corners = triangle->corners;
     float3 cross = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
-    for (int i = 0; i < COVERAGE_AXES; i++) {
-        float area = glms_vec3_dot(cross, axes[i]) / 2 * triangle->opacity;
-        sum->areas[i][0] += double_sided ? fabsf(area) : MAX(area, 0);
-        sum->areas[i][1] += double_sided ? fabsf(area) : MAX(-area, 0);
+    for (size_t i = 0; i < views->axis_count; i++) {
+        float area = glms_vec3_dot(cross, views->axes[i]) / 2 * triangle->opacity;
+        sum->areas[2 * i] += views->double_sided ? fabsf(area) : MAX(area, 0);
+        sum->areas[2 * i + 1] += views->double_sided ? fabsf(area) : MAX(-area, 0);
     }
 }

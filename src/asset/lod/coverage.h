@@ -4,7 +4,8 @@
 #include "base/maths.h"
 
 enum {
-    COVERAGE_AXES = 10
+    COVERAGE_FEW_AXES = 6, // Enough for the mean.
+    COVERAGE_MOST_AXES = 32,
 };
 
 typedef struct veil {
@@ -12,12 +13,20 @@ typedef struct veil {
     float opacity; // The share of it that is not cut out.
 } veil;
 
-// Areas, seen from each end of each axis.
+// Lines of sight, spread evenly.
+typedef struct coverage_views {
+    float3 axes[COVERAGE_MOST_AXES];
+    uint32_t axis_count;
+    bool double_sided;
+} coverage_views;
+
+// Areas, seen from the two ends of each axis in turn.
 typedef struct coverage {
-    float areas[COVERAGE_AXES][2];
+    float areas[2 * COVERAGE_MOST_AXES];
 } coverage;
 
-coverage coverage_measure(const veil *triangles, uint32_t count, bool double_sided);
+coverage_views coverage_spread_views(uint32_t axis_count, bool double_sided);
+coverage coverage_measure(const coverage_views *views, const veil *triangles, uint32_t count);
 
 // Adds what one triangle covers by itself.
-void coverage_add_alone(coverage *sum, const veil *triangle, bool double_sided);
+void coverage_add_alone(const coverage_views *views, const veil *triangle, coverage *sum);

@@ -71,6 +71,7 @@ static void add_triangle(const piece *work, collapse *plan, uint32_t corner, boo
     float cross_squared = glms_vec3_norm2(cross);
     float area = sqrtf(cross_squared) / 2;
     float new_area = is_removed ? 0 : glms_vec3_norm(new_cross) / 2;
+    plan->touched_count++;
     sum->old_area += area;
     sum->new_area += new_area;
 
@@ -103,6 +104,7 @@ static void add_triangle(const piece *work, collapse *plan, uint32_t corner, boo
 void collapse_measure(const piece *work, collapse *plan)
 {
     pair_wedges(work, plan);
+    plan->touched_count = 0;
     plan->folds = false;
 
     damage sum = {0};

@@ -13,6 +13,7 @@
 
 enum {
     GROUP_TRIANGLES = 2048,
+    LARGEST_GROUP_TRIANGLES = 16 * GROUP_TRIANGLES,
     FEWEST_TRIANGLES = 4,
     CLUSTERS_PER_JOB = 64,
     LINKS_REMEMBERED = 16,
@@ -334,7 +335,7 @@ static uint32_t front_triangles(const builder *work)
     return count;
 }
 
-// Where locked points hold a round back, groups grow until they do not; at worst, to the whole mesh.
+// Where locked points hold a round back, it is tried again with larger groups.
 static bool add_levels(builder *work)
 {
     arena memory = {0};
@@ -345,11 +346,12 @@ static bool add_levels(builder *work)
         done = run_round(work, &memory);
         arena_reset(&memory);
         count = front_triangles(work);
-        if (count <= MOST_KEPT_SHARE * before)
-            continue;
-        if (work->groups.usual_triangles > MAX(before, GROUP_TRIANGLES))
+
+        uint32_t *usual = &work->groups.usual_triangles;
+        bool is_held = count > MOST_KEPT_SHARE * before;
+        if (is_held && (*usual > MAX(before, GROUP_TRIANGLES) || *usual == LARGEST_GROUP_TRIANGLES))
             break;
-        work->groups.usual_triangles *= 4;
+        *usual = is_held ? *usual * 4 : GROUP_TRIANGLES;
     }
     arena_free(&memory);
     return done;

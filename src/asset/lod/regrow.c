@@ -12,11 +12,13 @@
 #define SMALL_HALF_WIDTH_IN_ERRORS 10.0f // What is wider has not lost a share worth restoring.
 #define MOST_STRETCH 8.0f
 #define MOST_SWELL 1.6f
-#define CLOSE_ENOUGH 0.02f
+#define TOLERATED_MISFIT 0.12f
+#define CLOSE_ENOUGH 0.03f
 
 enum {
     STRETCH_HALVINGS = 6,
-    MOST_FITTING_ROUNDS = 4,
+    ROUNDS_FOR_A_GROUP = 2,
+    ROUNDS_FOR_THE_MESH = 6,
 };
 
 typedef struct growth {
@@ -34,7 +36,7 @@ typedef struct growth {
 
 typedef struct regrower {
     const part_list *parts;
-    bool double_sided;
+    const coverage_views *views;
     growth *growths;
     uint32_t growth_count;
     uint32_t *growth_plus_one; // For each part.
@@ -140,26 +142,21 @@ static void add_small_part(regrower *work, uint32_t index)
     }
 }
 
-// What is wanted over what there is, in the directions that `weights` favours.
-static float shortfall(const coverage *goal, const coverage *found, const coverage *weights)
+// What is wanted over what there is, in the directions that the part faces. A lone part answers for them all.
+static float shortfall(const regrower *work, const growth *plan, const coverage *goal, const coverage *found)
 {
+    coverage alone = {0};
+    for (uint32_t triangle = 0; triangle < plan->count; triangle++)
+        coverage_add_alone(work->views, &grown_triangles(work, plan)[triangle], &alone);
+
     float wanted = 0;
     float present = 0;
-    for (int axis = 0; axis < COVERAGE_AXES; axis++)
-        for (int side = 0; side < 2; side++) {
-            float weight = weights->areas[axis][side];
-            wanted += goal->areas[axis][side] * weight * weight;
-            present += found->areas[axis][side] * weight * weight;
-        }
+    for (uint32_t i = 0; i < 2 * work->views->axis_count; i++) {
+        float weight = work->growth_count > 1 ? alone.areas[i] * alone.areas[i] : 1;
+        wanted += goal->areas[i] * weight;
+        present += found->areas[i] * weight;
+    }
     return present > 0 ? wanted / present : 1;
-}
-
-static float total_of(const coverage *found)
-{
-    float total = 0;
-    for (int axis = 0; axis < COVERAGE_AXES; axis++)
-        total += found->areas[axis][0] + found->areas[axis][1];
-    return total;
 }
 
 static coverage measure_grown(const regrower *work, float error)
@@ -172,32 +169,43 @@ static coverage measure_grown(const regrower *work, float error)
                 grown_triangles(work, plan)[triangle].corners[corner] =
                     grown_position(plan, plan->triangles[triangle].corners[corner]);
     }
-    return coverage_measure(work->grown, work->veil_count, work->double_sided);
+    return coverage_measure(work->views, work->grown, work->veil_count);
 }
 
-static void fit_coverage(const regrower *work, const coverage *goal, float error)
+// Returns the largest share by which a part changed.
+static float adjust_swells(const regrower *work, const coverage *goal, const coverage *found)
+{
+    float largest = 0;
+    for (uint32_t i = 0; i < work->growth_count; i++) {
+        // Coverage goes as the square of a lone part's size, and more slowly in a crowd.
+        growth *plan = &work->growths[i];
+        float ratio = shortfall(work, plan, goal, found);
+        float swell = plan->swell * (work->growth_count > 4 ? ratio : sqrtf(ratio));
+        swell = CLAMP(swell, 1 / MOST_SWELL, MOST_SWELL);
+        largest = MAX(largest, fabsf(swell / plan->swell - 1));
+        plan->swell = swell;
+    }
+    return largest;
+}
+
+// Returns the last measurement, which one more adjustment has followed.
+static coverage fit_coverage(const regrower *work, const coverage *goal, float error, int most_rounds)
 {
     memcpy(work->grown, work->rest, work->veil_count * sizeof(veil));
-    float worst = INFINITY;
-    for (int round = 0; round < MOST_FITTING_ROUNDS && worst > 2 * CLOSE_ENOUGH; round++) {
+    for (int round = 1;; round++) {
         coverage found = measure_grown(work, error);
-        worst = 0;
-        for (uint32_t i = 0; i < work->growth_count; i++) {
-            growth *plan = &work->growths[i];
-            coverage alone = {0};
-            for (uint32_t triangle = 0; triangle < plan->count; triangle++)
-                coverage_add_alone(&alone, &grown_triangles(work, plan)[triangle], work->double_sided);
-
-            // Coverage goes as the square of a lone part's size, and more slowly in a crowd.
-            float ratio = work->growth_count > 1 ? shortfall(goal, &found, &alone)
-                          : total_of(&found) > 0 ? total_of(goal) / total_of(&found)
-                                                 : 1;
-            float swell = plan->swell * (work->growth_count > 8 ? ratio : sqrtf(ratio));
-            swell = CLAMP(swell, 1 / MOST_SWELL, MOST_SWELL);
-            worst = MAX(worst, fabsf(swell / plan->swell - 1));
-            plan->swell = swell;
-        }
+        if (adjust_swells(work, goal, &found) < CLOSE_ENOUGH || round == most_rounds)
+            return found;
     }
+}
+
+// The root of the most area by which a direction is out, beyond what is tolerated.
+static float misfit(const coverage_views *views, const coverage *goal, const coverage *found)
+{
+    float worst = 0;
+    for (uint32_t i = 0; i < 2 * views->axis_count; i++)
+        worst = fmaxf(worst, fabsf(found->areas[i] - goal->areas[i]) - TOLERATED_MISFIT * goal->areas[i]);
+    return sqrtf(worst);
 }
 
 static void move_points(const regrower *work, float error)
@@ -237,17 +245,14 @@ static coverage measure_originals(const regrower *work, const bool *smalls)
         for (uint32_t triangle = 0; smalls[heir] && triangle < parts->items[i].count; triangle++)
             work->grown[count++] = parts->originals[parts->items[i].first + triangle];
     }
-    return coverage_measure(work->grown, count, work->double_sided);
+    return coverage_measure(work->views, work->grown, count);
 }
 
-bool regrow_parts(const part_list *parts, float error, const coverage *goal)
+bool regrow_parts(const part_list *parts, const coverage_views *views, const coverage *goal, float *error)
 {
-    if (parts->count == 0)
-        return true;
-
     piece *whole = parts->work;
     regrower work = {.parts = parts,
-                     .double_sided = whole->source->material->double_sided,
+                     .views = views,
                      .growths = ARENA_NEW(&whole->memory, growth, parts->count),
                      .growth_plus_one = ARENA_NEW(&whole->memory, uint32_t, parts->count),
                      .rest = ARENA_NEW(&whole->memory, veil, whole->live_count),
@@ -257,7 +262,7 @@ bool regrow_parts(const part_list *parts, float error, const coverage *goal)
         return false;
 
     for (uint32_t i = 0; i < parts->count; i++) {
-        smalls[i] = parts->items[i].heir == i && is_small(&parts->items[i], error);
+        smalls[i] = parts->items[i].heir == i && is_small(&parts->items[i], *error);
         if (smalls[i])
             add_small_part(&work, i);
     }
@@ -265,8 +270,11 @@ bool regrow_parts(const part_list *parts, float error, const coverage *goal)
         return true;
 
     // Fitting to the full mesh, where that can be done, keeps the levels' misses from adding up.
-    coverage wanted = goal && work.veil_count == whole->live_count ? *goal : measure_originals(&work, smalls);
-    fit_coverage(&work, &wanted, error);
-    move_points(&work, error);
+    bool is_all = goal && work.veil_count == whole->live_count;
+    coverage wanted = is_all ? *goal : measure_originals(&work, smalls);
+    coverage found = fit_coverage(&work, &wanted, *error, is_all ? ROUNDS_FOR_THE_MESH : ROUNDS_FOR_A_GROUP);
+    move_points(&work, *error);
+    if (is_all && work.growth_count > 1)
+        *error = fmaxf(*error, misfit(views, &wanted, &found));
     return true;
 }

@@ -3,6 +3,6 @@
 
 #include "asset/lod/parts.h"
 
-// `error` is the level's, and says what is small. `goal` is what the whole mesh covers, in the piece's units, if the
-// piece is the whole mesh; otherwise NULL. False when memory runs out.
-bool regrow_parts(const part_list *parts, float error, const coverage *goal);
+// `goal` is what the whole mesh covers, in the piece's units, if the piece is the whole mesh; otherwise NULL. `error`
+// is the level's: it says what is small, and is raised if the goal is missed. False when memory runs out.
+bool regrow_parts(const part_list *parts, const coverage_views *views, const coverage *goal, float *error);

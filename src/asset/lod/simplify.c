@@ -15,7 +15,8 @@ enum {
         8, // A collapse that would fold a triangle waits for twice the cost, as its neighbours may move.
     MOST_FOLD_DELAYS = 3,
     MOST_PASSES = 3,
-    FEWEST_LOOSE_TRIANGLES = 8, // Fewer cannot cover the right amount from every side.
+    MOST_EFFORT_PER_TRIANGLE = 200, // Ten times the usual. Only a tangle with no surface to speak of takes more.
+    FEWEST_LOOSE_TRIANGLES = 8,     // Fewer cannot cover the right amount from every side.
 };
 
 #define COLLAPSE_SHARE_OF_VANISHING 0.5f // So a part is down to its fewest triangles before it is dropped.
@@ -28,8 +29,9 @@ typedef struct simplifier {
     cost_queue queue; // Edges, then parts.
     uint8_t *delays;  // For each edge.
     bool allows_folds;
-    float step_cost; // The highest of those that measure a change from the last level.
-    float size_cost; // The highest of those that measure a part's whole size, and so take in earlier levels.
+    int64_t effort_left; // In triangles measured.
+    float step_cost;     // The highest of those that measure a change from the last level.
+    float size_cost;     // The highest of those that measure a part's whole size, and so take in earlier levels.
 } simplifier;
 
 static part *part_of(const simplifier *state, const collapse *plan)
@@ -54,6 +56,7 @@ static void try_edge(simplifier *state, uint32_t edge)
         return;
 
     collapse_measure(state->work, &plan);
+    state->effort_left -= plan.touched_count;
     if (plan.removed_count == 0 || (item && item->live_count < item->least_count + plan.removed_count) ||
         queue_defer(&state->queue, edge, MIN(plan.cost, limit)))
         return;
@@ -101,7 +104,7 @@ static void run_pass(simplifier *state, uint32_t triangle_count)
     }
 
     uint32_t item;
-    while (state->work->live_count > triangle_count && queue_take(&state->queue, &item)) {
+    while (state->work->live_count > triangle_count && state->effort_left > 0 && queue_take(&state->queue, &item)) {
         if (item < edge_count)
             try_edge(state, item);
         else
@@ -109,26 +112,37 @@ static void run_pass(simplifier *state, uint32_t triangle_count)
     }
 }
 
-// In the piece's units.
-static coverage outline_of(const simplifier *state, mesh_outline *outline)
+static bool restore_coverage(const simplifier *state, mesh_outline *outline, float *error)
 {
     const piece *work = state->work;
-    if (outline->unit == 0)
-        *outline = (mesh_outline){
-            coverage_measure(state->parts.originals, work->triangle_count, work->source->material->double_sided),
-            work->unit};
+    bool double_sided = work->source->material->double_sided;
+    if (state->parts.count == 0)
+        return true;
+    if (!outline) {
+        coverage_views views = coverage_spread_views(COVERAGE_FEW_AXES, double_sided);
+        return regrow_parts(&state->parts, &views, NULL, error);
+    }
 
-    coverage scaled = outline->seen;
+    // Many parts can be fitted to each direction; one, only to the mean.
+    if (outline->unit == 0) {
+        uint32_t axis_count = state->parts.count > 1 ? COVERAGE_MOST_AXES : COVERAGE_FEW_AXES;
+        outline->views = coverage_spread_views(axis_count, double_sided);
+        outline->seen = coverage_measure(&outline->views, state->parts.originals, work->triangle_count);
+        outline->unit = work->unit;
+    }
+
+    coverage goal = outline->seen;
     float scale = outline->unit / work->unit;
-    for (int axis = 0; axis < COVERAGE_AXES; axis++)
-        for (int side = 0; side < 2; side++)
-            scaled.areas[axis][side] *= scale * scale;
-    return scaled;
+    for (uint32_t i = 0; i < 2 * outline->views.axis_count; i++)
+        goal.areas[i] *= scale * scale;
+    return regrow_parts(&state->parts, &outline->views, &goal, error);
 }
 
 bool piece_simplify(piece *work, const simplify_request *request, float *error)
 {
-    simplifier state = {.work = work};
+    simplifier state = {.work = work,
+                        .effort_left =
+                            (int64_t)MOST_EFFORT_PER_TRIANGLE * MAX(work->triangle_count, CLUSTER_MAX_TRIANGLES)};
     if (!collapser_start(&state.edges, work) || !parts_find(&state.parts, work))
         return false;
     state.queue.next = ARENA_NEW(&work->memory, uint32_t, (size_t)state.edges.edge_count + state.parts.count);
@@ -139,7 +153,7 @@ bool piece_simplify(piece *work, const simplify_request *request, float *error)
     uint32_t wanted = request->triangle_count;
     if (request->outline && state.parts.count > FEWEST_LOOSE_TRIANGLES / 2)
         wanted = MAX(wanted, FEWEST_LOOSE_TRIANGLES);
-    for (int pass = 1; pass <= MOST_PASSES && work->live_count > wanted; pass++) {
+    for (int pass = 1; pass <= MOST_PASSES && work->live_count > wanted && state.effort_left > 0; pass++) {
         state.allows_folds = request->outline && pass == MOST_PASSES; // It has no later grouping to hope for.
         run_pass(&state, wanted);
     }
@@ -147,9 +161,8 @@ bool piece_simplify(piece *work, const simplify_request *request, float *error)
     // Levels stray independently, so their errors add as squares.
     float before = request->error / work->unit;
     float after = sqrtf(MAX(before * before + state.step_cost, state.size_cost));
+    bool done = plump_thin_features(work, after) && restore_coverage(&state, request->outline, &after) &&
+                wedges_merge(work, after * after);
     *error = fmaxf(after * work->unit, fmaxf(request->error * LEAST_ERROR_GROWTH, work->source->mesh->step));
-
-    coverage goal = request->outline ? outline_of(&state, request->outline) : (coverage){0};
-    return plump_thin_features(work, after) && regrow_parts(&state.parts, after, request->outline ? &goal : NULL) &&
-           wedges_merge(work, after * after);
+    return done;
 }

@@ -6,6 +6,7 @@
 
 // What the mesh covered when it first fitted in one piece.
 typedef struct mesh_outline {
+    coverage_views views;
     coverage seen;
     float unit; // Of its lengths; 0 until it is measured.
 } mesh_outline;

@@ -4,7 +4,8 @@
 #include "base/maths.h"
 
 enum {
-    COVERAGE_FEW_AXES = 6, // Enough for the mean.
+    COVERAGE_FEW_AXES = 6,   // Enough for the mean.
+    COVERAGE_SOME_AXES = 12, // Enough for proportions.
     COVERAGE_MOST_AXES = 32,
 };
 

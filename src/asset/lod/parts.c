@@ -171,13 +171,12 @@ static float unlikeness(const part *a, const part *b)
 {
     symmetric gap = a->whole.spread;
     symmetric_add(&gap, &b->whole.spread, -1);
-    float gap_squared = glms_vec3_norm2(gap.diagonal) + 2 * (gap.xy * gap.xy + gap.yz * gap.yz + gap.zx * gap.zx);
     float size = symmetric_trace(&a->whole.spread) + symmetric_trace(&b->whole.spread);
 
     float look = glms_vec3_distance2(a->look.facing, b->look.facing) / 4 +
                  glms_vec3_distance2(a->look.color, b->look.color) +
                  MIN(glms_vec2_distance2(a->look.uv, b->look.uv), 1);
-    return glms_vec3_distance2(a->whole.centre, b->whole.centre) + 3 * gap_squared / MAX(size, FLT_MIN) +
+    return glms_vec3_distance2(a->whole.centre, b->whole.centre) + 3 * symmetric_norm2(&gap) / MAX(size, FLT_MIN) +
            look * a->whole.area;
 }
 

@@ -40,6 +40,12 @@ static inline float symmetric_trace(const symmetric *m)
     return m->diagonal.x + m->diagonal.y + m->diagonal.z;
 }
 
+// The sum of its elements' squares.
+static inline float symmetric_norm2(const symmetric *m)
+{
+    return glms_vec3_norm2(m->diagonal) + 2 * (m->xy * m->xy + m->yz * m->yz + m->zx * m->zx);
+}
+
 // A function of the offset from its own vertex, which keeps floats exact enough for small details of large things.
 typedef struct quadric {
     symmetric curvature;

@@ -1,38 +1,25 @@
-// Regrows parts in two steps.
+// Fits regrown parts to the coverage that they stand for.
 //
-// Each is first stretched toward the spread of all that it stands for, until it has their area: two bricks become one
-// long one, and two poles a wide one. Area overstates what overlapping things cover, so all are then swelled or shrunk
-// together until their measured coverage is what it was, each by the shortfall in the directions that it faces.
+// Area overstates what overlapping things cover, so coverage is measured, and each part is swelled or shrunk by the
+// shortfall in the directions that it faces. A whole mesh is also strained, which mends its proportions.
 #include "asset/lod/regrow.h"
 
 #include "asset/lod/cutout.h"
+#include "asset/lod/growth.h"
 
+#include <float.h>
 #include <string.h>
 
 #define SMALL_HALF_WIDTH_IN_ERRORS 10.0f // What is wider has not lost a share worth restoring.
-#define MOST_STRETCH 8.0f
 #define MOST_SWELL 1.6f
-#define TOLERATED_MISFIT 0.12f
+#define TOLERATED_MISFIT 0.08f
+#define MOST_MISFIT_IN_ERRORS 1.5f
 #define CLOSE_ENOUGH 0.03f
 
 enum {
-    STRETCH_HALVINGS = 6,
     ROUNDS_FOR_A_GROUP = 2,
     ROUNDS_FOR_THE_MESH = 6,
 };
-
-typedef struct growth {
-    const part *item;
-    veil *triangles; // The live ones.
-    uint32_t count;
-    moments own;
-    mat3s axes;
-    float3 extents; // Half its size along each axis, before growth.
-    float3 stretch;
-    float swell;
-    float3 centre;
-    mat3s linear; // About `own.centre`.
-} growth;
 
 typedef struct regrower {
     const part_list *parts;
@@ -42,72 +29,14 @@ typedef struct regrower {
     uint32_t *growth_plus_one; // For each part.
     veil *rest, *grown;        // Of every small part, changed or not.
     uint32_t veil_count;
+    bool is_all;      // They are the whole mesh.
+    symmetric strain; // About the piece's middle.
 } regrower;
 
-static float stretched_area(const growth *plan, float3 stretch)
+static float3 grown_position(const regrower *work, const growth *plan, float3 position)
 {
-    float3 cofactors = {{stretch.y * stretch.z, stretch.z * stretch.x, stretch.x * stretch.y}};
-    float area = 0;
-    for (uint32_t i = 0; i < plan->count; i++) {
-        const float3 *corners = plan->triangles[i].corners;
-        float3 cross = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
-        float3 local = {{glms_vec3_dot(cross, plan->axes.col[0]), glms_vec3_dot(cross, plan->axes.col[1]),
-                         glms_vec3_dot(cross, plan->axes.col[2])}};
-        area += glms_vec3_norm(glms_vec3_mul(local, cofactors)) / 2 * plan->triangles[i].opacity;
-    }
-    return area;
-}
-
-static void choose_stretch(growth *plan)
-{
-    // Where the part's own axes are in doubt, as a square's are, those of what it stands for decide.
-    const moments *whole = &plan->item->whole;
-    symmetric leaning = plan->own.spread;
-    symmetric_add(&leaning, &whole->spread, 0.2f * symmetric_trace(&leaning) / symmetric_trace(&whole->spread));
-    plan->axes = principal_axes(&leaning);
-    plan->extents = half_extents(&plan->own.spread, &plan->axes);
-
-    float3 wanted = half_extents(&whole->spread, &plan->axes);
-    float3 most;
-    for (int i = 0; i < 3; i++)
-        most.raw[i] =
-            wanted.raw[i] < MOST_STRETCH * plan->extents.raw[i] ? wanted.raw[i] / plan->extents.raw[i] : MOST_STRETCH;
-
-    // A card that has turned solid has too much area already.
-    float3 least = glms_vec3_minv(most, glms_vec3_broadcast(MIN(sqrtf(whole->area / plan->own.area), 1)));
-    plan->stretch = most;
-    if (stretched_area(plan, most) <= whole->area)
-        return;
-    for (int i = 0; i < STRETCH_HALVINGS; i++) {
-        plan->stretch = glms_vec3_center(least, most);
-        *(stretched_area(plan, plan->stretch) < whole->area ? &least : &most) = plan->stretch;
-    }
-}
-
-// Swelling adds a like margin all round, so a pole gets thicker and hardly longer. The part moves toward the centre of
-// what it stands for only as far as it has grown, so it does not leave the place where it was seen.
-static void settle_transform(growth *plan, float error)
-{
-    float3 sizes = glms_vec3_mul(plan->extents, plan->stretch);
-    float width = middle_of(sizes);
-    float3 apart = glms_vec3_sub(plan->item->whole.centre, plan->own.centre);
-    plan->centre = plan->own.centre;
-    plan->linear = glms_mat3_zero();
-    for (int i = 0; i < 3; i++) {
-        float3 axis = plan->axes.col[i];
-        float scale =
-            plan->stretch.raw[i] * (1 + (plan->swell - 1) * (sizes.raw[i] > width ? width / sizes.raw[i] : 1));
-        for (int column = 0; column < 3; column++)
-            plan->linear.col[column] = glms_vec3_muladds(axis, scale * axis.raw[column], plan->linear.col[column]);
-
-        float room = fabsf(scale - 1) * plan->extents.raw[i] + error / 2;
-        plan->centre = glms_vec3_muladds(axis, glm_clamp(glms_vec3_dot(apart, axis), -room, room), plan->centre);
-    }
-}
-
-static float3 grown_position(const growth *plan, float3 position)
-{
-    return glms_vec3_add(plan->centre, glms_mat3_mulv(plan->linear, glms_vec3_sub(position, plan->own.centre)));
+    float3 grown = growth_apply(plan, position);
+    return glms_vec3_add(grown, symmetric_times(&work->strain, grown));
 }
 
 static veil *grown_triangles(const regrower *work, const growth *plan)
@@ -136,7 +65,7 @@ static void add_small_part(regrower *work, uint32_t index)
 
     const float least_area = 1e-16f;
     if (item->has_changed && plan.own.area > least_area && item->whole.area > least_area) {
-        choose_stretch(&plan);
+        growth_choose_stretch(&plan);
         work->growths[work->growth_count++] = plan;
         work->growth_plus_one[index] = work->growth_count;
     }
@@ -163,11 +92,11 @@ static coverage measure_grown(const regrower *work, float error)
 {
     for (uint32_t i = 0; i < work->growth_count; i++) {
         growth *plan = &work->growths[i];
-        settle_transform(plan, error);
+        growth_settle(plan, error);
         for (uint32_t triangle = 0; triangle < plan->count; triangle++)
             for (int corner = 0; corner < 3; corner++)
                 grown_triangles(work, plan)[triangle].corners[corner] =
-                    grown_position(plan, plan->triangles[triangle].corners[corner]);
+                    grown_position(work, plan, plan->triangles[triangle].corners[corner]);
     }
     return coverage_measure(work->views, work->grown, work->veil_count);
 }
@@ -188,13 +117,46 @@ static float adjust_swells(const regrower *work, const coverage *goal, const cov
     return largest;
 }
 
+// A small strain E changes what is seen along d by a share of trace(E) - d.E.d. So the part of the shortfall that is
+// quadratic in d, which is found by projection, gives the strain. Returns how much that changed.
+static float adjust_strain(regrower *work, const coverage *goal, const coverage *found, float error)
+{
+    const float most_share = 0.3f;
+    const float damping = 0.7f;
+    uint32_t count = work->views->axis_count;
+    float shares[COVERAGE_MOST_AXES];
+    float mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        float wanted = goal->areas[2 * i] + goal->areas[2 * i + 1];
+        float present = found->areas[2 * i] + found->areas[2 * i + 1];
+        shares[i] = present > 0 ? glm_clamp(wanted / present - 1, -most_share, most_share) : 0;
+        mean += shares[i] / (float)count;
+    }
+
+    symmetric step = {0};
+    for (uint32_t i = 0; i < count; i++)
+        symmetric_add_square(&step, work->views->axes[i], damping * 7.5f * (mean - shares[i]) / (float)count);
+
+    // The piece is 1 across, so this moves no point by much more than half the error.
+    symmetric sum = work->strain;
+    symmetric_add(&sum, &step, 1);
+    float limit = MIN(error, most_share);
+    float scale = limit / fmaxf(sqrtf(symmetric_norm2(&sum)), limit + FLT_MIN);
+    work->strain = (symmetric){0};
+    symmetric_add(&work->strain, &sum, scale);
+    return scale < 1 ? 0 : sqrtf(symmetric_norm2(&step));
+}
+
 // Returns the last measurement, which one more adjustment has followed.
-static coverage fit_coverage(const regrower *work, const coverage *goal, float error, int most_rounds)
+static coverage fit_coverage(regrower *work, const coverage *goal, float error)
 {
     memcpy(work->grown, work->rest, work->veil_count * sizeof(veil));
     for (int round = 1;; round++) {
         coverage found = measure_grown(work, error);
-        if (adjust_swells(work, goal, &found) < CLOSE_ENOUGH || round == most_rounds)
+        float change = adjust_swells(work, goal, &found);
+        if (work->is_all)
+            change += adjust_strain(work, goal, &found, error) / 2;
+        if (change < CLOSE_ENOUGH || round == (work->is_all ? ROUNDS_FOR_THE_MESH : ROUNDS_FOR_A_GROUP))
             return found;
     }
 }
@@ -212,14 +174,14 @@ static void move_points(const regrower *work, float error)
 {
     const part_list *parts = work->parts;
     for (uint32_t i = 0; i < work->growth_count; i++)
-        settle_transform(&work->growths[i], error);
+        growth_settle(&work->growths[i], error);
 
     for (uint32_t i = 0; i < parts->work->point_count; i++) {
         uint32_t index = parts->of_point[i];
         if (index == PIECE_NONE || !work->growth_plus_one[index])
             continue;
         piece_point *point = &parts->work->points[i];
-        point->at = grown_position(&work->growths[work->growth_plus_one[index] - 1], point->at);
+        point->at = grown_position(work, &work->growths[work->growth_plus_one[index] - 1], point->at);
         point->has_moved = true;
     }
 }
@@ -270,11 +232,11 @@ bool regrow_parts(const part_list *parts, const coverage_views *views, const cov
         return true;
 
     // Fitting to the full mesh, where that can be done, keeps the levels' misses from adding up.
-    bool is_all = goal && work.veil_count == whole->live_count;
-    coverage wanted = is_all ? *goal : measure_originals(&work, smalls);
-    coverage found = fit_coverage(&work, &wanted, *error, is_all ? ROUNDS_FOR_THE_MESH : ROUNDS_FOR_A_GROUP);
+    work.is_all = goal && work.veil_count == whole->live_count;
+    coverage wanted = work.is_all ? *goal : measure_originals(&work, smalls);
+    coverage found = fit_coverage(&work, &wanted, *error);
     move_points(&work, *error);
-    if (is_all && work.growth_count > 1)
-        *error = fmaxf(*error, misfit(views, &wanted, &found));
+    if (work.is_all && work.growth_count > 1)
+        *error = glm_clamp(misfit(views, &wanted, &found), *error, MOST_MISFIT_IN_ERRORS * *error);
     return true;
 }

@@ -123,9 +123,9 @@ static bool restore_coverage(const simplifier *state, mesh_outline *outline, flo
         return regrow_parts(&state->parts, &views, NULL, error);
     }
 
-    // Many parts can be fitted to each direction; one, only to the mean.
+    // Many parts can be fitted to each direction; one, only in size and proportions.
     if (outline->unit == 0) {
-        uint32_t axis_count = state->parts.count > 1 ? COVERAGE_MOST_AXES : COVERAGE_FEW_AXES;
+        uint32_t axis_count = state->parts.count > 1 ? COVERAGE_MOST_AXES : COVERAGE_SOME_AXES;
         outline->views = coverage_spread_views(axis_count, double_sided);
         outline->seen = coverage_measure(&outline->views, state->parts.originals, work->triangle_count);
         outline->unit = work->unit;

@@ -43,6 +43,10 @@ GPU_STRUCT(gpu_cascade)
     gpu_texture map;
     uint layer;
     float size;
+
+    // How far the map's level of detail may lie outside the camera's: a constant, and a share of the distance.
+    float lod_gap_m, lod_gap_per_m;
+    float2 unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_cascade, 16);
 

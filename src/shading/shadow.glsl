@@ -1,7 +1,7 @@
 // The sun's shadow: percentage-closer filtering of 4 x 4 texels with cubic B-spline weights.
 //
 // Each texel is compared with the receiver's own plane at that texel, so a flat surface needs no bias at any slope.
-// What is left to bias is curvature and rounding, and that scales with the texel.
+// What is left to bias is curvature and rounding, which scale with the texel, and the gap between levels of detail.
 #ifndef SHADING_SHADOW_GLSL
 #define SHADING_SHADOW_GLSL
 
@@ -27,7 +27,9 @@ vec3 cascade_place(gpu_cascade cascade, vec3 position)
 
 float cascade_light(gpu_cascade cascade, vec3 position, vec3 face_normal)
 {
-    vec3 place = cascade_place(cascade, position + face_normal * cascade.texel_m * SHADOW_NORMAL_OFFSET_TEXELS);
+    float lod_gap_m = cascade.lod_gap_m + cascade.lod_gap_per_m * length(position);
+    float offset_m = cascade.texel_m * SHADOW_NORMAL_OFFSET_TEXELS + lod_gap_m;
+    vec3 place = cascade_place(cascade, position + face_normal * offset_m);
 
     // Depth for each texel across the receiver's plane.
     float depth_per_m = length(cascade.map_from_eye[2].xyz);

@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define SMALL_HALF_WIDTH_IN_ERRORS 10.0f // What is wider has not lost a share worth restoring.
-#define MOST_SWELL 1.6f
+#define MOST_SWELL 2.0f
 #define TOLERATED_MISFIT 0.08f
 #define MOST_MISFIT_IN_ERRORS 1.5f
 #define CLOSE_ENOUGH 0.03f

@@ -42,14 +42,24 @@ static uint64_t contents_hash(const shadows_job *job, const view_shape *shape)
     return XXH3_64bits_withSeed(inputs, sizeof inputs, job->generation);
 }
 
-static gpu_cascade cascade_for(const view_shape *shape, ql_point eye, graph_image maps, uint32_t layer)
+static gpu_cascade cascade_for(const view_shape *shape, const view_shape *camera, float error_px, graph_image maps,
+                               uint32_t layer)
 {
     float4 rows[4];
-    view_clip_rows(shape, eye, (float2){{0, 0}}, rows);
+    view_clip_rows(shape, camera->position, (float2){{0, 0}}, rows);
     rows[0].w += (float)(shape->size.x >> 1U);
     rows[1].w += (float)(shape->size.y >> 1U);
-    return (gpu_cascade){
-        {rows[0], rows[1], rows[2]}, 1 / shape->focal_px, graph_slot(maps), layer, (float)shape->size.x};
+
+    // Both surfaces stray by up to the error, but seldom by all of it and in opposite ways.
+    float gap_px = 0.6f * error_px;
+    float camera_gap = gap_px / camera->focal_px;
+    return (gpu_cascade){{rows[0], rows[1], rows[2]},
+                         1 / shape->focal_px,
+                         graph_slot(maps),
+                         layer,
+                         (float)shape->size.x,
+                         .lod_gap_m = gap_px / shape->focal_px + (camera->orthographic ? camera_gap : 0),
+                         .lod_gap_per_m = camera->orthographic ? 0 : camera_gap};
 }
 
 static void plan_view(planner *plan, const shadowed_view *view, graph_image maps, bool fresh)
@@ -69,7 +79,7 @@ static void plan_view(planner *plan, const shadowed_view *view, graph_image maps
                 stale->target_layer = layer;
             }
             if (i < count)
-                plan->cascades[i] = cascade_for(&shapes[i], view->shape->position, maps, layer);
+                plan->cascades[i] = cascade_for(&shapes[i], view->shape, job->error_px, maps, layer);
             view->history->contents[layer] = contents;
         }
     }

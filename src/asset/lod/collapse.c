@@ -10,6 +10,7 @@
 #define FACE_WEIGHT 0.08f
 #define BORDER_WEIGHT 0.5f // High, since another mesh may meet this one there.
 #define SEAM_WEIGHT 0.08f  // For each side, at full contrast.
+#define TIP_WEIGHT 0.5f
 #define LIFT_WEIGHT 0.03f
 
 // An edge costs a 64th of its length, however flat the surface, which keeps triangles well shaped.
@@ -70,6 +71,22 @@ static void add_edge(collapser *edges, uint32_t corner, float3 normal)
     }
 }
 
+// The faces of a needle say nothing of its length, so a point whose edges all run one way gets a plane across them.
+static void hold_tip(collapser *edges, uint32_t point)
+{
+    const float least_agreement = 0.8f;
+    const piece *work = edges->work;
+    float3 sum = glms_vec3_zero();
+    float count = 0;
+    FOR_CORNERS_AT (corner, work, point) {
+        float3 edge = glms_vec3_sub(corner_position(work, corner_after(corner, 1)), work->points[point].at);
+        sum = glms_vec3_add(sum, unit_or_zero(edge));
+        count++;
+    }
+    if (work->points[point].kind < POINT_BORDER && glms_vec3_norm(sum) > least_agreement * count)
+        symmetric_add_square(&edges->quadrics[point].curvature, unit_or_zero(sum), TIP_WEIGHT);
+}
+
 bool collapser_start(collapser *edges, piece *work)
 {
     *edges = (collapser){.work = work,
@@ -89,6 +106,8 @@ bool collapser_start(collapser *edges, piece *work)
             add_edge(edges, corner, normal);
         }
     }
+    for (uint32_t point = 0; point < work->point_count; point++)
+        hold_tip(edges, point);
     return true;
 }
 

@@ -22,6 +22,26 @@ static float stretched_area(const growth *plan, float3 stretch)
     return area;
 }
 
+static float3 stretch_to(const growth *plan, const symmetric *spread)
+{
+    float3 stretch = half_extents(spread, &plan->axes);
+    for (int i = 0; i < 3; i++) {
+        float extent = plan->extents.raw[i];
+        stretch.raw[i] = stretch.raw[i] < MOST_STRETCH * extent ? stretch.raw[i] / extent : MOST_STRETCH;
+    }
+    return stretch;
+}
+
+// Swelling adds a like margin all round, so a pole gets thicker or thinner and hardly changes in length.
+static float3 swollen(const growth *plan, float3 stretch, float swell)
+{
+    float3 sizes = glms_vec3_mul(plan->extents, stretch);
+    float width = middle_of(sizes);
+    for (int i = 0; i < 3; i++)
+        stretch.raw[i] *= 1 + (swell - 1) * (sizes.raw[i] > width ? width / sizes.raw[i] : 1);
+    return stretch;
+}
+
 void growth_choose_stretch(growth *plan)
 {
     // Where the part's own axes are in doubt, as a square's are, those of what it stands for decide.
@@ -31,14 +51,11 @@ void growth_choose_stretch(growth *plan)
     plan->axes = principal_axes(&leaning);
     plan->extents = half_extents(&plan->own.spread, &plan->axes);
 
-    float3 wanted = half_extents(&whole->spread, &plan->axes);
-    float3 most;
-    for (int i = 0; i < 3; i++)
-        most.raw[i] =
-            wanted.raw[i] < MOST_STRETCH * plan->extents.raw[i] ? wanted.raw[i] / plan->extents.raw[i] : MOST_STRETCH;
-
-    // A card that has turned solid has too much area already.
-    float3 least = glms_vec3_minv(most, glms_vec3_broadcast(MIN(sqrtf(whole->area / plan->own.area), 1)));
+    // It starts from the shape that it had, which for a card that has turned solid is too much area already.
+    float3 most = stretch_to(plan, &whole->spread);
+    float3 restored = stretch_to(plan, &plan->item->own_spread);
+    float area = stretched_area(plan, restored);
+    float3 least = glms_vec3_minv(most, swollen(plan, restored, area > whole->area ? whole->area / area : 1));
     plan->stretch = most;
     if (stretched_area(plan, most) <= whole->area)
         return;
@@ -48,19 +65,17 @@ void growth_choose_stretch(growth *plan)
     }
 }
 
-// Swelling adds a like margin all round, so a pole gets thicker and hardly longer. The part moves toward the centre of
-// what it stands for only as far as it has grown, so it does not leave the place where it was seen.
+// The part moves toward the centre of what it stands for only as far as it has grown, so it does not leave the place
+// where it was seen.
 void growth_settle(growth *plan, float error)
 {
-    float3 sizes = glms_vec3_mul(plan->extents, plan->stretch);
-    float width = middle_of(sizes);
+    float3 scales = swollen(plan, plan->stretch, plan->swell);
     float3 apart = glms_vec3_sub(plan->item->whole.centre, plan->own.centre);
     plan->centre = plan->own.centre;
     plan->linear = glms_mat3_zero();
     for (int i = 0; i < 3; i++) {
         float3 axis = plan->axes.col[i];
-        float scale =
-            plan->stretch.raw[i] * (1 + (plan->swell - 1) * (sizes.raw[i] > width ? width / sizes.raw[i] : 1));
+        float scale = scales.raw[i];
         for (int column = 0; column < 3; column++)
             plan->linear.col[column] = glms_vec3_muladds(axis, scale * axis.raw[column], plan->linear.col[column]);
 

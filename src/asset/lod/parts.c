@@ -60,34 +60,45 @@ static void blend_look(part_look *look, float area, const part_look *other, floa
 {
     float share = other_area > 0 ? other_area / (area + other_area) : 0;
     look->facing = glms_vec3_lerp(look->facing, other->facing, share);
+    look->normal = glms_vec3_lerp(look->normal, other->normal, share);
     look->color = glms_vec3_lerp(look->color, other->color, share);
     look->uv = glms_vec2_lerp(look->uv, other->uv, share);
 }
 
-static void describe(const part_list *parts, part *item)
+static part_look measure_look(const part_list *parts, const part *item)
 {
+    part_look mean = {0};
     const piece *work = parts->work;
     float area = 0;
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
+        if (work->is_removed[parts->triangles[i]])
+            continue;
         float3 cross = triangle_cross(work, parts->triangles[i]);
         part_look look = {.facing = unit_or_zero(cross)};
         for (uint32_t corner = 0; corner < 3; corner++) {
             const wedge_values *values = corner_values(work, 3 * parts->triangles[i] + corner);
+            look.normal = glms_vec3_muladds(values->normal, 1.0f / 3, look.normal);
             look.color = glms_vec3_muladds(glms_vec3(values->color), 1.0f / 3, look.color);
             look.uv = glms_vec2_muladds(values->uvs[0], 1.0f / 3, look.uv);
         }
-        blend_look(&item->look, area, &look, glms_vec3_norm(cross));
+        blend_look(&mean, area, &look, glms_vec3_norm(cross));
         area += glms_vec3_norm(cross);
     }
+    return mean;
+}
 
+static void describe(const part_list *parts, part *item)
+{
+    item->look = measure_look(parts, item);
     const float least_facing = 0.6f; // A half sphere has 0.5.
     item->is_card = glms_vec3_norm(item->look.facing) > least_facing;
     item->least_count = item->is_card ? 1 : SOLID_LEAST_TRIANGLES; // A solid that became a card would have no back.
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
-        parts->originals[i] = cutout_veil(work, parts->triangles[i], item->is_card);
+        parts->originals[i] = cutout_veil(parts->work, parts->triangles[i], item->is_card);
         moments own = moments_of_triangle(parts->originals[i].corners, parts->originals[i].opacity);
         moments_add(&item->whole, &own);
     }
+    item->own_spread = item->whole.spread;
 }
 
 // Cards are taken to be scattered through the box that has their spread, and to hide each other by Beer's law.
@@ -228,4 +239,25 @@ void part_drop(part_list *parts, uint32_t index)
     parts->work->live_count -= item->live_count;
     item->live_count = 0;
     item->heir = item->match;
+}
+
+void part_restore_look(const part_list *parts, const part *item, bool *is_done)
+{
+    // A mean normal says nothing of parts that faced many ways.
+    const float least_agreement = 0.3f;
+    part_look now = measure_look(parts, item);
+    bool turns = item->is_card && glms_vec3_dot(now.facing, item->look.facing) > least_agreement;
+    float3 turn = turns ? glms_vec3_sub(unit_or_zero(item->look.normal), unit_or_zero(now.normal)) : glms_vec3_zero();
+    float4 tint = glms_vec4(glms_vec3_sub(item->look.color, now.color), 0);
+
+    for (uint32_t i = 0; i < 3 * item->count; i++) {
+        uint32_t corner = 3 * parts->triangles[item->first + i / 3] + i % 3;
+        bool *wedge_is_done = &is_done[parts->work->corners[corner].wedge];
+        if (parts->work->is_removed[corner / 3] || *wedge_is_done)
+            continue;
+        wedge_values *values = corner_values(parts->work, corner);
+        values->normal = glms_vec3_add(values->normal, turn);
+        values->color = glms_vec4_maxv(glms_vec4_add(values->color, tint), glms_vec4_zero());
+        *wedge_is_done = true;
+    }
 }

@@ -11,13 +11,14 @@
 // Means over a part's area, by which like parts find each other.
 typedef struct part_look {
     float3 facing; // Of unit length if it is flat, and zero if it is closed.
-    float3 color;
+    float3 normal, color;
     float2 uv;
 } part_look;
 
 typedef struct part {
-    moments whole;  // Of all that it stands for: itself before any collapse, and the parts dropped in its favour.
-    part_look look; // Likewise.
+    moments whole;        // Of all that it stands for: itself before any collapse, and the parts dropped in its favour.
+    part_look look;       // Likewise.
+    symmetric own_spread; // Before any collapse.
     uint32_t first, count; // Its run of `triangles`.
     uint32_t live_count, least_count;
     uint32_t heir;  // Itself, unless it has been dropped.
@@ -51,3 +52,6 @@ float part_vanishing_cost(const part *item);
 // Finds the part's match and the cost of dropping it in that one's favour. False if there is no other part.
 bool part_plan_drop(const part_list *parts, uint32_t index, float *cost);
 void part_drop(part_list *parts, uint32_t index);
+
+// Shifts what is left of a part to the mean colour and normal of all that it stands for. `is_done` marks wedges.
+void part_restore_look(const part_list *parts, const part *item, bool *is_done);

@@ -37,22 +37,21 @@ static void write_values(surface *mesh, uint32_t vertex, const wedge_values *val
 
 static void place_points(piece *work)
 {
-    const float3 *positions = work->source->mesh->positions;
     float3 min = {{FLT_MAX, FLT_MAX, FLT_MAX}};
     float3 max = glms_vec3_negate(min);
     for (uint32_t i = 0; i < work->point_count; i++) {
-        min = glms_vec3_minv(min, positions[work->points[i].vertex]);
-        max = glms_vec3_maxv(max, positions[work->points[i].vertex]);
+        min = glms_vec3_minv(min, work->points[i].original);
+        max = glms_vec3_maxv(max, work->points[i].original);
     }
     work->origin = glms_vec3_center(min, max);
     work->unit = fmaxf(glms_vec3_max(glms_vec3_sub(max, min)), work->source->mesh->step);
 
     for (uint32_t i = 0; i < work->point_count; i++) {
         piece_point *point = &work->points[i];
-        point->at = glms_vec3_scale(glms_vec3_sub(positions[point->vertex], work->origin), 1 / work->unit);
+        point->at = glms_vec3_scale(glms_vec3_sub(point->original, work->origin), 1 / work->unit);
         point->first_corner = PIECE_NONE;
         point->merged_into = i;
-        if (work->source->is_shared[work->source->point_ids[point->vertex]]) {
+        if (work->source->is_shared[point->id]) {
             point->kind = POINT_LOCKED;
             work->locked_count++;
         }
@@ -110,7 +109,8 @@ bool piece_load(piece *work, const lod_surface *source, const cluster *const *cl
 
     for (uint32_t i = 0; i < roll.count; i++) {
         uint32_t vertex = roll.vertices[i];
-        work->points[roll.points[i]].vertex = vertex;
+        work->points[roll.points[i]] =
+            (piece_point){.id = source->point_ids[vertex], .original = source->mesh->positions[vertex]};
         work->wedges[roll.wedges[i]] =
             (piece_wedge){read_values(source->mesh, vertex), vertex, source->is_shared[source->point_ids[vertex]]};
     }
@@ -128,10 +128,9 @@ bool piece_load(piece *work, const lod_surface *source, const cluster *const *cl
 
 static float3 stored_position(const piece *work, const piece_point *point)
 {
-    const surface *mesh = work->source->mesh;
     if (!point->has_moved)
-        return mesh->positions[point->vertex];
-    return surface_snap(mesh, glms_vec3_muladds(point->at, work->unit, work->origin));
+        return point->original;
+    return surface_snap(work->source->mesh, glms_vec3_muladds(point->at, work->unit, work->origin));
 }
 
 const uint32_t *piece_store(piece *work)
@@ -148,14 +147,13 @@ const uint32_t *piece_store(piece *work)
             point_plus_one[work->corners[corner].wedge] = work->corners[corner].point + 1;
         }
 
-    // A wedge leaves a point only when that point dies, so a live point's own vertex keeps its id throughout.
     for (uint32_t i = 0; i < work->wedge_count; i++) {
         const piece_wedge *wedge = &work->wedges[i];
         if (point_plus_one[i] == 0 || wedge->is_locked)
             continue;
         const piece_point *point = &work->points[point_plus_one[i] - 1];
         target->mesh->positions[wedge->vertex] = stored_position(work, point);
-        target->point_ids[wedge->vertex] = target->point_ids[point->vertex];
+        target->point_ids[wedge->vertex] = point->id;
         write_values(target->mesh, wedge->vertex, &wedge->values);
     }
     return indices;

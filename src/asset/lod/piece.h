@@ -31,7 +31,8 @@ typedef struct piece_point {
     float3 at;
     uint32_t first_corner; // Of a list that may still hold removed triangles.
     uint32_t merged_into;  // Itself, while it lives.
-    uint32_t vertex;       // One of the surface's that was here.
+    uint32_t id;           // The surface's,
+    float3 original;       // and so is this position, which is exact.
     float lost_area;       // By the collapses that led to it.
     uint8_t kind;
     bool has_moved;

@@ -29,8 +29,9 @@ typedef struct regrower {
     uint32_t *growth_plus_one; // For each part.
     veil *rest, *grown;        // Of every small part, changed or not.
     uint32_t veil_count;
-    bool is_all;      // They are the whole mesh.
-    symmetric strain; // About the piece's middle.
+    bool *is_restored; // For each wedge.
+    bool is_all;       // They are the whole mesh.
+    symmetric strain;  // About the piece's middle.
 } regrower;
 
 static float3 grown_position(const regrower *work, const growth *plan, float3 position)
@@ -48,8 +49,10 @@ static void add_small_part(regrower *work, uint32_t index)
 {
     const part_list *parts = work->parts;
     const part *item = &parts->items[index];
-    if (item->has_changed)
+    if (item->has_changed) {
         cutout_fill(parts->work, parts->triangles + item->first, item->count);
+        part_restore_look(parts, item, work->is_restored);
+    }
 
     growth plan = {.item = item, .triangles = work->rest + work->veil_count, .swell = 1};
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
@@ -104,12 +107,23 @@ static coverage measure_grown(const regrower *work, float error)
 // Returns the largest share by which a part changed.
 static float adjust_swells(const regrower *work, const coverage *goal, const coverage *found)
 {
+    coverage unhidden = {0};
+    for (uint32_t i = 0; i < work->veil_count; i++)
+        coverage_add_alone(work->views, &work->grown[i], &unhidden);
+    float seen = 0;
+    float all = FLT_MIN;
+    for (uint32_t i = 0; i < 2 * work->views->axis_count; i++) {
+        seen += found->areas[i];
+        all += unhidden.areas[i];
+    }
+
+    // Coverage goes as the square of the parts' size, and more slowly where they hide each other.
+    float power = 2 * MAX(seen / all, 0.5f);
     float largest = 0;
     for (uint32_t i = 0; i < work->growth_count; i++) {
-        // Coverage goes as the square of a lone part's size, and more slowly in a crowd.
         growth *plan = &work->growths[i];
         float ratio = shortfall(work, plan, goal, found);
-        float swell = plan->swell * (work->growth_count > 4 ? ratio : sqrtf(ratio));
+        float swell = plan->swell * powf(ratio, 1 / power);
         swell = CLAMP(swell, 1 / MOST_SWELL, MOST_SWELL);
         largest = MAX(largest, fabsf(swell / plan->swell - 1));
         plan->swell = swell;
@@ -217,10 +231,11 @@ bool regrow_parts(const part_list *parts, const coverage_views *views, const cov
                      .views = views,
                      .growths = ARENA_NEW(&whole->memory, growth, parts->count),
                      .growth_plus_one = ARENA_NEW(&whole->memory, uint32_t, parts->count),
+                     .is_restored = ARENA_NEW(&whole->memory, bool, whole->wedge_count),
                      .rest = ARENA_NEW(&whole->memory, veil, whole->live_count),
                      .grown = ARENA_NEW(&whole->memory, veil, whole->triangle_count)};
     bool *smalls = ARENA_NEW(&whole->memory, bool, parts->count);
-    if (!work.growths || !work.growth_plus_one || !work.rest || !work.grown || !smalls)
+    if (!work.growths || !work.growth_plus_one || !work.rest || !work.grown || !work.is_restored || !smalls)
         return false;
 
     for (uint32_t i = 0; i < parts->count; i++) {

@@ -5,6 +5,7 @@
 #include "asset/lod/simplify.h"
 
 #include "asset/lod/collapse.h"
+#include "asset/lod/facing.h"
 #include "asset/lod/plump.h"
 #include "asset/lod/queue.h"
 #include "asset/lod/regrow.h"
@@ -147,7 +148,8 @@ bool piece_simplify(piece *work, const simplify_request *request, float *error)
         return false;
     state.queue.next = ARENA_NEW(&work->memory, uint32_t, (size_t)state.edges.edge_count + state.parts.count);
     state.delays = ARENA_NEW(&work->memory, uint8_t, state.edges.edge_count);
-    if (!state.queue.next || !state.delays)
+    const bool *did_face = facing_note(work);
+    if (!state.queue.next || !state.delays || !did_face)
         return false;
 
     uint32_t wanted = request->triangle_count;
@@ -162,7 +164,7 @@ bool piece_simplify(piece *work, const simplify_request *request, float *error)
     float before = request->error / work->unit;
     float after = sqrtf(MAX(before * before + state.step_cost, state.size_cost));
     bool done = plump_thin_features(work, after) && restore_coverage(&state, request->outline, &after) &&
-                wedges_merge(work, after * after);
+                wedges_merge(work, after * after) && facing_restore(work, did_face);
     *error = fmaxf(after * work->unit, fmaxf(request->error * LEAST_ERROR_GROWTH, work->source->mesh->step));
     return done;
 }

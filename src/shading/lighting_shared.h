@@ -46,7 +46,8 @@ GPU_STRUCT(gpu_cascade)
 
     // How far the map's level of detail may lie outside the camera's: a constant, and a share of the distance.
     float lod_gap_m, lod_gap_per_m;
-    float2 unused;
+    float widest_lod_gap_m;
+    float unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_cascade, 16);
 

@@ -27,7 +27,7 @@ vec3 cascade_place(gpu_cascade cascade, vec3 position)
 
 float cascade_light(gpu_cascade cascade, vec3 position, vec3 face_normal)
 {
-    float lod_gap_m = cascade.lod_gap_m + cascade.lod_gap_per_m * length(position);
+    float lod_gap_m = min(cascade.lod_gap_m + cascade.lod_gap_per_m * length(position), cascade.widest_lod_gap_m);
     float offset_m = cascade.texel_m * SHADOW_NORMAL_OFFSET_TEXELS + lod_gap_m;
     vec3 place = cascade_place(cascade, position + face_normal * offset_m);
 

@@ -80,7 +80,7 @@ static void expect_same_depth_along_path(ql_camera camera)
         place.rotation = ql_quat_from_axis(narrowed(random_within((vector){1, 1, 1})), (float)i);
         movers[i % MOVERS] = add_object(mesh, i % 5 ? (ql_material){0} : mask, place);
     }
-    for (int i = 0; i < 14; i++)
+    for (int i = 0; i < 18; i++)
         movers[i] = add_wall(i % 5 ? (ql_material){0} : mask, random_within((vector){15, 1, 15}), 4);
 
     ql_view *culled = add_view_through(150, 97, camera);

@@ -41,7 +41,6 @@ static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t
     const gltf_accessor **streams = primitive->streams;
     const gltf_accessor *positions = streams[STREAM_POSITIONS];
     const gltf_material *state = gltf_use_material(reader, material);
-    primitive->material = &reader->model->materials[material];
     primitive->mask = primitive->material->alpha_cutoff > 0 ? state->color_image : NULL;
     streams[STREAM_NORMALS] = find_attribute(reader, AT(attributes, "NORMAL"), positions, 3, 3);
     streams[STREAM_COLORS] = find_attribute(reader, AT(attributes, "COLOR_0"), positions, 3, 4);
@@ -150,6 +149,7 @@ const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index)
         gltf_primitive primitive = {.object = gltf_item(&primitives, i)};
         uint32_t material = gltf_index(reader, primitive.object, "material", &reader->materials);
         material = MIN(material, reader->materials.count);
+        primitive.material = &reader->model->materials[material];
         if (read_primitive(reader, &primitive, material))
             mesh->pieces[mesh->piece_count++] = (gltf_piece){add_primitive(reader, &primitive), material};
     }

@@ -51,6 +51,7 @@ static gpu_cascade cascade_for(const view_shape *shape, const view_shape *camera
     rows[1].w += (float)(shape->size.y >> 1U);
 
     // Both surfaces stray by up to the error, but seldom by all of it and in opposite ways.
+    const float widest_gap_texels = 6; // In a tiny picture, a pixel may be taller than what casts the shadow.
     float gap_px = 0.6f * error_px;
     float camera_gap = gap_px / camera->focal_px;
     return (gpu_cascade){{rows[0], rows[1], rows[2]},
@@ -59,7 +60,8 @@ static gpu_cascade cascade_for(const view_shape *shape, const view_shape *camera
                          layer,
                          (float)shape->size.x,
                          .lod_gap_m = gap_px / shape->focal_px + (camera->orthographic ? camera_gap : 0),
-                         .lod_gap_per_m = camera->orthographic ? 0 : camera_gap};
+                         .lod_gap_per_m = camera->orthographic ? 0 : camera_gap,
+                         .widest_lod_gap_m = widest_gap_texels * gap_px / shape->focal_px};
 }
 
 static void plan_view(planner *plan, const shadowed_view *view, graph_image maps, bool fresh)

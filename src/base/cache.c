@@ -39,8 +39,10 @@ void cache_pass(cache_stream *stream, void *data, size_t size)
 void *cache_pass_array(cache_stream *stream, void *array, size_t size)
 {
     if (stream->is_reading) {
-        array = stream->has_failed || size > stream->room ? NULL : system_allocate_bulk(size + 1);
+        array = stream->has_failed || size > stream->room ? NULL : malloc(size + 1);
         stream->has_failed = !array;
+        if (array)
+            system_expect_scattered_use(array, size);
     }
     if (array)
         cache_pass(stream, array, size);

@@ -14,9 +14,6 @@ typedef struct byte_buffer {
     size_t size;
 } byte_buffer;
 
-// malloc, for a block that is about to be filled. A large one asks for huge pages, which are far quicker to touch.
-void *system_allocate_bulk(size_t size);
-
 // Reads a regular file of at most `limit` bytes. The caller frees `contents->data`. Errors name the path.
 bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error);
 

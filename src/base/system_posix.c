@@ -11,20 +11,9 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/mman.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-void *system_allocate_bulk(size_t size)
-{
-    const size_t huge_page = 2 << 20;
-    char *block = malloc(size);
-    size_t skipped = -(uintptr_t)block % huge_page;
-    if (block && size >= skipped + huge_page)
-        madvise(block + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
-    return block;
-}
 
 static bool read_open_file(int file, size_t limit, byte_buffer *contents, ql_error *error)
 {
@@ -38,10 +27,11 @@ static bool read_open_file(int file, size_t limit, byte_buffer *contents, ql_err
     if (size > limit)
         return fail(error, QL_ERROR_LIMIT, "is %zu bytes long, and the limit is %zu", size, limit);
 
-    uint8_t *data = system_allocate_bulk(size + 1);
+    uint8_t *data = malloc(size + 1);
     if (!data)
         return fail_memory(error);
 
+    system_expect_scattered_use(data, size);
     for (size_t done = 0; done < size;) {
         ssize_t got = read(file, data + done, size - done);
         if (got == 0 || (got < 0 && errno != EINTR)) {

@@ -18,6 +18,7 @@ enum {
 };
 
 #define BOX_MOST_VERTICES_PER_TRIANGLE 0.78 // Greedy growth gets about 0.68 on a smooth surface.
+#define LOOSE_VERTICES_PER_CORNER 0.9
 #define CONE_WEIGHT 0.25f // meshoptimizer's advice where clusters are culled both by cone and by bounds.
 
 typedef struct placed_triangle {
@@ -99,24 +100,24 @@ static void halve_patch(void *context, uint32_t patch)
     select_lowest(work->triangles + start, count, middle - start, longest_axis(work->triangles + start, count));
 }
 
-// Orders triangles so that each run of a cluster's length is a box of its own.
-static void halve_down_to_clusters(placed_triangle *triangles, uint32_t count)
+// Orders triangles so that each run of this length is a box of its own.
+static void halve_down_to_clusters(placed_triangle *triangles, uint32_t count, uint32_t run)
 {
-    while (count > CLUSTER_MAX_TRIANGLES) {
-        uint32_t middle = patch_start(count, 1, 2);
+    while (count > run) {
+        uint32_t middle = divide_up(count, run) / 2 * run;
         select_lowest(triangles, count, middle, longest_axis(triangles, count));
-        halve_down_to_clusters(triangles + middle, count - middle);
+        halve_down_to_clusters(triangles + middle, count - middle, run);
         count = middle;
     }
 }
 
 // Gives the patch vertices of its own, since meshoptimizer's time grows with every vertex that it is shown.
 // Returns the mesh's number for each of them; NULL when memory runs out.
-static uint32_t *gather_patch(const splitter *work, uint32_t patch, arena *memory, shim_meshlets *build)
+static uint32_t *gather_patch(const splitter *work, uint32_t patch, arena *memory, uint32_t run, shim_meshlets *build)
 {
     uint32_t start = patch_start(work->triangle_count, patch, work->patch_count);
     uint32_t triangle_count = patch_start(work->triangle_count, patch + 1, work->patch_count) - start;
-    halve_down_to_clusters(work->triangles + start, triangle_count);
+    halve_down_to_clusters(work->triangles + start, triangle_count, run);
 
     size_t index_count = 3 * (size_t)triangle_count;
     uint32_t *mesh_indices = ARENA_NEW(memory, uint32_t, index_count);
@@ -163,14 +164,14 @@ static bool boxes_will_do(const shim_meshlets *build)
                                          vertex_count <= BOX_MOST_VERTICES_PER_TRIANGLE * triangle_count);
 }
 
-static bool build_meshlets(shim_meshlets *build, arena *memory)
+static bool build_meshlets(shim_meshlets *build, bool is_loose, arena *memory)
 {
     size_t most = meshopt_buildMeshletsBound(build->index_count, build->max_vertices, build->max_triangles);
     build->meshlets = ARENA_NEW(memory, struct meshopt_Meshlet, most);
     build->meshlet_vertices = ARENA_NEW(memory, uint32_t, most * build->max_vertices);
     build->meshlet_triangles = ARENA_NEW(memory, uint8_t, most * build->max_triangles * 3);
     return build->meshlets && build->meshlet_vertices && build->meshlet_triangles && shim_scan_meshlets(build) &&
-           (boxes_will_do(build) || shim_build_meshlets(build));
+           (is_loose || boxes_will_do(build) || shim_build_meshlets(build));
 }
 
 static void split_patch(void *context, uint32_t patch)
@@ -179,10 +180,15 @@ static void split_patch(void *context, uint32_t patch)
     arena memory = {0};
     shim_meshlets build = {
         .max_vertices = CLUSTER_MAX_VERTICES, .max_triangles = CLUSTER_MAX_TRIANGLES, .cone_weight = CONE_WEIGHT};
-    const uint32_t *mesh_vertices = gather_patch(work, patch, &memory, &build);
+    const uint32_t *mesh_vertices = gather_patch(work, patch, &memory, CLUSTER_MAX_TRIANGLES, &build);
+
+    // Where hardly any triangles share a vertex, smaller boxes lose nothing to greedy growth.
+    bool is_loose = mesh_vertices && (double)build.vertex_count > LOOSE_VERTICES_PER_CORNER * (double)build.index_count;
+    if (is_loose)
+        mesh_vertices = gather_patch(work, patch, &memory, CLUSTER_MAX_VERTICES / 3, &build);
 
     cluster_list *result = &work->results[patch];
-    if (mesh_vertices && build_meshlets(&build, &memory))
+    if (mesh_vertices && build_meshlets(&build, is_loose, &memory))
         result->items = calloc(build.meshlet_count, sizeof(cluster));
 
     while (result->items && result->count < build.meshlet_count) {

@@ -20,6 +20,7 @@ enum {
 };
 
 #define MOST_KEPT_SHARE 0.85 // A group that keeps more of its triangles is not worth a level.
+#define LOOSE_POINTS_PER_TRIANGLE 1.8
 #define WAITING_ERROR_RATIO 4.0f
 
 typedef struct front_cluster {
@@ -141,8 +142,12 @@ static lod_error enclose(const builder *work, const uint32_t *members, uint32_t 
 }
 
 // Half of what is not held by locked points, rounded to fill clusters; or for the last few, to a power of two.
-static uint32_t halved_count(const piece *group)
+static uint32_t halved_count(const piece *group, bool is_whole_mesh)
 {
+    // The error of loose cards grows so slowly that a great mass of them needs only every other level.
+    if (!is_whole_mesh && group->point_count > LOOSE_POINTS_PER_TRIANGLE * group->triangle_count)
+        return MAX(group->triangle_count / 4 + group->locked_count / 2, FEWEST_TRIANGLES);
+
     uint32_t half = (group->triangle_count + MIN(group->locked_count, group->triangle_count / 2)) / 2;
     if (half > 2 * CLUSTER_MAX_TRIANGLES)
         return (half + CLUSTER_MAX_TRIANGLES / 4) / CLUSTER_MAX_TRIANGLES * CLUSTER_MAX_TRIANGLES;
@@ -157,7 +162,8 @@ static uint32_t halved_count(const piece *group)
 
 static bool replace_group(builder *work, const uint32_t *members, uint32_t count, piece *group, batch *made)
 {
-    simplify_request request = {halved_count(group), 0, count == work->front.count ? &work->outline : NULL};
+    bool is_whole_mesh = count == work->front.count;
+    simplify_request request = {halved_count(group, is_whole_mesh), 0, is_whole_mesh ? &work->outline : NULL};
     uint32_t level = 0;
     for (uint32_t i = 0; i < count; i++) {
         request.error = fmaxf(request.error, front_bounds(work, members[i])->own.error);

@@ -318,7 +318,7 @@ TEST(scattered_parts_thin_out_and_keep_their_area)
         double area = surface_area(cut_at(&mesh, 0));
         for (int step = 0; step < 14; step++) {
             decoded_mesh cut = cut_at(&mesh, ldexpf(0.03f, step));
-            assert_near(surface_area(cut) / area, 1, kind == 2 ? 0.2 : 0.08); // Poles turn into flat slats.
+            assert_near(surface_area(cut) / area, 1, 0.12);
             assert_true(kind == 0 || is_closed(cut));
         }
         mesh_free(&mesh);

@@ -12,6 +12,7 @@ typedef struct growth {
     float3 extents; // Half its size along each axis, before growth.
     float3 stretch;
     float swell;
+    float shortfall; // The coverage wanted over that found, at the last measurement.
     float3 centre;
     mat3s linear; // About `own.centre`.
 } growth;

@@ -12,8 +12,8 @@
 
 #define SMALL_HALF_WIDTH_IN_ERRORS 10.0f // What is wider has not lost a share worth restoring.
 #define MOST_SWELL 2.0f
-#define TOLERATED_MISFIT 0.08f
-#define MOST_MISFIT_IN_ERRORS 1.5f
+#define TOLERATED_MISFIT 0.05f
+#define MOST_MISFIT_IN_ERRORS 1.75f
 #define CLOSE_ENOUGH 0.03f
 
 enum {
@@ -74,7 +74,7 @@ static void add_small_part(regrower *work, uint32_t index)
     }
 }
 
-// What is wanted over what there is, in the directions that the part faces. A lone part answers for them all.
+// What is wanted over what there is, in the directions that the part faces.
 static float shortfall(const regrower *work, const growth *plan, const coverage *goal, const coverage *found)
 {
     coverage alone = {0};
@@ -84,7 +84,7 @@ static float shortfall(const regrower *work, const growth *plan, const coverage 
     float wanted = 0;
     float present = 0;
     for (uint32_t i = 0; i < 2 * work->views->axis_count; i++) {
-        float weight = work->growth_count > 1 ? alone.areas[i] * alone.areas[i] : 1;
+        float weight = alone.areas[i] * alone.areas[i];
         wanted += goal->areas[i] * weight;
         present += found->areas[i] * weight;
     }
@@ -110,19 +110,33 @@ static float adjust_swells(const regrower *work, const coverage *goal, const cov
     coverage unhidden = {0};
     for (uint32_t i = 0; i < work->veil_count; i++)
         coverage_add_alone(work->views, &work->grown[i], &unhidden);
+    float wanted = 0;
     float seen = 0;
     float all = FLT_MIN;
     for (uint32_t i = 0; i < 2 * work->views->axis_count; i++) {
+        wanted += goal->areas[i];
         seen += found->areas[i];
         all += unhidden.areas[i];
     }
 
     // Coverage goes as the square of the parts' size, and more slowly where they hide each other.
     float power = 2 * MAX(seen / all, 0.5f);
+
+    // A few parts cannot fill every direction, and what they miss must not be lost from the mean.
+    float typical = 0;
+    float area = 0;
+    for (uint32_t i = 0; i < work->growth_count; i++) {
+        growth *plan = &work->growths[i];
+        plan->shortfall = shortfall(work, plan, goal, found);
+        typical += plan->shortfall * plan->item->whole.area;
+        area += plan->item->whole.area;
+    }
+    float correction = seen > 0 && typical > 0 ? wanted / seen * (area / typical) : 1;
+
     float largest = 0;
     for (uint32_t i = 0; i < work->growth_count; i++) {
         growth *plan = &work->growths[i];
-        float ratio = shortfall(work, plan, goal, found);
+        float ratio = plan->shortfall * correction;
         float swell = plan->swell * powf(ratio, 1 / power);
         swell = CLAMP(swell, 1 / MOST_SWELL, MOST_SWELL);
         largest = MAX(largest, fabsf(swell / plan->swell - 1));

@@ -24,6 +24,13 @@ typedef struct ql_light_desc {
     float inner_cone_degrees; // Spot: full strength within this angle of the axis,
     float outer_cone_degrees; // and none beyond this one. Default 45.
     bool no_shadow;
+
+    // The size of what shines, which softens shadows and widens highlights. QL_NONE is a point.
+    float source_radius_m;       // Point and spot. Default 0.03, or a hundredth of a smaller range or world.
+    float source_radius_degrees; // Sun. Default 0.266, as seen from Earth. At most 45.
+
+    // From 1,000 to 40,000: tints `color` as a black body of this temperature, and keeps its luminance. Default: none.
+    float temperature_k;
 } ql_light_desc;
 
 // Returns the zero id on failure, which ql_renderer_check explains.

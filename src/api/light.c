@@ -10,7 +10,13 @@ static bool check_light(ql_world *world, const ql_light_desc *desc, const char *
     if (desc->color.r < 0 || desc->color.g < 0 || desc->color.b < 0)
         return report(world->renderer, function, "the colour is negative");
 
-    const float numbers[] = {desc->intensity, desc->range_m, desc->inner_cone_degrees, desc->outer_cone_degrees};
+    if (desc->temperature_k != 0 && !(desc->temperature_k >= 1000 && desc->temperature_k <= 40000))
+        return report(world->renderer, function, "`temperature_k` must be from 1,000 to 40,000");
+    if (desc->source_radius_degrees > 45)
+        return report(world->renderer, function, "`source_radius_degrees` must be at most 45");
+
+    const float numbers[] = {desc->intensity,          desc->range_m,         desc->inner_cone_degrees,
+                             desc->outer_cone_degrees, desc->source_radius_m, desc->source_radius_degrees};
     return (is_in_world(desc->position) && IS_FINITE(desc->direction) && IS_FINITE(desc->color) &&
             IS_FINITE(numbers)) ||
            report(world->renderer, function, "a number is NaN or infinite");

@@ -17,6 +17,12 @@ static inline uint32_t divide_up(uint32_t value, uint32_t divisor)
     return value / divisor + (value % divisor != 0);
 }
 
+// The least that is no smaller.
+static inline uint32_t power_of_two_from(uint32_t value)
+{
+    return value <= 1 ? 1 : 2U << (31U - (uint32_t)__builtin_clz(value - 1));
+}
+
 static inline uint64_t align_up(uint64_t value, uint64_t power_of_two)
 {
     return (value + power_of_two - 1) & ~(power_of_two - 1);
@@ -26,6 +32,12 @@ static inline uint64_t align_up(uint64_t value, uint64_t power_of_two)
 static inline float or_default(float value, float fallback)
 {
     return value == 0 ? fallback : MAX(value, 0);
+}
+
+// From 0 to 1. Any run of indices is spread evenly.
+static inline float golden_turns(uint32_t index)
+{
+    return (float)(index * 2654435769U) / 4294967296.0f;
 }
 
 static inline float3 float3_from(ql_vec3 vector)

@@ -82,57 +82,69 @@ static void answer_queries(const stage *at, visibility seen)
                        &(queries_job){&at->renderer->queries, &at->world->scene, at->prepared->views, views, seen});
 }
 
-static sun_shadows draw_shadows(const stage *at)
+// Returns the suns' mask.
+static graph_image draw_shadows(const stage *at, gbuffer surfaces, uint32_t sample, shadow_set *drawn)
 {
     graph_section(at->frame, "shadows");
     shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
     if (!views)
-        return (sun_shadows){0};
-    for (uint32_t i = 0; i < at->batch.count; i++)
-        views[i] = (shadowed_view){&at->prepared->shapes[i], &at->batch.views[i]->shadows};
+        return (graph_image){0};
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        ql_view *view = at->batch.views[i];
+        views[i] = (shadowed_view){&at->prepared->shapes[i], &view->shadows, !view->is_metered};
+    }
 
     ql_renderer *renderer = at->renderer;
     uint64_t mishaps =
         (uint64_t)renderer->shadow_demand.overflows + renderer->partial_shadows + graph_failures(at->frame);
-    shadow_plan plan =
-        shadows_plan(at->frame, &(shadows_job){&at->settings->shadows, at->world->scene.source, &at->world->suns, views,
-                                               at->batch.count, mishaps, at->settings->lod.error_px});
-    geometry_job casters = geometry_of(at, plan.stale, &renderer->shadow_demand);
-    if (plan.stale.size.z > 0 && !geometry_draw_depth(at->frame, &casters, plan.shadows.maps, plan.shadows.map_count))
-        renderer->partial_shadows++;
-    return plan.shadows;
+    const shadows_job job = {&at->settings->shadows,
+                             at->world->scene.source,
+                             &at->world->suns,
+                             at->prepared->views,
+                             views,
+                             surfaces,
+                             mishaps,
+                             at->settings->lod.error_px,
+                             sample};
+    shadow_plan plan = shadows_plan(at->frame, &job);
+    geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
+    renderer->partial_shadows += !geometry_draw_casters(at->frame, &casters, &plan.stale);
+
+    *drawn = plan.set;
+    return shadows_finish(at->frame, &job, &plan);
 }
 
-static lamp_grid bin_lamps(const stage *at, graph_buffer exposures)
+static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buffer exposures)
 {
     graph_section(at->frame, "lights");
     return lamps_bin(at->frame, &(lamps_job){&at->world->scene, at->prepared->views, at->prepared->shapes,
-                                             &at->renderer->lamps, exposures});
+                                             &at->renderer->lamps, shadows, exposures});
 }
 
 // Lights the G-buffer. A view that was cut has no exposure to go by, so a few of its pixels are lit first, to meter.
-static graph_image light_surfaces(const stage *at, gbuffer surfaces, sun_shadows shadows, const still_sample *still)
+static graph_image light_surfaces(const stage *at, gbuffer surfaces, const still_sample *still)
 {
     const world_frame *world = at->world;
     view_array views = at->prepared->views;
-    lighting light = {&world->suns, world->sky, shadows, .reflectance_table = world->reflectance_table};
+    lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table};
+    graph_image sun_mask = draw_shadows(at, surfaces, still->number, &light.shadows);
 
     if (at->prepared->has_cut) {
         // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
         const exposure_settings automatic = {0};
-        light.lamps = bin_lamps(at, (graph_buffer){0});
+        light.lamps = bin_lamps(at, &light.shadows, (graph_buffer){0});
         graph_section(at->frame, "meter");
-        graph_image samples =
-            deferred_shade(at->frame, &(deferred_job){views, surfaces, &light, .size = exposure_grid(views.size)});
+        graph_image samples = deferred_shade(
+            at->frame, &(deferred_job){views, surfaces, sun_mask, &light, .size = exposure_grid(views.size)});
         exposure_meter(at->frame, still->aov == QL_AOV_RADIANCE ? &automatic : &at->settings->exposure, views, samples,
                        world->exposures);
     }
 
     if (!at->prepared->has_cut || world->scene.source->unranged_lamp_count > 0)
-        light.lamps = bin_lamps(at, world->exposures);
+        light.lamps = bin_lamps(at, &light.shadows, world->exposures);
     graph_section(at->frame, "shade");
     graph_buffer exposures = still->is_still ? (graph_buffer){0} : world->exposures;
-    return deferred_shade(at->frame, &(deferred_job){views, surfaces, &light, exposures, views.size});
+    return deferred_shade(at->frame, &(deferred_job){views, surfaces, sun_mask, &light, exposures, views.size});
 }
 
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
@@ -150,9 +162,6 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings};
     view_array views = prepared->views;
 
-    // Shadows come first because they share their lists' memory with the camera, whose lists the resolve needs.
-    sun_shadows shadows = is_lit ? draw_shadows(&at) : (sun_shadows){0};
-
     resolve_job seen = {&world->scene, views, draw_geometry(&at),
                         is_averaged ? still_footprint_px(&settings->still) : 1};
 
@@ -161,7 +170,7 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     graph_section(frame, "resolve");
     if (!is_lit)
         return resolve_aov(frame, &seen, still->aov, &settings->aov);
-    graph_image color = light_surfaces(&at, resolve_gbuffer(frame, &seen), shadows, still);
+    graph_image color = light_surfaces(&at, resolve_gbuffer(frame, &seen), still);
 
     graph_section(frame, "image");
     if (still->is_still)

@@ -7,16 +7,15 @@
 
 enum {
     MOST_BATCH_PIXELS = 1 << 24,        // About a gigabyte of transient images.
-    MOST_BATCH_SHADOW_TEXELS = 1 << 28, // The same, if the hardware draws them.
+    MOST_BATCH_SHADOW_TEXELS = 1 << 28, // The same of shadow maps.
+    MOST_BATCH_VIEWS = 512,
 };
 
 static uint32_t largest_batch(const ql_view *view)
 {
-    uint64_t cascades = (uint64_t)CLAMP(view->world->contents.suns.count, 1, MOST_SHADOWED_SUNS) * CASCADE_COUNT;
-    uint64_t side = shadows_resolution(&view->settings.shadows, view->size);
+    uint64_t texels = shadows_texel_count(&view->settings.shadows, &view->world->contents, view->size);
     uint64_t by_pixels = MOST_BATCH_PIXELS / ((uint64_t)view->size.x * view->size.y);
-    return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / (cascades * side * side)),
-                         GPU_MAX_LAYERS / cascades);
+    return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / texels), MOST_BATCH_VIEWS);
 }
 
 static bool draws_alike(const ql_view *view, const ql_view *other)

@@ -57,7 +57,7 @@ bool bindless_start(gpu *device)
 
     const gpu_sampler_desc standing[] = {
         [SAMPLER_CLAMP] = {GPU_WRAP_CLAMP, GPU_WRAP_CLAMP, .no_mips = false},
-        [SAMPLER_NEAREST] = {GPU_WRAP_CLAMP, GPU_WRAP_CLAMP, .magnify_nearest = true, .minify_nearest = true,
+        [SAMPLER_NEAREST] = {GPU_WRAP_REPEAT, GPU_WRAP_REPEAT, .magnify_nearest = true, .minify_nearest = true,
                              .mip_nearest = true},
         [SAMPLER_PANORAMA] = {GPU_WRAP_REPEAT, GPU_WRAP_CLAMP, .no_mips = false},
     };

@@ -8,7 +8,7 @@
 
 // Samplers that always exist.
 #define SAMPLER_CLAMP 0u    // Trilinear.
-#define SAMPLER_NEAREST 1u  // Clamped.
+#define SAMPLER_NEAREST 1u  // Repeats.
 #define SAMPLER_PANORAMA 2u // Trilinear; repeats across and is clamped down.
 
 #endif

@@ -3,6 +3,30 @@
 #include "shading/lighting.h"
 #include "shading/view.h"
 
+// A black body's colour, with a luminance of 1. The fit to its chromaticity is Krystek 1985, "An algorithm to calculate
+// correlated colour temperature", which is made for up to 15,000 K and drifts slowly beyond.
+static float3 black_body(float kelvins)
+{
+    float u = (0.860117757f + 1.54118254e-4f * kelvins + 1.28641212e-7f * kelvins * kelvins) /
+              (1 + 8.42420235e-4f * kelvins + 7.08145163e-7f * kelvins * kelvins);
+    float v = (0.317398726f + 4.22806245e-5f * kelvins + 4.20481691e-8f * kelvins * kelvins) /
+              (1 - 2.89741816e-5f * kelvins + 1.61456053e-7f * kelvins * kelvins);
+    float x = 1.5f * u / v; // CIE X and Z, for a Y of 1.
+    float z = (4 - u - 10 * v) / (2 * v);
+    float3 color = {{3.2406f * x - 1.5372f - 0.4986f * z, -0.9689f * x + 1.8758f + 0.0415f * z,
+                     0.0557f * x - 0.2040f + 1.0570f * z}};
+    color = glms_vec3_maxv(color, GLMS_VEC3_ZERO);
+    return glms_vec3_divs(color, luminance(color));
+}
+
+static ql_rgb tinted(ql_rgb color, float kelvins)
+{
+    float3 given = {{color.r, color.g, color.b}};
+    float3 tint = glms_vec3_mul(given, black_body(kelvins));
+    tint = glms_vec3_scale(tint, luminance(given) / MAX(luminance(tint), 1e-30f));
+    return (ql_rgb){tint.r, tint.g, tint.b};
+}
+
 static ql_light_desc with_defaults(ql_light_desc desc)
 {
     float3 direction = float3_from(desc.direction);
@@ -12,6 +36,9 @@ static ql_light_desc with_defaults(ql_light_desc desc)
 
     if (desc.color.r == 0 && desc.color.g == 0 && desc.color.b == 0)
         desc.color = (ql_rgb){1, 1, 1};
+    if (desc.temperature_k > 0)
+        desc.color = tinted(desc.color, desc.temperature_k);
+    desc.source_radius_degrees = or_default(desc.source_radius_degrees, glm_deg(SUN_RADIUS_RADIANS));
     desc.intensity = or_default(desc.intensity, desc.kind == QL_LIGHT_SUN ? 100000 : 100);
     desc.outer_cone_degrees = or_default(desc.outer_cone_degrees, 45);
     desc.range_m = MAX(desc.range_m, 0);
@@ -21,6 +48,12 @@ static ql_light_desc with_defaults(ql_light_desc desc)
 float3 light_strength(const ql_light_desc *desc)
 {
     return glms_vec3_scale((float3){{desc->color.r, desc->color.g, desc->color.b}}, desc->intensity);
+}
+
+float lamp_radius_m(const scene *world, const ql_light_desc *desc)
+{
+    float reach_m = bounds_is_empty(&world->bounds) ? INFINITY : exp2f(ceilf(log2f(2 * bounds_radius(&world->bounds))));
+    return or_default(desc->source_radius_m, fminf(0.03f, 0.01f * fminf(reach_m, or_default(desc->range_m, INFINITY))));
 }
 
 static gpu_lamp lamp_row(const ql_light_desc *desc)
@@ -58,6 +91,7 @@ static void switch_on(scene *world, uint32_t index, const ql_light_desc *given)
     }
 
     world->lamp_count++;
+    world->casting_lamp_count += !desc->no_shadow;
     world->unranged_lamp_count += desc->range_m == 0;
     *(gpu_lamp *)table_edit(&world->lamp_table, index) = lamp_row(desc);
 }
@@ -73,6 +107,7 @@ static void switch_off(scene *world, uint32_t index)
     }
 
     world->lamp_count--;
+    world->casting_lamp_count -= !desc->no_shadow;
     world->unranged_lamp_count -= desc->range_m == 0;
     *(gpu_lamp *)table_edit(&world->lamp_table, index) = (gpu_lamp){0};
 }
@@ -86,8 +121,12 @@ uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *erro
 
     uint32_t index =
         has_room_for(world, desc, error) ? pool_add_with_row(&world->lights, &world->lamp_table, error) : NO_INDEX;
-    if (index != NO_INDEX)
-        switch_on(world, index, desc);
+    if (index == NO_INDEX)
+        return NO_INDEX;
+
+    switch_on(world, index, desc);
+    scene_light_at(world, index)->first_frame = world->frame_count + 1;
+    world->newest_lights[world->lights_added++ % NEWEST_LIGHTS] = index;
     return index;
 }
 

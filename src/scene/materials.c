@@ -39,7 +39,8 @@ static library_material material_summary(const library *assets, const asset_mate
     bool is_textured = (row->flags & ((1U << SLOT_COUNT) - 1)) != 0;
     uint32_t program = padding > 0 ? MATERIAL_DEFORMED : is_textured ? MATERIAL_TEXTURED : MATERIAL_PLAIN;
     uint32_t flags = (material->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
-                     program << INSTANCE_MATERIAL_SHIFT | (material->double_sided ? INSTANCE_DOUBLE_SIDED : 0);
+                     program << INSTANCE_MATERIAL_SHIFT | (material->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
+                     (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0);
     const library_texture *color = material->textures[SLOT_BASE_COLOR].present
                                        ? pool_at(&assets->textures, row->maps[SLOT_BASE_COLOR].entry)
                                        : NULL;

@@ -116,6 +116,7 @@ static bool add_instance(scene *world, uint32_t object_index, const object_sourc
     turn_instance(row, world_from_mesh);
     shift_instance(world, row, world_from_mesh);
     count_instance(world, row, 1);
+    casters_note(world, row);
     return true;
 }
 
@@ -190,10 +191,14 @@ static void apply_move(scene *world, const scene_object *object, const affine *p
         if (model)
             of_part = affine_multiply(placement, &model->parts[part].model_from_mesh);
         remember_placement(world, at, row);
+        if (!(row->placement.flags & INSTANCE_RESTLESS))
+            casters_stir(world, at, row);
         if (object->is_turning)
             turn_instance(row, model ? &of_part : placement);
         shift_instance(world, row, model ? &of_part : placement);
         tree_move(&world->space, at);
+        if (!(row->placement.flags & INSTANCE_RESTLESS))
+            casters_note(world, row);
     }
     for (uint32_t at = object->first_light, i = 0; model && at != NO_INDEX; at = scene_light_at(world, at)->next, i++) {
         ql_light_desc desc = placed_light(&model->lights[i], placement);
@@ -250,6 +255,7 @@ void scene_remove_object(scene *world, uint32_t index)
     for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at)) {
         gpu_instance *row = table_edit(&world->instance_table, at);
         count_instance(world, row, -1);
+        casters_note(world, row);
         row->placement.flags = 0;
         tree_remove(&world->space, at);
         library_release_mesh(world->assets, row->mesh);

@@ -11,6 +11,7 @@ PARAMETERS(refit_params);
 
 shared vec3 lows[BRANCH_WIDTH];
 shared vec3 highs[BRANCH_WIDTH];
+shared uint flag_sets[BRANCH_WIDTH];
 
 gpu_box box_of(uint child)
 {
@@ -22,7 +23,7 @@ gpu_box box_of(uint child)
         instance_volume(instance, params.scene.meshes.at[instance.mesh], pose(instance.placement.cell_from_mesh, 0));
     vec3 half_size = vec3(volume_reach(bounds, vec3(1, 0, 0)), volume_reach(bounds, vec3(0, 1, 0)),
                           volume_reach(bounds, vec3(0, 0, 1)));
-    return gpu_box(instance.placement.cell, bounds.centre, half_size, uint[](0, 0, 0));
+    return gpu_box(instance.placement.cell, bounds.centre, half_size, instance.placement.flags, uvec2(0));
 }
 
 void main()
@@ -41,7 +42,9 @@ void main()
     vec3 half_size = box.half_size + VOLUME_ROUNDING * (abs(centre) + abs(box.centre) + box.half_size);
     vec3 low = subgroupMin(centre - half_size);
     vec3 high = subgroupMax(centre + half_size);
+    uint flags = subgroupOr(box.flags);
     if (subgroupElect()) {
+        flag_sets[gl_SubgroupID] = flags;
         lows[gl_SubgroupID] = low;
         highs[gl_SubgroupID] = high;
     }
@@ -51,7 +54,8 @@ void main()
         for (uint i = 0; i < gl_NumSubgroups; i++) {
             low = min(low, lows[i]);
             high = max(high, highs[i]);
+            flags |= flag_sets[i];
         }
-        params.tree.boxes.at[index] = gpu_box(cell, (low + high) / 2, (high - low) / 2, uint[](0, 0, 0));
+        params.tree.boxes.at[index] = gpu_box(cell, (low + high) / 2, (high - low) / 2, flags, uvec2(0));
     }
 }

@@ -31,6 +31,7 @@ void scene_free(scene *world)
     table_free(&world->lamp_table, world->assets->device);
     gpu_buffer_destroy(world->assets->device, &world->motions);
     ARRAY_FREE(world->movers);
+    casters_free(&world->casters);
     zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
     ARRAY_FREE(world->suns);
@@ -65,7 +66,9 @@ static void keep_placements(scene *world, graph *frame, graph_buffer uploads)
 
 scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
 {
+    world->frame_count++;
     scene_apply_moves(world);
+    casters_settle(world);
     library *assets = world->assets;
     scene_frame drawn = {.source = world, .tables.time_s = split_time(world->time_s), .uploads = uploads};
     bool has_failed = world->instance_table.failures != graph_failures(frame);

@@ -1,6 +1,7 @@
 // A world's contents: objects, the instances that they are drawn as, and lights.
 #pragma once
 
+#include "scene/casters.h"
 #include "scene/library.h"
 #include "scene/tree.h"
 #include "scene/zones.h"
@@ -9,6 +10,7 @@ enum {
     MOST_INSTANCES = 16000000, // Ids are exact in a float.
     MOST_LIGHTS = 1000000,
     MOVES_IN_A_BATCH = 64,
+    NEWEST_LIGHTS = 64,
 };
 
 typedef struct scene_object {
@@ -24,6 +26,7 @@ typedef struct scene_object {
 typedef struct scene_light {
     ql_light_desc desc; // With its defaults filled in.
     uint32_t next;
+    uint32_t first_frame;
 } scene_light;
 
 // How much of each kind there is, which decides the passes that run and the size of their lists.
@@ -43,10 +46,13 @@ typedef struct scene {
     tree space;
     zone_set zones;
     ARRAY(uint32_t) suns; // The lights that are.
-    uint32_t lamp_count, unranged_lamp_count;
+    uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;
+    uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.
     scene_census census;
 
     double time_s;
+    uint32_t frame_count;
+    caster_log casters;
     uint64_t revision; // Changes whenever an object appears, moves or goes.
     ql_bounds bounds;  // Holds every object, and perhaps places where objects were.
     bool bounds_are_loose;
@@ -113,3 +119,6 @@ static inline scene_light *scene_light_at(const scene *world, uint32_t index)
 
 // Candela or lux, in each channel.
 float3 light_strength(const ql_light_desc *desc);
+
+// With its default, which follows the size of the world.
+float lamp_radius_m(const scene *world, const ql_light_desc *desc);

@@ -23,6 +23,8 @@
 #define INSTANCE_DOUBLE_SIDED 64u
 #define INSTANCE_MIRRORED 128u
 #define INSTANCE_KEEPS_ANGLES 256u
+#define INSTANCE_RESTLESS 512u // It has moved lately, so its shadow is not cached.
+#define INSTANCE_GLOWS 1024u
 
 GPU_STRUCT(gpu_placement)
 {
@@ -135,6 +137,16 @@ GPU_STRUCT(gpu_lamp)
     float cone_cosine; // -1 for a point light.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lamp, 16);
+
+// A sphere round a still shadow caster that came or went.
+GPU_STRUCT(caster_change)
+{
+    int3 cell;
+    float radius;
+    float3 centre;
+    uint unused;
+};
+GPU_READ_ONLY_POINTER_TYPE(caster_change, 16);
 
 GPU_STRUCT(keep_placements_params)
 {

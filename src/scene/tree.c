@@ -61,7 +61,8 @@ static uint64_t key_of(const gpu_instance *row, const table *meshes)
 
     const gpu_placement *placement = &row->placement;
     const int32_t cell[] = {placement->cell.x, placement->cell.y, placement->cell.z};
-    uint64_t key = ((uint64_t)(row->motion != NO_INDEX) << SIZE_BITS | (uint64_t)size) << (3U * AXIS_BITS);
+    bool moves = (placement->flags & (INSTANCE_RESTLESS | PROGRAM_DEFORMED)) != 0;
+    uint64_t key = ((uint64_t)moves << SIZE_BITS | (uint64_t)size) << (3U * AXIS_BITS);
     for (uint32_t axis = 0; axis < 3; axis++) {
         float offset = glms_vec4_dot(placement->cell_from_mesh[axis], glms_vec4(mesh->centre, 1));
         double steps = ((double)cell[axis] * CELL_M + offset) * steps_per_m;

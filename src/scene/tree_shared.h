@@ -20,7 +20,8 @@ GPU_STRUCT(gpu_box)
     int3 cell;
     float3 centre;
     float3 half_size;
-    uint unused[3];
+    uint flags; // Those that any instance in it has.
+    uint2 unused;
 };
 GPU_POINTER_TYPE(gpu_box, 16);
 

@@ -5,13 +5,20 @@
 
 extern const gpu_shader shader_reflectance_table;
 
+gpu_shadows shadows_bind(graph_pass *pass, const shadow_set *set)
+{
+    for (uint32_t i = 0; i < set->image_count; i++)
+        graph_sample(pass, set->images[i]);
+    graph_read_buffer(pass, set->tiles);
+    return set->shadows;
+}
+
 gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
 {
     graph_sample(pass, light->sky.backdrop);
     graph_sample(pass, light->sky.reflections);
     graph_sample(pass, light->sky.ambient);
-    for (uint32_t i = 0; i < light->shadows.map_count; i++)
-        graph_sample(pass, light->shadows.maps[i]);
+
     graph_read_buffer(pass, light->lamps.lamps);
     graph_read_buffer(pass, light->lamps.tiles);
     graph_read_buffer(pass, light->lamps.strips);
@@ -19,9 +26,9 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
     gpu_lighting bound = {.sky = light->sky.sky,
                           .grid = light->lamps.grid,
                           .suns = graph_constants(frame, light->suns->suns, light->suns->count * sizeof(gpu_sun)),
-                          .cascades = light->shadows.cascades,
+                          .shadows = shadows_bind(pass, &light->shadows),
                           .sun_count = light->suns->count,
-                          .cascades_per_view = light->shadows.cascades_per_view,
+
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);
 }

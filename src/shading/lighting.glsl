@@ -14,6 +14,7 @@ struct lit_place {
     float distance_m; // Along the view's axis.
     uvec2 pixel;
     uint view_index;
+    vec4 sun_shares; // How much of each sun with shadows reaches it.
 };
 
 vec3 light_from_sky(gpu_sky sky, brdf lobes, surface point)
@@ -29,7 +30,7 @@ vec3 light_from_sky(gpu_sky sky, brdf lobes, surface point)
            lobes.specular * sky_reflection(sky, dominant, point.roughness) * open;
 }
 
-vec3 light_from_suns(gpu_lighting light, brdf lobes, surface point, lit_place place)
+vec3 light_from_suns(gpu_lighting light, brdf lobes, lit_place place)
 {
     vec3 radiance = vec3(0);
     for (uint i = 0; i < light.sun_count; i++) {
@@ -37,11 +38,9 @@ vec3 light_from_suns(gpu_lighting light, brdf lobes, surface point, lit_place pl
         if (dot(lobes.normal, sun.toward) <= 0)
             continue;
 
-        float reaching = 1;
-        if (sun.first_cascade < light.cascades_per_view) {
-            uint first = place.view_index * light.cascades_per_view + sun.first_cascade;
-            reaching = sun_shadow(SKIP(gpu_cascade, light.cascades, first), place.position, point.face_normal);
-        }
+        float reaching = sun.first_cascade < light.shadows.cascades_per_view
+                             ? place.sun_shares[sun.first_cascade / CASCADE_COUNT]
+                             : 1;
         radiance += brdf_respond(lobes, sun.toward) * sun.lux * reaching;
     }
     return radiance;
@@ -61,11 +60,20 @@ vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, brdf lobes, vec3 position)
     return brdf_respond(lobes, toward) * lamp.at[0].candela * (window * square(cone) / distance_squared);
 }
 
-vec3 light_from_lamps(gpu_lamp_grid grid, brdf lobes, lit_place place)
+// `has_shadows` is a constant of the program, so that it pays nothing if no lamp has any.
+vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place place, bool has_shadows)
 {
+    gpu_lamp_grid grid = light.grid;
     vec3 radiance = vec3(0);
     if (grid.mask_words == 0)
         return radiance;
+
+    gpu_view_shadows shadows;
+    shaded_point shaded;
+    if (has_shadows) {
+        shadows = light.shadows.views.at[place.view_index];
+        shaded = shadow_point(light.shadows, shadows, place.position, point.face_normal, place.pixel);
+    }
 
     gpu_seen_lamp_pointer lamps = grid_lamps(grid, place.view_index);
     uint_pointer tile = grid_tile(grid, place.view_index, place.pixel / LAMP_TILE_PX);
@@ -73,20 +81,25 @@ vec3 light_from_lamps(gpu_lamp_grid grid, brdf lobes, lit_place place)
     for (uint summary = 0; summary < grid.summary_words; summary++) {
         for (uint words = tile.at[summary]; words != 0; words &= words - 1) {
             uint word = summary * 32 + findLSB(words);
-            for (uint bits = tile.at[grid.summary_words + word] & slice.at[word]; bits != 0; bits &= bits - 1)
-                radiance +=
-                    light_from_lamp(SKIP(gpu_seen_lamp, lamps, word * 32 + findLSB(bits)), lobes, place.position);
+            for (uint bits = tile.at[grid.summary_words + word] & slice.at[word]; bits != 0; bits &= bits - 1) {
+                gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, word * 32 + findLSB(bits));
+                vec3 unshadowed = light_from_lamp(lamp, lobes, place.position);
+                if (has_shadows && lamp.at[0].shadow != NO_SHADOW && unshadowed != vec3(0))
+                    unshadowed *=
+                        lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded);
+                radiance += unshadowed;
+            }
         }
     }
     return radiance;
 }
 
 // In cd/m².
-vec3 light_surface(gpu_lighting light, surface point, lit_place place)
+vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_lamp_shadows)
 {
     brdf lobes = brdf_prepare(point, place.toward_eye, light.reflectance_table);
-    return point.emission + light_from_sky(light.sky, lobes, point) + light_from_suns(light, lobes, point, place) +
-           light_from_lamps(light.grid, lobes, place);
+    return point.emission + light_from_sky(light.sky, lobes, point) + light_from_suns(light, lobes, place) +
+           light_from_lamps(light, lobes, point, place, has_lamp_shadows);
 }
 
 #endif

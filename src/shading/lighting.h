@@ -19,12 +19,16 @@ typedef struct sky_light {
     graph_image backdrop, reflections, ambient;
 } sky_light;
 
-typedef struct sun_shadows {
-    gpu_address cascades;
-    uint32_t cascades_per_view;
-    const graph_image *maps; // One for each view.
-    uint32_t map_count;
-} sun_shadows;
+typedef struct shadow_set {
+    gpu_shadows shadows;
+    const graph_image *images; // Those of every view's maps.
+    uint32_t image_count;
+    graph_buffer tiles; // Stands for every map's.
+    bool has_lamps;
+} shadow_set;
+
+// Declares that a pass reads the maps.
+gpu_shadows shadows_bind(graph_pass *pass, const shadow_set *set);
 
 typedef struct lamp_grid {
     gpu_lamp_grid grid;
@@ -34,7 +38,7 @@ typedef struct lamp_grid {
 typedef struct lighting {
     const sun_list *suns;
     sky_light sky;
-    sun_shadows shadows;
+    shadow_set shadows;
     lamp_grid lamps;
     graph_image reflectance_table;
 } lighting;

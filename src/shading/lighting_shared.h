@@ -2,7 +2,7 @@
 #ifndef SHADING_LIGHTING_SHARED_H
 #define SHADING_LIGHTING_SHARED_H
 
-#include "base/shared.h"
+#include "shading/shadow_map_shared.h"
 
 #define REFLECTANCE_TABLE_SIZE 32u
 
@@ -32,24 +32,69 @@ GPU_STRUCT(gpu_sun)
     float3 toward;
     uint first_cascade; // Among each view's; past the last of them if it casts no shadow.
     float3 lux;
-    uint unused;
+    float spread; // The tangent of its disc's radius.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_sun, 16);
 
 GPU_STRUCT(gpu_cascade)
 {
     float4 map_from_eye[3]; // Rows, to texels from the corner and to depth.
-    float texel_m;          // 0 if an earlier cascade already holds the whole scene.
-    gpu_texture map;
-    uint layer;
-    float size;
-
-    // How far the map's level of detail may lie outside the camera's: a constant, and a share of the distance.
-    float lod_gap_m, lod_gap_per_m;
-    float widest_lod_gap_m;
-    float unused;
+    gpu_shadow_map map;
+    float texel_m;            // 0 if an earlier cascade already holds the whole scene.
+    float penumbra_per_depth; // A penumbra's half width in texels, over the depth from its caster.
+    float2 unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_cascade, 16);
+
+#define CUBE_FACES 6u
+
+// A lamp's maps. A narrow spot has one, which looks along the last axis. Otherwise face 2a looks along axis a, and face
+// 2a + 1 against it. Right and down are the next two axes in turn.
+GPU_STRUCT(gpu_lamp_shadow)
+{
+    gpu_shadow_map map;       // The first face's. The others' tiles follow its own.
+    uint offsets[CUBE_FACES]; // 16 bits each for x and y.
+    float3 axes[3];
+    float3 position; // In eye space.
+    float near_m;
+    float focal_px;
+    float penumbra_per_depth;
+    float blur;     // Hides that the map has more texels than the lamp has earned, so that a change of size is smooth.
+    float strength; // Below 1 while it fades in or out.
+    uint lamp;      // In the world's table.
+    uint face_count;
+    float range_m;
+    uint2 unused;
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_lamp_shadow, 16);
+
+#define NO_SHADOW 0xffffffffu
+
+GPU_STRUCT(gpu_view_shadows)
+{
+    GPU_POINTER(gpu_cascade) cascades;
+    GPU_POINTER(gpu_lamp_shadow) lamps; // In the order of the world's table.
+    uint lamp_count;
+
+    // How far the camera's level of detail may lie from the true surface: a constant, and a share of the distance.
+    float gap_m, gap_per_m;
+    float gap_texels; // The same for a map's.
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_view_shadows, 16);
+
+// In the order of the setting.
+#define FILTER_PCSS 0u
+#define FILTER_PCF 1u
+#define FILTER_VARIANCE 2u
+
+GPU_STRUCT(gpu_shadows)
+{
+    GPU_POINTER(gpu_view_shadows) views; // 0 if nothing casts any.
+    uint cascades_per_view;
+    uint method;
+    float bleed_cut;
+    float noise_turns; // Changes from one sample of a picture to the next.
+};
 
 // A point or spot light that a view can see, in its eye space.
 GPU_STRUCT(gpu_seen_lamp)
@@ -61,6 +106,8 @@ GPU_STRUCT(gpu_seen_lamp)
     float3 direction;
     float cone_offset;
     float4 view_sphere; // Round all that it lights, in view space.
+    uint shadow;        // Among its view's, or NO_SHADOW.
+    uint unused[3];
 };
 GPU_POINTER_TYPE(gpu_seen_lamp, 16);
 
@@ -86,11 +133,10 @@ GPU_STRUCT(gpu_lighting)
     gpu_sky sky;
     gpu_lamp_grid grid;
     GPU_POINTER(gpu_sun) suns;
-    GPU_POINTER(gpu_cascade) cascades;
+    gpu_shadows shadows;
     uint sun_count;
-    uint cascades_per_view;
     gpu_texture reflectance_table;
-    uint unused;
+ uint2 unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

@@ -1,84 +1,144 @@
-// The sun's shadow: percentage-closer filtering of 4 x 4 texels with cubic B-spline weights.
+// How much of a sun or a lamp reaches a point.
 //
-// Each texel is compared with the receiver's own plane at that texel, so a flat surface needs no bias at any slope.
-// What is left to bias is curvature and rounding, which scale with the texel, and the gap between levels of detail.
+// What is left to bias, after the receiver's plane, is curvature and rounding, which scale with the texel and the
+// filter's width, and the gap between the camera's level of detail and the map's. The point is lifted by those.
 #ifndef SHADING_SHADOW_GLSL
 #define SHADING_SHADOW_GLSL
 
-#include "shading/lighting_shared.h"
+#include "shading/shadow_filter.glsl"
 #include "shading/view.glsl"
 
-const float SHADOW_NORMAL_OFFSET_TEXELS = 1;
-const float SHADOW_STEEPEST_SLOPE = 12; // Past this the surface is all but unlit.
-const float SHADOW_FILTER_REACH = 3;    // Texels, with the offset.
-const float SHADOW_BLEND_SHARE = 0.04;  // Of a cascade's width, over which it fades into the next.
+const float SHADOW_STEEPEST_SLOPE = 64; // Past this the surface is all but unlit.
+const float SHADOW_EDGE_SHARE = 0.02;   // Of a cascade's width: room for the filter,
+const float SHADOW_BLEND_SHARE = 0.04;  // and then for the fade into the next.
 
-vec4 spline_weights(float t)
+// A point that may be in shadow.
+struct shaded_point {
+    vec3 position; // In eye space.
+    vec3 face_normal;
+    float gap_m;       // From the surface that the camera drew to the true one.
+    float lift_texels; // The rest of the bias.
+    float noise;
+};
+
+shaded_point shadow_point(gpu_shadows shadows, gpu_view_shadows view, vec3 position, vec3 face_normal, uvec2 pixel)
 {
-    float u = 1 - t;
-    return vec4(u * u * u, 4 - 3 * t * t * (2 - t), 4 - 3 * u * u * (2 - u), t * t * t) / 6;
+    // Jimenez 2014's interleaved gradient noise, whose values are spread evenly over any 3 x 3 pixels.
+    float noise = fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + shadows.noise_turns);
+    float for_filter = shadows.method == FILTER_VARIANCE ? 1.5 : 1;
+    return shaded_point(position, face_normal, view.gap_m + view.gap_per_m * length(position),
+                        for_filter + view.gap_texels, noise);
 }
 
-vec3 cascade_place(gpu_cascade cascade, vec3 position)
+vec3 cascade_place(gpu_cascade_pointer cascade, vec3 position)
 {
-    return vec3(apply_row(cascade.map_from_eye[0], position), apply_row(cascade.map_from_eye[1], position),
-                apply_row(cascade.map_from_eye[2], position));
+    return vec3(apply_row(cascade.at[0].map_from_eye[0], position), apply_row(cascade.at[0].map_from_eye[1], position),
+                apply_row(cascade.at[0].map_from_eye[2], position));
 }
 
-float cascade_light(gpu_cascade cascade, vec3 position, vec3 face_normal)
+// 1 well inside the cascade, and 0 near its edge.
+float cascade_hold(gpu_cascade_pointer cascade, vec3 position)
 {
-    float lod_gap_m = min(cascade.lod_gap_m + cascade.lod_gap_per_m * length(position), cascade.widest_lod_gap_m);
-    float offset_m = cascade.texel_m * SHADOW_NORMAL_OFFSET_TEXELS + lod_gap_m;
-    vec3 place = cascade_place(cascade, position + face_normal * offset_m);
-
-    // Depth for each texel across the receiver's plane.
-    float depth_per_m = length(cascade.map_from_eye[2].xyz);
-    float lit = max(dot(face_normal, cascade.map_from_eye[2].xyz) / depth_per_m, 1 / SHADOW_STEEPEST_SLOPE);
-    vec2 tilt = vec2(dot(face_normal, cascade.map_from_eye[0].xyz), dot(face_normal, cascade.map_from_eye[1].xyz));
-    vec2 slope = -tilt * square(cascade.texel_m) * depth_per_m / lit;
-
-    vec2 corner = floor(place.xy - 0.5);
-    vec2 within = place.xy - 0.5 - corner;
-    vec4 across = spline_weights(within.x);
-    vec4 down = spline_weights(within.y);
-    float rounding = 1e-6 + 0.1 * cascade.texel_m * depth_per_m;
-
-    float light = 0;
-    [[unroll]] for (int y = 0; y < 4; y += 2)
-    {
-        [[unroll]] for (int x = 0; x < 4; x += 2)
-        {
-            vec3 uv = vec3((corner + vec2(x, y)) / cascade.size, cascade.layer);
-            uvec4 casters = textureGather(
-                usampler2DArray(uint_textures[nonuniformEXT(cascade.map)], samplers[SAMPLER_NEAREST]), uv);
-
-            // A gather returns bottom left, bottom right, top right, top left.
-            float top_left = place.z + rounding + dot(slope, vec2(x - 1, y - 1) - within);
-            vec4 receiver = max(top_left + vec4(slope.y, slope.x + slope.y, slope.x, 0), 0);
-            vec4 weights = vec4(across[x], across[x + 1], across[x + 1], across[x]) *
-                           vec4(down[y + 1], down[y + 1], down[y], down[y]);
-            light += dot(weights, step(uintBitsToFloat(casters), receiver));
-        }
-    }
-    return light;
+    float size = cascade.at[0].map.size;
+    vec2 off_centre = abs(cascade_place(cascade, position).xy / size - 0.5);
+    float to_edge = 0.5 - max(SHADOW_EDGE_SHARE, 6 / size) - max(off_centre.x, off_centre.y);
+    return cascade.at[0].texel_m > 0 ? saturate(to_edge / SHADOW_BLEND_SHARE) : 0;
 }
 
-// The share of the sun that reaches a point, from the finest of `cascades` that holds it. Past the last, all of it.
-float sun_shadow(gpu_cascade_pointer cascades, vec3 position, vec3 face_normal)
+vec3 cascade_lifted(gpu_cascade_pointer cascade, shaded_point point)
+{
+    return cascade_place(cascade, point.position +
+                                      point.face_normal * (point.gap_m + point.lift_texels * cascade.at[0].texel_m));
+}
+
+float cascade_light(gpu_shadows shadows, gpu_cascade_pointer cascade, shaded_point point)
+{
+    vec4 rows[3] = cascade.at[0].map_from_eye;
+    float texel_m = cascade.at[0].texel_m;
+    float depth_per_m = length(rows[2].xyz);
+    float lit = max(dot(point.face_normal, rows[2].xyz) / depth_per_m, 1 / SHADOW_STEEPEST_SLOPE);
+    vec2 tilt = vec2(dot(point.face_normal, rows[0].xyz), dot(point.face_normal, rows[1].xyz));
+
+    vec3 place = cascade_lifted(cascade, point);
+    float rounding = 1e-6 + 0.1 * texel_m * depth_per_m;
+    return map_light(shadows, cascade.at[0].map,
+                     receiver(place.xy, place.z + rounding, -tilt * square(texel_m) * depth_per_m / lit,
+                              cascade.at[0].penumbra_per_depth, SPLINE_RADIUS),
+                     point.noise);
+}
+
+// From the finest of a sun's cascades that holds the point. Past the last, all of it.
+float sun_shadow(gpu_shadows shadows, gpu_cascade_pointer cascades, shaded_point point)
 {
     float light = 0;
     float undecided = 1;
-    for (uint i = 0; i < CASCADE_COUNT && undecided > 0; i++) {
-        gpu_cascade cascade = cascades.at[i];
-        vec2 off_centre = abs(cascade_place(cascade, position).xy - cascade.size / 2);
-        float to_edge = cascade.size / 2 - SHADOW_FILTER_REACH - max(off_centre.x, off_centre.y);
-        float share = undecided * saturate(to_edge / (cascade.size * SHADOW_BLEND_SHARE));
-        if (cascade.texel_m > 0 && share > 0) {
-            light += share * cascade_light(cascade, position, face_normal);
-            undecided -= share;
-        }
+    uint next = 0;
+    while (undecided > 0 && next < CASCADE_COUNT) {
+        // Threads that are in different cascades filter together.
+        float share = 0;
+        for (; share == 0 && next < CASCADE_COUNT; next++)
+            share = undecided * cascade_hold(SKIP(gpu_cascade, cascades, next), point.position);
+        if (share > 0)
+            light += share * cascade_light(shadows, SKIP(gpu_cascade, cascades, next - 1), point);
+        undecided -= share;
     }
     return light + undecided;
+}
+
+// A point on one of a lamp's faces.
+struct lamp_place {
+    gpu_shadow_map map;
+    vec3 position, face_normal; // In the face's view space, and lifted.
+    vec2 texel;
+};
+
+lamp_place lamp_locate(gpu_lamp_shadow_pointer lamp, shaded_point point)
+{
+    mat3 axes = mat3(lamp.at[0].axes[0], lamp.at[0].axes[1], lamp.at[0].axes[2]);
+    vec3 position = (point.position - lamp.at[0].position) * axes;
+    vec3 normal = point.face_normal * axes;
+
+    uint face = 0;
+    if (lamp.at[0].face_count > 1) {
+        vec3 sizes = abs(position);
+        uint axis = sizes.x > max(sizes.y, sizes.z) ? 0 : sizes.y > sizes.z ? 1 : 2;
+        position = axis == 0 ? position.yzx : axis == 1 ? position.zxy : position;
+        normal = axis == 0 ? normal.yzx : axis == 1 ? normal.zxy : normal;
+        face = 2 * axis + uint(position.z < 0);
+        normal.z *= position.z < 0 ? -1 : 1;
+        position.z = abs(position.z);
+    }
+
+    gpu_shadow_map map = lamp.at[0].map;
+    map.tiles = SKIP(map_tiles, map.tiles, face);
+    map.offset = uvec2(lamp.at[0].offsets[face] & 0xffff, lamp.at[0].offsets[face] >> 16);
+
+    float texel_m = position.z / lamp.at[0].focal_px;
+    position += normal * min(point.gap_m + point.lift_texels * lamp.at[0].blur * texel_m, 0.1 * position.z);
+    position.z = max(position.z, lamp.at[0].near_m);
+    vec2 texel = clamp(position.xy / position.z * lamp.at[0].focal_px + map.size / 2, 0, map.size - 0.5);
+    return lamp_place(map, position, normal, texel);
+}
+
+float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, shaded_point point)
+{
+    lamp_place place = lamp_locate(lamp, point);
+    float near_m = lamp.at[0].near_m;
+    float focal_px = lamp.at[0].focal_px;
+    float plane_m = min(dot(place.face_normal, place.position), -place.position.z / SHADOW_STEEPEST_SLOPE);
+    receiver seen = receiver(place.texel, near_m / place.position.z * (1 + 0.1 / focal_px),
+                             place.face_normal.xy * near_m / (focal_px * plane_m), lamp.at[0].penumbra_per_depth,
+                             SPLINE_RADIUS * lamp.at[0].blur);
+    return mix(1, map_light(shadows, place.map, seen, point.noise), lamp.at[0].strength);
+}
+
+// The place among a view's shadows of the lamp at `index` in the world's table, or NO_SHADOW.
+uint find_lamp_shadow(gpu_view_shadows view, uint index)
+{
+    uint place = 0;
+    for (uint count = view.lamp_count; count > 1; count -= count / 2)
+        place += view.lamps.at[place + count / 2].lamp <= index ? count / 2 : 0;
+    return view.lamp_count > 0 && view.lamps.at[place].lamp == index ? place : NO_SHADOW;
 }
 
 #endif

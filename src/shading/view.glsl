@@ -58,6 +58,12 @@ ray view_ray(gpu_view view, vec2 position_px)
     return ray(across * (1 - view.perspective), view.forward + across * view.perspective);
 }
 
+vec3 view_position(gpu_view view, vec2 position_px, float depth)
+{
+    ray sight = view_ray(view, position_px);
+    return sight.origin + sight.direction * distance_from_depth(view, depth);
+}
+
 bool view_sees_sphere(gpu_view view, vec3 centre, float radius)
 {
     bool inside = true;

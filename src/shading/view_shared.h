@@ -40,8 +40,8 @@ GPU_STRUCT(gpu_view)
     uint motion_step;   // Instances that moved in this step of the world have moved since the view's last frame.
     float elapsed_s;
     GPU_POINTER(gpu_exposure) exposure;
-    gpu_image target; // A camera's finished picture, or a shadow view's depth.
-    uint target_layer;
+    gpu_image target; // A camera's finished picture.
+    uint padding;
     GPU_POINTER(gpu_portal_view) portals; // 0 hides nothing, as in every shadow view.
     uint unused[2];
 };

@@ -7,6 +7,7 @@
 
 #define VISIBILITY_TRIANGLE_BITS 7u
 #define VISIBILITY_SLOTS (1u << 25u)
+#define VISIBLE_MOST_VIEWS 2048u
 
 GPU_STRUCT(visible_cluster)
 {

@@ -9,6 +9,7 @@
 typedef struct deferred_job {
     view_array views;
     gbuffer surfaces;
+    graph_image sun_mask;
     const lighting *light;
     graph_buffer exposures; // With these, the result is pre-exposed half floats; with none, cd/m² in whole floats.
     uint3 size;             // Less than the views' own shades only an even grid of their pixels.

@@ -5,6 +5,8 @@
 #include "shading/lighting_shared.h"
 #include "shading/view_shared.h"
 
+#define SHADE_LAMP_SHADOWS 1u // A variant.
+
 GPU_STRUCT(shade_params)
 {
     GPU_POINTER(gpu_view) views;
@@ -12,6 +14,7 @@ GPU_STRUCT(shade_params)
     gpu_texture depth;
     gpu_texture normals;
     gpu_texture material;
+    gpu_texture sun_mask;
     gpu_image result;
     uint2 size;
     float2 stride_px;

@@ -27,8 +27,10 @@ vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
     surface point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
                                    texelFetch(uint_textures[params.material], pixel, 0).xy);
     float distance_m = distance_from_depth(view, depth);
-    lit_place place = lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z);
-    vec3 radiance = light_surface(light, point, place);
+    vec4 sun_shares = light.shadows.cascades_per_view > 0 ? texelFetch(textures[params.sun_mask], pixel, 0) : vec4(1);
+    lit_place place =
+        lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z, sun_shares);
+    vec3 radiance = light_surface(light, point, place, variant == SHADE_LAMP_SHADOWS);
     return vec4(radiance, metering_factor(point, radiance));
 }
 

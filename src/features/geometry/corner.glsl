@@ -22,15 +22,15 @@ vec4 corner_from_clip(vec4 clip)
 }
 
 // A snapped corner, in subpixels from the centre of the top left pixel.
-ivec2 corner_subpixels(vec4 corner)
+ivec2 corner_subpixels(vec4 corner, uvec2 size)
 {
-    return ivec2(corner.xy * SUBPIXELS) + ivec2(params.size >> 1) * SUBPIXELS - SUBPIXELS / 2;
+    return ivec2(corner.xy * SUBPIXELS) + ivec2(size >> 1) * SUBPIXELS - SUBPIXELS / 2;
 }
 
 // The first and last pixel whose centres lie in a box of subpixels, and in the picture.
-ivec4 pixels_within(ivec2 low, ivec2 high)
+ivec4 pixels_within(ivec2 low, ivec2 high, uvec2 size)
 {
-    return ivec4(max(low + SUBPIXELS - 1 >> 8, 0), min(high >> 8, ivec2(params.size) - 1));
+    return ivec4(max(low + SUBPIXELS - 1 >> 8, 0), min(high >> 8, ivec2(size) - 1));
 }
 
 // With y down, and corners that run clockwise on the screen: 0 for a top or left edge, which owns the pixel centres

@@ -48,6 +48,7 @@ static graph_pass *add_cull(const drawing *state, const gpu_shader *shader, grap
     graph_combine_buffer(pass, state->lists.clusters);
     graph_read_buffer(pass, state->job->scene->space.boxes);
     graph_read_buffer(pass, state->occluders);
+    graph_read_buffer(pass, state->maps.tiles);
     return pass;
 }
 
@@ -61,6 +62,7 @@ void cull_phase(const drawing *state)
                           .nodes = space->nodes,
                           .views = job->views.views,
                           .occluders = graph_address(state->occluders),
+                          .maps = state->maps.maps,
                           .counters = graph_address(lists->counters),
                           .clusters = graph_address(lists->clusters),
                           .programs = state->programs,

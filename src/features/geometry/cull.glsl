@@ -7,6 +7,7 @@
 #include "scene/bounds.glsl"
 #include "shading/list.glsl"
 #include "shading/portals.glsl"
+#include "shading/shadow_map.glsl"
 
 PARAMETERS(cull_params);
 #include "features/geometry/lists.glsl"
@@ -17,20 +18,40 @@ const uint DRAW_NEVER = 0;
 const uint DRAW_LATER = 1;
 const uint DRAW_NOW = 2;
 
+// Whether a shadow view has any tile to draw such casters in.
+bool has_work(uint view_index, bool is_restless)
+{
+    map_tiles_pointer tiles = params.maps.at[view_index].tiles;
+    return (is_restless ? tiles.at[0].has_live : tiles.at[0].has_dirty) != 0;
+}
+
+uint judge_caster(uint view_index, volume bounds, bool is_restless)
+{
+    if (!has_work(view_index, is_restless))
+        return DRAW_NEVER;
+
+    gpu_shadow_map map = params.maps.at[view_index];
+    footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, uvec2(map.size));
+    bool is_wanted =
+        !footprint_is_empty(place) && place.nearest > map.least_depth && map_wants(map, place.pixels, is_restless);
+    return is_wanted ? DRAW_NOW : DRAW_NEVER;
+}
+
 // `last_centre` is where the volume was in the last frame. For one that the last frame did not have in view, such as
 // any after a cut, all that is known is that a large one is likely to hide others. One that `is_cluster` belongs to an
 // instance that has been found large enough.
-uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster)
+uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster, uint flags)
 {
     const int large_share = 4; // Of the picture's height.
+    if (is_depth_only)
+        return judge_caster(view_index, bounds, (flags & INSTANCE_RESTLESS) != 0);
 
     uvec2 size = params.views.at[view_index].size;
     footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, size);
-    if (footprint_is_empty(place) || place.nearest == 0)
+    if (footprint_is_empty(place) || place.nearest == 0 ||
+        !portals_may_show(params.views.at[view_index], bounds, place.pixels))
         return DRAW_NEVER;
-    if (!is_depth_only && !portals_may_show(params.views.at[view_index], bounds, place.pixels))
-        return DRAW_NEVER;
-    if (is_depth_only || gpu_address(params.occluders) == 0)
+    if (gpu_address(params.occluders) == 0)
         return DRAW_NOW;
 
     gpu_occluders occluders = params.occluders.at[view_index];
@@ -53,5 +74,6 @@ uint judge_branch(uint view_index, uint branch)
     gpu_view view = params.views.at[view_index];
     vec3 centre = eye_from_world(view, box.cell, box.centre);
     vec3 half_size = box.half_size + VOLUME_ROUNDING * (abs(box.centre) + abs(view.offset));
-    return judge(view_index, box_volume(centre, half_size), centre, false);
+    uint flags = (box.flags & PROGRAM_DEFORMED) != 0 ? INSTANCE_RESTLESS : box.flags;
+    return judge(view_index, box_volume(centre, half_size), centre, false, flags);
 }

@@ -57,17 +57,26 @@ candidates book_candidates(sighting seen, float distance_m)
     return candidates(0, 0, 0, 0);
 }
 
+// A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out.
+bool casts_shadow(sighting seen, volume bounds)
+{
+    const float largest_shade_m = 1;
+    uint flags = seen.instance.placement.flags;
+    bool is_shade = (flags & INSTANCE_GLOWS) != 0 && seen.view.perspective > 0 && bounds.radius <= largest_shade_m &&
+                    length(bounds.centre) < bounds.radius;
+    return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade;
+}
+
 // Leaves in `found` the clusters that are still to be tested.
 uint test_instance(sighting seen, inout candidates found)
 {
     const uint most_cut_here = 4;
     uint flags = seen.instance.placement.flags;
-    if ((is_depth_only && (flags & INSTANCE_CASTS_SHADOW) == 0) ||
-        (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
+    volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
+    if ((is_depth_only && !casts_shadow(seen, bounds)) || (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
         return DRAW_NEVER;
 
-    volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
-    uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), false);
+    uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), false, flags);
     if (verdict != DRAW_NOW)
         return verdict;
 

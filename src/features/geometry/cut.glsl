@@ -14,6 +14,13 @@ sighting sight(uint instance_index, uint view_index, uint tier)
 {
     gpu_instance instance = params.scene.instances.at[instance_index];
     gpu_view view = params.views.at[view_index];
+
+    // A cascade takes what deforms by less than half a texel for still, and draws it at rest.
+    if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
+        bool is_stirring = view.perspective > 0 || instance.padding * instance.scale * view.focal_px > 0.5;
+        instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
+        instance.padding = is_stirring ? instance.padding : 0;
+    }
     return sighting(instance_index, view_index, tier, instance, params.scene.meshes.at[instance.mesh], view,
                     instance_pose(params.scene, instance, view, false));
 }

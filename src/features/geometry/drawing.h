@@ -12,8 +12,7 @@ typedef struct drawing {
     geometry_lists lists;
     graph_buffer occluders; // Stands for the pyramids too.
     graph_buffer pixels, traces;
-    const graph_image *targets;
-    uint32_t target_count;
+    stale_maps maps;
 } drawing;
 
 // A stage reads one list and appends to the next, so the lists order the stages, and one stage's programs overlap.
@@ -26,5 +25,5 @@ void cull_phase(const drawing *state);
 void pyramid_build(const drawing *state);
 
 bool raster_is_ready(const drawing *state, uint32_t program);
-void raster_clear(const drawing *state);
+
 void raster_phase(const drawing *state);

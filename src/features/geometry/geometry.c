@@ -26,7 +26,7 @@ static bool draw(drawing *state)
     if (state->programs == 0)
         return is_whole;
 
-    state->lists = geometry_lists_create(state->frame, job);
+    state->lists = geometry_lists_create(state->frame, job, state->variant ? "casters" : "visible_clusters");
     if (job->occluded)
         state->occluders = occluders_prepare(state->frame, job);
     cull_phase(state);
@@ -58,9 +58,17 @@ visibility geometry_draw(graph *frame, const geometry_job *job)
     return (visibility){state.pixels, state.lists.clusters, state.traces};
 }
 
-bool geometry_draw_depth(graph *frame, const geometry_job *job, const graph_image *targets, uint32_t target_count)
+bool geometry_draw_casters(graph *frame, const geometry_job *job, const stale_maps *maps)
 {
-    drawing state = {frame, job, VARIANT_DEPTH_ONLY, .targets = targets, .target_count = target_count};
-    raster_clear(&state);
-    return draw(&state);
+    geometry_job part = *job;
+    part.split = (raster_split){LARGEST_SMALL_PX, false};
+    bool is_whole = true;
+    for (uint32_t first = 0; first < maps->count; first += VISIBLE_MOST_VIEWS) {
+        drawing state = {frame, &part, VARIANT_DEPTH_ONLY, .maps = *maps};
+        state.maps.maps += first * sizeof(gpu_shadow_map);
+        part.views =
+            (view_array){maps->views + first * sizeof(gpu_view), {0, 0, MIN(maps->count - first, VISIBLE_MOST_VIEWS)}};
+        is_whole &= draw(&state);
+    }
+    return is_whole;
 }

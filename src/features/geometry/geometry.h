@@ -12,6 +12,7 @@
 #include "base/settings.h"
 #include "features/geometry/geometry_shared.h"
 #include "scene/scene.h"
+#include "shading/shadow_map.h"
 #include "shading/view.h"
 #include "shading/visibility.h"
 
@@ -70,6 +71,6 @@ void occlusion_history_free(occlusion_history *history, gpu *device);
 
 visibility geometry_draw(graph *frame, const geometry_job *job);
 
-// Draws shadow casters into each view's own target layer. `targets` are the images that those layers belong to.
-// False if some were left out because a pipeline is not ready.
-bool geometry_draw_depth(graph *frame, const geometry_job *job, const graph_image *targets, uint32_t target_count);
+// Draws shadow casters into the tiles that want them. The job's views and split are not used: compute draws everything,
+// since attachments would have to be cleared and merged whole. False if some were left out for want of a pipeline.
+bool geometry_draw_casters(graph *frame, const geometry_job *job, const stale_maps *maps);

@@ -4,6 +4,7 @@
 
 #include "scene/tree_shared.h"
 #include "shading/list_shared.h"
+#include "shading/shadow_map_shared.h"
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
@@ -29,7 +30,6 @@
 
 #define CHUNK_CLUSTERS 8u
 #define CHUNKS_PER_GROUP 16u
-#define CLEAR_ROWS_PER_THREAD 8u
 #define LARGEST_SMALL_PX 32u // Edge functions then fit in 32 bits.
 
 // The depth pyramid holds the farthest depth in squares of 2 pixels, then of 4, and so on up to a tile.
@@ -69,7 +69,7 @@ GPU_STRUCT(large_triangle)
 {
     float4 corners[3];
     uint id;
-    uint view;
+    uint bits; // Its cluster's.
     uint2 unused;
 };
 GPU_POINTER_TYPE(large_triangle, 16);
@@ -99,6 +99,7 @@ GPU_STRUCT(cull_params)
     GPU_POINTER(uint) nodes;
     GPU_POINTER(gpu_view) views;
     GPU_POINTER(gpu_occluders) occluders; // For each view; or 0, and then there is one phase.
+    GPU_POINTER(gpu_shadow_map) maps;     // For each shadow view.
     GPU_POINTER(geometry_counters) counters;
     GPU_POINTER(visible_cluster) clusters;
     uint programs; // A bit for each raster program that is drawn.
@@ -115,6 +116,7 @@ GPU_STRUCT(raster_params)
     GPU_POINTER(visible_cluster) clusters;
     GPU_POINTER(uint64_t) pixels;
     GPU_POINTER(pixel_trace) traces;
+    GPU_POINTER(gpu_shadow_map) maps;
     uint2 size;
     uint phase;
     uint small_px;

@@ -26,7 +26,7 @@ void main()
     large_triangle_pointer triangle = SKIP(large_triangle, list.items, index);
     vec4 corner = triangle.at[0].corners[which];
     gl_Position = vec4(corner.xy / GUARD_BAND_PX, corner.zw);
-    gl_Layer = int(triangle.at[0].view);
+    gl_Layer = int(VISIBLE_VIEW(triangle.at[0]));
     id = triangle.at[0].id;
 
     if (is_masked) {

@@ -108,7 +108,7 @@ static void size_large(const geometry_job *job, gpu_list *lists)
     }
 }
 
-geometry_lists geometry_lists_create(graph *frame, const geometry_job *job)
+geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, const char *clusters_name)
 {
     geometry_counters counters = {0};
     gpu_list *lists = counters.lists;
@@ -122,7 +122,7 @@ geometry_lists geometry_lists_create(graph *frame, const geometry_job *job)
     geometry_lists made;
     made.visits = allocate(frame, "leaf_visits", lists + LIST_VISITS, 1, sizeof(leaf_visit));
     made.chunks = allocate(frame, "chunks", lists + LIST_CHUNKS, 1, sizeof(cluster_chunk));
-    made.clusters = graph_buffer_create(frame, "visible_clusters", slots * sizeof(visible_cluster));
+    made.clusters = graph_buffer_create(frame, clusters_name, slots * sizeof(visible_cluster));
     made.large = allocate(frame, "large_triangles", lists + LIST_LARGE, 2, sizeof(large_triangle));
     made.tiles = allocate(frame, "triangle_tiles", lists + LIST_TILES, 2, sizeof(uint2));
 

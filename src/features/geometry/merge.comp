@@ -15,10 +15,11 @@ void main()
         return;
 
     float depth = texelFetch(textures[params.drawn_depth], pixel, 0).x;
-    target to = target_of(gl_WorkGroupID.z);
+    target to = target_of(gl_WorkGroupID.z, 0);
     if (!(depth > 0) || target_hides(to, pixel.xy, depth))
         return;
 
     target_trace(to, pixel.xy, depth, DRAWN_BY_HARDWARE);
-    target_replace(to, pixel.xy, depth, is_depth_only ? 0 : texelFetch(uint_textures[params.drawn_ids], pixel, 0).x);
+    uint id = texelFetch(uint_textures[params.drawn_ids], pixel, 0).x;
+    params.pixels.at[target_place(to, pixel.xy)] = packUint2x32(uvec2(id, floatBitsToUint(depth)));
 }

@@ -1,18 +1,17 @@
 // The raster passes.
 #include "features/geometry/drawing.h"
 
-extern const gpu_shader shader_clear_depth, shader_raster_small, shader_raster_large, shader_merge,
-    shader_hardware_vert, shader_hardware_frag, shader_hardware_depth_frag;
+extern const gpu_shader shader_raster_small, shader_raster_large, shader_merge, shader_hardware_vert,
+    shader_hardware_frag;
 
 static uint32_t traced(const drawing *state)
 {
     return state->job->is_traced ? VARIANT_TRACED : 0;
 }
 
-static gpu_pipeline_desc hardware_pipeline(const drawing *state, uint32_t masked)
+static gpu_pipeline_desc hardware_pipeline(uint32_t masked)
 {
-    const gpu_shader *fragment = state->variant ? &shader_hardware_depth_frag : &shader_hardware_frag;
-    return (gpu_pipeline_desc){&shader_hardware_vert, fragment, state->variant | masked, true, !state->variant};
+    return (gpu_pipeline_desc){&shader_hardware_vert, &shader_hardware_frag, masked, true, true};
 }
 
 // Asks for both, so that they are made side by side.
@@ -27,7 +26,7 @@ bool raster_is_ready(const drawing *state, uint32_t program)
 {
     uint32_t masked = program & PROGRAM_MASKED;
     bool for_small = are_both_ready(state, &shader_raster_small, program, VARIANT_PIECES);
-    bool for_large = state->job->split.hardware ? graph_is_ready(state->frame, hardware_pipeline(state, masked))
+    bool for_large = state->job->split.hardware ? graph_is_ready(state->frame, hardware_pipeline(masked))
                                                 : are_both_ready(state, &shader_raster_large, masked, VARIANT_TILES);
     return for_small && for_large;
 }
@@ -41,6 +40,7 @@ static raster_params params_of(const drawing *state)
                            .clusters = graph_address(state->lists.clusters),
                            .pixels = graph_address(state->pixels),
                            .traces = graph_address(state->traces),
+                           .maps = state->maps.maps,
                            .size = {job->views.size.x, job->views.size.y},
                            .phase = state->phase,
                            .small_px = job->split.small_px};
@@ -51,20 +51,13 @@ static bool draws_large(const drawing *state, uint32_t masked)
     return (state->programs & (1U << masked | 1U << (masked | PROGRAM_DEFORMED))) != 0;
 }
 
-static void write_targets(const drawing *state, graph_pass *pass)
-{
-    graph_write_buffer(pass, state->pixels);
-    graph_write_buffer(pass, state->traces);
-    for (uint32_t i = 0; i < state->target_count; i++)
-        graph_write(pass, state->targets[i]);
-}
-
 static void draw_list(const drawing *state, graph_pass *pass, uint32_t list)
 {
     graph_combine_buffer(pass, state->pixels);
     graph_combine_buffer(pass, state->traces);
-    for (uint32_t i = 0; i < state->target_count; i++)
-        graph_combine(pass, state->targets[i]);
+    graph_combine_buffer(pass, state->maps.tiles);
+    for (uint32_t i = 0; i < state->maps.image_count; i++)
+        graph_combine(pass, state->maps.images[i]);
 
     raster_params params = params_of(state);
     graph_indirect(pass, state->lists.counters, list_offset(list, state->phase), &params, sizeof params);
@@ -104,15 +97,14 @@ static void raster_hardware(const drawing *state)
     uint3 size = state->job->views.size;
     graph_image depth =
         graph_image_create(frame, "drawn_depth", (gpu_bitmap_desc){GPU_DEPTH32F, size, 1, GPU_BITMAP_ATTACHMENT});
-    graph_image ids = {0};
-    if (!state->variant)
-        ids = graph_image_create(frame, "drawn_ids", (gpu_bitmap_desc){GPU_R32UI, size, 1, GPU_BITMAP_ATTACHMENT});
+    graph_image ids =
+        graph_image_create(frame, "drawn_ids", (gpu_bitmap_desc){GPU_R32UI, size, 1, GPU_BITMAP_ATTACHMENT});
 
     for (uint32_t masked = 0; masked <= PROGRAM_MASKED; masked++) {
         if (!draws_large(state, masked))
             continue;
 
-        graph_pass *pass = graph_draw(frame, hardware_pipeline(state, masked), depth, ids);
+        graph_pass *pass = graph_draw(frame, hardware_pipeline(masked), depth, ids);
         scene_bind(pass, state->job->scene);
         graph_read_buffer(pass, state->lists.large);
         graph_read_buffer(pass, state->lists.clusters);
@@ -121,8 +113,9 @@ static void raster_hardware(const drawing *state)
                        sizeof params);
     }
 
-    graph_pass *pass = graph_compute_variant(frame, &shader_merge, state->variant | traced(state));
-    write_targets(state, pass);
+    graph_pass *pass = graph_compute_variant(frame, &shader_merge, traced(state));
+    graph_write_buffer(pass, state->pixels);
+    graph_write_buffer(pass, state->traces);
     params.drawn_depth = graph_sample(pass, depth);
     params.drawn_ids = graph_sample(pass, ids);
     graph_dispatch(pass, size, &params, sizeof params);
@@ -138,13 +131,4 @@ void raster_phase(const drawing *state)
         raster_large(state, false);
         raster_large(state, true);
     }
-}
-
-void raster_clear(const drawing *state)
-{
-    uint3 size = state->job->views.size;
-    raster_params params = params_of(state);
-    graph_pass *pass = graph_compute_variant(state->frame, &shader_clear_depth, state->variant);
-    write_targets(state, pass);
-    graph_dispatch(pass, (uint3){size.x, divide_up(size.y, CLEAR_ROWS_PER_THREAD), size.z}, &params, sizeof params);
 }

@@ -87,11 +87,11 @@ void prepare_polygon(large_triangle triangle, visible_cluster visible)
 // Draws the part of one triangle of the polygon's fan that lies in a box of pixels.
 void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
 {
-    ivec2 a = corner_subpixels(polygon[0][0].place);
-    ivec2 b = corner_subpixels(polygon[0][piece + 1].place);
-    ivec2 c = corner_subpixels(polygon[0][piece + 2].place);
+    ivec2 a = corner_subpixels(polygon[0][0].place, to.size);
+    ivec2 b = corner_subpixels(polygon[0][piece + 1].place, to.size);
+    ivec2 c = corner_subpixels(polygon[0][piece + 2].place, to.size);
     int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
-    ivec4 box = pixels_within(min(a, min(b, c)), max(a, max(b, c)));
+    ivec4 box = pixels_within(min(a, min(b, c)), max(a, max(b, c)), to.size);
     box = ivec4(max(box.xy, limit.xy), min(box.zw, limit.zw));
     if (area == 0)
         return;
@@ -131,21 +131,26 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
     }
 }
 
-ivec4 polygon_box()
+ivec4 polygon_box(target to)
 {
-    ivec2 low = corner_subpixels(polygon[0][0].place);
+    ivec2 low = corner_subpixels(polygon[0][0].place, to.size);
     ivec2 high = low;
     for (uint i = 1; i < corner_count; i++) {
-        low = min(low, corner_subpixels(polygon[0][i].place));
-        high = max(high, corner_subpixels(polygon[0][i].place));
+        low = min(low, corner_subpixels(polygon[0][i].place, to.size));
+        high = max(high, corner_subpixels(polygon[0][i].place, to.size));
     }
-    return pixels_within(low, high);
+    return pixels_within(low, high, to.size);
+}
+
+ivec4 tile_box(target to, ivec2 tile)
+{
+    return ivec4(tile * TILE_PX, min((tile + 1) * TILE_PX, ivec2(to.size)) - 1);
 }
 
 // False only if every triangle of the fan has an edge with the whole tile outside it, by more than rounding.
-bool polygon_touches(ivec2 tile)
+bool polygon_touches(target to, ivec2 tile)
 {
-    vec2 centre = (vec2(tile) + 0.5) * TILE_PX - vec2(params.size >> 1);
+    vec2 centre = (vec2(tile) + 0.5) * TILE_PX - vec2(to.size >> 1);
     for (uint piece = 0; piece + 2 < corner_count; piece++) {
         vec2 a = polygon[0][0].place.xy;
         vec2 b = polygon[0][piece + 1].place.xy;
@@ -161,7 +166,7 @@ bool polygon_touches(ivec2 tile)
 }
 
 // False if the list was full, and the group must then draw the triangle itself.
-bool bin_to_tiles(uint triangle_index, ivec4 box)
+bool bin_to_tiles(target to, uint triangle_index, ivec4 box)
 {
     ivec2 first = box.xy / TILE_PX;
     ivec2 span = box.zw / TILE_PX - first + 1;
@@ -169,7 +174,7 @@ bool bin_to_tiles(uint triangle_index, ivec4 box)
     for (int done = 0; done < span.x * span.y; done += BLOCK_PX * BLOCK_PX) {
         int index = done + int(gl_LocalInvocationIndex);
         ivec2 tile = first + ivec2(index % span.x, index / span.x);
-        bool is_touched = index < span.x * span.y && polygon_touches(tile);
+        bool is_touched = index < span.x * span.y && target_wants(to, tile_box(to, tile)) && polygon_touches(to, tile);
         uint place = list_append(list, is_touched ? 1 : 0);
         if (is_touched && place < list.at[0].capacity)
             uvec2_pointer(list.at[0].items).at[place] = uvec2(triangle_index, tile.x | tile.y << 16);
@@ -195,15 +200,18 @@ void main()
     }
     barrier();
 
-    ivec2 tile_px = ivec2(item.y & 0xffff, item.y >> 16) * TILE_PX;
-    ivec4 box = is_tile_pass ? ivec4(tile_px, tile_px + TILE_PX - 1) : polygon_box();
-    ivec2 size = max(box.zw - box.xy + 1, 0);
-    if (corner_count < 3 || (!is_tile_pass && size.x * size.y > MOST_PIXELS_UNBINNED && bin_to_tiles(item.x, box)))
+    target to = target_of(VISIBLE_VIEW(triangle), VISIBLE_FLAGS(triangle));
+    ivec4 box = is_tile_pass ? tile_box(to, ivec2(item.y & 0xffff, item.y >> 16)) : polygon_box(to);
+    ivec2 size = box.zw - box.xy + 1;
+    if (corner_count < 3 || !target_wants(to, box) ||
+        (!is_tile_pass && size.x * size.y > MOST_PIXELS_UNBINNED && bin_to_tiles(to, item.x, box)))
         return;
+    if (gl_LocalInvocationIndex == 0)
+        target_claim(to, box);
 
     cutout mask;
     if (is_masked)
         mask = cutout_open(cutout_material(visible));
     for (uint piece = 0; piece + 2 < corner_count; piece++)
-        draw_piece(piece, box, target_of(triangle.view), triangle.id, mask);
+        draw_piece(piece, box, to, triangle.id, mask);
 }

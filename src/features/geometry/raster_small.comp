@@ -27,7 +27,7 @@ struct triangle {
 };
 
 // The corners run clockwise on the screen, and `area` is twice the triangle's, in square subpixels.
-void draw_small(visible_cluster visible, triangle drawn, ivec2 a, ivec2 b, ivec2 c, int area, ivec4 box)
+void draw_small(target to, visible_cluster visible, triangle drawn, ivec2 a, ivec2 b, ivec2 c, int area, ivec4 box)
 {
     // Each edge function is the weight of the corner opposite, times the area.
     ivec2 start = box.xy * SUBPIXELS;
@@ -40,7 +40,7 @@ void draw_small(visible_cluster visible, triangle drawn, ivec2 a, ivec2 b, ivec2
 
     float first_depth = drawn.corners[0].z;
     vec2 depth_steps = (vec2(drawn.corners[1].z, drawn.corners[2].z) - first_depth) / area;
-    target to = target_of(VISIBLE_VIEW(visible));
+    target_claim(to, box);
 
     cutout mask;
     mat3x4 mask_corners;
@@ -77,12 +77,12 @@ bool is_drawn_side(uint flags, bool has_positive_area)
 }
 
 // For a triangle that must be clipped. Its side is the sign of a determinant: Olano and Greer 1997.
-bool may_be_seen(uint flags, vec4 a, vec4 b, vec4 c)
+bool may_be_seen(target to, uint flags, vec4 a, vec4 b, vec4 c)
 {
     vec3 w = vec3(a.w, b.w, c.w);
     vec3 x = vec3(a.x, b.x, c.x);
     vec3 y = vec3(a.y, b.y, c.y);
-    vec2 limit = vec2(params.size) / 2 + 1;
+    vec2 limit = vec2(to.size) / 2 + 1;
     bool is_outside = all(greaterThan(vec3(a.z, b.z, c.z), w)) || all(greaterThan(x, limit.x * w)) ||
                       all(greaterThan(-x, limit.x * w)) || all(greaterThan(y, limit.y * w)) ||
                       all(greaterThan(-y, limit.y * w));
@@ -94,19 +94,20 @@ bool may_be_seen(uint flags, vec4 a, vec4 b, vec4 c)
 bool take_triangle(visible_cluster visible, triangle taken)
 {
     uint flags = VISIBLE_FLAGS(visible);
+    target to = target_of(VISIBLE_VIEW(visible), flags);
     vec4 first = taken.corners[0];
     vec4 second = taken.corners[1];
     vec4 third = taken.corners[2];
     if (first.w != 1 || second.w != 1 || third.w != 1)
-        return may_be_seen(flags, first, second, third);
+        return may_be_seen(to, flags, first, second, third);
 
-    ivec2 a = corner_subpixels(first);
-    ivec2 b = corner_subpixels(second);
-    ivec2 c = corner_subpixels(third);
+    ivec2 a = corner_subpixels(first, to.size);
+    ivec2 b = corner_subpixels(second, to.size);
+    ivec2 c = corner_subpixels(third, to.size);
     ivec2 low = min(a, min(b, c));
     ivec2 high = max(a, max(b, c));
-    ivec4 box = pixels_within(low, high);
-    if (box.x > box.z || box.y > box.w)
+    ivec4 box = pixels_within(low, high, to.size);
+    if (!target_wants(to, box))
         return false;
 
     int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
@@ -118,7 +119,7 @@ bool take_triangle(visible_cluster visible, triangle taken)
     bool is_clockwise = area > 0;
     if (!is_clockwise)
         taken = triangle(taken.vertices.xzy, mat3x4(first, third, second), taken.id);
-    draw_small(visible, taken, a, is_clockwise ? b : c, is_clockwise ? c : b, abs(int(area)), box);
+    draw_small(to, visible, taken, a, is_clockwise ? b : c, is_clockwise ? c : b, abs(int(area)), box);
     return false;
 }
 
@@ -144,6 +145,8 @@ void main()
     cluster source = cluster_open(visible.data);
     posed_instance instance =
         instance_pose(params.scene, params.scene.instances.at[visible.instance], view, is_deformed);
+    if (is_depth_only && (VISIBLE_FLAGS(visible) & INSTANCE_RESTLESS) == 0)
+        instance.wave.amplitude = vec3(0);
 
     uint number = VISIBLE_PIECE(visible) * PIECE_TRIANGLES + thread % threads_per_slot;
     bool has_triangle = number < cluster_triangle_count(source);
@@ -167,5 +170,5 @@ void main()
     place = list_append(list, 1);
     if (place < list.at[0].capacity)
         large_triangle_pointer(list.at[0].items).at[place] = large_triangle(
-            vec4[](taken.corners[0], taken.corners[1], taken.corners[2]), taken.id, VISIBLE_VIEW(visible), uvec2(0));
+            vec4[](taken.corners[0], taken.corners[1], taken.corners[2]), taken.id, visible.bits, uvec2(0));
 }

@@ -1,41 +1,66 @@
-// Where the compute rasteriser writes: the visibility buffer, or a shadow view's depth.
+// Where the compute rasteriser writes: a view's visibility buffer, or a shadow map.
+#include "shading/shadow_map.glsl"
 
 struct target {
-    uint64_t_pointer pixels;
-    gpu_image image;
-    uint layer; // Of the image; or the view, for the visibility buffer.
+    uvec2 size;
+    uint first_pixel;
+    gpu_shadow_map map;
+    bool is_restless;
 };
 
-target target_of(uint view)
+target target_of(uint view, uint flags)
 {
-    if (is_depth_only)
-        return target(params.pixels, params.views.at[view].target, params.views.at[view].target_layer);
-    return target(SKIP(uint64_t, params.pixels, view * params.size.x * params.size.y), 0, view);
+    target to;
+    to.size = params.size;
+    to.first_pixel = view * params.size.x * params.size.y;
+    to.is_restless = (flags & INSTANCE_RESTLESS) != 0;
+    if (is_depth_only) {
+        to.map = params.maps.at[view];
+        to.map.backing = to.is_restless ? NO_IMAGE : to.map.backing;
+        to.size = uvec2(to.map.size);
+    }
+    return to;
 }
 
-pixel_trace_pointer trace_at(target to, ivec2 pixel)
+// Whether there is anything to draw in a box of pixels.
+bool target_wants(target to, ivec4 box)
 {
-    return SKIP(pixel_trace, params.traces, (to.layer * params.size.y + pixel.y) * params.size.x + pixel.x);
+    return box.x <= box.z && box.y <= box.w && (!is_depth_only || map_wants(to.map, box, to.is_restless));
+}
+
+// Called before drawing in a box. A still caster may spill into tiles that do not want it, since it is there already.
+void target_claim(target to, ivec4 box)
+{
+    if (is_depth_only && to.is_restless)
+        map_taint(to.map, box);
+}
+
+uint target_place(target to, ivec2 pixel)
+{
+    return to.first_pixel + pixel.y * to.size.x + pixel.x;
 }
 
 void target_count(target to, ivec2 pixel)
 {
     if (is_traced)
-        atomicAdd(trace_at(to, pixel).at[0].fragments, uint64_t(1));
+        atomicAdd(params.traces.at[target_place(to, pixel)].fragments, uint64_t(1));
 }
 
 void target_trace(target to, ivec2 pixel, float depth, uint drawer)
 {
     if (is_traced)
-        atomicMax(trace_at(to, pixel).at[0].nearest, packUint2x32(uvec2(drawer, floatBitsToUint(depth))));
+        atomicMax(params.traces.at[target_place(to, pixel)].nearest,
+                  packUint2x32(uvec2(drawer, floatBitsToUint(depth))));
 }
 
 // A cheap look before costly work. Depths only grow, so a stale answer errs toward doing the work.
 bool target_hides(target to, ivec2 pixel, float depth)
 {
-    uint nearest = is_depth_only ? imageLoad(atomic_images[nonuniformEXT(to.image)], ivec3(pixel, to.layer)).x
-                                 : uint_pointer(to.pixels).at[2 * (pixel.y * params.size.x + pixel.x) + 1];
-    return nearest > floatBitsToUint(depth);
+    if (!is_depth_only)
+        return uint_pointer(params.pixels).at[2 * target_place(to, pixel) + 1] > floatBitsToUint(depth);
+
+    gpu_image image = to.map.backing != NO_IMAGE ? to.map.backing : to.map.depth;
+    return imageLoad(atomic_images[nonuniformEXT(image)], map_texel(to.map, pixel)).x > floatBitsToUint(depth);
 }
 
 // Positive floats order as their bits do. A depth of 0 or less lies past an orthographic view's far plane.
@@ -45,18 +70,12 @@ void target_write(target to, ivec2 pixel, float depth, uint id, uint drawer)
         return;
 
     target_trace(to, pixel, depth, drawer);
+    if (!is_depth_only) {
+        atomicMax(params.pixels.at[target_place(to, pixel)], packUint2x32(uvec2(id, floatBitsToUint(depth))));
+        return;
+    }
 
-    if (is_depth_only)
-        imageAtomicMax(atomic_images[nonuniformEXT(to.image)], ivec3(pixel, to.layer), floatBitsToUint(depth));
-    else
-        atomicMax(to.pixels.at[pixel.y * params.size.x + pixel.x], packUint2x32(uvec2(id, floatBitsToUint(depth))));
-}
-
-// For a pass in which no other thread touches the pixel.
-void target_replace(target to, ivec2 pixel, float depth, uint id)
-{
-    if (is_depth_only)
-        imageStore(atomic_images[nonuniformEXT(to.image)], ivec3(pixel, to.layer), uvec4(floatBitsToUint(depth)));
-    else
-        to.pixels.at[pixel.y * params.size.x + pixel.x] = packUint2x32(uvec2(id, floatBitsToUint(depth)));
+    imageAtomicMax(atomic_images[nonuniformEXT(to.map.depth)], map_texel(to.map, pixel), floatBitsToUint(depth));
+    if (to.map.backing != NO_IMAGE)
+        imageAtomicMax(atomic_images[nonuniformEXT(to.map.backing)], map_texel(to.map, pixel), floatBitsToUint(depth));
 }

@@ -5,6 +5,7 @@
 #include "features/lamps/lamps_shared.h"
 #include "shading/lamp_grid.glsl"
 #include "shading/portals.glsl"
+#include "shading/shadow.glsl"
 
 layout(local_size_x = LAMPS_PER_GROUP) in;
 PARAMETERS(lamps_params);
@@ -30,7 +31,7 @@ vec2 cone_sphere(float range_m, float cosine)
     return range_m * (cosine > sqrt(0.5) ? vec2(0.5 / cosine) : vec2(cosine, sqrt(1 - square(cosine))));
 }
 
-// Lamps cast no shadows, so one counts wherever its reach goes, walls or not.
+// A lamp may have no shadow, so it counts wherever its reach goes, walls or not.
 bool reaches_seen_room(gpu_view view, volume reach)
 {
     return gpu_address(view.portals) == 0 ||
@@ -45,7 +46,7 @@ bool see_lamp(uint index, gpu_view view, out gpu_seen_lamp seen)
     vec2 sphere = cone_sphere(range_m, lamp.cone_cosine);
     vec3 centre = position + lamp.direction * sphere.x;
     seen = gpu_seen_lamp(position, 1 / square(range_m), lamp.candela, lamp.cone_scale, lamp.direction, lamp.cone_offset,
-                         vec4(view_from_eye(view, centre), sphere.y));
+                         vec4(view_from_eye(view, centre), sphere.y), NO_SHADOW, uint[](0, 0, 0));
     return largest(lamp.candela) > 0 && view_sees_sphere(view, centre, sphere.y) &&
            reaches_seen_room(view, sphere_volume(centre, sphere.y));
 }
@@ -88,6 +89,8 @@ void main()
 
     uint capacity = params.grid.mask_words * 32;
     uint place = seen_before_group + seen_among_first(thread);
+    if (is_seen && gpu_address(params.shadows) != 0)
+        seen.shadow = find_lamp_shadow(params.shadows.at[view_index], gl_GlobalInvocationID.x);
     if (is_seen && place < capacity)
         grid_lamps(params.grid, view_index).at[place] = seen;
 

@@ -95,6 +95,7 @@ lamp_grid lamps_bin(graph *frame, const lamps_job *job)
         .lamps = job->scene->lamps,
         .counts = graph_address(counts),
         .census = graph_address(census),
+        .shadows = job->shadows->has_lamps ? job->shadows->shadows.views : 0,
         .lamp_count = world->lamp_table.count,
         .group_count = groups,
         .faintest = job->exposures.resource ? unseen_radiance / (float)MAX(world->unranged_lamp_count, 1) : 0};

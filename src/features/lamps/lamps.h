@@ -17,6 +17,7 @@ typedef struct lamps_job {
     view_array views;
     const view_shape *shapes;
     lamp_demand *demand;
+    const shadow_set *shadows;
     graph_buffer exposures; // Decides how far a lamp with no range can be seen. With none, it has no limit.
 } lamps_job;
 

@@ -26,6 +26,7 @@ GPU_STRUCT(lamps_params)
     GPU_POINTER(gpu_lamp) lamps;
     GPU_POINTER(uint) counts; // For each view: how many each group of lamps has in sight, then their total.
     GPU_POINTER(lamp_census) census;
+    GPU_POINTER(gpu_view_shadows) shadows; // 0 if no lamp has any.
     uint lamp_count;
     uint group_count;
     float faintest; // The exposed radiance, on white, at which a lamp with no range ends. 0 is never.

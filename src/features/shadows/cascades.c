@@ -1,9 +1,18 @@
 // Stable cascades (Valient 2008, "Stable Rendering of Cascaded Shadow Maps"): each is fitted to a sphere round its
-// slice of the view, so its size holds as the camera turns, and it moves by whole texels of a grid fixed in the world.
-#include "features/shadows/cascades.h"
+// slice of the view, so its size holds as the camera turns. It moves by whole tiles of a grid fixed in the world, so
+// that what stays in it is kept: Acton 2012, "CSM Scrolling".
+#include "features/shadows/maps.h"
+
+#include <xxhash.h>
+
+enum {
+    LEAST_TILE_SHIFT = 4,
+    FIRST_FAR_CASCADE = 2,
+    DEPTH_STEP = 4, // In radii. A cascade is drawn afresh each time that it has moved this far toward or from the sun.
+};
 
 // Room for the filter and for the fade into the next cascade, so that the slice itself is covered in full.
-static const float margin = 1.12f;
+static const float margin = 1.14f;
 
 // A cascade ends at most this many times as far as the one before it.
 static const float widest_split = 4;
@@ -14,10 +23,22 @@ static float step_up(float distance_m)
     return exp2f(ceilf(4 * log2f(distance_m)) / 4);
 }
 
+// Between which distances along the view the scene lies, whichever way the camera turns.
+static float2 span_round(const view_shape *camera, const ql_bounds *bounds)
+{
+    float3 to_min = point_offset(bounds->min, camera->position);
+    float3 to_max = point_offset(bounds->max, camera->position);
+    float3 nearest = glms_vec3_maxv(glms_vec3_maxv(to_min, glms_vec3_negate(to_max)), GLMS_VEC3_ZERO);
+    float3 farthest = glms_vec3_maxv(glms_vec3_abs(to_min), glms_vec3_abs(to_max));
+    float corner = hypotf((float)camera->size.x, (float)camera->size.y) / 2 / camera->focal_px;
+    return (float2){{glms_vec3_norm(nearest) / hypotf(1, corner), glms_vec3_norm(farthest)}};
+}
+
 // The distances along the view between which shadows are needed.
 static float2 shadowed_span(const view_shape *camera, const ql_bounds *bounds, const shadows_settings *settings)
 {
-    float2 scene_span = bounds_span_along(bounds, camera->position, camera->forward);
+    float2 scene_span = camera->orthographic ? bounds_span_along(bounds, camera->position, camera->forward)
+                                             : span_round(camera, bounds);
     float near_m = step_up(MAX(scene_span.x, MAX(camera->near_m, 1e-9f))) / exp2f(0.25f);
 
     // From high above the ground, or far from the scene, nothing is near, and shadows can reach further.
@@ -41,54 +62,148 @@ static float slice_sphere(const view_shape *camera, float near_m, float far_m, q
 }
 
 // The sun's axes are floats, and not quite square. A point is snapped by moving it a little, never by rebuilding it.
-static ql_point snap_along(ql_point point, float3 axis, double step_m)
+static int64_t snap_along(ql_point *point, ql_point anchor, float3 axis, double step_m)
 {
-    double along = point_along(point, axis);
-    return point_add_scaled(point, axis, nearbyint(along / step_m) * step_m - along);
+    double along = point_along((ql_point){point->x - anchor.x, point->y - anchor.y, point->z - anchor.z}, axis);
+    double steps = nearbyint(along / step_m);
+    *point = point_add_scaled(*point, axis, steps * step_m - along);
+    return (int64_t)CLAMP(steps, -1e18, 1e18);
 }
 
-static view_shape cascade_round(ql_point centre, float radius_m, const ql_bounds *bounds, float3 toward_sun,
-                                uint32_t size)
+static uint32_t tile_shift_for(uint32_t size)
+{
+    return MAX((uint32_t)__builtin_ctz(size / MAP_MOST_TILES), LEAST_TILE_SHIFT);
+}
+
+// A turning sun turns the grid of texels about one of its own points at the cascade's centre. About any distant point,
+// the grid would slide over the ground, and edges would shimmer.
+static void move_anchor(cascade *fitted, ql_point centre)
+{
+    const view_shape *last = &fitted->shape;
+    snap_along(&centre, fitted->anchor, last->right, 1.0 / last->focal_px);
+    snap_along(&centre, fitted->anchor, last->down, 1.0 / last->focal_px);
+    fitted->anchor = centre;
+}
+
+static void fit_round(cascade *fitted, ql_point centre, float radius_m, const ql_bounds *bounds, float3 toward_sun,
+                      uint32_t size)
 {
     view_shape shape = {.forward = glms_vec3_negate(toward_sun), .size = {size, size}, .orthographic = true};
+    if (fitted->shape.size.x > 0 && !glms_vec3_eqv(fitted->shape.forward, shape.forward))
+        move_anchor(fitted, centre);
+
+    uint32_t tile_px = 1U << tile_shift_for(size);
     shape.right =
         glms_vec3_normalize(glms_vec3_cross(shape.forward, fabsf(toward_sun.y) < 0.999f ? GLMS_YUP : GLMS_ZUP));
     shape.down = glms_vec3_cross(shape.forward, shape.right);
-    shape.focal_px = (float)size / (2 * (radius_m * margin) * (1 + 8 / (float)size));
+    shape.focal_px = (float)(size - tile_px - 8) / (2 * radius_m * margin);
 
-    centre = snap_along(centre, shape.right, 1.0 / shape.focal_px);
-    centre = snap_along(centre, shape.down, 1.0 / shape.focal_px);
-    shape.position = snap_along(centre, shape.forward, radius_m);
+    float step_m = DEPTH_STEP * radius_m;
+    fitted->place[0] = snap_along(&centre, fitted->anchor, shape.right, (double)tile_px / shape.focal_px);
+    fitted->place[1] = snap_along(&centre, fitted->anchor, shape.down, (double)tile_px / shape.focal_px);
+    fitted->place[2] = snap_along(&centre, fitted->anchor, shape.forward, step_m);
+    shape.position = centre;
 
     // Depth covers every caster toward the sun, as far as 24 bits can without becoming coarser than a texel.
     float2 span = bounds_span_along(bounds, shape.position, shape.forward);
-    shape.near_m = CLAMP(floorf(span.x / radius_m) - 1, -1000, -1) * radius_m;
-    shape.far_m = CLAMP(ceilf(span.y / radius_m) + 1, 1, 8) * radius_m;
-    return shape;
+    shape.near_m = -step_m * MIN(exp2f(ceilf(log2f(MAX(0.25f - span.x / step_m, 1)))), 256);
+    shape.far_m = 3 * step_m;
+    fitted->shape = shape;
 }
 
-uint32_t cascades_fit(const view_shape *camera, const ql_bounds *scene_bounds, float3 toward_sun,
-                      const shadows_settings *settings, view_shape cascades[CASCADE_COUNT])
+static bool is_frozen(const shadows_job *job, const shadowed_view *view, uint32_t index)
 {
-    uint32_t size = shadows_resolution(settings, camera->size);
-    float2 span = shadowed_span(camera, scene_bounds, settings);
-    float scene_radius_m = exp2f(ceilf(8 * log2f(bounds_radius(scene_bounds))) / 8);
-    if (span.x >= span.y || !(scene_radius_m > 0))
-        return 0;
+    return index >= FIRST_FAR_CASCADE && !view->is_cut &&
+           (job->world->frame_count + index) % job->settings->far_interval != 0;
+}
 
+static void fit_cascades(const shadows_job *job, const shadowed_view *view, float3 toward_sun, cascade *cascades)
+{
+    const view_shape *camera = view->shape;
+    const ql_bounds *bounds = &job->world->bounds;
+    uint32_t size = cascade_size(job->settings, camera->size);
+    float2 span = shadowed_span(camera, bounds, job->settings);
+    float scene_radius_m = exp2f(ceilf(8 * log2f(bounds_radius(bounds))) / 8);
     float split = MIN(powf(span.y / span.x, 1.0f / CASCADE_COUNT), widest_split);
+
+    bool is_covered = span.x >= span.y || !(scene_radius_m > 0);
     float near_m = span.x;
     for (uint32_t i = 0; i < CASCADE_COUNT; i++) {
+        if (is_covered) {
+            cascades[i] = (cascade){0};
+            continue;
+        }
+
         float far_m = camera->orthographic ? glm_lerp(span.x, span.y, (float)(i + 1) / CASCADE_COUNT)
                                            : span.y / powf(split, (float)(CASCADE_COUNT - 1 - i));
         ql_point centre;
         float radius_m = slice_sphere(camera, near_m, far_m, &centre);
-        bool holds_scene = radius_m >= scene_radius_m;
-        cascades[i] = cascade_round(holds_scene ? bounds_centre(scene_bounds) : centre, MIN(radius_m, scene_radius_m),
-                                    scene_bounds, toward_sun, size);
-        if (holds_scene)
-            return i + 1;
+        is_covered = radius_m >= scene_radius_m;
+        if (!is_frozen(job, view, i) || cascades[i].shape.size.x != size)
+            fit_round(&cascades[i], is_covered ? bounds_centre(bounds) : centre, MIN(radius_m, scene_radius_m), bounds,
+                      toward_sun, size);
         near_m = far_m;
     }
-    return CASCADE_COUNT;
+}
+
+static uint64_t cascade_key(const cascade *fitted)
+{
+    const view_shape *shape = &fitted->shape;
+    const double inputs[] = {fitted->anchor.x, fitted->anchor.y,        fitted->anchor.z, shape->forward.x,
+                             shape->forward.y, shape->forward.z,        shape->focal_px,  shape->near_m,
+                             shape->far_m,     (double)fitted->place[2]};
+    return XXH3_64bits(inputs, sizeof inputs);
+}
+
+static gpu_cascade describe_cascade(const cascade *fitted, ql_point eye, gpu_shadow_map map, float spread)
+{
+    const view_shape *shape = &fitted->shape;
+    float4 rows[4];
+    view_clip_rows(shape, eye, GLMS_VEC2_ZERO, rows);
+    rows[0].w += (float)shape->size.x / 2;
+    rows[1].w += (float)shape->size.y / 2;
+
+    map.offset = (uint2){(uint32_t)((uint64_t)fitted->place[0] << map.tile_shift) & (map.size - 1),
+                         (uint32_t)((uint64_t)fitted->place[1] << map.tile_shift) & (map.size - 1)};
+    return (gpu_cascade){{rows[0], rows[1], rows[2]},
+                         map,
+                         1 / shape->focal_px,
+                         .penumbra_per_depth = spread * (shape->far_m - shape->near_m) * shape->focal_px};
+}
+
+gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
+{
+    const shadows_job *job = batch->job;
+    map_store *store = &view->history->sun_maps;
+    uint32_t count = job->suns->shadowed_count * CASCADE_COUNT;
+    if (count == 0) {
+        maps_free(store, graph_device(batch->frame));
+        return 0;
+    }
+
+    uint32_t size = cascade_size(job->settings, view->shape->size);
+    gpu_shadow_map map = maps_open(batch, store, (uint3){size, size, count}, count, "shadow_maps");
+    map.tile_shift = tile_shift_for(size);
+
+    gpu_cascade described[MOST_SHADOWED_SUNS * CASCADE_COUNT] = {0};
+    for (; map.layer < count; map.layer++, map.tiles += sizeof(map_tiles)) {
+        const gpu_sun *sun = &job->suns->suns[map.layer / CASCADE_COUNT];
+        uint32_t index = map.layer % CASCADE_COUNT;
+        cascade *fitted = &view->history->cascades[map.layer / CASCADE_COUNT][index];
+        if (index == 0)
+            fit_cascades(job, view, sun->toward, fitted);
+        if (fitted->shape.size.x == 0)
+            continue;
+
+        described[map.layer] = describe_cascade(fitted, view->shape->position, map, sun->spread);
+        maps_add(batch, &(map_request){&fitted->shape,
+                                       described[map.layer].map,
+                                       store,
+                                       &fitted->record,
+                                       cascade_key(fitted),
+                                       {fitted->place[0], fitted->place[1]},
+                                       true,
+                                       is_frozen(job, view, index)});
+    }
+    return graph_constants(batch->frame, described, count * sizeof *described);
 }

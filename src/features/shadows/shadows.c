@@ -1,124 +1,152 @@
-// Plans each view's cascades. One is drawn again only when it has moved or the scene has changed.
-#include "features/shadows/shadows.h"
-
-#include "features/shadows/cascades.h"
+// The shadow passes, in order.
+#include "features/shadows/lamp_choice.h"
+#include "features/shadows/maps.h"
 
 #include <xxhash.h>
 
-typedef struct planner {
-    const shadows_job *job;
-    gpu_cascade *cascades;
-    gpu_view *stale;
-    uint32_t stale_count;
-} planner;
+extern const gpu_shader shader_mark_needed, shader_plan_tiles, shader_wipe_tiles, shader_sum_tiles, shader_sun_mask;
 
-uint32_t shadows_resolution(const shadows_settings *settings, uint2 view_size)
+// The camera's surface and the map's both stray by up to the error, but seldom by all of it and in opposite ways.
+static const float gap_per_error = 0.6f;
+static const float widest_gap_per_m = 0.01f; // In a tiny picture, a whole pixel would lift a point out of its shadow.
+
+uint64_t shadows_texel_count(const shadows_settings *settings, const scene *world, uint2 view_size)
 {
-    if (settings->resolution > 0)
-        return MAX(settings->resolution, 64);
-
-    uint32_t size = 256;
-    while (size < 2048 && size < 2 * MAX(view_size.x, view_size.y))
-        size *= 2;
-    return size;
-}
-
-static uint64_t contents_hash(const shadows_job *job, const view_shape *shape)
-{
-    bool deforms = job->world->census.instances[MATERIAL_DEFORMED] > 0;
-    double texel_m = 1.0 / shape->focal_px;
-    const double inputs[] = {nearbyint(point_along(shape->position, shape->right) / texel_m) + 0.0,
-                             nearbyint(point_along(shape->position, shape->down) / texel_m) + 0.0,
-                             nearbyint(point_along(shape->position, shape->forward) / texel_m) + 0.0,
-                             shape->forward.x,
-                             shape->forward.y,
-                             shape->forward.z,
-                             texel_m,
-                             shape->near_m,
-                             shape->far_m,
-                             job->error_px,
-                             (double)job->world->revision,
-                             deforms ? job->world->time_s : 0};
-    return XXH3_64bits_withSeed(inputs, sizeof inputs, job->generation);
-}
-
-static gpu_cascade cascade_for(const view_shape *shape, const view_shape *camera, float error_px, graph_image maps,
-                               uint32_t layer)
-{
-    float4 rows[4];
-    view_clip_rows(shape, camera->position, (float2){{0, 0}}, rows);
-    rows[0].w += (float)(shape->size.x >> 1U);
-    rows[1].w += (float)(shape->size.y >> 1U);
-
-    // Both surfaces stray by up to the error, but seldom by all of it and in opposite ways.
-    const float widest_gap_texels = 6; // In a tiny picture, a pixel may be taller than what casts the shadow.
-    float gap_px = 0.6f * error_px;
-    float camera_gap = gap_px / camera->focal_px;
-    return (gpu_cascade){{rows[0], rows[1], rows[2]},
-                         1 / shape->focal_px,
-                         graph_slot(maps),
-                         layer,
-                         (float)shape->size.x,
-                         .lod_gap_m = gap_px / shape->focal_px + (camera->orthographic ? camera_gap : 0),
-                         .lod_gap_per_m = camera->orthographic ? 0 : camera_gap,
-                         .widest_lod_gap_m = widest_gap_texels * gap_px / shape->focal_px};
-}
-
-static void plan_view(planner *plan, const shadowed_view *view, graph_image maps, bool fresh)
-{
-    const shadows_job *job = plan->job;
-    for (uint32_t sun = 0; sun < job->suns->shadowed_count; sun++, plan->cascades += CASCADE_COUNT) {
-        view_shape shapes[CASCADE_COUNT];
-        uint32_t count =
-            cascades_fit(view->shape, &job->world->bounds, job->suns->suns[sun].toward, job->settings, shapes);
-        for (uint32_t i = 0; i < CASCADE_COUNT; i++) {
-            uint32_t layer = sun * CASCADE_COUNT + i;
-            uint64_t contents = i < count ? contents_hash(job, &shapes[i]) : 0;
-            if (i < count && (fresh || contents != view->history->contents[layer])) {
-                gpu_view *stale = &plan->stale[plan->stale_count++];
-                *stale = view_to_gpu(&shapes[i], &shapes[i], (float2){{0, 0}});
-                stale->target = graph_slot(maps);
-                stale->target_layer = layer;
-            }
-            if (i < count)
-                plan->cascades[i] = cascade_for(&shapes[i], view->shape, job->error_px, maps, layer);
-            view->history->contents[layer] = contents;
-        }
-    }
-}
-
-shadow_plan shadows_plan(graph *frame, const shadows_job *job)
-{
-    uint32_t layers = job->suns->shadowed_count * CASCADE_COUNT;
-    if (layers == 0 || !job->settings->enabled || bounds_is_empty(&job->world->bounds)) {
-        for (uint32_t i = 0; i < job->view_count; i++)
-            shadow_history_free(job->views[i].history, graph_device(frame));
-        return (shadow_plan){0};
-    }
-
-    size_t cascade_count = (size_t)layers * job->view_count;
-    gpu_cascade *cascades = graph_scratch(frame, cascade_count, sizeof *cascades);
-    graph_image *maps = graph_scratch(frame, job->view_count, sizeof *maps);
-    planner plan = {job, cascades, graph_scratch(frame, cascade_count, sizeof(gpu_view)), 0};
-    if (!cascades || !maps || !plan.stale)
-        return (shadow_plan){0};
-
-    uint32_t size = shadows_resolution(job->settings, job->views[0].shape->size);
-    for (uint32_t i = 0; i < job->view_count; i++) {
-        bool fresh;
-        maps[i] = graph_history(frame, "shadow_maps", (gpu_bitmap_desc){GPU_R32UI, .size = {size, size, layers}},
-                                &job->views[i].history->maps, &fresh);
-        plan_view(&plan, &job->views[i], maps[i], fresh);
-    }
-
-    return (shadow_plan){
-        .shadows = {graph_constants(frame, cascades, cascade_count * sizeof *cascades), layers, maps, job->view_count},
-        .stale = {graph_constants(frame, plan.stale, plan.stale_count * sizeof(gpu_view)),
-                  {size, size, plan.stale_count}}};
+    uint64_t cascade_px = cascade_size(settings, view_size);
+    uint64_t atlas_px = world->casting_lamp_count > 0 ? atlas_size(settings, view_size) : 0;
+    return CLAMP(world->suns.count, 1, MOST_SHADOWED_SUNS) * CASCADE_COUNT * cascade_px * cascade_px +
+           atlas_px * atlas_px;
 }
 
 void shadow_history_free(shadow_history *history, gpu *device)
 {
-    gpu_bitmap_destroy(device, history->maps);
-    history->maps = NULL;
+    maps_free(&history->sun_maps, device);
+    maps_free(&history->lamp_maps, device);
+    lamp_history_free(&history->lamps);
+}
+
+static uint64_t epoch_of(const scene *world)
+{
+    bool deforms = world->census.instances[MATERIAL_DEFORMED] > 0;
+    return XXH3_64bits_withSeed(&(double){deforms ? world->time_s : 0}, sizeof(double), world->revision);
+}
+
+static gpu_view_shadows plan_view(map_batch *batch, const shadowed_view *view, sparse_lamps *sparse)
+{
+    float gap_px = gap_per_error * batch->job->error_px;
+    float gap = gap_px / view->shape->focal_px;
+    gpu_view_shadows planned = {.cascades = cascades_plan(batch, view),
+                                .gap_m = view->shape->orthographic ? gap : 0,
+                                .gap_per_m = view->shape->orthographic ? 0 : MIN(gap, widest_gap_per_m),
+                                .gap_texels = gap_px};
+    planned.lamps = lamp_shadows_plan(batch, view, &planned.lamp_count, sparse);
+    return planned;
+}
+
+static gpu_address upload_changes(graph *frame, const caster_log *log, uint32_t count)
+{
+    caster_change *changes;
+    gpu_address address = graph_constants_mapped(frame, count * sizeof *changes, (void **)&changes);
+    for (uint32_t i = 0; changes && i < count; i++)
+        changes[i] = log->changes[(log->change_count - 1 - i) % LOGGED_CHANGES];
+    return address;
+}
+
+static void over_tiles(graph_pass *pass, const shadow_plan *plan)
+{
+    graph_write_buffer(pass, plan->stale.tiles);
+    graph_read_buffer(pass, plan->jobs);
+    for (uint32_t i = 0; i < plan->stale.image_count; i++)
+        graph_write(pass, plan->stale.images[i]);
+    GRAPH_INDIRECT(pass, plan->job_list, 0, tile_params, .maps = plan->stale.maps,
+                   .jobs = graph_address(plan->job_list));
+}
+
+static void plan_tiles(const map_batch *batch, shadow_plan *plan)
+{
+    graph *frame = batch->frame;
+    uint32_t count = batch->plans.count;
+    plan->stale = (stale_maps){graph_constants(frame, batch->views.items, count * sizeof(gpu_view)),
+                               graph_constants(frame, batch->maps.items, count * sizeof(gpu_shadow_map)),
+                               count,
+                               batch->images,
+                               batch->image_count,
+                               plan->set.tiles};
+    plan->jobs = graph_buffer_create(frame, "tile_jobs", batch->tile_count * sizeof(tile_job));
+    gpu_list list = list_empty(graph_address(plan->jobs), batch->tile_count, 1);
+    plan->job_list = graph_buffer_with(frame, &list, sizeof list);
+
+    graph_pass *pass = graph_compute(frame, &shader_plan_tiles);
+    graph_write_buffer(pass, plan->set.tiles);
+    graph_write_buffer(pass, plan->jobs);
+    GRAPH_DISPATCH(pass, ((uint3){count * MAP_MOST_TILES, 1, 1}), tile_params, .views = plan->stale.views,
+                   .maps = plan->stale.maps,
+                   .plans = graph_constants(frame, batch->plans.items, count * sizeof(map_plan)),
+                   .changes = upload_changes(frame, &batch->job->world->casters, batch->most_changes),
+                   .jobs = graph_write_buffer(pass, plan->job_list));
+    over_tiles(graph_compute(frame, &shader_wipe_tiles), plan);
+}
+
+shadow_plan shadows_plan(graph *frame, const shadows_job *job)
+{
+    uint32_t count = job->views.size.z;
+    if (!job->settings->enabled || bounds_is_empty(&job->world->bounds) ||
+        job->suns->shadowed_count + job->world->casting_lamp_count == 0) {
+        for (uint32_t i = 0; i < count; i++)
+            shadow_history_free(job->shadowed[i].history, graph_device(frame));
+        return (shadow_plan){0};
+    }
+
+    map_batch batch = {frame, job, epoch_of(job->world),
+                       .images = graph_scratch(frame, count, IMAGES_IN_A_VIEW * sizeof(graph_image))};
+    gpu_view_shadows *views = graph_scratch(frame, count, sizeof *views);
+    sparse_lamps *sparse = graph_scratch(frame, count, sizeof *sparse);
+    if (!batch.images || !views || !sparse)
+        return (shadow_plan){0};
+
+    bool has_lamps = false;
+    bool has_sparse_maps = job->suns->shadowed_count > 0;
+    for (uint32_t i = 0; i < count; i++) {
+        views[i] = plan_view(&batch, &job->shadowed[i], &sparse[i]);
+        has_lamps |= views[i].lamp_count > 0;
+        has_sparse_maps |= sparse[i].count > 0;
+    }
+
+    gpu_shadows shadows = {graph_constants(frame, views, count * sizeof *views),
+                           job->suns->shadowed_count * CASCADE_COUNT, job->settings->filter, job->settings->bleed_cut,
+                           golden_turns(job->sample)};
+    shadow_plan plan = {
+        .set = {shadows, batch.images, batch.image_count, graph_buffer_with(frame, NULL, 0), has_lamps}};
+    if (has_sparse_maps) {
+        graph_pass *pass = graph_compute(frame, &shader_mark_needed);
+        graph_write_buffer(pass, plan.set.tiles);
+        GRAPH_DISPATCH(pass, job->views.size, receiver_params, .shadows = shadows, .views = job->views.views,
+                       .sparse = graph_constants(frame, sparse, count * sizeof *sparse),
+                       .depth = graph_sample(pass, job->surfaces.depth));
+    }
+    if (batch.plans.count > 0)
+        plan_tiles(&batch, &plan);
+
+    ARRAY_FREE(batch.views);
+    ARRAY_FREE(batch.maps);
+    ARRAY_FREE(batch.plans);
+    return plan;
+}
+
+graph_image shadows_finish(graph *frame, const shadows_job *job, const shadow_plan *plan)
+{
+    uint32_t filter = job->settings->filter;
+    if (plan->stale.count > 0 && filter != FILTER_PCF)
+        over_tiles(graph_compute_variant(frame, &shader_sum_tiles, filter), plan);
+    if (plan->set.shadows.cascades_per_view == 0)
+        return (graph_image){0};
+
+    graph_image mask = graph_image_create(frame, "sun_mask", (gpu_bitmap_desc){GPU_RGBA8, .size = job->views.size});
+    graph_pass *pass = graph_compute_variant(frame, &shader_sun_mask, filter);
+    GRAPH_DISPATCH(
+        pass, job->views.size, receiver_params, .shadows = shadows_bind(pass, &plan->set), .views = job->views.views,
+        .suns = graph_constants(frame, job->suns->suns, job->suns->shadowed_count * sizeof(gpu_sun)),
+        .depth = graph_sample(pass, job->surfaces.depth), .normals = graph_sample(pass, job->surfaces.normals),
+        .material = graph_sample(pass, job->surfaces.material), .mask = graph_write(pass, mask));
+    return mask;
 }

@@ -123,7 +123,7 @@ static void describe_panorama(gpu_sky *sky, const sky_panorama *panorama, float 
     sky->backdrop = gpu_bitmap_slot(panorama->bitmap);
     sky->backdrop_texels_per_radian = (float)panorama->width / (2 * GLM_PIf);
     if (world->suns.count == 0)
-        suns_add(suns, sky->toward_sun, sun_lux, true);
+        suns_add(suns, sky->toward_sun, sun_lux, SUN_RADIUS_RADIANS, true);
 }
 
 static void describe_physical(gpu_sky *sky, const sky_settings *settings, const scene *world, sun_list *suns)
@@ -141,7 +141,8 @@ static void describe_physical(gpu_sky *sky, const sky_settings *settings, const 
     }
 
     if (world->suns.count == 0)
-        suns_add(suns, sky->toward_sun, glms_vec3_scale(default_sun_lux, settings->intensity), true);
+        suns_add(suns, sky->toward_sun, glms_vec3_scale(default_sun_lux, settings->intensity), SUN_RADIUS_RADIANS,
+                 true);
     const gpu_sun *brightest = suns_brightest(suns);
     if (brightest) {
         sky->toward_sun = brightest->toward;

@@ -1,14 +1,15 @@
 // Orders a world's suns.
 #include "features/sky/suns.h"
 
-void suns_add(sun_list *suns, float3 toward, float3 lux, bool casts_shadow)
+void suns_add(sun_list *suns, float3 toward, float3 lux, float radius_radians, bool casts_shadow)
 {
     if (glms_vec3_max(lux) <= 0)
         return;
 
     bool has_cascades = casts_shadow && suns->shadowed_count < MOST_SHADOWED_SUNS;
     uint32_t first_cascade = has_cascades ? suns->shadowed_count++ * CASCADE_COUNT : UINT32_MAX;
-    suns->suns[suns->count++] = (gpu_sun){.toward = toward, .first_cascade = first_cascade, .lux = lux};
+    suns->suns[suns->count++] =
+        (gpu_sun){.toward = toward, .first_cascade = first_cascade, .lux = lux, .spread = tanf(radius_radians)};
 }
 
 static bool comes_before(const ql_light_desc *sun, const ql_light_desc *other)
@@ -32,7 +33,7 @@ void suns_list(const scene *world, sun_list *suns)
     suns->count = suns->shadowed_count = 0;
     for (uint32_t i = 0; i < world->suns.count; i++)
         suns_add(suns, glms_vec3_negate(float3_from(sorted[i]->direction)), light_strength(sorted[i]),
-                 !sorted[i]->no_shadow);
+                 glm_rad(sorted[i]->source_radius_degrees), !sorted[i]->no_shadow);
 }
 
 const gpu_sun *suns_brightest(const sun_list *suns)

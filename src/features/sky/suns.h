@@ -8,7 +8,7 @@
 void suns_list(const scene *world, sun_list *suns);
 
 // Those with shadows must be added first. One that gives no light is left out.
-void suns_add(sun_list *suns, float3 toward, float3 lux, bool casts_shadow);
+void suns_add(sun_list *suns, float3 toward, float3 lux, float radius_radians, bool casts_shadow);
 
 // NULL if there is none.
 const gpu_sun *suns_brightest(const sun_list *suns);

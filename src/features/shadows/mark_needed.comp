@@ -1,0 +1,46 @@
+#version 460
+// Marks the tile of each map that a pixel will look at. Only those, and their neighbours, are drawn.
+#include "gpu/prelude.glsl"
+
+#include "features/shadows/shadows_shared.h"
+#include "shading/shadow.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+PARAMETERS(receiver_params);
+
+void mark(gpu_shadow_map map, vec2 texel)
+{
+    uvec2 tile = uvec2(texel) >> map.tile_shift;
+    if ((map.tiles.at[0].needed[tile.y] >> tile.x & 1) == 0)
+        atomicOr(map.tiles.at[0].needed[tile.y], 1u << tile.x);
+}
+
+void main()
+{
+    ivec3 pixel = ivec3(gl_GlobalInvocationID);
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    float depth = all(lessThan(pixel.xy, view.size)) ? texelFetch(textures[params.depth], pixel, 0).x : 0;
+    if (depth == 0)
+        return;
+
+    vec3 position = view_position(view, vec2(pixel.xy) + 0.5, depth);
+    gpu_view_shadows shadows = params.shadows.views.at[gl_WorkGroupID.z];
+    for (uint first = 0; first < params.shadows.cascades_per_view; first += CASCADE_COUNT) {
+        float hold = 0;
+        for (uint i = first; i < first + CASCADE_COUNT && hold < 1; i++) {
+            gpu_cascade_pointer cascade = SKIP(gpu_cascade, shadows.cascades, i);
+            hold = cascade_hold(cascade, position);
+            if (hold > 0)
+                mark(cascade.at[0].map, cascade_place(cascade, position).xy);
+        }
+    }
+
+    sparse_lamps_pointer sparse = SKIP(sparse_lamps, params.sparse, gl_WorkGroupID.z);
+    for (uint i = 0; i < sparse.at[0].count; i++) {
+        gpu_lamp_shadow_pointer lamp = SKIP(gpu_lamp_shadow, shadows.lamps, sparse.at[0].places[i]);
+        if (distance(position, lamp.at[0].position) < lamp.at[0].range_m) {
+            lamp_place place = lamp_locate(lamp, shaded_point(position, vec3(0), 0, 0, 0));
+            mark(place.map, place.texel);
+        }
+    }
+}

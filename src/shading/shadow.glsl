@@ -45,10 +45,13 @@ float cascade_hold(gpu_cascade_pointer cascade, vec3 position)
     return cascade.at[0].texel_m > 0 ? saturate(to_edge / SHADOW_BLEND_SHARE) : 0;
 }
 
+// A lift and a filter together stay within a tile, since no more is drawn round the point. That binds only in a tiny
+// picture, whose pixels may be taller than what casts the shadow.
 vec3 cascade_lifted(gpu_cascade_pointer cascade, shaded_point point)
 {
-    return cascade_place(cascade, point.position +
-                                      point.face_normal * (point.gap_m + point.lift_texels * cascade.at[0].texel_m));
+    float texel_m = cascade.at[0].texel_m;
+    float lift_texels = min(point.gap_m / texel_m + point.lift_texels, 0.3 * (1 << cascade.at[0].map.tile_shift));
+    return cascade_place(cascade, point.position + point.face_normal * lift_texels * texel_m);
 }
 
 float cascade_light(gpu_shadows shadows, gpu_cascade_pointer cascade, shaded_point point)

@@ -105,7 +105,7 @@ float widest_radius(gpu_shadow_map map, receiver point)
         uvec2 neighbour = clamp(tile + ivec2(i % 3, i / 3) - 1, 0, last);
         nearest = max(nearest, map.tiles.at[0].nearest[map_tile_place(map, neighbour)]);
     }
-    return min((nearest - point.depth) * point.penumbra_per_depth, 0.9 * min(1 << map.tile_shift, map.size / 4));
+    return min((nearest - point.depth) * point.penumbra_per_depth, 0.7 * min(1 << map.tile_shift, map.size / 4));
 }
 
 // The radius of the penumbra that the point lies in. Taps spiral out evenly in the logarithm of distance, so that near

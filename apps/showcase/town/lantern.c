@@ -111,7 +111,7 @@ lantern_kit lanterns_make(const town_palette *palette)
     return kit;
 }
 
-static void light_flame(demo_stage *stage, vec3s at, float candela, float range_m)
+static void light_flame(demo_stage *stage, vec3s at, float candela, float range_m, float radius_m)
 {
     float warmth = noise_hash((int)(10 * at.x), (int)(10 * at.z), 50);
     ql_light_desc flame = {
@@ -119,7 +119,7 @@ static void light_flame(demo_stage *stage, vec3s at, float candela, float range_
         .color = {1, 0.32f + 0.12f * warmth, 0.1f + 0.05f * warmth},
         .intensity = candela,
         .range_m = range_m,
-        .no_shadow = true,
+        .source_radius_m = radius_m,
     };
     stage_light(stage, &flame);
 }
@@ -130,7 +130,7 @@ static void hang(const lantern_kit *kit, placement hook)
     float range_m = canal_clearance_m(hook.position) < CANAL_HALF_WIDTH_M ? 18 : 6;
     prefab_place(kit->palette->stage, &kit->hanging, hook);
     light_flame(kit->palette->stage, placement_point(hook, xyz(0, -globe_drop_m, 0)), 9 * hook.scale * hook.scale,
-                range_m);
+                range_m, globe_radius_m * hook.scale);
 }
 
 void place_with_lanterns(const lantern_kit *kit, const model_prefab *prefab, placement where)
@@ -175,5 +175,5 @@ void lantern_fly(const lantern_kit *kit, placement where)
 void lantern_float(const lantern_kit *kit, placement where)
 {
     prefab_place(kit->palette->stage, &kit->floating, where);
-    light_flame(kit->palette->stage, placement_point(where, xyz(0, 0.2f, 0)), 0.25f, 3);
+    light_flame(kit->palette->stage, placement_point(where, xyz(0, 0.2f, 0)), 0.25f, 3, 0.1f);
 }

@@ -8,7 +8,6 @@ extern const gpu_shader shader_mark_needed, shader_plan_tiles, shader_wipe_tiles
 
 // The camera's surface and the map's both stray by up to the error, but seldom by all of it and in opposite ways.
 static const float gap_per_error = 0.6f;
-static const float widest_gap_per_m = 0.01f; // In a tiny picture, a whole pixel would lift a point out of its shadow.
 
 uint64_t shadows_texel_count(const shadows_settings *settings, const scene *world, uint2 view_size)
 {
@@ -37,7 +36,7 @@ static gpu_view_shadows plan_view(map_batch *batch, const shadowed_view *view, s
     float gap = gap_px / view->shape->focal_px;
     gpu_view_shadows planned = {.cascades = cascades_plan(batch, view),
                                 .gap_m = view->shape->orthographic ? gap : 0,
-                                .gap_per_m = view->shape->orthographic ? 0 : MIN(gap, widest_gap_per_m),
+                                .gap_per_m = view->shape->orthographic ? 0 : gap,
                                 .gap_texels = gap_px};
     planned.lamps = lamp_shadows_plan(batch, view, &planned.lamp_count, sparse);
     return planned;

@@ -1,3 +1,8 @@
-add_executable(bench_crowd crowd.c ${PROJECT_SOURCE_DIR}/apps/cli/timings.c ${PROJECT_SOURCE_DIR}/apps/cli/report.c)
-set_target_properties(bench_crowd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(bench_crowd PRIVATE qianli_showcase qianli_warnings)
+add_library(bench_rig OBJECT rig.c ${PROJECT_SOURCE_DIR}/apps/cli/timings.c ${PROJECT_SOURCE_DIR}/apps/cli/report.c)
+target_link_libraries(bench_rig PRIVATE qianli_showcase qianli_warnings)
+
+foreach(name crowd lamps)
+    add_executable(bench_${name} ${name}.c)
+    set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(bench_${name} PRIVATE bench_rig qianli_showcase qianli_warnings)
+endforeach()

@@ -95,9 +95,10 @@ typedef struct ql_pass_stats {
 
 typedef struct ql_stats {
     double gpu_ms;
-    double cpu_ms;            // Building and submitting the frame; not waiting for the device.
-    uint32_t commands;        // Draws and dispatches.
-    uint64_t triangles_drawn; // Sent to the rasterisers for the cameras.
+    double cpu_ms;                   // Building and submitting the frame; not waiting for the device.
+    uint32_t commands;               // Draws and dispatches.
+    uint64_t triangles_drawn;        // Sent to the rasterisers for the cameras.
+    uint64_t shadow_triangles_drawn; // For shadow maps, which is 0 while all are cached.
     double gpu_memory_mb;
     bool complete; // False if a list overflowed or a pipeline was not ready. The next frames mend it.
     uint32_t pass_count;

@@ -10,7 +10,7 @@ enum {
     SMALLEST_EDGE_PX = 2,
     LARGEST_EDGE_PX = 64,
     TIMINGS = 3,
-    METHOD = 2, // Part of the cache key: change it when the rasterisers' costs change.
+    METHOD = 3, // Part of the cache key: change it when the rasterisers' costs change.
 };
 
 typedef struct probe {

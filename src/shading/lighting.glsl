@@ -60,11 +60,10 @@ vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, brdf lobes, vec3 position)
     return brdf_respond(lobes, toward) * lamp.at[0].candela * (window * square(cone) / distance_squared);
 }
 
-// `has_shadows` is a constant of the program, so that it pays nothing if no lamp has any.
-vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place place, bool has_shadows)
+// Adds to `radiance`. `has_shadows` is a constant of the program, so that it pays nothing if no lamp has any.
+vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place place, bool has_shadows, vec3 radiance)
 {
     gpu_lamp_grid grid = light.grid;
-    vec3 radiance = vec3(0);
     if (grid.mask_words == 0)
         return radiance;
 
@@ -85,8 +84,8 @@ vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place p
                 gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, word * 32 + findLSB(bits));
                 vec3 unshadowed = light_from_lamp(lamp, lobes, place.position);
                 if (has_shadows && lamp.at[0].shadow != NO_SHADOW && unshadowed != vec3(0))
-                    unshadowed *=
-                        lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded);
+                    unshadowed *= lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow),
+                                              shaded, luminance(unshadowed) / luminance(unshadowed + radiance));
                 radiance += unshadowed;
             }
         }
@@ -98,8 +97,8 @@ vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place p
 vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_lamp_shadows)
 {
     brdf lobes = brdf_prepare(point, place.toward_eye, light.reflectance_table);
-    return point.emission + light_from_sky(light.sky, lobes, point) + light_from_suns(light, lobes, place) +
-           light_from_lamps(light, lobes, point, place, has_lamp_shadows);
+    vec3 radiance = point.emission + light_from_sky(light.sky, lobes, point) + light_from_suns(light, lobes, place);
+    return light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance);
 }
 
 #endif

@@ -76,9 +76,8 @@ GPU_STRUCT(gpu_view_shadows)
     GPU_POINTER(gpu_lamp_shadow) lamps; // In the order of the world's table.
     uint lamp_count;
 
-    // How far the camera's level of detail may lie from the true surface: a constant, and a share of the distance.
-    float gap_m, gap_per_m;
-    float gap_texels; // The same for a map's.
+    float pixel_m, pixel_per_m; // A pixel's width: a constant, and a share of the distance.
+    float gap; // How far a level of detail may lie from the true surface, in the camera's pixels or a map's texels.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_view_shadows, 16);
 
@@ -136,7 +135,7 @@ GPU_STRUCT(gpu_lighting)
     gpu_shadows shadows;
     uint sun_count;
     gpu_texture reflectance_table;
- uint2 unused;
+    uint2 unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

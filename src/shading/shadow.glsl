@@ -16,18 +16,29 @@ const float SHADOW_BLEND_SHARE = 0.04;  // and then for the fade into the next.
 struct shaded_point {
     vec3 position; // In eye space.
     vec3 face_normal;
+    float pixel_m;
     float gap_m;       // From the surface that the camera drew to the true one.
     float lift_texels; // The rest of the bias.
-    float noise;
+    tap_pattern taps;
 };
 
 shaded_point shadow_point(gpu_shadows shadows, gpu_view_shadows view, vec3 position, vec3 face_normal, uvec2 pixel)
 {
-    // Jimenez 2014's interleaved gradient noise, whose values are spread evenly over any 3 x 3 pixels.
-    float noise = fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + shadows.noise_turns);
+    // Jimenez 2014's interleaved gradient noise, whose values are spread evenly over any 3 x 3 pixels, and R2.
+    float turns = fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + shadows.noise_turns);
+    float phase = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)) + 7 * shadows.noise_turns);
+    tap_pattern taps = tap_pattern(turned(vec2(1, 0), turns), phase, MOST_TAPS);
     float for_filter = shadows.method == FILTER_VARIANCE ? 1.5 : 1;
-    return shaded_point(position, face_normal, view.gap_m + view.gap_per_m * length(position),
-                        for_filter + view.gap_texels, noise);
+    float pixel_m = view.pixel_m + view.pixel_per_m * length(position);
+    return shaded_point(position, face_normal, pixel_m, view.gap * pixel_m, for_filter + view.gap, taps);
+}
+
+// The narrowest penumbra, in texels. Where those are large in the picture, edges are sharpened; but by no more than
+// twice, past which the texels' steps would show.
+float least_radius(shaded_point point, float texel_m, float blur)
+{
+    const float least_radius_px = 2;
+    return clamp(least_radius_px * point.pixel_m / texel_m, SPLINE_RADIUS * blur / 2, SPLINE_RADIUS * blur);
 }
 
 vec3 cascade_place(gpu_cascade_pointer cascade, vec3 position)
@@ -45,8 +56,7 @@ float cascade_hold(gpu_cascade_pointer cascade, vec3 position)
     return cascade.at[0].texel_m > 0 ? saturate(to_edge / SHADOW_BLEND_SHARE) : 0;
 }
 
-// A lift and a filter together stay within a tile, since no more is drawn round the point. That binds only in a tiny
-// picture, whose pixels may be taller than what casts the shadow.
+// The limit binds only in a tiny picture, whose pixels may be taller than what casts the shadow.
 vec3 cascade_lifted(gpu_cascade_pointer cascade, shaded_point point)
 {
     float texel_m = cascade.at[0].texel_m;
@@ -66,8 +76,8 @@ float cascade_light(gpu_shadows shadows, gpu_cascade_pointer cascade, shaded_poi
     float rounding = 1e-6 + 0.1 * texel_m * depth_per_m;
     return map_light(shadows, cascade.at[0].map,
                      receiver(place.xy, place.z + rounding, -tilt * square(texel_m) * depth_per_m / lit,
-                              cascade.at[0].penumbra_per_depth, SPLINE_RADIUS),
-                     point.noise);
+                              cascade.at[0].penumbra_per_depth, least_radius(point, texel_m, 1)),
+                     point.taps);
 }
 
 // From the finest of a sun's cascades that holds the point. Past the last, all of it.
@@ -123,16 +133,20 @@ lamp_place lamp_locate(gpu_lamp_shadow_pointer lamp, shaded_point point)
     return lamp_place(map, position, normal, texel);
 }
 
-float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, shaded_point point)
+// `share` is how much of the point's light may be this lamp's. Lamps that overlap share out the taps, since their noise
+// then averages as that of one lamp's taps does.
+float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, shaded_point point, float share)
 {
+    point.taps.count = clamp(int(share * (MOST_TAPS + 2)), 1, MOST_TAPS);
+    point.taps.phase = fract(point.taps.phase + 0.618034 * (lamp.at[0].lamp & 255));
     lamp_place place = lamp_locate(lamp, point);
     float near_m = lamp.at[0].near_m;
     float focal_px = lamp.at[0].focal_px;
     float plane_m = min(dot(place.face_normal, place.position), -place.position.z / SHADOW_STEEPEST_SLOPE);
     receiver seen = receiver(place.texel, near_m / place.position.z * (1 + 0.1 / focal_px),
                              place.face_normal.xy * near_m / (focal_px * plane_m), lamp.at[0].penumbra_per_depth,
-                             SPLINE_RADIUS * lamp.at[0].blur);
-    return mix(1, map_light(shadows, place.map, seen, point.noise), lamp.at[0].strength);
+                             least_radius(point, place.position.z / focal_px, lamp.at[0].blur));
+    return mix(1, map_light(shadows, place.map, seen, point.taps), lamp.at[0].strength);
 }
 
 // The place among a view's shadows of the lamp at `index` in the world's table, or NO_SHADOW.

@@ -14,6 +14,12 @@ uint map_tiles_across(gpu_shadow_map map)
     return max(map.size >> map.tile_shift, 1);
 }
 
+// How far round a point that is looked up the map is drawn, in tiles.
+int map_reach(gpu_shadow_map map)
+{
+    return max(int(min(64, map.size / 8) >> map.tile_shift), 1);
+}
+
 uint map_tile_place(gpu_shadow_map map, uvec2 tile)
 {
     uvec2 stored = tile + (map.offset >> map.tile_shift) & map_tiles_across(map) - 1;

@@ -36,7 +36,7 @@ static float4 bounding_plane(float4 row, float sign, float limit, float4 w)
     return glms_vec4_scale(plane, 1 / glms_vec3_norm(glms_vec3(plane)));
 }
 
-gpu_view view_to_gpu(const view_shape *now, const view_shape *last, float2 jitter_px)
+gpu_view view_projection(const view_shape *now, float2 jitter_px)
 {
     float2 depth = depth_terms(now);
     gpu_view view = {.perspective = now->orthographic ? 0 : 1,
@@ -50,6 +50,12 @@ gpu_view view_to_gpu(const view_shape *now, const view_shape *last, float2 jitte
                      .size = now->size};
     split_position(now->position, &view.cell, &view.offset);
     view_clip_rows(now, now->position, jitter_px, view.clip_from_eye);
+    return view;
+}
+
+gpu_view view_to_gpu(const view_shape *now, const view_shape *last, float2 jitter_px)
+{
+    gpu_view view = view_projection(now, jitter_px);
     view_clip_rows(last, now->position, jitter_px, view.last_clip_from_eye);
 
     const float4 *rows = view.clip_from_eye;

@@ -37,6 +37,9 @@ static inline void split_position(ql_point position, int3 *cell, float3 *offset)
 // Fills the geometry. Each pixel is sampled `jitter_px` from its centre.
 gpu_view view_to_gpu(const view_shape *now, const view_shape *last, float2 jitter_px);
 
+// The same without the planes and the last frame, which is all that a shadow view needs.
+gpu_view view_projection(const view_shape *now, float2 jitter_px);
+
 // Rows that take a position relative to `eye` into the view's clip space.
 void view_clip_rows(const view_shape *shape, ql_point eye, float2 jitter_px, float4 rows[4]);
 

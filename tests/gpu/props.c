@@ -96,6 +96,17 @@ ql_object add_wall(ql_material material, vector centre, double half_m)
     return add_square(material, centre, half_m, ql_quat_from_axis((ql_vec3){1, 0, 0}, 90));
 }
 
+ql_object add_box(ql_material material, vector min, vector max)
+{
+    static const uint32_t indices[] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
+                                       2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
+    ql_vec3 corners[8];
+    for (uint32_t i = 0; i < 8; i++)
+        corners[i] = (ql_vec3){(float)(i & 1U), (float)(i >> 1U & 1U), (float)(i >> 2U)};
+    ql_mesh cube = make_mesh((ql_mesh_desc){8, corners, .index_count = COUNT_OF(indices), .indices = indices});
+    return add_object(cube, material, (ql_transform){min, .scale = narrowed(subtract(max, min))});
+}
+
 ql_light add_sun(vector toward, float lux)
 {
     return ql_light_create(world,

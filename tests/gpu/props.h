@@ -23,6 +23,8 @@ ql_object add_object(ql_mesh mesh, ql_material material, ql_transform transform)
 ql_object add_floor(ql_material material, vector centre, double half_m);
 ql_object add_wall(ql_material material, vector centre, double half_m);
 
+ql_object add_box(ql_material material, vector min, vector max);
+
 ql_light add_sun(vector toward, float lux);
 
 // Whether `is_inside` gives the same answer all round a point, out to `margin_m` in any direction.

@@ -212,6 +212,7 @@ void town_build(demo_stage *stage, uint32_t size)
 {
     (void)size;
     stage_set(stage, "exposure.compensation_ev", "-0.5");
+    stage_set(stage, "shadows.lamps", "64");
 
     town_kit kit = {.palette = palette_paint(stage)};
     kit.lanterns = lanterns_make(&kit.palette);

@@ -70,7 +70,7 @@ bool casts_shadow(sighting seen, volume bounds)
 // Leaves in `found` the clusters that are still to be tested.
 uint test_instance(sighting seen, inout candidates found)
 {
-    const uint most_cut_here = 4;
+    const uint most_cut_here = CHUNK_CLUSTERS / 2;
     uint flags = seen.instance.placement.flags;
     volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
     if ((is_depth_only && !casts_shadow(seen, bounds)) || (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)

@@ -15,14 +15,18 @@ sighting sight(uint instance_index, uint view_index, uint tier)
     gpu_instance instance = params.scene.instances.at[instance_index];
     gpu_view view = params.views.at[view_index];
 
-    // A cascade takes what deforms by less than half a texel for still, and draws it at rest.
+    gpu_mesh mesh = params.scene.meshes.at[instance.mesh];
+    posed_instance posed = instance_pose(params.scene, instance, view, false);
+
+    // A shadow map takes what deforms by less than half a texel for still, and draws it at rest.
     if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
-        bool is_stirring = view.perspective > 0 || instance.padding * instance.scale * view.focal_px > 0.5;
+        volume bounds = instance_volume(instance, mesh, posed.now);
+        float texel_m = view_spread(view, length(bounds.centre) - bounds.radius) / view.focal_px;
+        bool is_stirring = instance.padding * instance.scale > 0.5 * texel_m;
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }
-    return sighting(instance_index, view_index, tier, instance, params.scene.meshes.at[instance.mesh], view,
-                    instance_pose(params.scene, instance, view, false));
+    return sighting(instance_index, view_index, tier, instance, mesh, view, posed);
 }
 
 // The error, in the mesh's units, that spans the allowed pixels at a distance. It goes by distance and not by depth, so
@@ -94,9 +98,7 @@ void list_cluster(sighting seen, cluster_bounds stored)
             fill_slots(LIST_PIECES, program, visible, CLUSTER_SLOTS(stored.triangle_count));
     }
 
-    if (!is_depth_only) {
-        uint total = subgroupAdd(stored.triangle_count);
-        if (subgroupElect())
-            atomicAdd(params.counters.at[0].triangles, uint64_t(total));
-    }
+    uint total = subgroupAdd(stored.triangle_count);
+    if (subgroupElect())
+        atomicAdd(params.counters.at[0].triangles[uint(is_depth_only)], uint64_t(total));
 }

@@ -87,8 +87,7 @@ GPU_STRUCT(geometry_counters)
 {
     gpu_list lists[LIST_COUNT];
     slot_share shares[RASTER_PROGRAMS];
-    uint64_t triangles;
-    uint64_t unused;
+    uint64_t triangles[2]; // For cameras, and for shadows.
 };
 GPU_POINTER_TYPE(geometry_counters, 16);
 

@@ -10,7 +10,8 @@ enum {
     FIRST_LARGE = 1 << 18,
     FIRST_TILES = 1 << 18,
     LONGEST_LIST = VISIBILITY_SLOTS / 2,
-    STAND_IN_SHARE = 4, // The second tier has this many times fewer slots than the first.
+    VIEWS_OF_AN_INSTANCE = 4, // That it is likely to be in at once.
+    STAND_IN_SHARE = 4,       // The second tier has this many times fewer slots than the first.
 };
 
 // True if the list lost something.
@@ -25,7 +26,8 @@ static void learn_demand(void *context, const void *contents, ql_stats *stats)
     geometry_demand *demand = context;
     const geometry_counters *counters = contents;
     const gpu_list *lists = counters->lists;
-    stats->triangles_drawn += counters->triangles;
+    stats->triangles_drawn += counters->triangles[0];
+    stats->shadow_triangles_drawn += counters->triangles[1];
 
     bool overflowed = learn_length(&demand->visits, lists[LIST_VISITS].wanted, lists[LIST_VISITS].capacity);
     for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
@@ -72,10 +74,10 @@ static uint32_t share_slots(const geometry_job *job, geometry_counters *counters
     uint32_t slots = 0;
     for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
         uint64_t most = census->slots[program] * job->views.size.z;
-        uint64_t instances = census->drawn_instances[program] * job->views.size.z;
+        uint64_t roots = census->drawn_instances[program] * MIN(job->views.size.z, VIEWS_OF_AN_INSTANCE);
         uint32_t wanted = capacity_for(FIRST_SLOTS, job->demand->slots[program], most);
         const uint64_t rooms[SLOT_TIERS] = {wanted, wanted < most ? wanted / STAND_IN_SHARE : 0,
-                                            wanted < most ? MIN(instances, 2UL * wanted) : 0};
+                                            wanted < most ? MIN(roots, 2UL * wanted) : 0};
 
         slot_share *share = &counters->shares[program];
         share->first = slots;
@@ -85,9 +87,9 @@ static uint32_t share_slots(const geometry_job *job, geometry_counters *counters
         }
         share->end = slots;
 
-        // Only an instance's last chunk is not full.
+        // An instance that makes chunks has more than half a chunk's clusters for each.
         uint32_t room = share->end - share->first;
-        *chunks += (uint32_t)MIN(room / CHUNK_CLUSTERS + instances, room);
+        *chunks += room / (CHUNK_CLUSTERS / 2);
         counters->lists[LIST_CLUSTERS + program] = list_empty(0, room, 1);
         counters->lists[LIST_PIECES + program] = list_empty(0, room, CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES);
     }

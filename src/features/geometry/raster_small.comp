@@ -18,6 +18,9 @@ layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
 
 const bool takes_pieces = (variant & VARIANT_PIECES) != 0;
 
+// On a GPU a subgroup waits for its slowest thread, so a wider triangle is better left to a group of its own.
+const uint widest_for_a_thread = is_cpu_device ? LARGEST_SMALL_PX : is_masked ? 16 : 24;
+
 shared vec4 cluster_corners[CLUSTER_MAX_VERTICES];
 
 struct triangle {
@@ -113,7 +116,7 @@ bool take_triangle(visible_cluster visible, triangle taken)
     int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
     if (area == 0 || !is_drawn_side(flags, area > 0))
         return false;
-    if (max(high.x - low.x, high.y - low.y) > params.small_px * SUBPIXELS)
+    if (max(high.x - low.x, high.y - low.y) > min(params.small_px, widest_for_a_thread) * SUBPIXELS)
         return true;
 
     bool is_clockwise = area > 0;

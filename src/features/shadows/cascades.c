@@ -14,8 +14,11 @@ enum {
 // Room for the filter and for the fade into the next cascade, so that the slice itself is covered in full.
 static const float margin = 1.14f;
 
-// A cascade ends at most this many times as far as the one before it.
-static const float widest_split = 4;
+// The first cascade ends about here, where its texels are as fine as a view from a metre away needs; but each ends
+// between these many times as far as the one before it, unless nothing is that near.
+static const float first_end_m = 3.5f;
+static const float least_split = 3;
+static const float widest_split = 5.3f;
 
 // Distances move in steps of a quarter octave, so that a moving camera seldom changes the cascades' sizes.
 static float step_up(float distance_m)
@@ -124,7 +127,8 @@ static void fit_cascades(const shadows_job *job, const shadowed_view *view, floa
     uint32_t size = cascade_size(job->settings, camera->size);
     float2 span = shadowed_span(camera, bounds, job->settings);
     float scene_radius_m = exp2f(ceilf(8 * log2f(bounds_radius(bounds))) / 8);
-    float split = MIN(powf(span.y / span.x, 1.0f / CASCADE_COUNT), widest_split);
+    float split =
+        MIN(powf(span.y / span.x, 1.0f / CASCADE_COUNT), CLAMP(cbrtf(span.y / first_end_m), least_split, widest_split));
 
     bool is_covered = span.x >= span.y || !(scene_radius_m > 0);
     float near_m = span.x;

@@ -97,8 +97,8 @@ void maps_add(map_batch *batch, const map_request *request)
     // A light that has just moved will likely move again, and so gains nothing from a backing image.
     bool is_new = (plan.flags & PLAN_IS_NEW) != 0;
     map.backing = is_new ? NO_IMAGE : map.backing;
-    if (!ARRAY_PUSH(batch->views, view_to_gpu(request->shape, request->shape, GLMS_VEC2_ZERO)) ||
-        !ARRAY_PUSH(batch->maps, map) || !ARRAY_PUSH(batch->plans, plan)) {
+    if (!ARRAY_PUSH(batch->views, view_projection(request->shape, GLMS_VEC2_ZERO)) || !ARRAY_PUSH(batch->maps, map) ||
+        !ARRAY_PUSH(batch->plans, plan)) {
         graph_fail(batch->frame, QL_ERROR_MEMORY, "out of memory");
         return;
     }

@@ -36,12 +36,15 @@ uvec4 kept_tiles(map_tiles_pointer tiles, map_plan plan, int row, int across)
     return plan.scroll.x >= 0 ? kept >> plan.scroll.x : kept << -plan.scroll.x;
 }
 
-// A filter reaches into the next tile.
-uint needed_tiles(map_tiles_pointer tiles, map_plan plan, int row, int across)
+uint needed_tiles(gpu_shadow_map map, map_plan plan, int row)
 {
-    uint marked =
-        tiles.at[0].needed[max(row - 1, 0)] | tiles.at[0].needed[row] | tiles.at[0].needed[min(row + 1, across - 1)];
-    return (plan.flags & PLAN_NEEDS_ALL) != 0 ? ~0u : marked | marked << 1 | marked >> 1;
+    int reach = map_reach(map);
+    uint marked = 0;
+    for (int other = max(row - reach, 0); other <= min(row + reach, MAP_MOST_TILES - 1); other++)
+        marked |= map.tiles.at[0].needed[other];
+    for (int i = 0; i < reach; i++)
+        marked |= marked << 1 | marked >> 1;
+    return (plan.flags & PLAN_NEEDS_ALL) != 0 ? ~0u : marked;
 }
 
 void list_tiles(uint live, uint cleared, uint restored)
@@ -65,7 +68,7 @@ void main()
     uint within = row < across ? tile_columns(0, across - 1) : 0;
 
     uvec4 kept = kept_tiles(tiles, plan, row, across) & within;
-    uint needed = needed_tiles(tiles, plan, row, across) & within;
+    uint needed = needed_tiles(map, plan, row) & within;
     changed[row] = 0;
     if (row == 0)
         tiles.at[0].has_dirty = tiles.at[0].has_live = 0;

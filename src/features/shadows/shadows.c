@@ -32,12 +32,11 @@ static uint64_t epoch_of(const scene *world)
 
 static gpu_view_shadows plan_view(map_batch *batch, const shadowed_view *view, sparse_lamps *sparse)
 {
-    float gap_px = gap_per_error * batch->job->error_px;
-    float gap = gap_px / view->shape->focal_px;
+    float pixel = 1 / view->shape->focal_px;
     gpu_view_shadows planned = {.cascades = cascades_plan(batch, view),
-                                .gap_m = view->shape->orthographic ? gap : 0,
-                                .gap_per_m = view->shape->orthographic ? 0 : gap,
-                                .gap_texels = gap_px};
+                                .pixel_m = view->shape->orthographic ? pixel : 0,
+                                .pixel_per_m = view->shape->orthographic ? 0 : pixel,
+                                .gap = gap_per_error * batch->job->error_px};
     planned.lamps = lamp_shadows_plan(batch, view, &planned.lamp_count, sparse);
     return planned;
 }

@@ -13,8 +13,8 @@ TEST(shadow_motion_has_no_step_at_a_seam)
     set("shadows.resolution", "512");
     set("still.samples", "4");
     add_box(lambert(1), (vector){2, -2, -400}, (vector){3, 2, 1});
-    add_box((ql_material){0}, (vector){-1.01, 0, -400}, (vector){-1, 200, 1});
-    add_sun((vector){-1, 0, 0}, (float)M_PI);
+    add_box((ql_material){0}, (vector){-1.001, 1.11, -400}, (vector){-1, 200, 1});
+    add_sun((vector){-1, 0.37, 0}, (float)(M_PI * hypot(1, 0.37)));
     shot picture = shoot(add_view_through(WIDTH, HEIGHT, (ql_camera){.fov_degrees = 7}), QL_AOV_RADIANCE);
 
     double worst = 0;

@@ -10,7 +10,7 @@
 
 const float SHADOW_STEEPEST_SLOPE = 64; // Past this the surface is all but unlit.
 const float SHADOW_EDGE_SHARE = 0.02;   // Of a cascade's width: room for the filter,
-const float SHADOW_BLEND_SHARE = 0.04;  // and then for the fade into the next.
+const float SHADOW_BLEND_SHARE = 0.1;   // and then for the fade into the next.
 
 // A point that may be in shadow.
 struct shaded_point {

@@ -112,7 +112,7 @@ TEST(shadow_cache_draws_only_what_has_changed)
         most = worse(most, last);
     }
     expect_at_most("share drawn when one starts to move", most / whole, 0.35);
-    expect_at_most("copies of the one that moves", last / 12, 4 + 12);
+    expect_at_most("copies of the one that moves", last / 12, 4 + 12 * 3); // Cascades, and the faces of lamps.
 
     for (int frame = 0; frame < 70; frame++)
         draw_frames(1);

@@ -48,8 +48,8 @@ GPU_READ_ONLY_POINTER_TYPE(gpu_cascade, 16);
 
 #define CUBE_FACES 6u
 
-// A lamp's maps. A narrow spot has one, which looks along the last axis. Otherwise face 2a looks along axis a, and face
-// 2a + 1 against it. Right and down are the next two axes in turn.
+// A lamp's maps. A narrow spot has one, which looks along the last axis. Otherwise the axes are the world's: face 2a
+// looks along axis a, and face 2a + 1 against it. Right and down are the next two axes in turn.
 GPU_STRUCT(gpu_lamp_shadow)
 {
     gpu_shadow_map map;       // The first face's. The others' tiles follow its own.

@@ -20,6 +20,7 @@ struct shaded_point {
     float gap_m;       // From the surface that the camera drew to the true one.
     float lift_texels; // The rest of the bias.
     tap_pattern taps;
+    float unshadowed; // The share of its light that lamps have given without a look at their maps.
 };
 
 shaded_point shadow_point(gpu_shadows shadows, gpu_view_shadows view, vec3 position, vec3 face_normal, uvec2 pixel)
@@ -30,7 +31,7 @@ shaded_point shadow_point(gpu_shadows shadows, gpu_view_shadows view, vec3 posit
     tap_pattern taps = tap_pattern(turned(vec2(1, 0), turns), phase, MOST_TAPS);
     float for_filter = shadows.method == FILTER_VARIANCE ? 1.5 : 1;
     float pixel_m = view.pixel_m + view.pixel_per_m * length(position);
-    return shaded_point(position, face_normal, pixel_m, view.gap * pixel_m, for_filter + view.gap, taps);
+    return shaded_point(position, face_normal, pixel_m, view.gap * pixel_m, for_filter + view.gap, taps, 0);
 }
 
 // The narrowest penumbra, in texels. Where those are large in the picture, edges are sharpened; but by no more than
@@ -107,12 +108,14 @@ struct lamp_place {
 
 lamp_place lamp_locate(gpu_lamp_shadow_pointer lamp, shaded_point point)
 {
-    mat3 axes = mat3(lamp.at[0].axes[0], lamp.at[0].axes[1], lamp.at[0].axes[2]);
-    vec3 position = (point.position - lamp.at[0].position) * axes;
-    vec3 normal = point.face_normal * axes;
-
+    vec3 position = point.position - lamp.at[0].position;
+    vec3 normal = point.face_normal;
     uint face = 0;
-    if (lamp.at[0].face_count > 1) {
+    if (lamp.at[0].face_count == 1) {
+        mat3 axes = mat3(lamp.at[0].axes[0], lamp.at[0].axes[1], lamp.at[0].axes[2]);
+        position *= axes;
+        normal *= axes;
+    } else {
         vec3 sizes = abs(position);
         uint axis = sizes.x > max(sizes.y, sizes.z) ? 0 : sizes.y > sizes.z ? 1 : 2;
         position = axis == 0 ? position.yzx : axis == 1 ? position.zxy : position;
@@ -134,11 +137,18 @@ lamp_place lamp_locate(gpu_lamp_shadow_pointer lamp, shaded_point point)
 }
 
 // `share` is how much of the point's light may be this lamp's. Lamps that overlap share out the taps, since their noise
-// then averages as that of one lamp's taps does.
-float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, shaded_point point, float share)
+// then averages as that of one lamp's taps does. The faintest go unshadowed, until they add up to what could be seen.
+float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, inout shaded_point point, float share)
 {
+    const float faint_share = 0.01;
+    const float most_unshadowed = 0.025;
+    if (share < faint_share && point.unshadowed + share < most_unshadowed) {
+        point.unshadowed += share;
+        return 1;
+    }
+
     point.taps.count = clamp(int(share * (MOST_TAPS + 2)), 1, MOST_TAPS);
-    point.taps.phase = fract(point.taps.phase + 0.618034 * (lamp.at[0].lamp & 255));
+    point.taps.phase = fract(point.taps.phase + 0.618034);
     lamp_place place = lamp_locate(lamp, point);
     float near_m = lamp.at[0].near_m;
     float focal_px = lamp.at[0].focal_px;

@@ -88,21 +88,27 @@ struct kernel {
     float caster_rise;
 };
 
-kernel read_kernel(gpu_shadow_map map, gpu_image image, receiver point, float spacing)
+// False, with no weights, if no texel hides the light, as at most points.
+bool read_kernel(gpu_shadow_map map, gpu_image image, receiver point, float spacing, out kernel read)
 {
     vec2 first = floor(point.texel / spacing - 0.5);
+    vec4 heights = vec4(0);
+    [[unroll]] for (int i = 0; i < 4; i++)
+    {
+        read.corners[i] = (first + 2 * vec2(i & 1, i >> 1)) * spacing;
+        read.quads[i] = read_quad(map, image, point, read.corners[i], spacing);
+        heights += read.quads[i].heights;
+    }
+    if (heights == vec4(0))
+        return false;
+
     vec2 within = point.texel / spacing - 0.5 - first;
     vec4 across = spline_weights(within.x);
     vec4 down = spline_weights(within.y);
-
-    kernel read;
     vec2 casters = vec2(0);
     [[unroll]] for (int i = 0; i < 4; i++)
     {
-        ivec2 at = ivec2(i & 1, i >> 1) * 2;
-        read.corners[i] = (first + at) * spacing;
-        read.quads[i] = read_quad(map, image, point, read.corners[i], spacing);
-        read.weights[i] = across_and_down(vec2(across[at.x], across[at.x + 1]), vec2(down[at.y], down[at.y + 1]));
+        read.weights[i] = across_and_down((i & 1) == 0 ? across.xy : across.zw, i < 2 ? down.xy : down.zw);
         vec4 hiding = read.weights[i] * hides(read.quads[i]);
         casters += vec2(dot(hiding, read.quads[i].rises), dot(hiding, vec4(1)));
     }
@@ -115,14 +121,17 @@ kernel read_kernel(gpu_shadow_map map, gpu_image image, receiver point, float sp
         total += dot(read.weights[i], vec4(1));
     }
     [[unroll]] for (int i = 0; i < 4; i++) read.weights[i] /= max(total, 1e-20);
-    return read;
+    return true;
 }
 
 // Percentage-closer filtering (Reeves, Salesin and Cook 1987). If it `hardens`, the edge is steepened where the casters
 // give a penumbra narrower than the kernel.
 float filter_spline(gpu_shadow_map map, receiver point, bool hardens)
 {
-    kernel read = read_kernel(map, map.depth, point, 1);
+    kernel read;
+    if (!read_kernel(map, map.depth, point, 1, read))
+        return 1;
+
     float hidden = 0;
     [[unroll]] for (int i = 0; i < 4; i++) hidden += dot(read.weights[i], hides(read.quads[i]));
     if (!hardens || hidden == 0)
@@ -137,7 +146,10 @@ float filter_spline(gpu_shadow_map map, receiver point, bool hardens)
 // the square of a whole depth has no precision to spare.
 float filter_variance(gpu_shadow_map map, receiver point, float bleed_cut)
 {
-    kernel read = read_kernel(map, map.moments, point, 2);
+    kernel read;
+    if (!read_kernel(map, map.moments, point, 2, read))
+        return 1;
+
     vec2 moments = vec2(0);
     [[unroll]] for (int i = 0; i < 4; i++)
     {
@@ -177,7 +189,7 @@ float widest_nearby(gpu_shadow_map map, receiver point)
 float find_radius(gpu_shadow_map map, receiver point, float widest, tap_pattern taps)
 {
     const float golden_turns = 0.381966;
-    int count = (taps.count + 1) / 2;
+    int count = min((taps.count + 1) / 2, 2 + int(1.5 * log2(widest)));
     float octaves = log2(widest / 0.7) / count;
     float distance = 0.7 * exp2(octaves * taps.phase);
     vec2 direction = taps.direction;
@@ -185,6 +197,9 @@ float find_radius(gpu_shadow_map map, receiver point, float widest, tap_pattern 
     for (int tap = 0; tap < count; tap++, distance *= exp2(octaves), direction = turned(direction, golden_turns)) {
         vec2 corner = round(point.texel + distance * direction);
         quad texels = read_quad(map, map.depth, point, corner, 1);
+        if (texels.heights == vec4(0))
+            continue;
+
         vec4 radii = clamp(texels.rises * point.penumbra_per_depth, 0, widest);
         vec4 reach = min((radii + 1) / (distance + 1), 1);
         vec4 weights = hides(texels) * reach * reach * reach;

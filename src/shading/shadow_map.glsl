@@ -3,6 +3,7 @@
 #define SHADING_SHADOW_MAP_GLSL
 
 #include "shading/shadow_map_shared.h"
+#include "shading/volume.glsl"
 
 ivec3 map_texel(gpu_shadow_map map, ivec2 texel)
 {
@@ -24,6 +25,15 @@ uint map_tile_place(gpu_shadow_map map, uvec2 tile)
 {
     uvec2 stored = tile + (map.offset >> map.tile_shift) & map_tiles_across(map) - 1;
     return stored.y * MAP_MOST_TILES + stored.x;
+}
+
+// The texels that a caster may cover. `rows` take eye space to the map's clip space.
+footprint map_footprint(gpu_shadow_map map, volume bounds, vec4 rows[4])
+{
+    footprint place = volume_footprint(bounds, rows, uvec2(map.size));
+    if (place.nearest == 0 || (map.range_m > 0 && length(bounds.centre) - bounds.radius > map.range_m))
+        place.pixels.zw = ivec2(-1);
+    return place;
 }
 
 // The bits from `first` to `last`.

@@ -34,7 +34,7 @@ GPU_STRUCT(gpu_shadow_map)
     gpu_image depth;
     gpu_image backing; // NO_IMAGE if it is not kept in this frame.
     gpu_image moments; // Of each 2 x 2 texels, for the variance filter: the mean depth, and its deviation.
-    float least_depth; // Where a lamp's range ends.
+    float range_m;     // From the eye, past which nothing casts. 0 is no limit.
     uint tile_shift;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_shadow_map, 16);

@@ -116,9 +116,9 @@ TEST(shadow_cache_draws_only_what_has_changed)
 
     for (int frame = 0; frame < 70; frame++)
         draw_frames(1);
-    ql_object_set_position(world, posts[1], (vector){500, 0, 500});
+    ql_object_set_position(world, posts[1], (vector){150, 0, 150});
     draw_frames(3);
-    ql_object_set_position(world, posts[1], (vector){501, 0, 500});
+    ql_object_set_position(world, posts[1], (vector){151, 0, 150});
     expect_at_most("once it has settled, and another moves out of sight", shadow_triangles_in_frame(), 0);
 
     set("shadows.lamps", "0");

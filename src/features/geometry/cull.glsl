@@ -31,10 +31,8 @@ uint judge_caster(uint view_index, volume bounds, bool is_restless)
         return DRAW_NEVER;
 
     gpu_shadow_map map = params.maps.at[view_index];
-    footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, uvec2(map.size));
-    bool is_wanted =
-        !footprint_is_empty(place) && place.nearest > map.least_depth && map_wants(map, place.pixels, is_restless);
-    return is_wanted ? DRAW_NOW : DRAW_NEVER;
+    footprint place = map_footprint(map, bounds, params.views.at[view_index].clip_from_eye);
+    return !footprint_is_empty(place) && map_wants(map, place.pixels, is_restless) ? DRAW_NOW : DRAW_NEVER;
 }
 
 // `last_centre` is where the volume was in the last frame. For one that the last frame did not have in view, such as

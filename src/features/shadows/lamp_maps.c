@@ -29,7 +29,7 @@ static gpu_lamp_shadow describe_lamp(const scene *world, const shadowed_lamp *la
     map.tiles += (uint64_t)lamp->slot * CUBE_FACES * sizeof(map_tiles);
     map.size = lamp->size;
     map.tile_shift = MAX((uint32_t)__builtin_ctz(lamp->size / MOST_TILES_ACROSS), LEAST_TILE_SHIFT);
-    map.least_depth = desc->range_m > 0 ? near_m / desc->range_m : 0;
+    map.range_m = desc->range_m;
 
     gpu_lamp_shadow described = {map,
                                  .axes = {axes.col[0], axes.col[1], axes.col[2]},
@@ -88,7 +88,7 @@ static void add_faces(map_batch *batch, const shadowed_view *view, const gpu_vie
                              axis.z,
                              described->focal_px,
                              described->near_m,
-                             described->map.least_depth};
+                             described->map.range_m};
     uint64_t key = XXH3_64bits(inputs, sizeof inputs);
 
     for (uint32_t face = 0; face < lamp->face_count; face++) {

@@ -39,7 +39,8 @@ void main()
     for (uint i = 0; i < sparse.at[0].count; i++) {
         gpu_lamp_shadow_pointer lamp = SKIP(gpu_lamp_shadow, shadows.lamps, sparse.at[0].places[i]);
         if (distance(position, lamp.at[0].position) < lamp.at[0].range_m) {
-            lamp_place place = lamp_locate(lamp, shaded_point(position, vec3(0), 0, 0, 0, tap_pattern(vec2(0), 0, 0)));
+            lamp_place place =
+                lamp_locate(lamp, shaded_point(position, vec3(0), 0, 0, 0, tap_pattern(vec2(0), 0, 0), 0));
             mark(place.map, place.texel);
         }
     }

@@ -17,9 +17,9 @@ void mark_changes(gpu_shadow_map map, gpu_view view, uint count)
     for (uint i = gl_LocalInvocationIndex; i < count; i += MAP_MOST_TILES) {
         caster_change change = params.changes.at[i];
         volume bounds = sphere_volume(eye_from_world(view, change.cell, change.centre), change.radius);
-        footprint place = volume_footprint(bounds, view.clip_from_eye, uvec2(map.size));
+        footprint place = map_footprint(map, bounds, view.clip_from_eye);
         ivec4 tiles = place.pixels >> map.tile_shift;
-        for (int row = tiles.y; !footprint_is_empty(place) && place.nearest > map.least_depth && row <= tiles.w; row++)
+        for (int row = tiles.y; !footprint_is_empty(place) && row <= tiles.w; row++)
             atomicOr(changed[row], tile_columns(tiles.x, tiles.z));
     }
 }

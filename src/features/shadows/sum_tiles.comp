@@ -35,7 +35,9 @@ void main()
         }
     }
 
-    atomicMax(nearest_in_tile, floatBitsToUint(nearest));
+    nearest = subgroupMax(nearest);
+    if (subgroupElect())
+        atomicMax(nearest_in_tile, floatBitsToUint(nearest));
     barrier();
     if (gl_LocalInvocationIndex == 0)
         map.tiles.at[0].nearest[map_tile_place(map, listed.tile)] = uintBitsToFloat(nearest_in_tile);

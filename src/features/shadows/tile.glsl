@@ -3,7 +3,7 @@
 #include "shading/list.glsl"
 #include "shading/shadow_map.glsl"
 
-layout(local_size_x = 16, local_size_y = 4) in;
+layout(local_size_x = 16, local_size_y = 16) in;
 PARAMETERS(tile_params);
 
 struct listed_tile {

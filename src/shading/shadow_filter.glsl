@@ -54,8 +54,8 @@ vec4 across_and_down(vec2 across, vec2 down)
 
 // Four texels, as a receiver sees them.
 struct quad {
-    vec4 rises;   // How much nearer to the light they are,
-    vec4 heights; // and by how much they hide it; 0 if they do not.
+    vec4 rises; // How much nearer to the light they are.
+    bvec4 hides;
 };
 
 // `spacing` is the distance between the texels' centres.
@@ -65,102 +65,77 @@ quad read_quad(gpu_shadow_map map, gpu_image image, receiver point, vec2 corner,
     vec4 rises = MAP_GATHER(map, image, corner, 0) - max(point.depth, 0);
     vec4 plane = dot(point.slope, corner - point.texel) +
                  spacing / 2 * (point.slope.x * vec4(-1, 1, 1, -1) + point.slope.y * vec4(1, 1, -1, -1));
-    return quad(rises, max(rises - max(plane, 0), 0));
-}
-
-vec4 hides(quad texels)
-{
-    return vec4(greaterThan(texels.heights, vec4(0)));
+    return quad(rises, greaterThan(rises, max(plane, 0)));
 }
 
 // Open ground that lies between the light and a caster says nothing of what is behind the caster. If it had a say,
 // light would leak under the caster's foot, and far under it when the light is low.
-vec4 say_of(quad texels, float caster_rise)
+vec4 say_of_open(vec4 rises, float caster_rise)
 {
-    return max(hides(texels), clamp(2 - texels.rises * (3 / caster_rise), 0, 1));
+    return clamp(2 - rises * (3 / caster_rise), 0, 1);
 }
 
-// 4 x 4 texels with the weights of a cubic B-spline.
-struct kernel {
-    quad quads[4];
-    vec4 weights[4]; // They add up to 1.
-    vec2 corners[4];
-    float caster_rise;
+// What 4 x 4 texels hold, by the weights of a cubic B-spline.
+struct coverage {
+    float hidden;       // The share that hides the light,
+    float rise;         // and the mean
+    float rise_squared; // and mean square of its rises.
 };
 
-// False, with no weights, if no texel hides the light, as at most points.
-bool read_kernel(gpu_shadow_map map, gpu_image image, receiver point, float spacing, out kernel read)
+// `has_moments` reads squares of 2 x 2 texels instead, with their deviations.
+coverage read_spline(gpu_shadow_map map, receiver point, bool has_moments)
 {
+    const float no_say = 2; // More than any rise.
+    float spacing = has_moments ? 2 : 1;
     vec2 first = floor(point.texel / spacing - 0.5);
-    vec4 heights = vec4(0);
-    [[unroll]] for (int i = 0; i < 4; i++)
-    {
-        read.corners[i] = (first + 2 * vec2(i & 1, i >> 1)) * spacing;
-        read.quads[i] = read_quad(map, image, point, read.corners[i], spacing);
-        heights += read.quads[i].heights;
-    }
-    if (heights == vec4(0))
-        return false;
-
     vec2 within = point.texel / spacing - 0.5 - first;
     vec4 across = spline_weights(within.x);
     vec4 down = spline_weights(within.y);
-    vec2 casters = vec2(0);
-    [[unroll]] for (int i = 0; i < 4; i++)
-    {
-        read.weights[i] = across_and_down((i & 1) == 0 ? across.xy : across.zw, i < 2 ? down.xy : down.zw);
-        vec4 hiding = read.weights[i] * hides(read.quads[i]);
-        casters += vec2(dot(hiding, read.quads[i].rises), dot(hiding, vec4(1)));
-    }
-    read.caster_rise = casters.y > 0 ? casters.x / casters.y : 1;
+#define WEIGHTS(i) across_and_down(((i)&1) == 0 ? across.xy : across.zw, (i) < 2 ? down.xy : down.zw)
 
-    float total = 0;
+    vec3 sums = vec3(0);
+    vec4 open_rises[4];
     [[unroll]] for (int i = 0; i < 4; i++)
     {
-        read.weights[i] *= say_of(read.quads[i], read.caster_rise);
-        total += dot(read.weights[i], vec4(1));
+        vec2 corner = (first + 2 * vec2(i & 1, i >> 1)) * spacing;
+        quad texels = read_quad(map, has_moments ? map.moments : map.depth, point, corner, spacing);
+        vec4 hiding = mix(vec4(0), WEIGHTS(i), texels.hides);
+        open_rises[i] = mix(texels.rises, vec4(no_say), texels.hides);
+        sums.xy += vec2(dot(hiding, vec4(1)), dot(hiding, texels.rises));
+        if (has_moments) {
+            vec4 deviations = MAP_GATHER(map, map.moments, clamp(corner, 2, map.size - 2), 1);
+            sums.z += dot(hiding, texels.rises * texels.rises + deviations * deviations);
+        }
     }
-    [[unroll]] for (int i = 0; i < 4; i++) read.weights[i] /= max(total, 1e-20);
-    return true;
+    if (sums.x == 0)
+        return coverage(0, 0, 0);
+
+    float open = 0;
+    [[unroll]] for (int i = 0; i < 4; i++) open += dot(WEIGHTS(i), say_of_open(open_rises[i], sums.y / sums.x));
+    return coverage(sums.x / (sums.x + open), sums.y / sums.x, sums.z / sums.x);
+#undef WEIGHTS
 }
 
 // Percentage-closer filtering (Reeves, Salesin and Cook 1987). If it `hardens`, the edge is steepened where the casters
 // give a penumbra narrower than the kernel.
 float filter_spline(gpu_shadow_map map, receiver point, bool hardens)
 {
-    kernel read;
-    if (!read_kernel(map, map.depth, point, 1, read))
-        return 1;
+    coverage found = read_spline(map, point, false);
+    if (!hardens || found.hidden == 0)
+        return saturate(1 - found.hidden);
 
-    float hidden = 0;
-    [[unroll]] for (int i = 0; i < 4; i++) hidden += dot(read.weights[i], hides(read.quads[i]));
-    if (!hardens || hidden == 0)
-        return saturate(1 - hidden);
-
-    float steepness = max(SPLINE_RADIUS / max(read.caster_rise * point.penumbra_per_depth, point.least_radius), 1);
-    float lit = pow(saturate(1 - hidden), steepness);
-    return lit / (lit + pow(hidden, steepness));
+    float steepness = max(SPLINE_RADIUS / max(found.rise * point.penumbra_per_depth, point.least_radius), 1);
+    float lit = pow(saturate(1 - found.hidden), steepness);
+    return lit / (lit + pow(found.hidden, steepness));
 }
 
 // Donnelly and Lauritzen 2006, "Variance Shadow Maps", over 8 x 8 texels. Moments are taken about the receiver, since
 // the square of a whole depth has no precision to spare.
 float filter_variance(gpu_shadow_map map, receiver point, float bleed_cut)
 {
-    kernel read;
-    if (!read_kernel(map, map.moments, point, 2, read))
-        return 1;
-
-    vec2 moments = vec2(0);
-    [[unroll]] for (int i = 0; i < 4; i++)
-    {
-        vec4 weights = read.weights[i] * hides(read.quads[i]);
-        vec4 rises = read.quads[i].rises;
-        vec4 deviations = MAP_GATHER(map, map.moments, clamp(read.corners[i], 2, map.size - 2), 1);
-        moments += vec2(dot(weights, rises), dot(weights, rises * rises + deviations * deviations));
-    }
-
     // Chebyshev's bound, whose tail is where light bleeds through.
-    float bound = 1 - square(moments.x) / max(moments.y, 1e-37);
+    coverage found = read_spline(map, point, true);
+    float bound = 1 - found.hidden * square(found.rise) / max(found.rise_squared, 1e-37);
     return saturate((bound - bleed_cut) / (1 - bleed_cut));
 }
 
@@ -197,12 +172,9 @@ float find_radius(gpu_shadow_map map, receiver point, float widest, tap_pattern 
     for (int tap = 0; tap < count; tap++, distance *= exp2(octaves), direction = turned(direction, golden_turns)) {
         vec2 corner = round(point.texel + distance * direction);
         quad texels = read_quad(map, map.depth, point, corner, 1);
-        if (texels.heights == vec4(0))
-            continue;
-
         vec4 radii = clamp(texels.rises * point.penumbra_per_depth, 0, widest);
         vec4 reach = min((radii + 1) / (distance + 1), 1);
-        vec4 weights = hides(texels) * reach * reach * reach;
+        vec4 weights = mix(vec4(0), reach * reach * reach, texels.hides);
         sums += vec2(dot(weights, radii), dot(weights, vec4(1)));
     }
     return sums.x / max(sums.y, 1e-20);
@@ -223,11 +195,11 @@ float filter_disc(gpu_shadow_map map, receiver point, float radius, float caster
         direction = turned(direction, steps.y);
 
         quad texels = read_quad(map, map.depth, point, corner, 1);
-        vec4 is_open = 1 - hides(texels);
-        vec4 has_say = say_of(texels, caster_rise) * max(is_open, step(distance - point.least_radius - 1,
-                                                                       3 * texels.rises * point.penumbra_per_depth));
+        vec4 has_say =
+            mix(say_of_open(texels.rises, caster_rise),
+                step(distance - point.least_radius - 1, 3 * texels.rises * point.penumbra_per_depth), texels.hides);
         vec4 weights = has_say * across_and_down(vec2(1 - within.x, within.x), vec2(1 - within.y, within.y));
-        sums += vec2(dot(weights, is_open), dot(weights, vec4(1)));
+        sums += vec2(dot(mix(weights, vec4(0), texels.hides), vec4(1)), dot(weights, vec4(1)));
     }
     return sums.y > 0 ? sums.x / sums.y : 0;
 }

@@ -12,8 +12,10 @@ graph_image deferred_shade(graph *frame, const deferred_job *job)
     graph_image color =
         graph_image_create(frame, "color", (gpu_bitmap_desc){is_exposed ? GPU_RGBA16F : GPU_RGBA32F, .size = size});
 
-    graph_pass *pass =
-        graph_compute_variant(frame, &shader_shade, job->light->shadows.has_lamps ? SHADE_LAMP_SHADOWS : 0);
+    graph_pass *pass = graph_compute_variant(
+        frame, &shader_shade,
+        job->light->shadows.has_lamps ? SHADE_LAMP_SHADOWS | job->light->shadows.shadows.method << SHADE_FILTER_SHIFT
+                                      : 0);
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(
         pass, size, shade_params, .views = job->views.views, .lighting = lighting_bind(frame, pass, job->light),

@@ -7,6 +7,8 @@
 
 #define SHADE_LAMP_SHADOWS 1u // A variant.
 
+#define SHADE_FILTER_SHIFT 8u // From this bit, the variant holds the filter of lamps' shadows.
+
 GPU_STRUCT(shade_params)
 {
     GPU_POINTER(gpu_view) views;

@@ -30,7 +30,7 @@ vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
     vec4 sun_shares = light.shadows.cascades_per_view > 0 ? texelFetch(textures[params.sun_mask], pixel, 0) : vec4(1);
     lit_place place =
         lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z, sun_shares);
-    vec3 radiance = light_surface(light, point, place, variant == SHADE_LAMP_SHADOWS);
+    vec3 radiance = light_surface(light, point, place, (variant & SHADE_LAMP_SHADOWS) != 0);
     return vec4(radiance, metering_factor(point, radiance));
 }
 
@@ -40,6 +40,7 @@ void main()
     uint view_index = gl_WorkGroupID.z;
     gpu_view view = params.views.at[view_index];
     gpu_lighting light = params.lighting.at[0];
+    light.shadows.method = variant >> SHADE_FILTER_SHIFT;
     float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 1;
     if (any(greaterThanEqual(texel, params.size)))
         return;

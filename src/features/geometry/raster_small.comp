@@ -18,9 +18,6 @@ layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
 
 const bool takes_pieces = (variant & VARIANT_PIECES) != 0;
 
-// On a GPU a subgroup waits for its slowest thread, so a wider triangle is better left to a group of its own.
-const uint widest_for_a_thread = is_cpu_device ? LARGEST_SMALL_PX : is_masked ? 16 : 24;
-
 shared vec4 cluster_corners[CLUSTER_MAX_VERTICES];
 
 struct triangle {
@@ -93,6 +90,15 @@ bool may_be_seen(target to, uint flags, vec4 a, vec4 b, vec4 c)
     return !is_outside && abs(side) > 0 && is_drawn_side(flags, side > 0);
 }
 
+// On a GPU a subgroup waits for its slowest thread, so a wider triangle is better left to a group of its own. With too
+// few clusters to fill the device, as in most frames of cached shadows, the whole pass waits for that thread.
+uint widest_for_a_thread()
+{
+    const uint few_clusters = 4096;
+    bool is_idle = is_depth_only && list_length(list_at(LIST_CLUSTERS + variant % RASTER_PROGRAMS)) < few_clusters;
+    return is_cpu_device ? LARGEST_SMALL_PX : is_idle ? 12 : is_masked ? 16 : 24;
+}
+
 // True if the triangle is left for the large rasteriser.
 bool take_triangle(visible_cluster visible, triangle taken)
 {
@@ -116,7 +122,7 @@ bool take_triangle(visible_cluster visible, triangle taken)
     int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
     if (area == 0 || !is_drawn_side(flags, area > 0))
         return false;
-    if (max(high.x - low.x, high.y - low.y) > min(params.small_px, widest_for_a_thread) * SUBPIXELS)
+    if (max(high.x - low.x, high.y - low.y) > min(params.small_px, widest_for_a_thread()) * SUBPIXELS)
         return true;
 
     bool is_clockwise = area > 0;

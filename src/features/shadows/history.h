@@ -34,7 +34,8 @@ typedef struct shadowed_lamp {
     uint32_t slot;               // For its faces' tiles.
     float score;
     float strength;
-    float earned_px; // The width that its maps would have, if any were allowed.
+    ql_point position; // In the last frame.
+    float earned_px;   // The width that its maps would have, if any were allowed.
     uint32_t size, face_count;
     uint32_t blocks[CUBE_FACES]; // In the atlas, if it has a size.
     map_record records[CUBE_FACES];

@@ -7,6 +7,7 @@
 
 static const float widest_spot_degrees = 60; // That one map serves.
 static const float usable_share = 0.8f;      // Of the atlas; the rest lets lamps change size one by one.
+static const float moving_share = 0.1f;      // Of its width, for a map of a moving lamp.
 static const float change_per_frame = 1.06f;
 static const float shrinks_below = 0.42f; // Of a map's width, so that one does not flip between two sizes.
 
@@ -114,7 +115,12 @@ void lamps_fit(const shadows_job *job, const shadowed_view *view)
             lamp_give_back(history, lamp);
         lamp->face_count = faces[i];
 
+        // A moving lamp is drawn afresh in every frame, and its motion hides the loss.
+        ql_point position = scene_light_at(job->world, lamp->light)->desc.position;
+        bool moves = !view->is_cut && lamp->size > 0 && glms_vec3_norm2(point_offset(position, lamp->position)) > 0;
+        lamp->position = position;
         float allowed = allowed_px(history, ideals[i], scale);
+        allowed = moves ? MIN(allowed, moving_share * (float)history->space.size) : allowed;
         bool eases = !view->is_cut && lamp->size > 0;
         lamp->earned_px =
             eases ? CLAMP(allowed, lamp->earned_px / change_per_frame, lamp->earned_px * change_per_frame) : allowed;

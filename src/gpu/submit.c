@@ -5,7 +5,8 @@
 
 enum {
     STAGING_CHUNK_BYTES = 1 << 20,
-    MOST_STAGED_BYTES = 128 << 20, // Past this, uploads are flushed and waited for.
+    MOST_STAGED_BYTES = 128 << 20,      // Past this, uploads are flushed and waited for.
+    MOST_STAGED_BYTES_ON_CPU = 4 << 20, // The CPU driver waits for no bus, but pays for each fresh page.
 };
 
 static bool allocate_commands(gpu *device, uint32_t count, VkCommandBuffer *commands)
@@ -140,9 +141,14 @@ static bool flush_uploads(gpu *device)
     return flushed;
 }
 
+static uint64_t most_staged_bytes(const gpu *device)
+{
+    return device->info.kind == QL_DEVICE_CPU ? MOST_STAGED_BYTES_ON_CPU : MOST_STAGED_BYTES;
+}
+
 bool stage(gpu *device, const void *data, uint64_t size, gpu_buffer *staged)
 {
-    if ((device->staged_bytes > MOST_STAGED_BYTES && !flush_uploads(device)) || !upload_commands(device))
+    if ((device->staged_bytes > most_staged_bytes(device) && !flush_uploads(device)) || !upload_commands(device))
         return false;
 
     uint32_t chunks = device->staging.count;
@@ -166,7 +172,7 @@ bool stage(gpu *device, const void *data, uint64_t size, gpu_buffer *staged)
 
 bool gpu_upload(gpu *device, const gpu_buffer *buffer, uint64_t offset, const void *data, uint64_t size)
 {
-    const uint64_t piece_bytes = MOST_STAGED_BYTES / 8;
+    const uint64_t piece_bytes = most_staged_bytes(device) / 8;
     for (uint64_t done = 0; done < size; done += piece_bytes) {
         gpu_buffer staged = {0};
         if (!stage(device, (const uint8_t *)data + done, MIN(size - done, piece_bytes), &staged))

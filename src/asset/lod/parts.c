@@ -92,7 +92,10 @@ static void describe(const part_list *parts, part *item)
     item->look = measure_look(parts, item);
     const float least_facing = 0.6f; // A half sphere has 0.5.
     item->is_card = glms_vec3_norm(item->look.facing) > least_facing;
-    item->least_count = item->is_card ? 1 : SOLID_LEAST_TRIANGLES; // A solid that became a card would have no back.
+
+    // A solid that became one triangle would have no back, and a curved tile would keep only one flank, which glints.
+    const float least_flat_facing = parts->work->source->material->double_sided ? least_facing : 0.9f;
+    item->least_count = glms_vec3_norm(item->look.facing) > least_flat_facing ? 1 : SOLID_LEAST_TRIANGLES;
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
         parts->originals[i] = cutout_veil(parts->work, parts->triangles[i], item->is_card);
         moments own = moments_of_triangle(parts->originals[i].corners, parts->originals[i].opacity);

@@ -200,8 +200,7 @@ cluster_bounds cluster_bound(const surface *mesh, const cluster *triangles)
                              .radius = MIN(centre_reach, middle_reach),
                              .cone = (uint32_t)(uint8_t)found.cone_cutoff_s8 << 24u,
                              .coarser.error = LOD_NEVER_FINE,
-                             .triangle_count = triangles->triangle_count,
-                             .vertex_count = triangles->vertex_count};
+                             .triangle_count = triangles->triangle_count};
     for (uint32_t axis = 0; axis < 3; axis++)
         bounds.cone |= (uint32_t)(uint8_t)found.cone_axis_s8[axis] << (8 * axis);
     return bounds;

@@ -39,32 +39,36 @@ GPU_STRUCT(cluster_header)
 };
 GPU_READ_ONLY_POINTER_TYPE(cluster_header, 16);
 
-// How far a simplified group may be from the full mesh, and where. Both are in the mesh's units.
+// How far a simplified group may be from the full mesh, and where. All are in the mesh's units.
 GPU_STRUCT(lod_error)
 {
     float3 centre;
     float radius;
     float error;
+    float longest_edge; // Of its triangles, which stay straight where a wave bends the full mesh.
 };
 
 #define LOD_NEVER_FINE 1e30f // The coarser error of a cluster that nothing replaces.
+
+#define CLUSTER_PLACE(page, offset_bytes) ((page) * (CLUSTER_PAGE_BYTES / 16u) + (offset_bytes) / 16u)
+#define CLUSTER_PAGE(bounds) ((bounds).place / (CLUSTER_PAGE_BYTES / 16u))
+#define CLUSTER_OFFSET_BYTES(bounds) ((bounds).place % (CLUSTER_PAGE_BYTES / 16u) * 16u)
 
 // What culling needs. It stays resident whether or not the cluster's page is.
 //
 // An error is fine in a view if it spans no more than the allowed pixels at its sphere's nearest point. A cluster is
 // drawn when its own error is fine and the coarser one is not. The clusters of a group share `coarser`, which is the
-// `own` of the clusters that they were simplified to; it is never the smaller error, and its sphere holds theirs.
+// `own` of the clusters that they were simplified to; it is never the smaller error or edge,
+// and its sphere holds theirs.
 GPU_STRUCT(cluster_bounds)
 {
     float3 centre;
     float radius;
     lod_error own; // 0 at full detail, and only there.
     lod_error coarser;
-    uint cone;        // Four snorm8: meshoptimizer's axis and cutoff, for its test that uses the bounding sphere.
-    uint page;        // Among the mesh's own pages.
-    uint page_offset; // In bytes.
+    uint cone;  // Four snorm8: meshoptimizer's axis and cutoff, for its test that uses the bounding sphere.
+    uint place; // Its page among the mesh's own, and its offset there.
     uint triangle_count;
-    uint vertex_count;
     uint level; // How many simplifications it is from full detail.
 };
 GPU_READ_ONLY_POINTER_TYPE(cluster_bounds, 16);

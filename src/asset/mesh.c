@@ -40,8 +40,7 @@ static bool fill_pages(const packed_clusters *clusters, asset_mesh *mesh)
             page++;
         }
         mesh->clusters[i] = packed->bounds;
-        mesh->clusters[i].page = mesh->page_count - 1;
-        mesh->clusters[i].page_offset = page->size;
+        mesh->clusters[i].place = CLUSTER_PLACE(mesh->page_count - 1, page->size);
         memcpy(mesh->data + page->offset + page->size, packed->words, packed->size);
         page->size += packed->size;
     }

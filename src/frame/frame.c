@@ -13,6 +13,7 @@ typedef struct stage {
     view_batch batch;
     const batch_frame *prepared;
     const view_settings *settings;
+    bool is_repeat; // A still's later sample.
 } stage;
 
 static bool needs_measured_split(const raster_settings *settings)
@@ -44,7 +45,8 @@ static visibility draw_geometry(const stage *at)
     graph_section(at->frame, "geometry");
     occluded_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
     for (uint32_t i = 0; views && i < at->batch.count; i++) {
-        views[i] = (occluded_view){&at->prepared->shapes[i], &at->batch.views[i]->occlusion};
+        ql_view *view = at->batch.views[i];
+        views[i] = (occluded_view){&at->prepared->shapes[i], &view->occlusion, !view->past.exists && !at->is_repeat};
         if (!at->settings->culling.occlusion)
             occlusion_history_free(views[i].history, at->renderer->device);
     }
@@ -159,7 +161,7 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
         frame, batch, is_averaged ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO, is_shown);
     if (!prepared->shapes)
         return (graph_image){0};
-    const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings};
+    const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings, still->number > 0};
     view_array views = prepared->views;
 
     resolve_job seen = {&world->scene, views, draw_geometry(&at),

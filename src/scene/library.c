@@ -126,8 +126,8 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
                       .clusters = buffer->address + bounds_at,
                       .pages = buffer->address + pages_at,
                       .runs = buffer->address + runs_at,
-                      .first_step = runs.first_step,
-                      .last_step = runs.first_step + runs.count - 1};
+                      .steps = runs.first_step | (runs.first_step + runs.count - 1) << 16U,
+                      .least_error_per_edge = runs.least_error_per_edge};
     return gpu_check(device, error);
 }
 

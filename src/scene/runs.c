@@ -24,6 +24,7 @@ static void span_errors(const asset_mesh *mesh, run_table *result)
             highest = MAX(highest, step_of(coarser->error));
             result->error_reach =
                 MAX(result->error_reach, glms_vec3_distance(coarser->centre, mesh->centre) + coarser->radius);
+            result->least_error_per_edge = fminf(result->least_error_per_edge, coarser->error / coarser->longest_edge);
         }
     }
 
@@ -34,7 +35,7 @@ static void span_errors(const asset_mesh *mesh, run_table *result)
 
 void runs_tabulate(const asset_mesh *mesh, run_table *result)
 {
-    *result = (run_table){0};
+    *result = (run_table){.least_error_per_edge = 1};
     span_errors(mesh, result);
     for (uint32_t i = 0; i < mesh->cluster_count; i++)
         result->slot_count += CLUSTER_SLOTS(mesh->clusters[i].triangle_count);

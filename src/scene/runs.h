@@ -12,7 +12,7 @@ typedef struct run_table {
     cluster_run runs[MOST_RUNS];
     uint32_t first_step, count;
     uint32_t slot_count; // Of all the mesh's clusters.
-    float error_reach;
+    float error_reach, least_error_per_edge;
 } run_table;
 
 void runs_tabulate(const asset_mesh *mesh, run_table *result);

@@ -75,7 +75,8 @@ GPU_STRUCT(gpu_mesh)
     GPU_POINTER(cluster_bounds) clusters;
     GPU_POINTER(uint64_t) pages;   // Each page's address; 0 while it is absent.
     GPU_POINTER(cluster_run) runs; // The first and the last also serve all smaller and all larger errors.
-    uint first_step, last_step;
+    uint steps;                    // Of the first run in the low half, and of the last in the high.
+    float least_error_per_edge;    // Of any level: its error over its longest edge.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_mesh, 16);
 

@@ -74,18 +74,17 @@ static void check_bounds(const asset_mesh *mesh, const cluster_bounds *bounds, c
 
 static void decode_cluster(const asset_mesh *mesh, const cluster_bounds *bounds, decoded_mesh *decoded)
 {
-    assert_true(bounds->page < mesh->page_count);
-    mesh_page page = mesh->pages[bounds->page];
+    assert_true(CLUSTER_PAGE(*bounds) < mesh->page_count);
+    mesh_page page = mesh->pages[CLUSTER_PAGE(*bounds)];
     assert_true(page.size <= CLUSTER_PAGE_BYTES && page.offset + page.size <= mesh->data_size);
-    assert_true(page.offset % 16 == 0 && bounds->page_offset % 16 == 0 && bounds->page_offset < page.size);
+    assert_true(page.offset % 16 == 0 && CLUSTER_OFFSET_BYTES(*bounds) < page.size);
 
-    const uint32_t *words = (const uint32_t *)(mesh->data + page.offset + bounds->page_offset);
+    const uint32_t *words = (const uint32_t *)(mesh->data + page.offset + CLUSTER_OFFSET_BYTES(*bounds));
     const cluster_header *header = (const cluster_header *)words;
     uint32_t vertex_count = header->counts & 0xff;
     assert_in_range(vertex_count, 3, CLUSTER_MAX_VERTICES);
     assert_in_range(bounds->triangle_count, 1, CLUSTER_MAX_TRIANGLES);
     assert_int_equal(header->counts >> 8 & 0xff, bounds->triangle_count);
-    assert_int_equal(vertex_count, bounds->vertex_count);
     decoded->vertex_count += vertex_count;
     decoded->flags_in_any |= header->counts >> 16;
     decoded->flags_in_all &= header->counts >> 16;
@@ -128,7 +127,7 @@ decoded_mesh decode_cut(const asset_mesh *mesh, lod_cut cut)
 static void check_errors(const cluster_bounds *bounds, const cluster_bounds *before)
 {
     assert_true((bounds->own.error == 0) == (bounds->level == 0) && bounds->own.error < bounds->coarser.error);
-    assert_true(bounds->coarser.error <= before->coarser.error && bounds->page >= before->page);
+    assert_true(bounds->coarser.error <= before->coarser.error && bounds->place >= before->place);
     if (bounds->coarser.error != LOD_NEVER_FINE)
         assert_true(glms_vec3_distance(bounds->own.centre, bounds->coarser.centre) + bounds->own.radius <=
                     bounds->coarser.radius);

@@ -175,7 +175,7 @@ static void check_reduces(const asset_mesh *mesh)
     assert_true(total <= 2.4 * mesh->triangle_count);
     assert_in_range(coarsest(mesh).corner_count / 3, 1, 8);
     assert_in_range(cut_at(mesh, mesh->radius / 8).corner_count / 3, 1, 300); // It covers up to 200 pixels.
-    assert_true(mesh->clusters[0].page == 0 && mesh->clusters[0].level == level_count - 1);
+    assert_true(CLUSTER_PAGE(mesh->clusters[0]) == 0 && mesh->clusters[0].level == level_count - 1);
 }
 
 TEST(every_cut_of_a_closed_mesh_is_closed)

@@ -29,7 +29,7 @@ static double triangles_in_frame(void)
     return (double)ql_renderer_stats(renderer).triangles_drawn;
 }
 
-static void expect_wall_to_hide(double most_in_first_frame)
+static void expect_wall_to_hide(void)
 {
     ql_view *view = add_view(160, 120, (vector){0, 0, 10}, (vector){0});
     set("culling.occlusion", "false");
@@ -37,31 +37,51 @@ static void expect_wall_to_hide(double most_in_first_frame)
     expect_at_least("triangles with no culling", all, 50000);
 
     set("culling.occlusion", "true");
-    expect_at_most("share drawn in the first frame", triangles_in_frame() / all, most_in_first_frame);
+    expect_at_most("share drawn in the first frame", triangles_in_frame() / all, 0.1);
     for (int i = 1; i < 5; i++) {
         ql_view_look_at(view, (vector){0.3 * i, 0, 10 - 0.2 * i}, (vector){0});
         expect_at_most("share drawn while moving", triangles_in_frame() / all, 0.1);
     }
+
+    ql_view_look_at(view, (vector){0, 0, 10}, (vector){0, 0, 20});
+    draw_frames(1);
+    ql_view_look_at(view, (vector){0, 0, 10}, (vector){0});
+    expect_at_most("share drawn after turning round", triangles_in_frame() / all, 0.1);
 }
 
-TEST(culling_leaves_undrawn_what_is_behind_a_wall)
+static void add_hidden_balls(void)
 {
     set("lod.error_px", "0");
     ql_mesh mesh = make_grid(16, ball);
     for (int i = 0; i < 400; i++)
         add_object(mesh, (ql_material){0},
                    sized(add_scaled(random_within((vector){6, 4, 9}), (vector){0, 0, -10}, 1), 0.5));
-    add_wall((ql_material){0}, (vector){0}, 4.5);
-    expect_wall_to_hide(0.1);
 }
 
-// One instance reaches round the wall, so only its clusters can be culled. A first frame takes it for an occluder.
+TEST(culling_leaves_undrawn_what_is_behind_a_wall)
+{
+    add_hidden_balls();
+    add_wall((ql_material){0}, (vector){0}, 4.5);
+    expect_wall_to_hide();
+}
+
+// No brick is large enough to be taken for an occluder.
+TEST(culling_leaves_undrawn_what_is_behind_a_wall_of_small_bricks)
+{
+    add_hidden_balls();
+    for (int row = -12; row <= 12; row++)
+        for (int column = -16; column <= 16; column++)
+            add_wall((ql_material){0}, (vector){0.5 * column, 0.5 * row, 0}, 0.26);
+    expect_wall_to_hide();
+}
+
+// One instance reaches round the wall, so only its clusters can be culled.
 TEST(culling_leaves_undrawn_the_hidden_clusters_of_a_visible_object)
 {
     set("lod.error_px", "0");
     add_object(make_grid(200, NULL), (ql_material){0}, sized((vector){0, -1, -19.5}, 20));
     add_wall((ql_material){0}, (vector){0}, 20);
-    expect_wall_to_hide(1);
+    expect_wall_to_hide();
 }
 
 static void expect_same_depth_along_path(ql_camera camera)
@@ -102,12 +122,12 @@ static void expect_same_depth_along_path(ql_camera camera)
         for (int i = 0; i < 2; i++) {
             ql_view_look_at(i ? whole : culled, eye, (vector){0});
             depths[i] = shoot(i ? whole : culled, QL_AOV_DEPTH);
-            triangles[i] += (double)ql_renderer_stats(renderer).triangles_drawn;
+            triangles[i] += frame % 8 ? (double)ql_renderer_stats(renderer).triangles_drawn : 0;
         }
         worst = worse(worst, largest_difference(&depths[0], &depths[1]));
     }
     expect_at_most("depth difference, m", worst, 0);
-    expect_at_most("share of triangles drawn", triangles[0] / triangles[1], 0.9);
+    expect_at_most("share of triangles drawn between jumps", triangles[0] / triangles[1], 0.9);
 }
 
 TEST(culling_never_changes_depth_in_perspective)

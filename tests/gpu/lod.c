@@ -170,6 +170,30 @@ TEST(lod_keeps_a_sparse_forest_as_full)
     expect_forest_stays_full(80);
 }
 
+// A flat sheet simplifies to nothing, so only the wave holds its levels back. A pixel is 1/32 m.
+static void expect_wave_to_keep_its_shape(float waves_per_unit, double most_triangles)
+{
+    ql_wave wave = {.amplitude = {0, 0.3f, 0}, .waves_per_unit = {waves_per_unit, 0, waves_per_unit / 2}};
+    add_object(make_grid(100, NULL), make_material((ql_material_desc){.wave = wave}), (ql_transform){0});
+    ql_view *view = add_plan_view(48, 1.5f, 2);
+    set("lod.error_px", "0");
+    shot full = shoot(view, QL_AOV_DEPTH);
+    set("lod.error_px", "1");
+    shot simplified = shoot(view, QL_AOV_DEPTH);
+    expect_at_most("height error, px", 32 * largest_difference(&full, &simplified), 1);
+    expect_at_most("triangles", triangles_drawn(), most_triangles);
+}
+
+TEST(lod_simplifies_under_a_long_wave)
+{
+    expect_wave_to_keep_its_shape(0.1f, 2000);
+}
+
+TEST(lod_keeps_a_short_wave)
+{
+    expect_wave_to_keep_its_shape(1, 20000);
+}
+
 TEST(lod_refuses_a_stale_material)
 {
     ql_material material = lambert(1);

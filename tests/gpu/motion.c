@@ -67,6 +67,7 @@ TEST(motion_waving_masked_banner_has_its_normal_and_velocity)
 {
     const double before_s = 86400.3; // A float could not tell a day's frames apart.
     const double px_per_m = 32;
+    set("lod.error_px", "0"); // A simplified banner follows the formula only to within the error.
     add_banner();
     ql_view *view = add_plan_view(80, 2.5f, 3);
     set_time(before_s);

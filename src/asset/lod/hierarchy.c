@@ -62,7 +62,7 @@ static bool pack(const surface *mesh, const cluster *shape, packed_cluster *pack
     cluster_box(mesh, shape, &packed->min, &packed->max);
     packed->reach = cluster_reach(mesh, shape, glms_vec3_center(mesh->min, mesh->max));
     packed->bounds = cluster_bound(mesh, shape);
-    packed->bounds.own = (lod_error){packed->bounds.centre, packed->bounds.radius, 0};
+    packed->bounds.own = (lod_error){packed->bounds.centre, packed->bounds.radius, 0, 0};
     return true;
 }
 
@@ -141,6 +141,15 @@ static lod_error enclose(const builder *work, const uint32_t *members, uint32_t 
     return sphere;
 }
 
+static float longest_edge(const surface *mesh, const uint32_t *indices, uint32_t index_count)
+{
+    float longest_squared = 0;
+    for (uint32_t i = 0; i < index_count; i++)
+        longest_squared = MAX(longest_squared, glms_vec3_distance2(mesh->positions[indices[i]],
+                                                                   mesh->positions[indices[corner_after(i, 1)]]));
+    return sqrtf(longest_squared);
+}
+
 // Half of what is not held by locked points, rounded to fill clusters; or for the last few, to a power of two.
 static uint32_t halved_count(const piece *group, bool is_whole_mesh)
 {
@@ -182,6 +191,9 @@ static bool replace_group(builder *work, const uint32_t *members, uint32_t count
 
     lod_error shared = enclose(work, members, count, made);
     shared.error = error;
+    shared.longest_edge = longest_edge(work->source.mesh, indices, 3 * group->live_count);
+    for (uint32_t i = 0; i < count; i++)
+        shared.longest_edge = fmaxf(shared.longest_edge, front_bounds(work, members[i])->own.longest_edge);
     for (uint32_t i = 0; i < made->shapes.count; i++) {
         pack(work->source.mesh, &made->shapes.items[i], &made->packed[i]);
         made->packed[i].bounds.own = shared;

@@ -36,9 +36,8 @@ uint judge_caster(uint view_index, volume bounds, bool is_restless)
 }
 
 // `last_centre` is where the volume was in the last frame. For one that the last frame did not have in view, such as
-// any after a cut, all that is known is that a large one is likely to hide others. One that `is_cluster` belongs to an
-// instance that has been found large enough.
-uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster, uint flags)
+// any after a cut, all that is known is that a large one is likely to hide others.
+uint judge(uint view_index, volume bounds, vec3 last_centre, uint flags)
 {
     const int large_share = 4; // Of the picture's height.
     if (is_depth_only)
@@ -59,7 +58,7 @@ uint judge(uint view_index, volume bounds, vec3 last_centre, bool is_cluster, ui
         tested = volume_footprint(bounds, occluders.clip_from_eye, size);
         ivec2 span = place.pixels.zw - place.pixels.xy;
         if (footprint_is_empty(tested) || occluders.clip_from_eye[3] == vec4(0))
-            return is_cluster || max(span.x, span.y) * large_share >= size.y ? DRAW_NOW : DRAW_LATER;
+            return max(span.x, span.y) * large_share >= size.y ? DRAW_NOW : DRAW_LATER;
     }
     if (!pyramid_hides(occluders.pyramid, size, tested))
         return DRAW_NOW;
@@ -73,5 +72,5 @@ uint judge_branch(uint view_index, uint branch)
     vec3 centre = eye_from_world(view, box.cell, box.centre);
     vec3 half_size = box.half_size + VOLUME_ROUNDING * (abs(box.centre) + abs(view.offset));
     uint flags = (box.flags & PROGRAM_DEFORMED) != 0 ? INSTANCE_RESTLESS : box.flags;
-    return judge(view_index, box_volume(centre, half_size), centre, false, flags);
+    return judge(view_index, box_volume(centre, half_size), centre, flags);
 }

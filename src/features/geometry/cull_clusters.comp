@@ -27,7 +27,7 @@ void main()
         return;
 
     uint verdict = judge(seen.view_index, cluster_volume(seen.instance, bounds, seen.posed.now),
-                         pose_point(seen.posed.last, bounds.centre), true, seen.instance.placement.flags);
+                         pose_point(seen.posed.last, bounds.centre), seen.instance.placement.flags);
     if (verdict == DRAW_LATER)
         atomicOr(stored.at[0].waiting, 1u << within);
     if (verdict == DRAW_NOW)

@@ -16,15 +16,27 @@ struct candidates {
 
 cluster_run run_for(gpu_mesh mesh, float error)
 {
-    uint step = clamp(floatBitsToUint(abs(error)) >> ERROR_STEP_SHIFT, mesh.first_step, mesh.last_step);
-    return mesh.runs.at[step - mesh.first_step];
+    uint first_step = mesh.steps & 0xffff;
+    uint step = clamp(floatBitsToUint(abs(error)) >> ERROR_STEP_SHIFT, first_step, mesh.steps >> 16);
+    return mesh.runs.at[step - first_step];
+}
+
+// An error below which every level is fine, also in its edges.
+float surely_fine_error(sighting seen, float allowed)
+{
+    if (seen.instance.padding <= allowed)
+        return allowed;
+
+    vec2 bend = wave_bend(seen);
+    float edge = 2 * allowed / max(bend.x + sqrt(bend.x * bend.x + 4 * bend.y * allowed), 1e-20);
+    return min(allowed, 0.99 * edge * seen.mesh.least_error_per_edge);
 }
 
 candidates find_candidates(sighting seen, float distance_m)
 {
     float reach_m = 1.001 * seen.mesh.error_reach * seen.instance.scale + 1e-5 * distance_m;
     cluster_run far = run_for(seen.mesh, allowed_error(seen, distance_m + reach_m));
-    cluster_run near = run_for(seen.mesh, allowed_error(seen, distance_m - reach_m));
+    cluster_run near = run_for(seen.mesh, surely_fine_error(seen, allowed_error(seen, distance_m - reach_m)));
     return candidates(far.first, near.end - far.first, near.slots_before_end - far.slots_before_first, seen.tier);
 }
 
@@ -76,7 +88,7 @@ uint test_instance(sighting seen, inout candidates found)
     if ((is_depth_only && !casts_shadow(seen, bounds)) || (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
         return DRAW_NEVER;
 
-    uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), false, flags);
+    uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), flags);
     if (verdict != DRAW_NOW)
         return verdict;
 

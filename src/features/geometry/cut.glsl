@@ -8,7 +8,15 @@ struct sighting {
     gpu_mesh mesh;
     gpu_view view;
     posed_instance posed;
+    float nearest_m; // Errors are projected from no nearer.
 };
+
+float distance_to_sphere(pose posed, float scale, vec3 centre, float radius)
+{
+    vec3 placed = pose_point(posed, centre);
+    precise float distance_m = sqrt(apply_row(vec4(placed, 0), placed)) - radius * scale;
+    return distance_m;
+}
 
 sighting sight(uint instance_index, uint view_index, uint tier)
 {
@@ -26,7 +34,11 @@ sighting sight(uint instance_index, uint view_index, uint tier)
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }
-    return sighting(instance_index, view_index, tier, instance, mesh, view, posed);
+
+    // Nested spheres swell, and often reach an eye that is well clear of the mesh. Some of that slack is kept, since
+    // errors are only estimates. In perspective, depth_at_eye is the near plane's distance.
+    float nearest_m = distance_to_sphere(posed.now, instance.scale, mesh.centre, mesh.radius + instance.padding) / 2;
+    return sighting(instance_index, view_index, tier, instance, mesh, view, posed, max(nearest_m, view.depth_at_eye));
 }
 
 // The error, in the mesh's units, that spans the allowed pixels at a distance. It goes by distance and not by depth, so
@@ -39,16 +51,32 @@ float allowed_error(sighting seen, float distance_m)
 
     float error_px = seen.tier == 0 ? params.error_px : stand_in_px * max(params.error_px, 1);
     precise float error =
-        error_px * view_spread(seen.view, max(distance_m, 0)) / (seen.view.focal_px * seen.instance.scale);
-    precise float left = error - seen.instance.padding; // A simplified surface may miss all of a deformation.
-    return min(max(left, 0), LOD_NEVER_FINE / 2);
+        error_px * view_spread(seen.view, max(distance_m, seen.nearest_m)) / (seen.view.focal_px * seen.instance.scale);
+    return min(error, LOD_NEVER_FINE / 2);
+}
+
+// A flat triangle whose longest edge is l strays from the instance's wave by x * l + y * l * l. The second term is a
+// sixth of the wave's curvature; the first is for the kinks where a pinned mesh starts and stops gaining freedom.
+vec2 wave_bend(sighting seen)
+{
+    gpu_wave wave = params.scene.materials.at[seen.instance.material].wave;
+    precise float radians_per_unit = 2 * PI * sqrt(apply_row(vec4(wave.waves_per_unit, 0), wave.waves_per_unit));
+    precise float freedom_per_unit = wave.reach > 0 ? 1 / wave.reach : 0;
+    precise vec2 bend = seen.instance.padding *
+                        vec2(freedom_per_unit / 4, radians_per_unit * (radians_per_unit + 2 * freedom_per_unit) / 6);
+    return bend;
 }
 
 bool is_fine(sighting seen, lod_error error)
 {
-    vec3 centre = pose_point(seen.posed.now, error.centre);
-    precise float distance_m = sqrt(apply_row(vec4(centre, 0), centre)) - error.radius * seen.instance.scale;
-    return error.error <= allowed_error(seen, distance_m);
+    float distance_m = distance_to_sphere(seen.posed.now, seen.instance.scale, error.centre, error.radius);
+    float allowed = allowed_error(seen, distance_m);
+    if (error.error > allowed || seen.instance.padding <= allowed)
+        return error.error <= allowed;
+
+    vec2 bend = wave_bend(seen);
+    precise float stray = error.longest_edge * (bend.x + error.longest_edge * bend.y);
+    return stray <= allowed;
 }
 
 bool faces_away(sighting seen, cluster_bounds stored)
@@ -81,12 +109,12 @@ void fill_slots(uint kind, uint program, visible_cluster visible, uint slots)
 
 void list_cluster(sighting seen, cluster_bounds stored)
 {
-    gpu_address page = seen.mesh.pages.at[stored.page];
+    gpu_address page = seen.mesh.pages.at[CLUSTER_PAGE(stored)];
     if (page == 0)
         return;
 
     uint flags = seen.instance.placement.flags;
-    visible_cluster visible = visible_cluster(page + stored.page_offset, seen.instance_index,
+    visible_cluster visible = visible_cluster(page + CLUSTER_OFFSET_BYTES(stored), seen.instance_index,
                                               VISIBLE_BITS(seen.view_index, stored.level, flags, 0));
     [[unroll]] for (uint program = 0; program < RASTER_PROGRAMS; program++)
     {

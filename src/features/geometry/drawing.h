@@ -1,4 +1,4 @@
-// One run of the geometry passes, which cull.c and raster.c each add theirs to.
+// One run of the geometry passes, which cull.c, raster.c and history.c each add theirs to.
 #pragma once
 
 #include "features/geometry/lists.h"
@@ -19,11 +19,19 @@ typedef struct drawing {
 graph_pass *drawing_add_stage(const drawing *state, const gpu_shader *shader, uint32_t variant, graph_buffer input,
                               graph_buffer output);
 
-// Gives each view a pyramid, and says where the last frame saw it from.
-graph_buffer occluders_prepare(graph *frame, const geometry_job *job);
+// Whether any view's last frame says too little of what is hidden now.
+bool history_needs_rehearsal(const geometry_job *job);
+
+// The job's views, with `shrink` times fewer pixels each way.
+view_array history_shrink_views(graph *frame, const geometry_job *job, uint32_t shrink);
+
+// Gives each view a pyramid for drawing at that size, and says where it was seen from: here, if it `is_rehearsed`.
+graph_buffer history_open(graph *frame, const geometry_job *job, uint32_t shrink, bool is_rehearsed);
+
+// Builds the pyramids of `target` from its own depth so far, or from that of its rehearsal.
+void history_keep(const drawing *source, const drawing *target);
+
 void cull_phase(const drawing *state);
-void pyramid_build(const drawing *state);
 
 bool raster_is_ready(const drawing *state, uint32_t program);
-
 void raster_phase(const drawing *state);

@@ -27,13 +27,11 @@ static bool draw(drawing *state)
         return is_whole;
 
     state->lists = geometry_lists_create(state->frame, job, state->variant ? "casters" : "visible_clusters");
-    if (job->occluded)
-        state->occluders = occluders_prepare(state->frame, job);
     cull_phase(state);
     raster_phase(state);
 
     if (job->occluded) {
-        pyramid_build(state);
+        history_keep(state, state);
         state->phase = 1;
         cull_phase(state);
         raster_phase(state);
@@ -49,12 +47,42 @@ static graph_buffer cleared_buffer(graph *frame, const char *name, uint3 size, s
     return buffer;
 }
 
-visibility geometry_draw(graph *frame, const geometry_job *job)
+// Draws for the cameras of `whole`, at 1 / `shrink` of their size. `rehearsal` is the drawing before, or all zero.
+static drawing draw_cameras(graph *frame, const geometry_job *whole, const geometry_job *job, uint32_t shrink,
+                            const drawing *rehearsal)
 {
-    drawing state = {frame, job, .pixels = cleared_buffer(frame, "visibility", job->views.size, sizeof(uint64_t))};
+    drawing state = {.frame = frame, .job = job};
+    if (job->occluded)
+        state.occluders = history_open(frame, whole, shrink, rehearsal->job != NULL);
+    if (rehearsal->job)
+        history_keep(rehearsal, &state);
+
+    state.pixels = cleared_buffer(frame, shrink > 1 ? "rehearsal" : "visibility", job->views.size, sizeof(uint64_t));
     if (job->is_traced)
         state.traces = cleared_buffer(frame, "traces", job->views.size, sizeof(pixel_trace));
     draw(&state);
+    for (uint32_t i = 0; job->occluded && state.programs == 0 && i < job->views.size.z; i++)
+        job->occluded[i].history->shape = (view_shape){0}; // Nothing filled the pyramid.
+    return state;
+}
+
+visibility geometry_draw(graph *frame, const geometry_job *job)
+{
+    // The first rehearsal draws what is hidden too, so it must be tiny. The second finds the edges that it missed.
+    const uint32_t least_shrink = CLAMP(MAX(job->views.size.x, job->views.size.y) / 80, 4, 16);
+    const uint32_t shrinks[] = {4 * least_shrink, least_shrink};
+    const float errors_px[] = {16, 4}; // At full size. With more, a wall of small parts has holes.
+    geometry_job rehearsals[COUNT_OF(shrinks)];
+    size_t rehearsal_count = history_needs_rehearsal(job) ? COUNT_OF(shrinks) : 0;
+
+    drawing state = {0};
+    for (size_t i = 0; i < rehearsal_count; i++) {
+        rehearsals[i] = *job;
+        rehearsals[i].views = history_shrink_views(frame, job, shrinks[i]);
+        rehearsals[i].error_px = errors_px[i] / (float)shrinks[i];
+        state = draw_cameras(frame, job, &rehearsals[i], shrinks[i], &state);
+    }
+    state = draw_cameras(frame, job, job, 1, &state);
     return (visibility){state.pixels, state.lists.clusters, state.traces};
 }
 

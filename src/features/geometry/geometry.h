@@ -7,6 +7,8 @@
 //     raster_large     draws those with a group each, and bins the largest to tiles
 //       or hardware    draws them to attachments, which are merged in
 //     pyramid          gathers the depth so far; all but the first pass then run again, for what seemed hidden
+//
+// A camera with no last frame to go by first rehearses all this at a fraction of its size.
 #pragma once
 
 #include "base/settings.h"
@@ -55,6 +57,7 @@ typedef struct occlusion_history {
 typedef struct occluded_view {
     const view_shape *shape;
     occlusion_history *history;
+    bool is_cut;
 } occluded_view;
 
 typedef struct geometry_job {

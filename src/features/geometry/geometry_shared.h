@@ -128,6 +128,8 @@ GPU_STRUCT(pyramid_params)
     GPU_POINTER(uint2) pixels;
     GPU_POINTER(gpu_occluders) occluders;
     uint2 size;
+    GPU_POINTER(gpu_view) drawn_views; // Those of the pixels,
+    GPU_POINTER(gpu_view) views;       // and of the pyramids.
 };
 
 #endif

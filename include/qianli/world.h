@@ -30,7 +30,8 @@ typedef struct ql_object_desc {
     ql_mesh mesh;         // or a mesh
     ql_material material; // and its material. Default: plain light grey.
     ql_transform transform;
-    bool no_shadow; // Casts none.
+    bool no_shadow;       // Casts none.
+    bool ignores_shadows; // Receives none.
 } ql_object_desc;
 
 // Returns the zero id on failure, which ql_renderer_check explains.
@@ -40,6 +41,9 @@ QL_API void ql_object_destroy(ql_world *world, ql_object object);
 QL_API ql_transform ql_object_transform(ql_world *world, ql_object object);
 QL_API void ql_object_set_transform(ql_world *world, ql_object object, const ql_transform *transform);
 QL_API void ql_object_set_position(ql_world *world, ql_object object, ql_point position);
+
+// Replaces `no_shadow` and `ignores_shadows`. A part of a model that its file opts out stays so.
+QL_API void ql_object_set_shadows(ql_world *world, ql_object object, bool casts, bool receives);
 
 // The object's value in QL_AOV_ID pictures, from 1 up. 0 for a stale id.
 QL_API uint32_t ql_object_number(ql_world *world, ql_object object);

@@ -80,7 +80,7 @@ ql_object ql_object_create(ql_world *world, const ql_object_desc *desc)
     ql_renderer *renderer = world->renderer;
     library *assets = &renderer->assets;
     ql_error error = {0};
-    object_source source = {NO_INDEX, NO_INDEX, NO_INDEX, desc->transform, !desc->no_shadow};
+    object_source source = {NO_INDEX, NO_INDEX, NO_INDEX, desc->transform, {!desc->no_shadow, !desc->ignores_shadows}};
     if (desc->model.id) {
         source.model = FIND(renderer, &assets->models, desc->model, "model");
     } else {
@@ -126,6 +126,13 @@ void ql_object_set_position(ql_world *world, ql_object object, ql_point position
     if (index != NO_INDEX && REQUIRE(world->renderer, is_in_world(position),
                                      "the position holds a NaN, an infinity or a place beyond 6e10 m"))
         scene_move_object(&world->contents, index, false)->position = position;
+}
+
+void ql_object_set_shadows(ql_world *world, ql_object object, bool casts, bool receives)
+{
+    uint32_t index = FIND_OBJECT(world, object);
+    if (index != NO_INDEX)
+        scene_set_shadows(&world->contents, index, (shadow_use){casts, receives});
 }
 
 uint32_t ql_object_number(ql_world *world, ql_object object)

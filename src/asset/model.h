@@ -12,12 +12,17 @@
 #include <qianli/light.h>
 #include <qianli/model.h>
 
+typedef struct shadow_use {
+    bool casts, receives;
+} shadow_use;
+
 // One placement of a mesh. Nodes that share a mesh, and EXT_mesh_gpu_instancing, give parts with the same `mesh`.
 typedef struct model_part {
     affine model_from_mesh;
     uint32_t mesh;     // Never an empty one.
     uint32_t material; // The file's index; one past its last for a primitive with none.
     uint32_t node;     // The file's index.
+    shadow_use shadows;
 } model_part;
 
 typedef struct asset_model {

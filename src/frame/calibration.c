@@ -48,7 +48,7 @@ static bool add_sheets(probe *test, ql_error *error)
     library *assets = &test->renderer->assets;
     asset_material plain = material_plain();
     object_source patch = {NO_INDEX, add_patch(assets, error), library_add_material(assets, &plain, NULL, 0, error),
-                           .casts_shadow = false};
+                           .shadows.casts = false};
 
     bool added = patch.mesh != NO_INDEX && patch.material != NO_INDEX;
     int across = (int)test->side_px / (SMALLEST_EDGE_PX * PATCH_CELLS);

@@ -1,6 +1,7 @@
 // The frame, as a page of plain calls. Features meet only here.
 #include "frame/frame.h"
 
+#include "features/contact/contact.h"
 #include "features/deferred/deferred.h"
 #include "features/film/film.h"
 #include "frame/calibration.h"
@@ -130,6 +131,10 @@ static graph_image light_surfaces(const stage *at, gbuffer surfaces, const still
     view_array views = at->prepared->views;
     lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table};
     graph_image sun_mask = draw_shadows(at, surfaces, still->number, &light.shadows);
+    const contact_job contact = {views, surfaces, &light};
+    graph_section(at->frame, "contact");
+    if (at->settings->shadows.contact)
+        contact_shade_suns(at->frame, &contact, sun_mask);
 
     if (at->prepared->has_cut) {
         // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
@@ -146,7 +151,15 @@ static graph_image light_surfaces(const stage *at, gbuffer surfaces, const still
         light.lamps = bin_lamps(at, &light.shadows, world->exposures);
     graph_section(at->frame, "shade");
     graph_buffer exposures = still->is_still ? (graph_buffer){0} : world->exposures;
-    return deferred_shade(at->frame, &(deferred_job){views, surfaces, sun_mask, &light, exposures, views.size});
+    graph_image chiefs = {0};
+    if (at->settings->shadows.contact && light.shadows.has_lamps)
+        chiefs = graph_image_create(at->frame, "chief_lamps", (gpu_bitmap_desc){GPU_R32UI, .size = views.size});
+    graph_image color =
+        deferred_shade(at->frame, &(deferred_job){views, surfaces, sun_mask, &light, exposures, views.size, chiefs});
+
+    graph_section(at->frame, "contact");
+    contact_shade_lamps(at->frame, &contact, chiefs, color, exposures);
+    return color;
 }
 
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,

@@ -4,13 +4,19 @@
 #include "shading/view.h"
 
 // A black body's colour, with a luminance of 1. The fit to its chromaticity is Krystek 1985, "An algorithm to calculate
-// correlated colour temperature", which is made for up to 15,000 K and drifts slowly beyond.
-static float3 black_body(float kelvins)
+// correlated colour temperature", which is made for up to 15,000 K. From there the locus runs nearly straight, and
+// evenly in reciprocal temperature, to Robertson 1968's point for 50,000 K.
+static float3 black_body(float wanted_k)
 {
+    float kelvins = MIN(wanted_k, 15000);
     float u = (0.860117757f + 1.54118254e-4f * kelvins + 1.28641212e-7f * kelvins * kelvins) /
               (1 + 8.42420235e-4f * kelvins + 7.08145163e-7f * kelvins * kelvins);
     float v = (0.317398726f + 4.22806245e-5f * kelvins + 4.20481691e-8f * kelvins * kelvins) /
               (1 - 2.89741816e-5f * kelvins + 1.61456053e-7f * kelvins * kelvins);
+    float beyond = (1 / kelvins - 1 / wanted_k) / (1 / 15000.0f - 1 / 50000.0f);
+    u = glm_lerp(u, 0.18133f, beyond);
+    v = glm_lerp(v, 0.26846f, beyond);
+
     float x = 1.5f * u / v; // CIE X and Z, for a Y of 1.
     float z = (4 - u - 10 * v) / (2 * v);
     float3 color = {{3.2406f * x - 1.5372f - 0.4986f * z, -0.9689f * x + 1.8758f + 0.0415f * z,
@@ -50,24 +56,28 @@ float3 light_strength(const ql_light_desc *desc)
     return glms_vec3_scale((float3){{desc->color.r, desc->color.g, desc->color.b}}, desc->intensity);
 }
 
+static float radius_within(const ql_light_desc *desc, float reach_m)
+{
+    return or_default(desc->source_radius_m, fminf(0.03f, 0.01f * fminf(reach_m, or_default(desc->range_m, INFINITY))));
+}
+
 float lamp_radius_m(const scene *world, const ql_light_desc *desc)
 {
-    float reach_m = bounds_is_empty(&world->bounds) ? INFINITY : exp2f(ceilf(log2f(2 * bounds_radius(&world->bounds))));
-    return or_default(desc->source_radius_m, fminf(0.03f, 0.01f * fminf(reach_m, or_default(desc->range_m, INFINITY))));
+    bool is_empty = bounds_is_empty(&world->bounds);
+    return radius_within(desc, is_empty ? INFINITY : exp2f(ceilf(log2f(2 * bounds_radius(&world->bounds)))));
 }
 
 static gpu_lamp lamp_row(const ql_light_desc *desc)
 {
     gpu_lamp row = {.range_m = desc->range_m,
                     .candela = light_strength(desc),
-                    .cone_offset = 1,
+                    .radius_m = radius_within(desc, INFINITY) * (desc->source_radius_m == 0 ? -1.0f : 1),
                     .direction = float3_from(desc->direction),
                     .cone_cosine = -1};
     split_position(desc->position, &row.cell, &row.offset);
     if (desc->kind == QL_LIGHT_SPOT) {
         row.cone_cosine = cosf(glm_rad(MIN(desc->outer_cone_degrees, 180)));
         row.cone_scale = 1 / MAX(cosf(glm_rad(desc->inner_cone_degrees)) - row.cone_cosine, 1e-5f);
-        row.cone_offset = -row.cone_cosine * row.cone_scale;
     }
     return row;
 }
@@ -94,6 +104,7 @@ static void switch_on(scene *world, uint32_t index, const ql_light_desc *given)
     world->casting_lamp_count += !desc->no_shadow;
     world->unranged_lamp_count += desc->range_m == 0;
     *(gpu_lamp *)table_edit(&world->lamp_table, index) = lamp_row(desc);
+    lamp_order_note(&world->sorted_lamps, index, desc->position, desc->range_m);
 }
 
 static void switch_off(scene *world, uint32_t index)
@@ -119,8 +130,12 @@ uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *erro
         return NO_INDEX;
     }
 
-    uint32_t index =
-        has_room_for(world, desc, error) ? pool_add_with_row(&world->lights, &world->lamp_table, error) : NO_INDEX;
+    uint32_t most_rows = world->lights.slots.count + (world->lights.free_slots.count == 0);
+    bool has_room =
+        has_room_for(world, desc, error) &&
+        ((table_extend(&world->lamp_table, most_rows) && lamp_order_reserve(&world->sorted_lamps, most_rows)) ||
+         fail_memory(error));
+    uint32_t index = has_room ? pool_add_with_row(&world->lights, &world->lamp_table, error) : NO_INDEX;
     if (index == NO_INDEX)
         return NO_INDEX;
 

@@ -82,6 +82,16 @@ static void remember_placement(scene *world, uint32_t index, gpu_instance *row)
     }
 }
 
+static shadow_use both_allow(shadow_use object, shadow_use part)
+{
+    return (shadow_use){object.casts && part.casts, object.receives && part.receives};
+}
+
+static uint32_t shadow_flags(shadow_use shadows)
+{
+    return (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) | (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS);
+}
+
 // Puts a new instance at the head of the object's chain.
 static bool add_instance(scene *world, uint32_t object_index, const object_source *source, uint32_t node_number,
                          const affine *world_from_mesh, ql_error *error)
@@ -104,8 +114,7 @@ static bool add_instance(scene *world, uint32_t object_index, const object_sourc
 
     const library_material *material = pool_at(&world->assets->materials, source->material);
     gpu_instance *row = table_edit(&world->instance_table, index);
-    *row = (gpu_instance){.placement.flags = material->instance_flags | INSTANCE_ALIVE |
-                                             (source->casts_shadow ? INSTANCE_CASTS_SHADOW : 0),
+    *row = (gpu_instance){.placement.flags = material->instance_flags | INSTANCE_ALIVE | shadow_flags(source->shadows),
                           .mesh = source->mesh,
                           .material = source->material,
                           .padding = material->padding,
@@ -137,7 +146,7 @@ static bool add_model(scene *world, uint32_t index, const object_source *source,
         const model_part *part = &model->asset.parts[i];
         object_source piece = {.mesh = model->meshes.items[part->mesh],
                                .material = model->materials.items[part->material],
-                               .casts_shadow = source->casts_shadow};
+                               .shadows = both_allow(source->shadows, part->shadows)};
         affine world_from_mesh = affine_multiply(world_from_model, &part->model_from_mesh);
         if (!add_instance(world, index, &piece, part->node + 1, &world_from_mesh, error))
             return false;
@@ -245,6 +254,30 @@ void scene_apply_moves(scene *world)
     }
     world->bounds_are_loose |= world->move_count > 0;
     world->move_count = 0;
+}
+
+void scene_set_shadows(scene *world, uint32_t index, shadow_use shadows)
+{
+    const scene_object *object = pool_at(&world->objects, index);
+    const model_part *parts =
+        object->model == NO_INDEX ? NULL : library_model_at(world->assets, object->model)->asset.parts;
+
+    for (uint32_t at = object->first_instance, part = 0; at != NO_INDEX; at = *next_instance(world, at), part++) {
+        const gpu_instance *row = table_row(&world->instance_table, at);
+        uint32_t wanted = shadow_flags(parts ? both_allow(shadows, parts[part].shadows) : shadows);
+        uint32_t changed = (row->placement.flags ^ wanted) & (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS);
+        if (changed == 0)
+            continue;
+
+        // Only one of the two notes finds a caster.
+        bool changes_maps = (changed & INSTANCE_CASTS_SHADOW) != 0;
+        if (changes_maps)
+            casters_note(world, row);
+        ((gpu_instance *)table_edit(&world->instance_table, at))->placement.flags ^= changed;
+        if (changes_maps)
+            casters_note(world, row);
+        world->revision += changes_maps;
+    }
 }
 
 void scene_remove_object(scene *world, uint32_t index)

@@ -11,7 +11,7 @@ void scene_init(scene *world, library *assets)
                      .lights.item_size = sizeof(scene_light),
                      .instance_table.row_size = sizeof(gpu_instance),
                      .lamp_table.row_size = sizeof(gpu_lamp),
-
+                     .sorted_lamps.places.row_size = sizeof(uint2),
                      .bounds = bounds_empty(),
                      .step = 1};
     tree_init(&world->space);
@@ -29,6 +29,7 @@ void scene_free(scene *world)
     pool_free(&world->lights);
     table_free(&world->instance_table, world->assets->device);
     table_free(&world->lamp_table, world->assets->device);
+    lamp_order_free(&world->sorted_lamps, world->assets->device);
     gpu_buffer_destroy(world->assets->device, &world->motions);
     ARRAY_FREE(world->movers);
     casters_free(&world->casters);
@@ -83,6 +84,8 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     drawn.tables.materials = table_upload(&assets->material_table, frame, uploads);
     drawn.tables.texture_table = table_upload(&assets->texture_table, frame, uploads);
     drawn.lamps = table_upload(&world->lamp_table, frame, uploads);
+    lamp_order_mend(&world->sorted_lamps);
+    drawn.lamp_order = table_upload(&world->sorted_lamps.places, frame, uploads);
     zones_upload(&world->zones, frame, uploads);
     world->step_is_drawn = true;
 

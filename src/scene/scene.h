@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/casters.h"
+#include "scene/lamp_order.h"
 #include "scene/library.h"
 #include "scene/tree.h"
 #include "scene/zones.h"
@@ -43,6 +44,7 @@ typedef struct scene {
     pool instances; // Each item is the next instance of the same object.
     pool lights;
     table instance_table, lamp_table;
+    lamp_order sorted_lamps;
     tree space;
     zone_set zones;
     ARRAY(uint32_t) suns; // The lights that are.
@@ -53,7 +55,7 @@ typedef struct scene {
     double time_s;
     uint32_t frame_count;
     caster_log casters;
-    uint64_t revision; // Changes whenever an object appears, moves or goes.
+    uint64_t revision; // Changes whenever an object appears, moves, goes, or starts or stops casting.
     ql_bounds bounds;  // Holds every object, and perhaps places where objects were.
     bool bounds_are_loose;
 
@@ -70,7 +72,7 @@ typedef struct scene {
 typedef struct scene_frame {
     const scene *source;
     gpu_scene tables;
-    gpu_address lamps;
+    gpu_address lamps, lamp_order;
     tree_frame space;
     graph_buffer uploads;
 } scene_frame;
@@ -91,7 +93,7 @@ typedef struct object_source {
     uint32_t model;          // Or NO_INDEX,
     uint32_t mesh, material; // and these.
     ql_transform transform;
-    bool casts_shadow;
+    shadow_use shadows;
 } object_source;
 
 // These two return NO_INDEX on failure.
@@ -101,6 +103,7 @@ uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *erro
 // The object's transform, for the caller to change at once. The rest of the scene follows at scene_apply_moves.
 ql_transform *scene_move_object(scene *world, uint32_t index, bool may_turn);
 void scene_apply_moves(scene *world);
+void scene_set_shadows(scene *world, uint32_t index, shadow_use shadows);
 void scene_remove_object(scene *world, uint32_t index);
 
 // A box round the object, in its own space.

@@ -25,6 +25,7 @@
 #define INSTANCE_KEEPS_ANGLES 256u
 #define INSTANCE_RESTLESS 512u // It has moved lately, so its shadow is not cached.
 #define INSTANCE_GLOWS 1024u
+#define INSTANCE_IGNORES_SHADOWS 2048u
 
 GPU_STRUCT(gpu_placement)
 {
@@ -133,7 +134,7 @@ GPU_STRUCT(gpu_lamp)
     float3 offset;
     float cone_scale;
     float3 candela; // Zero in a slot that holds no lamp.
-    float cone_offset;
+    float radius_m; // If it is negative, its size is a default, which a small world makes smaller.
     float3 direction;
     float cone_cosine; // -1 for a point light.
 };

@@ -1,14 +1,12 @@
 // Sorts instances into the tree's leaves.
 #include "scene/tree.h"
 
+#include "base/morton.h"
 #include "shading/view_shared.h"
 
 #include <string.h>
 
 enum {
-    AXIS_BITS = 19,
-    SIZE_BITS = 6,
-    OCTAVES_IN_A_SIZE = 3,
     FEWEST_SETTLED = 32, // In a frame, of the instances that moved,
     SETTLED_SHARE = 128, // and one in this many besides.
 };
@@ -38,37 +36,18 @@ void tree_free(tree *space, gpu *device)
     gpu_buffer_destroy(device, &space->boxes);
 }
 
-// Puts two zeros after each bit.
-static uint64_t spread_bits(uint64_t bits)
-{
-    bits &= (1U << AXIS_BITS) - 1;
-    bits = (bits | bits << 32U) & 0x1F00000000FFFFU;
-    bits = (bits | bits << 16U) & 0x1F0000FF0000FFU;
-    bits = (bits | bits << 8U) & 0x100F00F00F00F00FU;
-    bits = (bits | bits << 4U) & 0x10C30C30C30C30C3U;
-    return (bits | bits << 2U) & 0x1249249249249249U;
-}
-
-// What moves is kept from what stands still, so that few leaves need fitting; and large from small, so that boxes stay
-// tight. Places are then counted in the instance's own size, and wrap round, so that any scale of world is sorted.
+// What moves is kept from what stands still, so that few leaves need fitting.
 static uint64_t key_of(const gpu_instance *row, const table *meshes)
 {
     const gpu_mesh *mesh = table_row(meshes, row->mesh);
-    const int middle_size = 1 << (SIZE_BITS - 1);
-    int octave = ilogbf(CLAMP(mesh->radius * row->scale, 1e-6f, 1e12f));
-    int size = (octave + OCTAVES_IN_A_SIZE * middle_size) / OCTAVES_IN_A_SIZE;
-    double steps_per_m = ldexp(1, -OCTAVES_IN_A_SIZE * (size - middle_size));
-
     const gpu_placement *placement = &row->placement;
-    const int32_t cell[] = {placement->cell.x, placement->cell.y, placement->cell.z};
+    double centre[] = {placement->cell.x, placement->cell.y, placement->cell.z};
+    for (uint32_t axis = 0; axis < 3; axis++)
+        centre[axis] =
+            centre[axis] * CELL_M + glms_vec4_dot(placement->cell_from_mesh[axis], glms_vec4(mesh->centre, 1));
+
     bool moves = (placement->flags & (INSTANCE_RESTLESS | PROGRAM_DEFORMED)) != 0;
-    uint64_t key = ((uint64_t)moves << SIZE_BITS | (uint64_t)size) << (3U * AXIS_BITS);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        float offset = glms_vec4_dot(placement->cell_from_mesh[axis], glms_vec4(mesh->centre, 1));
-        double steps = ((double)cell[axis] * CELL_M + offset) * steps_per_m;
-        key |= spread_bits(fabs(steps) < 1e18 ? (uint64_t)(int64_t)floor(steps) : 0) << axis;
-    }
-    return key;
+    return (uint64_t)moves << MORTON_KEY_BITS | morton_key(centre, mesh->radius * row->scale);
 }
 
 static uint64_t *keys_of(const tree *space, uint32_t branch)

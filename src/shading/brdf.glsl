@@ -7,15 +7,17 @@
 #include "shading/gbuffer.glsl"
 #include "shading/lighting_shared.h"
 
-// A mirror's highlight is then about as wide as the sun, rather than a point that pixels miss.
+// No highlight is narrower than this, about the sun's width, so that a point's does not fall between a mirror's pixels.
 const float LEAST_ALPHA = 0.0025;
 
 // A surface as seen from one direction.
 struct brdf {
-    vec3 normal, toward_eye;
-    float facing; // The cosine between those two.
-    float alpha;
-    vec3 diffuse; // The share of light that each lobe gives back.
+    vec3 normal, mirrored;
+    float facing;        // The cosine between the normal and the eye.
+    float masked_facing; // The same, as ggx_masked has it.
+    float alpha;         // With no lower limit.
+    float point_sine;    // A source smaller than this lowers a highlight's peak by under half a percent.
+    vec3 diffuse;        // The share of light that each lobe gives back.
     vec3 specular;
     vec3 reflectance, grazing_reflectance; // With multiple scattering.
 };
@@ -32,12 +34,27 @@ float ggx_distribution(vec3 normal, vec3 halfway, float alpha)
     return square(alpha / (dot(tilt, tilt) + square(alpha * dot(normal, halfway)))) / PI;
 }
 
-// Masking and shadowing, over the BRDF's denominator.
-float ggx_visibility(float facing, float lit, float alpha)
+float ggx_masked(float cosine, float alpha)
 {
-    float eye_term = lit * sqrt(mix(square(facing), 1, square(alpha)));
-    float light_term = facing * sqrt(mix(square(lit), 1, square(alpha)));
-    return 0.5 / max(eye_term + light_term, 1e-9);
+    return sqrt(mix(square(cosine), 1, square(alpha)));
+}
+
+// The BRDF's denominator, over masking and shadowing.
+float ggx_obscurity(float facing, float lit, float alpha)
+{
+    return max(2 * (lit * ggx_masked(facing, alpha) + facing * ggx_masked(lit, alpha)), 1e-9);
+}
+
+// The distribution's mean over a disc of microfacet normals. All three are squares: of the sine from the normal to the
+// disc's centre, of the disc's radius, and of alpha. GGX has the form of the view factor to a parallel plane, so this
+// is the known view factor from a point to a disc off its axis. Its two forms each keep their precision on one side of
+// the rim.
+float ggx_disc_mean(float offset, float radius, float alpha)
+{
+    float outside = alpha + offset - radius;
+    float root = sqrt(square(outside) + 4 * radius * alpha);
+    float sum = root + abs(outside);
+    return (outside > 0 ? 4 * alpha : sum) / (2 * PI * root * (outside > 0 ? sum : radius));
 }
 
 float schlick_weight(float cosine)
@@ -60,9 +77,11 @@ brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
     const float least_facing = 0.01;
     brdf lobes;
     lobes.normal = normalize(point.normal + toward_eye * max(least_facing - dot(point.normal, toward_eye), 0));
-    lobes.toward_eye = toward_eye;
+    lobes.mirrored = reflect(-toward_eye, lobes.normal);
     lobes.facing = clamp(dot(lobes.normal, toward_eye), 1e-4, 1);
-    lobes.alpha = ggx_alpha(point.roughness);
+    lobes.alpha = square(point.roughness);
+    lobes.masked_facing = ggx_masked(lobes.facing, lobes.alpha);
+    lobes.point_sine = sqrt(4 * 0.005 * lobes.masked_facing) * ggx_alpha(point.roughness);
 
     vec2 texel = vec2(sqrt(lobes.facing), point.roughness) * (REFLECTANCE_TABLE_SIZE - 1) + 0.5;
     vec2 shares = sample_clamped(reflectance_table, texel / REFLECTANCE_TABLE_SIZE, 0).xy;
@@ -74,15 +93,45 @@ brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
     return lobes;
 }
 
-// Radiance toward the eye for one lux from a direction.
-vec3 brdf_respond(brdf lobes, vec3 toward_light)
+// The specular lobe's distribution, averaged over a round source. The normals that mirror the source fill an ellipse.
+// Each direction from its centre is given the disc that has the same rim there, weighted so that the whole keeps its
+// energy. So a mirror shows the source's true outline and radiance.
+//
+// `offset` is the squared sine from the normal to the halfway vector, flattened as GGX does, and `apart` the squared
+// chord from the mirror direction to the source's centre.
+float source_distribution(brdf lobes, float sine_squared, float offset, float apart)
 {
-    float lit = saturate(dot(lobes.normal, toward_light));
-    vec3 halfway = normalize_or(toward_light + lobes.toward_eye, lobes.normal);
-    vec3 fresnel = mix(lobes.reflectance, lobes.grazing_reflectance, schlick_weight(dot(halfway, toward_light)));
-    float microfacets =
-        ggx_distribution(lobes.normal, halfway, lobes.alpha) * ggx_visibility(lobes.facing, lit, lobes.alpha);
-    return (lobes.diffuse / PI + fresnel * microfacets) * lit;
+    float area = (1 - square(lobes.alpha)) / (4 * lobes.masked_facing) * sine_squared; // The ellipse's, over pi.
+    float alpha_squared = max(max(square(lobes.alpha), 1e-10), square(LEAST_ALPHA) - area);
+    float chord_squared = sine_squared * (1 + 0.25 * sine_squared * (1 + sine_squared)); // Within 2% up to 45 degrees.
+    float rim = offset * chord_squared / apart;
+    return ggx_disc_mean(offset, rim, alpha_squared) * ((rim + alpha_squared) / (area + alpha_squared));
+}
+
+// Radiance toward the eye, for one lux from a round source. `sine` is of the angle from its centre to its rim.
+vec3 brdf_respond(brdf lobes, vec3 toward_light, float sine)
+{
+    // All is taken from this difference, since a cosine has no precision left in a mirror's highlight.
+    vec3 miss = toward_light - lobes.mirrored;
+    float apart = dot(miss, miss) + 1e-20;
+    float lit = dot(lobes.normal, toward_light);
+    float halfway = max(apart + 4 * lobes.facing * lit, 1e-6); // The squared length of the two directions' sum.
+    float shortening = inversesqrt(halfway);
+    float offset =
+        (1 - square(lobes.alpha)) * max(apart - square(lit - lobes.facing), 1e-4 * apart) * square(shortening);
+
+    float alpha_squared = square(max(lobes.alpha, LEAST_ALPHA));
+    vec2 distribution = vec2(alpha_squared / PI, square(offset + alpha_squared)); // A fraction, to share a division.
+    [[dont_flatten]] if (sine >= min(lobes.point_sine, lit))
+    {
+        distribution = vec2(source_distribution(lobes, square(sine), offset, apart), 1);
+        if (lit < sine) // A source that is partly below the horizon fades along a parabola.
+            lit = square(max(lit + sine, 0)) / max(4 * sine, 1e-9);
+    }
+
+    float microfacets = distribution.x * lit / (distribution.y * ggx_obscurity(lobes.facing, lit, lobes.alpha));
+    float grazing = microfacets * schlick_weight(halfway * shortening / 2);
+    return lobes.diffuse / PI * lit + lobes.reflectance * (microfacets - grazing) + lobes.grazing_reflectance * grazing;
 }
 
 #endif

@@ -2,8 +2,8 @@
 //
 //     normals.x    shading normal 12 + 12, roughness 8
 //     normals.y    face normal 16 + 16; or, on a surface that glows, emission 9 + 9 + 8 with an exponent of 6
-//     material.x   albedo 8 + 8 + 8, occlusion 8
-//     material.y   reflectance 8 + 8 + 8, grazing reflectance 4, shading model 2, flags 2
+//     material.x   albedo 8 + 8 + 8, occlusion 7, ignores shadows 1
+//     material.y   reflectance 8 + 8 + 8, grazing reflectance 4, shading model 2, role 2
 //
 // Colours are stored as their square roots, which spends the bits where the eye needs them and holds 4% exactly.
 #ifndef SHADING_GBUFFER_GLSL
@@ -12,9 +12,15 @@
 #include "shading/common.glsl"
 
 const uint MODEL_STANDARD = 0;
-const uint FLAG_GLOWS = 1u << 30;
+const uint IGNORES_SHADOWS_BIT = 1u << 31;
 const int EMISSION_EXPONENT_BIAS = 24;
 const vec3 EMISSION_STEPS = vec3(511, 511, 255);
+
+// What a surface is to the shadows that are traced through the picture.
+const uint ROLE_CASTS = 0;
+const uint ROLE_MAY_BE_SHADE = 1; // It casts, but its material glows elsewhere, as a lantern's does.
+const uint ROLE_CASTS_NONE = 2;
+const uint ROLE_GLOWS = 3; // It casts none, since it has no face normal to go by.
 
 struct surface {
     vec3 albedo;      // The share of what the specular layer lets through that is scattered back.
@@ -26,6 +32,8 @@ struct surface {
     vec3 normal;
     vec3 face_normal;
     uint model;
+    uint role;
+    bool receives_shadow;
 };
 
 uint pack_emission(vec3 emission)
@@ -48,25 +56,28 @@ void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
     normals.x = normal.x | normal.y << 12 | uint(saturate(point.roughness) * 255 + 0.5) << 24;
     normals.y = glows ? pack_emission(point.emission) : packSnorm2x16(octahedral_from_direction(point.face_normal));
 
-    material.x = packUnorm4x8(vec4(sqrt(max(point.albedo, 0)), point.occlusion));
+    material.x = packUnorm4x8(vec4(sqrt(max(point.albedo, 0)), 0)) | uint(saturate(point.occlusion) * 127 + 0.5) << 24 |
+                 (point.receives_shadow ? 0 : IGNORES_SHADOWS_BIT);
     material.y = packUnorm4x8(vec4(sqrt(max(point.reflectance, 0)), 0)) |
                  uint(saturate(point.grazing_reflectance) * 15 + 0.5) << 24 | point.model << 28 |
-                 (glows ? FLAG_GLOWS : 0);
+                 (glows ? ROLE_GLOWS : point.role) << 30;
 }
 
 surface gbuffer_unpack(uvec2 normals, uvec2 material)
 {
     surface point;
-    bool glows = (material.y & FLAG_GLOWS) != 0;
+    point.role = material.y >> 30;
+    point.receives_shadow = (material.x & IGNORES_SHADOWS_BIT) == 0;
+    bool glows = point.role == ROLE_GLOWS;
     point.normal = direction_from_octahedral(vec2(normals.x & 4095, normals.x >> 12 & 4095) / 2047 - 1);
     point.roughness = (normals.x >> 24) / 255.0;
     point.face_normal = glows ? point.normal : direction_from_octahedral(unpackSnorm2x16(normals.y));
     point.emission = glows ? unpack_emission(normals.y) : vec3(0);
 
-    vec4 albedo = unpackUnorm4x8(material.x);
+    vec3 albedo = unpackUnorm4x8(material.x).rgb;
     vec3 reflectance = unpackUnorm4x8(material.y).rgb;
-    point.albedo = albedo.rgb * albedo.rgb;
-    point.occlusion = albedo.a;
+    point.albedo = albedo * albedo;
+    point.occlusion = (material.x >> 24 & 127) / 127.0;
     point.reflectance = reflectance * reflectance;
     point.grazing_reflectance = (material.y >> 24 & 15) / 15.0;
     point.model = material.y >> 28 & 3;

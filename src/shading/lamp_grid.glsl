@@ -9,22 +9,22 @@ gpu_seen_lamp_pointer grid_lamps(gpu_lamp_grid grid, uint view_index)
     return SKIP(gpu_seen_lamp, grid.lamps, view_index * grid.mask_words * 32);
 }
 
-uint_pointer grid_tile(gpu_lamp_grid grid, uint view_index, uvec2 tile)
+uint grid_slice(gpu_lamp_grid grid, vec2 slicing, float distance_m)
 {
-    uint index = (view_index * grid.tile_count.y + tile.y) * grid.tile_count.x + tile.x;
-    return SKIP(uint, grid.tiles, index * (grid.summary_words + grid.mask_words));
+    return uint(clamp(log2(max(distance_m, 1e-20)) * slicing.x + slicing.y, 0, grid.size.z - 1));
 }
 
-uint_pointer grid_strip(gpu_lamp_grid grid, uint view_index, uint strip)
+// The three strips that cross at a cell: its column, its row and its slice.
+uvec3 grid_strips(gpu_lamp_grid grid, uint view_index, uvec3 cell)
 {
-    return SKIP(uint, grid.strips,
-                (view_index * (LAMP_SLICES + grid.tile_count.x + grid.tile_count.y) + strip) * grid.mask_words);
+    return view_index * (grid.size.x + grid.size.y + grid.size.z) + cell +
+           uvec3(0, grid.size.x, grid.size.x + grid.size.y);
 }
 
-uint grid_slice(gpu_lamp_grid grid, uint view_index, float distance_m)
+// The bits that one word of three strips has in common.
+uint grid_common_bits(uint_pointer words, uvec3 places)
 {
-    vec2 slicing = grid.slicing.at[view_index].xy;
-    return uint(clamp(log2(max(distance_m, 1e-20)) * slicing.x + slicing.y, 0, LAMP_SLICES - 1));
+    return words.at[places.x] & words.at[places.y] & words.at[places.z];
 }
 
 #endif

@@ -20,15 +20,15 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
     graph_sample(pass, light->sky.ambient);
 
     graph_read_buffer(pass, light->lamps.lamps);
-    graph_read_buffer(pass, light->lamps.tiles);
-    graph_read_buffer(pass, light->lamps.strips);
+    graph_read_buffer(pass, light->lamps.views);
+    graph_read_buffer(pass, light->lamps.masks);
+    graph_read_buffer(pass, light->lamps.indices);
 
     gpu_lighting bound = {.sky = light->sky.sky,
                           .grid = light->lamps.grid,
                           .suns = graph_constants(frame, light->suns->suns, light->suns->count * sizeof(gpu_sun)),
                           .shadows = shadows_bind(pass, &light->shadows),
                           .sun_count = light->suns->count,
-
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);
 }

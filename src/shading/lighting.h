@@ -32,7 +32,7 @@ gpu_shadows shadows_bind(graph_pass *pass, const shadow_set *set);
 
 typedef struct lamp_grid {
     gpu_lamp_grid grid;
-    graph_buffer lamps, tiles, strips;
+    graph_buffer views, lamps, masks, indices;
 } lamp_grid;
 
 typedef struct lighting {

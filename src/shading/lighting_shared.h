@@ -18,11 +18,13 @@ GPU_STRUCT(gpu_sky)
     uint kind;
     float3 toward_sun;
     gpu_texture backdrop; // The panorama, or the physical sky's table.
-    float3 sun_radiance;  // Of its disc.
+    float3 sun_lux;       // From its disc.
     gpu_texture reflections;
     float2 turn; // Cosine and sine of a panorama's rotation.
     gpu_texture ambient;
     float backdrop_texels_per_radian;
+    float sun_radius; // In radians.
+    uint unused;
 };
 
 #define CASCADE_COUNT 4u
@@ -95,36 +97,43 @@ GPU_STRUCT(gpu_shadows)
     float noise_turns; // Changes from one sample of a picture to the next.
 };
 
-// A point or spot light that a view can see, in its eye space.
+// A point or spot light that a view can see, in its eye space. Most pixels need only the first 16 or 32 bytes.
 GPU_STRUCT(gpu_seen_lamp)
 {
     float3 position;
-    float inverse_range_squared;
+    float inverse_range_squared; // Negated for a spot.
     float3 candela;
-    float cone_scale; // The cone's fade is the cosine to the axis times this, plus the offset.
-    float3 direction;
-    float cone_offset;
-    float4 view_sphere; // Round all that it lights, in view space.
-    uint shadow;        // Among its view's, or NO_SHADOW.
-    uint unused[3];
+    float radius_m;
+    float4 cone; // A spot's fade is the dot product of this with the direction to it, and 1.
+    uint3 spans; // The columns, rows and slices that it reaches: 16 bits for the first, and 16 for the last.
+    uint shadow; // Among its view's, or NO_SHADOW.
 };
 GPU_POINTER_TYPE(gpu_seen_lamp, 16);
 
 #define LAMP_TILE_PX 16u
-#define LAMP_SLICES 64u
 
-// Each view's seen lamps, in the world's order, and bit masks over them. A tile has `summary_words` words that say
-// which of its mask's words are not zero, then that mask. Strips are the depth slices, then the tiles' columns and
-// rows.
+GPU_STRUCT(gpu_lamp_view)
+{
+    float2 slicing; // Slice = log2(distance) * x + y.
+    uint seen_count;
+    uint unused;
+};
+GPU_POINTER_TYPE(gpu_lamp_view, 16);
+
+// A view is cut into strips: columns and rows of tiles, and slices of depth. Each strip has a bit mask of the seen
+// lamps that reach it, and a point's lamps are those in all three of its strips.
+//
+// A strip's index has a bit for each word of its mask that is not zero; no other word is written. It starts with
+// `top_words` words that have a bit for each of its own later words, in the same way.
 GPU_STRUCT(gpu_lamp_grid)
 {
+    GPU_POINTER(gpu_lamp_view) views;
     GPU_POINTER(gpu_seen_lamp) lamps; // 32 * mask_words for each view.
-    GPU_POINTER(uint) tiles;
-    GPU_POINTER(uint) strips;
-    GPU_POINTER(float4) slicing; // For each view, slice = log2(distance) * x + y.
-    uint2 tile_count;
+    GPU_POINTER(uint) masks;
+    GPU_POINTER(uint) indices;
+    uint3 size;
     uint mask_words; // 0 if there are no lamps.
-    uint summary_words;
+    uint index_words, top_words;
 };
 
 GPU_STRUCT(gpu_lighting)

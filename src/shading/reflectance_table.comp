@@ -34,7 +34,7 @@ void main()
     for (uint i = 0; i < SAMPLES; i++) {
         vec3 halfway = sample_visible_normal(hammersley(i, SAMPLES), toward_eye, alpha);
         float lit = max(reflect(-toward_eye, halfway).z, 0);
-        float weight = 4 * facing * lit * ggx_visibility(facing, lit, alpha) / eye_masking;
+        float weight = 4 * facing * lit / (ggx_obscurity(facing, lit, alpha) * eye_masking);
         float grazing = schlick_weight(dot(toward_eye, halfway));
         shares += weight * vec2(1 - grazing, grazing);
     }

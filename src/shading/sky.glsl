@@ -42,12 +42,13 @@ vec3 sky_seen(gpu_sky sky, vec3 direction, float pixel_radians)
         return sky.scale;
 
     // A sun smaller than a pixel is spread over one, so that it keeps its light.
-    float radius = max(SUN_RADIUS_RADIANS, pixel_radians);
-    float disc = saturate((radius - distance(direction, sky.toward_sun)) / pixel_radians + 0.5);
+    float chord = max(2 * sin(sky.sun_radius / 2), min(pixel_radians, 1));
+    float disc = saturate((chord - distance(direction, sky.toward_sun)) / pixel_radians + 0.5);
     if (sky.kind == SKY_IS_PHYSICAL && direction.y < 0)
         disc = 0;
-    return sky_backdrop_texel(sky, direction, pixel_radians) * sky.scale +
-           sky.sun_radiance * disc * square(SUN_RADIUS_RADIANS / radius);
+
+    float sine_squared = square(chord) * (1 - square(chord) / 4);
+    return sky_backdrop_texel(sky, direction, pixel_radians) * sky.scale + sky.sun_lux * disc / (PI * sine_squared);
 }
 
 // The radiance of a white matt surface.

@@ -23,6 +23,15 @@ static double lux_on_floor(const ql_light_desc *light, vector point)
     return lux;
 }
 
+static double floor_error(const shot *picture, uint32_t pixel, const ql_light_desc *lights, uint32_t count, double sky)
+{
+    vector point = floor_at(picture, pixel);
+    double lux = M_PI * sky;
+    for (uint32_t i = 0; i < count; i++)
+        lux += lux_on_floor(&lights[i], point);
+    return value_at(picture, pixel, 1) / (albedo * lux / M_PI) - 1;
+}
+
 static void expect_floor_follows_formula(const ql_light_desc *lights, uint32_t count, double sky)
 {
     set("sky.color", "%g,%g,%g", sky, sky, sky);
@@ -34,13 +43,8 @@ static void expect_floor_follows_formula(const ql_light_desc *lights, uint32_t c
     for (size_t v = 0; v < COUNT_OF(views); v++) {
         shot picture = shoot(views[v], QL_AOV_RADIANCE);
         double worst = 0;
-        for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++) {
-            vector point = floor_at(&picture, pixel);
-            double lux = M_PI * sky;
-            for (uint32_t i = 0; i < count; i++)
-                lux += lux_on_floor(&lights[i], point);
-            worst = worse(worst, value_at(&picture, pixel, 1) / (albedo * lux / M_PI) - 1);
-        }
+        for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++)
+            worst = worse(worst, floor_error(&picture, pixel, lights, count, sky));
         expect_at_most("relative error", worst, 0.02);
     }
 }
@@ -81,6 +85,66 @@ TEST(lights_too_faint_to_see_alone_add_up)
 TEST(lights_by_the_thousand_in_one_tile)
 {
     expect_floor_follows_formula(scatter_lamps(5000, 0.2, 3), 5000, 100);
+}
+
+// More than a view has room for at first, and than one word of a strip's index covers.
+TEST(lights_by_the_hundred_thousand_in_view)
+{
+    enum {
+        COUNT = 140000
+    };
+    set("sky.color", "20,20,20");
+    add_floor(lambert(albedo), (vector){0}, 500);
+    ql_light_desc *lamps = scatter_lamps(COUNT, 400, 3);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        lamps[i].no_shadow = true;
+        ql_light_create(world, &lamps[i]);
+    }
+
+    ql_view *view = add_view(80, 48, (vector){0, 500, 900}, (vector){0});
+    shot picture = shoot(view, QL_AOV_RADIANCE);
+    double worst = 0;
+    for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel += 7) {
+        vector point = floor_at(&picture, pixel);
+        if (ray_at(&picture, pixel).direction.y < 0 && fmax(fabs(point.x), fabs(point.z)) < 450)
+            worst = worse(worst, floor_error(&picture, pixel, lamps, COUNT, 20));
+    }
+    expect_at_most("relative error", worst, 0.02);
+
+    shot again = shoot(view, QL_AOV_RADIANCE);
+    expect_at_most("difference between two runs", largest_difference(&picture, &again), 0);
+}
+
+// A few stray, and stay where they were sorted; then so many that they are sorted again; then some go, and others come.
+TEST(lights_stay_whole_as_they_are_sorted_again)
+{
+    enum {
+        COUNT = 2000
+    };
+    set("sky.color", "20,20,20");
+    set("shadows.enabled", "false");
+    add_floor(lambert(albedo), (vector){0}, 100);
+    ql_view *view = add_plan_view(50, 44, 10);
+    ql_light_desc *lamps = scatter_lamps(COUNT, 20, 1.5f);
+    ql_light ids[COUNT] = {0};
+
+    const uint32_t strides[] = {1, 100, 5, 3};
+    for (size_t round = 0; round < COUNT_OF(strides); round++) {
+        for (uint32_t i = 0; i < COUNT; i += strides[round]) {
+            lamps[i] = *scatter_lamps(1, 20, round == 2 ? 0.9f : 2);
+            if (round % 3 == 0) {
+                ql_light_destroy(world, ids[i]);
+                ids[i] = ql_light_create(world, &lamps[i]);
+            }
+            ql_light_update(world, ids[i], &lamps[i]);
+        }
+
+        shot picture = shoot(view, QL_AOV_RADIANCE);
+        double worst = 0;
+        for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++)
+            worst = worse(worst, floor_error(&picture, pixel, lamps, COUNT, 20));
+        expect_at_most("relative error", worst, 0.02);
+    }
 }
 
 TEST(lights_in_spot_cones)

@@ -30,7 +30,7 @@ ql_material lambert(float albedo)
     return make_material((ql_material_desc){.base_color = {albedo, albedo, albedo, 1}, .specular = QL_NONE});
 }
 
-ql_mesh make_grid(uint32_t cells, vector (*warp)(vector))
+static ql_mesh make_sheet(uint32_t cells, vector (*warp)(vector), bool is_round)
 {
     uint32_t side = cells + 1;
     uint32_t vertex_count = side * side;
@@ -46,7 +46,7 @@ ql_mesh make_grid(uint32_t cells, vector (*warp)(vector))
         uvs[i] = (ql_vec2){(float)column / (float)cells, (float)row / (float)cells};
         vector point = {2 * uvs[i].x - 1, 0, 2 * uvs[i].y - 1};
         positions[i] = narrowed(warp ? warp(point) : point);
-        normals[i] = (ql_vec3){0, 1, 0};
+        normals[i] = is_round ? positions[i] : (ql_vec3){0, 1, 0};
 
         const uint32_t corners[] = {0, side, 1, 1, side, side + 1};
         for (size_t corner = 0; column < cells && row < cells && corner < COUNT_OF(corners); corner++)
@@ -54,6 +54,22 @@ ql_mesh make_grid(uint32_t cells, vector (*warp)(vector))
     }
     return make_mesh(
         (ql_mesh_desc){vertex_count, positions, normals, .uvs = uvs, .index_count = index_count, .indices = indices});
+}
+
+ql_mesh make_grid(uint32_t cells, vector (*warp)(vector))
+{
+    return make_sheet(cells, warp, false);
+}
+
+static vector onto_sphere(vector point)
+{
+    double ring = cos(point.z * M_PI / 2);
+    return (vector){ring * sin(point.x * M_PI), -sin(point.z * M_PI / 2), ring * cos(point.x * M_PI)};
+}
+
+ql_mesh make_sphere(uint32_t cells)
+{
+    return make_sheet(cells, onto_sphere, true);
 }
 
 ql_texture make_checker_mask(void)

@@ -13,6 +13,9 @@ ql_material lambert(float albedo);
 // A square from -1 to 1 in x and z that faces +Y, with UV 0, 0 at its least corner. `warp` may move its vertices.
 ql_mesh make_grid(uint32_t cells, vector (*warp)(vector));
 
+// Of radius 1, with smooth normals.
+ql_mesh make_sphere(uint32_t cells);
+
 // A cut-out of 4 x 4 squares for a grid, and whether it is solid at a point of that grid.
 ql_texture make_checker_mask(void);
 bool checker_is_solid(vector point);

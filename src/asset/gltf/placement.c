@@ -1,6 +1,7 @@
 // Places a node's mesh, with EXT_mesh_gpu_instancing; its light, of KHR_lights_punctual; and its camera.
 #include "asset/gltf/scene.h"
 
+#include "asset/gltf/extras.h"
 #include "asset/gltf/primitive.h"
 
 #include <string.h>
@@ -77,6 +78,9 @@ void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *mod
         return;
     }
 
+    gltf_extras extras = gltf_open_extras(reader, node, gltf_item(&reader->meshes, index));
+    shadow_use shadows = {gltf_extra_switch(&extras, "qianli_cast_shadow"),
+                          gltf_extra_switch(&extras, "qianli_receive_shadow")};
     for (uint32_t i = 0; i < instances.count && gltf_ok(reader); i++) {
         affine model_from_mesh = *model_from_node;
         if (instances.attributes) {
@@ -85,8 +89,8 @@ void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *mod
             gltf_check_transform(reader, instances.attributes, &model_from_mesh);
         }
         for (uint32_t piece = 0; piece < mesh->piece_count && !is_collapsed(&model_from_mesh); piece++)
-            reader->parts.items[reader->parts.count++] =
-                (model_part){model_from_mesh, mesh->pieces[piece].primitive, mesh->pieces[piece].material, node_index};
+            reader->parts.items[reader->parts.count++] = (model_part){
+                model_from_mesh, mesh->pieces[piece].primitive, mesh->pieces[piece].material, node_index, shadows};
     }
 }
 
@@ -121,6 +125,19 @@ static void read_light_kind(gltf_reader *reader, const json_t *object, ql_light_
     }
 }
 
+static void read_light_extras(gltf_reader *reader, const json_t *node, const json_t *object, ql_light_desc *light)
+{
+    gltf_extras extras = gltf_open_extras(reader, node, object);
+    gltf_check_extras(&extras, object);
+    light->no_shadow = !gltf_extra_switch(&extras, "qianli_cast_shadow");
+    light->source_radius_m = gltf_extra_size(&extras, "qianli_radius_m", 1e9f);
+    light->source_radius_degrees = gltf_extra_size(&extras, "qianli_radius_degrees", 45);
+    if (light->kind == QL_LIGHT_SUN && light->source_radius_m != 0)
+        gltf_refuse_extras(&extras, "is a directional light, so it takes qianli_radius_degrees, not qianli_radius_m");
+    if (light->kind != QL_LIGHT_SUN && light->source_radius_degrees != 0)
+        gltf_refuse_extras(&extras, "is a point or spot light, so it takes qianli_radius_m, not qianli_radius_degrees");
+}
+
 void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *model_from_node)
 {
     const json_t *extension = gltf_extension(reader, node, "KHR_lights_punctual");
@@ -136,6 +153,7 @@ void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *mod
                            .color = {fmaxf(color.x, 0), fmaxf(color.y, 0), fmaxf(color.z, 0)},
                            .intensity = gltf_number(reader, object, "intensity", 1)};
     read_light_kind(reader, object, &light);
+    read_light_extras(reader, node, object, &light);
 
     bool shut = light.kind == QL_LIGHT_SPOT && light.outer_cone_degrees == 0;
     if (light.intensity > 0 && glms_vec3_max(color) > 0 && !shut && !ARRAY_PUSH(reader->placed_lights, light))

@@ -2,19 +2,11 @@
 #include "asset/gltf/scene.h"
 
 #include "asset/gltf/accessor.h"
-
-#include <string.h>
-#include <strings.h>
+#include "asset/gltf/extras.h"
 
 enum {
     CORNERS = 8
 };
-
-typedef struct marker {
-    gltf_reader *reader;
-    const json_t *node, *mesh;
-    const char *name;
-} marker;
 
 // A mesh's bounds, and its distinct vertices until there are too many for a box.
 typedef struct outline {
@@ -22,59 +14,6 @@ typedef struct outline {
     float3 corners[CORNERS + 1];
     uint32_t corner_count;
 } outline;
-
-static bool refuse(const marker *mark, const char *fault)
-{
-    return GLTF_MALFORMED(mark->reader, AT(mark->node, NULL), "\"%.100s\" %s", mark->name, fault);
-}
-
-// People type these by hand, so case and surrounding spaces do not count.
-static bool is_word(const char *text, const char *word)
-{
-    if (!text)
-        return false;
-
-    text += strspn(text, " \t");
-    size_t length = strlen(word);
-    return strncasecmp(text, word, length) == 0 && text[length + strspn(text + length, " \t")] == '\0';
-}
-
-static const json_t *find_extra(const marker *mark, const char *wanted)
-{
-    const json_t *owners[] = {mark->node, mark->mesh};
-    for (size_t i = 0; i < COUNT_OF(owners); i++) {
-        json_t *extras = json_object_get(owners[i], "extras");
-        for (void *at = json_object_iter(extras); at; at = json_object_iter_next(extras, at))
-            if (is_word(json_object_iter_key(at), wanted))
-                return json_object_iter_value(at);
-    }
-    return NULL;
-}
-
-static void warn_of_unknown_extras(const marker *mark)
-{
-    json_t *extras = json_object_get(mark->node, "extras");
-    for (void *at = json_object_iter(extras); at; at = json_object_iter_next(extras, at)) {
-        const char *key = json_object_iter_key(at);
-        if (strncasecmp(key, "qianli", strlen("qianli")) == 0 && !is_word(key, "qianli") &&
-            !is_word(key, "qianli_open"))
-            gltf_warn(
-                mark->reader, AT(mark->node, NULL),
-                "\"%.100s\" has the extra \"%.100s\", which is ignored; the known ones are qianli and qianli_open",
-                mark->name, key);
-    }
-}
-
-// A custom property is a number until its type is changed, so 1 and 0 are taken too, and text.
-static bool read_open(const marker *mark, const json_t *value)
-{
-    const char *text = json_string_value(value);
-    double number = json_is_number(value) ? json_number_value(value) : -1;
-    if (json_is_false(value) || number == 0 || is_word(text, "false") || is_word(text, "0"))
-        return false;
-    return !value || json_is_true(value) || number == 1 || is_word(text, "true") || is_word(text, "1") ||
-           refuse(mark, "has a qianli_open that is not true or false");
-}
 
 static void add_vertex(outline *shape, float3 vertex)
 {
@@ -87,7 +26,7 @@ static void add_vertex(outline *shape, float3 vertex)
         shape->corners[shape->corner_count++] = vertex;
 }
 
-static void add_primitive(const marker *mark, const json_t *primitive, outline *shape)
+static void add_primitive(const gltf_extras *mark, const json_t *primitive, outline *shape)
 {
     gltf_reader *reader = mark->reader;
     const json_t *attributes = gltf_object(reader, primitive, "attributes");
@@ -106,7 +45,7 @@ static void add_primitive(const marker *mark, const json_t *primitive, outline *
         if (isfinite(vertex.x + vertex.y + vertex.z))
             add_vertex(shape, vertex);
         else
-            refuse(mark, "has a mesh with an index out of range, or a position that is not finite");
+            gltf_refuse_extras(mark, "has a mesh with an index out of range, or a position that is not finite");
     }
 }
 
@@ -144,22 +83,23 @@ static bool fit_box(const outline *shape, affine *box)
 }
 
 // A portal may be larger than its opening, so any mesh's bounds will do. A cell must be no larger than its room.
-static affine read_shape(const marker *mark, bool is_portal)
+static affine read_shape(const gltf_extras *mark, bool is_portal)
 {
     affine node_from_cube = affine_identity();
-    if (!mark->mesh)
+    if (!mark->held)
         return node_from_cube;
 
     outline shape = {.min = {{INFINITY, INFINITY, INFINITY}}, .max = {{-INFINITY, -INFINITY, -INFINITY}}};
-    gltf_list primitives = gltf_read_list(mark->reader, mark->mesh, "primitives");
+    gltf_list primitives = gltf_read_list(mark->reader, mark->held, "primitives");
     for (uint32_t i = 0; i < primitives.count; i++)
         add_primitive(mark, gltf_item(&primitives, i), &shape);
     if (shape.corner_count < 3)
-        refuse(mark, "has a mesh with no area");
+        gltf_refuse_extras(mark, "has a mesh with no area");
     if (!gltf_ok(mark->reader) || fit_box(&shape, &node_from_cube))
         return node_from_cube;
     if (!is_portal)
-        refuse(mark, "is a cell, so its mesh must be a box of 8 corners; overlap several for another shape");
+        gltf_refuse_extras(mark,
+                           "is a cell, so its mesh must be a box of 8 corners; overlap several for another shape");
 
     float3 centre = glms_vec3_center(shape.min, shape.max);
     float3 half = glms_vec3_sub(shape.max, centre);
@@ -177,38 +117,38 @@ static void make_z_thinnest(mat3s *axes)
     }
 }
 
-static bool read_zone(const marker *mark, const json_t *kind, const affine *model_from_node, zone_source *zone)
+static bool read_zone(const gltf_extras *mark, const json_t *kind, const affine *model_from_node, zone_source *zone)
 {
     const char *word = json_string_value(kind);
-    const json_t *open = find_extra(mark, "qianli_open");
-    zone->is_portal = is_word(word, "portal");
+    const json_t *open = gltf_find_extra(mark, "qianli_open");
+    zone->is_portal = gltf_is_word(word, "portal");
     if (!zone->is_portal && open)
-        return refuse(mark, "has the extra qianli_open, but its qianli is not \"portal\"");
-    if (!zone->is_portal && !is_word(word, "cell"))
-        return refuse(mark, "has the extra qianli, which must be the text \"cell\" or \"portal\"");
+        return gltf_refuse_extras(mark, "has the extra qianli_open, but its qianli is not \"portal\"");
+    if (!zone->is_portal && !gltf_is_word(word, "cell"))
+        return gltf_refuse_extras(mark, "has the extra qianli, which must be the text \"cell\" or \"portal\"");
     if (gltf_extension(mark->reader, mark->node, "EXT_mesh_gpu_instancing"))
-        return refuse(mark, "is a cell or portal, so it cannot use EXT_mesh_gpu_instancing");
+        return gltf_refuse_extras(mark, "is a cell or portal, so it cannot use EXT_mesh_gpu_instancing");
 
-    zone->is_open = zone->is_portal && read_open(mark, open);
+    zone->is_open = zone->is_portal && gltf_extra_switch(mark, "qianli_open");
     affine node_from_cube = read_shape(mark, zone->is_portal);
     zone->parent_from_cube = affine_multiply(model_from_node, &node_from_cube);
     mat3s *axes = &zone->parent_from_cube.linear;
     make_z_thinnest(axes);
     if (zone->is_portal && glms_vec3_norm2(glms_vec3_cross(axes->col[0], axes->col[1])) == 0)
-        return refuse(mark, "is a portal with no area");
+        return gltf_refuse_extras(mark, "is a portal with no area");
     if (!zone->is_portal && glms_mat3_det(*axes) == 0)
-        return refuse(mark, "is a cell with no volume");
+        return gltf_refuse_extras(mark, "is a cell with no volume");
     return gltf_check_transform(mark->reader, mark->node, &zone->parent_from_cube) && gltf_ok(mark->reader);
 }
 
 bool gltf_place_zone(gltf_reader *reader, const json_t *node, const affine *model_from_node)
 {
-    const json_t *name = json_object_get(node, "name");
-    marker mark = {reader, node, gltf_item(&reader->meshes, gltf_index(reader, node, "mesh", &reader->meshes)),
-                   json_is_string(name) ? json_string_value(name) : ""};
-    warn_of_unknown_extras(&mark);
-    const json_t *kind = find_extra(&mark, "qianli");
-    if (!kind && !find_extra(&mark, "qianli_open"))
+    gltf_extras mark =
+        gltf_open_extras(reader, node, gltf_item(&reader->meshes, gltf_index(reader, node, "mesh", &reader->meshes)));
+    gltf_check_extras(&mark, node);
+    gltf_check_extras(&mark, mark.held);
+    const json_t *kind = gltf_find_extra(&mark, "qianli");
+    if (!kind && !gltf_find_extra(&mark, "qianli_open"))
         return false;
 
     zone_source zone = {.name = gltf_keep_text(reader, mark.name)};

@@ -12,16 +12,16 @@ graph_image deferred_shade(graph *frame, const deferred_job *job)
     graph_image color =
         graph_image_create(frame, "color", (gpu_bitmap_desc){is_exposed ? GPU_RGBA16F : GPU_RGBA32F, .size = size});
 
-    graph_pass *pass = graph_compute_variant(
-        frame, &shader_shade,
-        job->light->shadows.has_lamps ? SHADE_LAMP_SHADOWS | job->light->shadows.shadows.method << SHADE_FILTER_SHIFT
-                                      : 0);
+    uint32_t variant = job->chiefs.resource ? SHADE_CHIEFS : 0;
+    if (job->light->shadows.has_lamps)
+        variant |= SHADE_LAMP_SHADOWS | job->light->shadows.shadows.method << SHADE_FILTER_SHIFT;
+    graph_pass *pass = graph_compute_variant(frame, &shader_shade, variant);
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(
         pass, size, shade_params, .views = job->views.views, .lighting = lighting_bind(frame, pass, job->light),
         .depth = graph_sample(pass, job->surfaces.depth), .normals = graph_sample(pass, job->surfaces.normals),
         .material = graph_sample(pass, job->surfaces.material), .sun_mask = graph_sample(pass, job->sun_mask),
-        .result = graph_write(pass, color), .size = {size.x, size.y},
+        .result = graph_write(pass, color), .chiefs = graph_write(pass, job->chiefs), .size = {size.x, size.y},
         .stride_px = {{(float)job->views.size.x / (float)size.x, (float)job->views.size.y / (float)size.y}},
         .is_exposed = is_exposed);
     return color;

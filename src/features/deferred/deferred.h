@@ -13,6 +13,7 @@ typedef struct deferred_job {
     const lighting *light;
     graph_buffer exposures; // With these, the result is pre-exposed half floats; with none, cd/m² in whole floats.
     uint3 size;             // Less than the views' own shades only an even grid of their pixels.
+    graph_image chiefs;     // Unless it is none, gets each pixel's chief lamp, as shading/chief_lamp.glsl has it.
 } deferred_job;
 
 graph_image deferred_shade(graph *frame, const deferred_job *job);

@@ -5,7 +5,9 @@
 #include "shading/lighting_shared.h"
 #include "shading/view_shared.h"
 
-#define SHADE_LAMP_SHADOWS 1u // A variant.
+// Bits of the variant.
+#define SHADE_LAMP_SHADOWS 1u
+#define SHADE_CHIEFS 2u
 
 #define SHADE_FILTER_SHIFT 8u // From this bit, the variant holds the filter of lamps' shadows.
 
@@ -18,9 +20,11 @@ GPU_STRUCT(shade_params)
     gpu_texture material;
     gpu_texture sun_mask;
     gpu_image result;
+    gpu_image chiefs;
     uint2 size;
     float2 stride_px;
     uint is_exposed;
+    uint unused;
 };
 
 #endif

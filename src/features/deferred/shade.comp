@@ -16,8 +16,9 @@ float metering_factor(surface point, vec3 radiance)
     return mix(sqrt(MID_GREY / reflected), 1, luminance(point.emission) / max(luminance(radiance), 1e-30));
 }
 
-vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
+vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel, out uint chief)
 {
+    chief = 0;
     ray sight = view_ray(view, vec2(pixel.xy) + 0.5);
     vec3 direction = normalize(sight.direction);
     float depth = texelFetch(textures[params.depth], pixel, 0).x;
@@ -27,10 +28,11 @@ vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel)
     surface point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
                                    texelFetch(uint_textures[params.material], pixel, 0).xy);
     float distance_m = distance_from_depth(view, depth);
-    vec4 sun_shares = light.shadows.cascades_per_view > 0 ? texelFetch(textures[params.sun_mask], pixel, 0) : vec4(1);
+    bool has_sun_mask = light.shadows.cascades_per_view > 0 && point.receives_shadow;
+    vec4 sun_shares = has_sun_mask ? texelFetch(textures[params.sun_mask], pixel, 0) : vec4(1);
     lit_place place =
         lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z, sun_shares);
-    vec3 radiance = light_surface(light, point, place, (variant & SHADE_LAMP_SHADOWS) != 0);
+    vec3 radiance = light_surface(light, point, place, (variant & SHADE_LAMP_SHADOWS) != 0, chief);
     return vec4(radiance, metering_factor(point, radiance));
 }
 
@@ -45,7 +47,10 @@ void main()
     if (any(greaterThanEqual(texel, params.size)))
         return;
 
-    vec4 color = shade_pixel(view, light, ivec3((vec2(texel) + 0.5) * params.stride_px, view_index));
+    uint chief;
+    vec4 color = shade_pixel(view, light, ivec3((vec2(texel) + 0.5) * params.stride_px, view_index), chief);
     color.rgb = min(color.rgb * exposure, params.is_exposed != 0 ? LARGEST_HALF : 1e30);
     imageStore(images[params.result], ivec3(texel, view_index), color);
+    if ((variant & SHADE_CHIEFS) != 0)
+        imageStore(uint_images[params.chiefs], ivec3(texel, view_index), uvec4(chief));
 }

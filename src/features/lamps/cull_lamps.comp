@@ -1,5 +1,5 @@
 #version 460
-// Finds the lamps that each view can see, and packs them in the world's order: one pass counts, and one gathers.
+// Finds the lamps that each view can see, and packs them in their sorted order: one pass counts, and one gathers.
 #include "gpu/prelude.glsl"
 
 #include "features/lamps/lamps_shared.h"
@@ -38,17 +38,60 @@ bool reaches_seen_room(gpu_view view, volume reach)
            portals_may_show(view, reach, volume_footprint(reach, view.clip_from_eye, view.size).pixels);
 }
 
-bool see_lamp(uint index, gpu_view view, out gpu_seen_lamp seen)
+// Round all that the lamp lights, in eye space.
+vec4 lamp_sphere(gpu_lamp lamp, gpu_view view)
+{
+    vec2 sphere = cone_sphere(lamp_range(lamp, view), lamp.cone_cosine);
+    return vec4(eye_from_world(view, lamp.cell, lamp.offset) + lamp.direction * sphere.x, sphere.y);
+}
+
+bool sees_lamp(gpu_lamp lamp, gpu_view view)
+{
+    vec4 sphere = lamp_sphere(lamp, view);
+    return largest(lamp.candela) > 0 && view_sees_sphere(view, sphere.xyz, sphere.w) &&
+           reaches_seen_room(view, sphere_volume(sphere.xyz, sphere.w));
+}
+
+// The first and last columns, or rows, of a sphere in view space. They lie where its tangents from the eye do.
+uint tile_span(gpu_view view, vec4 sphere, uint axis)
+{
+    const float rounding_px = 0.25;
+    const vec2 sides = vec2(-1, 1);
+    vec2 off_axis = sphere[axis] + sides * sphere.w;
+    if (view.perspective > 0) {
+        float tangent_squared = square(sphere[axis]) + square(sphere.z) - square(sphere.w);
+        float tangent = sqrt(max(tangent_squared, 0));
+        vec2 aside = sphere[axis] * tangent + sides * sphere.z * sphere.w;
+        vec2 ahead = sphere.z * tangent - sides * sphere[axis] * sphere.w;
+        off_axis = mix(sides * 1e20, aside / ahead, greaterThan(min(ahead, tangent_squared), vec2(0)));
+    }
+
+    vec2 pixels = off_axis * view.focal_px + view.axis_px[axis] + sides * rounding_px;
+    uvec2 tiles = uvec2(clamp(pixels / LAMP_TILE_PX, 0, params.grid.size[axis] - 1));
+    return tiles.x | tiles.y << 16;
+}
+
+uvec3 lamp_spans(gpu_lamp lamp, gpu_view view)
+{
+    vec4 sphere = lamp_sphere(lamp, view);
+    sphere.xyz = view_from_eye(view, sphere.xyz);
+
+    vec2 slicing = params.grid.views.at[gl_WorkGroupID.z].slicing;
+    float reach_m = sphere.w * 1.001; // The logarithm rounds.
+    uint first = grid_slice(params.grid, slicing, sphere.z - reach_m);
+    uint last = grid_slice(params.grid, slicing, sphere.z + reach_m);
+    return uvec3(tile_span(view, sphere, 0), tile_span(view, sphere, 1), first | last << 16);
+}
+
+gpu_seen_lamp describe_lamp(uint index, gpu_view view)
 {
     gpu_lamp lamp = params.lamps.at[index];
-    vec3 position = eye_from_world(view, lamp.cell, lamp.offset);
-    float range_m = lamp_range(lamp, view);
-    vec2 sphere = cone_sphere(range_m, lamp.cone_cosine);
-    vec3 centre = position + lamp.direction * sphere.x;
-    seen = gpu_seen_lamp(position, 1 / square(range_m), lamp.candela, lamp.cone_scale, lamp.direction, lamp.cone_offset,
-                         vec4(view_from_eye(view, centre), sphere.y), NO_SHADOW, uint[](0, 0, 0));
-    return largest(lamp.candela) > 0 && view_sees_sphere(view, centre, sphere.y) &&
-           reaches_seen_room(view, sphere_volume(centre, sphere.y));
+    bool has_shadows = gpu_address(params.shadows) != 0;
+    return gpu_seen_lamp(eye_from_world(view, lamp.cell, lamp.offset),
+                         (lamp.cone_scale > 0 ? -1 : 1) / square(lamp_range(lamp, view)), lamp.candela,
+                         lamp.radius_m < 0 ? min(-lamp.radius_m, params.default_radius_m) : lamp.radius_m,
+                         -vec4(lamp.direction, lamp.cone_cosine) * lamp.cone_scale, lamp_spans(lamp, view),
+                         has_shadows ? find_lamp_shadow(params.shadows.at[gl_WorkGroupID.z], index) : NO_SHADOW);
 }
 
 // How many of the group's first `count` lamps are seen.
@@ -65,16 +108,20 @@ void main()
     uint thread = gl_LocalInvocationIndex;
     uint group = gl_WorkGroupID.x;
     uint view_index = gl_WorkGroupID.z;
-    uint_pointer counts = SKIP(uint, params.counts, view_index * (params.group_count + 1));
+    uint_pointer counts = SKIP(uint, params.counts, view_index * params.group_count);
+    bool is_last = group + 1 == params.group_count;
+    if (variant == LAMPS_GATHER && !is_last && counts.at[group] == 0)
+        return;
+
     if (thread < GROUP_WORDS)
         seen_bits[thread] = 0;
     if (thread == 0)
         seen_before_group = 0;
     barrier();
 
-    gpu_seen_lamp seen;
-    bool is_seen = gl_GlobalInvocationID.x < params.lamp_count &&
-                   see_lamp(gl_GlobalInvocationID.x, params.views.at[view_index], seen);
+    gpu_view view = params.views.at[view_index];
+    uint index = params.order.at[min(gl_GlobalInvocationID.x, params.lamp_count - 1)].x;
+    bool is_seen = gl_GlobalInvocationID.x < params.lamp_count && sees_lamp(params.lamps.at[index], view);
     if (is_seen)
         atomicOr(seen_bits[thread / 32], 1u << thread % 32);
     for (uint earlier = thread; variant == LAMPS_GATHER && earlier < group; earlier += LAMPS_PER_GROUP)
@@ -89,14 +136,12 @@ void main()
 
     uint capacity = params.grid.mask_words * 32;
     uint place = seen_before_group + seen_among_first(thread);
-    if (is_seen && gpu_address(params.shadows) != 0)
-        seen.shadow = find_lamp_shadow(params.shadows.at[view_index], gl_GlobalInvocationID.x);
     if (is_seen && place < capacity)
-        grid_lamps(params.grid, view_index).at[place] = seen;
+        grid_lamps(params.grid, view_index).at[place] = describe_lamp(index, view);
 
-    if (thread == 0 && group + 1 == params.group_count) {
+    if (thread == 0 && is_last) {
         uint total = seen_before_group + seen_among_first(LAMPS_PER_GROUP);
-        counts.at[params.group_count] = min(total, capacity);
+        params.grid.views.at[view_index].seen_count = min(total, capacity);
         atomicMax(params.census.at[0].most_seen, total);
     }
 }

@@ -1,49 +1,62 @@
 #version 460
-// For each depth slice, tile column and tile row, a mask of the lamps that reach it. A thread makes one word.
+// Fills the strips' masks. A group takes one word's lamps, and visits only the strips between the first and the last
+// that any of them reaches.
 #include "gpu/prelude.glsl"
 
 #include "features/lamps/lamps_shared.h"
 #include "shading/lamp_grid.glsl"
-#include "shading/view.glsl"
 
-layout(local_size_x = 64) in;
+layout(local_size_x = LAMP_STRIP_THREADS) in;
 PARAMETERS(lamps_params);
 
-// How far a point is past the plane through the eye and a line of pixels.
-float past_plane(gpu_view view, vec3 centre, uint axis, float position_px)
-{
-    float off_axis = (position_px - view.axis_px[axis]) / view.focal_px;
-    return (centre[axis] - off_axis * view_spread(view, centre.z)) *
-           inversesqrt(1 + square(off_axis * view.perspective));
-}
+shared uint spans[3][32];
 
-bool reaches_strip(gpu_view view, vec4 sphere, uint strip)
+void fill_strip(uint strip, uint axis, uint place)
 {
-    if (strip < LAMP_SLICES) {
-        float radius = sphere.w * 1.001; // The logarithm rounds.
-        return grid_slice(params.grid, gl_WorkGroupID.z, sphere.z - radius) <= strip &&
-               grid_slice(params.grid, gl_WorkGroupID.z, sphere.z + radius) >= strip;
+    uint mask = 0;
+    [[unroll]] for (uint bit = 0; bit < 32; bit++)
+    {
+        uint span = spans[axis][bit];
+        mask |= place >= (span & 0xffff) && place <= span >> 16 ? 1u << bit : 0;
     }
+    if (mask == 0)
+        return;
 
-    uint axis = strip < LAMP_SLICES + params.grid.tile_count.x ? 0 : 1;
-    float start_px = (strip - LAMP_SLICES - axis * params.grid.tile_count.x) * LAMP_TILE_PX;
-    return past_plane(view, sphere.xyz, axis, start_px) >= -sphere.w &&
-           past_plane(view, sphere.xyz, axis, start_px + LAMP_TILE_PX) <= sphere.w;
+    gpu_lamp_grid grid = params.grid;
+    uint word = gl_WorkGroupID.x;
+    uint first = strip * grid.index_words;
+    grid.masks.at[strip * grid.mask_words + word] = mask;
+    atomicOr(grid.indices.at[first + grid.top_words + word / 32], 1u << word % 32);
+    atomicOr(grid.indices.at[first + word / 1024], 1u << word / 32 % 32);
 }
 
 void main()
 {
-    uint strip = gl_GlobalInvocationID.x;
-    uint word = gl_WorkGroupID.y;
+    const uint nowhere = 0xffff;
+    uint thread = gl_LocalInvocationIndex;
     uint view_index = gl_WorkGroupID.z;
-    gpu_view view = params.views.at[view_index];
-    uint seen_count = params.counts.at[view_index * (params.group_count + 1) + params.group_count];
-    if (strip >= LAMP_SLICES + params.grid.tile_count.x + params.grid.tile_count.y)
+    uint first_lamp = gl_WorkGroupID.x * 32;
+    uint seen_count = params.grid.views.at[view_index].seen_count;
+    if (first_lamp >= seen_count)
         return;
 
-    gpu_seen_lamp_pointer lamps = SKIP(gpu_seen_lamp, grid_lamps(params.grid, view_index), word * 32);
-    uint mask = 0;
-    for (uint bit = 0; bit < 32 && word * 32 + bit < seen_count; bit++)
-        mask |= uint(reaches_strip(view, lamps.at[bit].view_sphere, strip)) << bit;
-    grid_strip(params.grid, view_index, strip).at[word] = mask;
+    if (thread < 32) {
+        uint lamp = first_lamp + thread;
+        uvec3 own = lamp < seen_count ? grid_lamps(params.grid, view_index).at[lamp].spans : uvec3(nowhere);
+        spans[0][thread] = own.x;
+        spans[1][thread] = own.y;
+        spans[2][thread] = own.z;
+    }
+    barrier();
+
+    for (uint axis = 0; axis < 3; axis++) {
+        uint first = nowhere;
+        uint last = 0;
+        for (uint bit = 0; bit < 32; bit++) {
+            first = min(first, spans[axis][bit] & 0xffff);
+            last = max(last, spans[axis][bit] >> 16);
+        }
+        for (uint place = first + thread; place <= last; place += LAMP_STRIP_THREADS)
+            fill_strip(grid_strips(params.grid, view_index, uvec3(place))[axis], axis, place);
+    }
 }

@@ -1,6 +1,7 @@
-// Bins point and spot lights into screen tiles and depth slices, as bit masks, so that no tile has a cap.
-// After Drobot 2017, "Improved Culling for Tiled and Clustered Rendering", with masks for the slices too: nothing is
-// sorted, so lights are always summed in the same order.
+// Bins point and spot lights into columns and rows of tiles and slices of depth, as bit masks, so that no tile has a
+// cap and lamps are always summed in the same order. After Drobot 2017, "Improved Culling for Tiled and Clustered
+// Rendering", with a mask for each strip in place of each tile. Lamps come sorted by place, so a word's 32 lie close
+// together, and the masks' index serves as a tree over them.
 #pragma once
 
 #include "scene/scene.h"

@@ -41,6 +41,13 @@ vec2 sky_velocity_px(gpu_view view, vec2 position_px)
     return view.perspective > 0 ? velocity_px(direction * now, direction * last) : vec2(0);
 }
 
+uint shadow_role(uint instance_flags)
+{
+    if ((instance_flags & INSTANCE_CASTS_SHADOW) == 0)
+        return ROLE_CASTS_NONE;
+    return (instance_flags & INSTANCE_GLOWS) != 0 ? ROLE_MAY_BE_SHADE : ROLE_CASTS;
+}
+
 resolved resolve_pixel(gpu_view view, vec2 position_px, uvec2 seen, visible_cluster visible)
 {
     gpu_instance instance = params.scene.instances.at[visible.instance];
@@ -51,6 +58,8 @@ resolved resolve_pixel(gpu_view view, vec2 position_px, uvec2 seen, visible_clus
     resolved result;
     surface_input attributes = hit_attributes(found, instance.placement.flags, material, is_textured);
     result.point = material_surface(params.scene, material, attributes, is_textured, result.base_color);
+    result.point.role = shadow_role(instance.placement.flags);
+    result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
     result.velocity_px = velocity_px(project(view.clip_from_eye, found.now * found.weights),
                                      project(view.last_clip_from_eye, found.last * found.weights));
     result.numbers = uvec3(instance.object_number, instance.node_number, material.at[0].number);

@@ -107,11 +107,6 @@ static float3 turned(float3 direction, float2 turn)
         {turn.x * direction.x + turn.y * direction.z, direction.y, turn.x * direction.z - turn.y * direction.x}};
 }
 
-static float3 disc_radiance(float3 lux)
-{
-    return glms_vec3_scale(lux, 1 / (GLM_PIf * SUN_RADIUS_RADIANS * SUN_RADIUS_RADIANS));
-}
-
 static void describe_panorama(gpu_sky *sky, const sky_panorama *panorama, float intensity, const scene *world,
                               sun_list *suns)
 {
@@ -119,7 +114,8 @@ static void describe_panorama(gpu_sky *sky, const sky_panorama *panorama, float 
     sky->kind = SKY_IS_PANORAMA;
     sky->scale = glms_vec3_broadcast(panorama->scale * intensity);
     sky->toward_sun = turned(panorama->toward_sun, sky->turn);
-    sky->sun_radiance = disc_radiance(sun_lux);
+    sky->sun_lux = sun_lux;
+    sky->sun_radius = SUN_RADIUS_RADIANS;
     sky->backdrop = gpu_bitmap_slot(panorama->bitmap);
     sky->backdrop_texels_per_radian = (float)panorama->width / (2 * GLM_PIf);
     if (world->suns.count == 0)
@@ -147,7 +143,8 @@ static void describe_physical(gpu_sky *sky, const sky_settings *settings, const 
     if (brightest) {
         sky->toward_sun = brightest->toward;
         sky->scale = glms_vec3_broadcast(luminance(brightest->lux) * (world->suns.count > 0 ? settings->intensity : 1));
-        sky->sun_radiance = disc_radiance(brightest->lux);
+        sky->sun_lux = brightest->lux;
+        sky->sun_radius = atanf(brightest->spread);
     }
 }
 

@@ -16,7 +16,7 @@ struct brdf {
     float facing;        // The cosine between the normal and the eye.
     float masked_facing; // The same, as ggx_masked has it.
     float alpha;         // With no lower limit.
-    float point_sine;    // A source smaller than this lowers a highlight's peak by under half a percent.
+    float blur;          // The lobe's width, as a squared chord.
     vec3 diffuse;        // The share of light that each lobe gives back.
     vec3 specular;
     vec3 reflectance, grazing_reflectance; // With multiple scattering.
@@ -81,7 +81,7 @@ brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
     lobes.facing = clamp(dot(lobes.normal, toward_eye), 1e-4, 1);
     lobes.alpha = square(point.roughness);
     lobes.masked_facing = ggx_masked(lobes.facing, lobes.alpha);
-    lobes.point_sine = sqrt(4 * 0.005 * lobes.masked_facing) * ggx_alpha(point.roughness);
+    lobes.blur = 4 * lobes.masked_facing * square(ggx_alpha(point.roughness));
 
     vec2 texel = vec2(sqrt(lobes.facing), point.roughness) * (REFLECTANCE_TABLE_SIZE - 1) + 0.5;
     vec2 shares = sample_clamped(reflectance_table, texel / REFLECTANCE_TABLE_SIZE, 0).xy;
@@ -122,7 +122,9 @@ vec3 brdf_respond(brdf lobes, vec3 toward_light, float sine)
 
     float alpha_squared = square(max(lobes.alpha, LEAST_ALPHA));
     vec2 distribution = vec2(alpha_squared / PI, square(offset + alpha_squared)); // A fraction, to share a division.
-    [[dont_flatten]] if (sine >= min(lobes.point_sine, lit))
+
+    // A source that is small beside the lobe, or beside its distance from the lobe, is within 2% of a point.
+    [[dont_flatten]] if (square(sine) > 0.01 * (apart + lobes.blur) || lit < sine)
     {
         distribution = vec2(source_distribution(lobes, square(sine), offset, apart), 1);
         if (lit < sine) // A source that is partly below the horizon fades along a parabola.

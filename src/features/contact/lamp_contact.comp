@@ -37,8 +37,6 @@ void main()
     if (lost <= 0)
         return;
 
-    // Fetched again, so that the trace need not keep it.
-    point = see_point(view, pixel);
     vec3 toward_eye = -normalize(view_ray(view, vec2(pixel.xy) + 0.5).direction);
     vec3 radiance =
         light_from_lamp(lamp, brdf_prepare(point.look, toward_eye, light.reflectance_table), point.position);

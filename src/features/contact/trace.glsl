@@ -12,7 +12,7 @@ PARAMETERS(contact_params);
 
 const float LENGTH_TEXELS = 10; // Several times what a map loses to its lift and its filter.
 const float SHORTEST_PX = 8;
-const float LONGEST_SHARE = 1.0 / 54; // Of the picture's height.
+const float LONGEST_SHARE = 1.0 / 68; // Of the picture's height.
 const float LONGEST_PX = 32;          // There is a step for each bit of a word.
 const float THICKNESS_PX = 2;
 const float LEAST_HEIGHT_PX = 0.25;

@@ -63,6 +63,12 @@ void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
                  (glows ? ROLE_GLOWS : point.role) << 30;
 }
 
+// A unit vector with no meaning on a surface that glows.
+vec3 gbuffer_face_normal(uvec2 normals)
+{
+    return direction_from_octahedral(unpackSnorm2x16(normals.y));
+}
+
 surface gbuffer_unpack(uvec2 normals, uvec2 material)
 {
     surface point;
@@ -71,7 +77,7 @@ surface gbuffer_unpack(uvec2 normals, uvec2 material)
     bool glows = point.role == ROLE_GLOWS;
     point.normal = direction_from_octahedral(vec2(normals.x & 4095, normals.x >> 12 & 4095) / 2047 - 1);
     point.roughness = (normals.x >> 24) / 255.0;
-    point.face_normal = glows ? point.normal : direction_from_octahedral(unpackSnorm2x16(normals.y));
+    point.face_normal = glows ? point.normal : gbuffer_face_normal(normals);
     point.emission = glows ? unpack_emission(normals.y) : vec3(0);
 
     vec3 albedo = unpackUnorm4x8(material.x).rgb;

@@ -54,12 +54,9 @@ vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, brdf lobes, vec3 position)
     float inverse_range_squared = lamp.at[0].inverse_range_squared;
     float distance_squared = dot(toward, toward) + 1e-20;
     float fade = 1 - square(distance_squared * inverse_range_squared);
-    if (fade <= 0)
-        return vec3(0);
-
     vec3 candela = lamp.at[0].candela;
     float radius_m = lamp.at[0].radius_m;
-    if (dot(toward, lobes.normal) <= -radius_m)
+    if (min(fade, dot(toward, lobes.normal) + radius_m) <= 0)
         return vec3(0);
 
     if (inverse_range_squared < 0)

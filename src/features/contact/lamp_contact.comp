@@ -25,6 +25,7 @@ void main()
         return;
 
     uint chief = texelFetch(uint_textures[params.chiefs], pixel, 0).x;
+    seen_point point = see_point(view, pixel);
     if (chief_lead(chief) == 0)
         return;
 
@@ -32,14 +33,13 @@ void main()
     gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, grid_lamps(light.grid, gl_WorkGroupID.z), chief_index(chief));
     gpu_lamp_shadow_pointer maps =
         SKIP(gpu_lamp_shadow, light.shadows.views.at[gl_WorkGroupID.z].lamps, lamp.at[0].shadow);
-    seen_point point = see_point(view, pixel);
     float lost = chief_share(chief) - trace_contact(view, point, ray_to_lamp(point, lamp, maps));
     if (lost <= 0)
         return;
 
     vec3 toward_eye = -normalize(view_ray(view, vec2(pixel.xy) + 0.5).direction);
     vec3 radiance =
-        light_from_lamp(lamp, brdf_prepare(point.look, toward_eye, light.reflectance_table), point.position);
+        light_from_lamp(lamp, brdf_prepare(surface_of(point), toward_eye, light.reflectance_table), point.position);
     float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 1;
 
     vec4 color = texelFetch(textures[params.darkened], pixel, 0);

@@ -16,6 +16,7 @@ const float LONGEST_SHARE = 1.0 / 68; // Of the picture's height.
 const float LONGEST_PX = 32;          // There is a step for each bit of a word.
 const float THICKNESS_PX = 2;
 const float LEAST_HEIGHT_PX = 0.25;
+const float LEAST_LIT = 0.05;       // A cosine.
 const float WIDEST_PENUMBRA_PX = 1; // The shadow is hard, so it ends where a true one's half width would pass this.
 
 // What a pixel shows.
@@ -24,7 +25,8 @@ struct seen_point {
     float depth;
     vec3 position; // In eye space.
     float pixel_m;
-    surface look;
+    uvec2 normals; // As the G-buffer has them.
+    vec3 face_normal;
 };
 
 struct contact_ray {
@@ -38,10 +40,25 @@ struct contact_ray {
 seen_point see_point(gpu_view view, ivec3 pixel)
 {
     float depth = texelFetch(textures[params.depth], pixel, 0).x;
+    uvec2 normals = texelFetch(uint_textures[params.normals], pixel, 0).xy;
     return seen_point(pixel, depth, view_position(view, vec2(pixel.xy) + 0.5, depth),
-                      view_spread(view, distance_from_depth(view, depth)) / view.focal_px,
-                      gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
-                                     texelFetch(uint_textures[params.material], pixel, 0).xy));
+                      view_spread(view, distance_from_depth(view, depth)) / view.focal_px, normals,
+                      gbuffer_face_normal(normals));
+}
+
+// Few pixels need this.
+surface surface_of(seen_point point)
+{
+    return gbuffer_unpack(point.normals, texelFetch(uint_textures[params.material], point.pixel, 0).xy);
+}
+
+// A GPU's sampler saves the arithmetic of a fetch, and the CPU driver's costs more. Past the edge, any depth will do.
+float depth_near(gpu_view view, vec2 position_px, int layer)
+{
+    if (is_cpu_device)
+        return texelFetch(textures[params.depth], ivec3(clamp(position_px, vec2(0), view.size - 1.0), layer), 0).x;
+    vec3 place = vec3(position_px * (1.0 / view.size), layer);
+    return textureLod(sampler2DArray(textures[params.depth], samplers[SAMPLER_NEAREST]), place, 0).x;
 }
 
 // A bit for each step, from the first. A `stride` is in pixels and depth, which are linear along a ray.
@@ -49,7 +66,7 @@ uint find_suspects(gpu_view view, seen_point point, vec3 stride, float steps)
 {
     // How depth changes for a pixel's width toward the eye, and along the receiver's plane for a pixel each way.
     vec2 start_px = vec2(point.pixel.xy) + 0.5;
-    vec3 normal = point.look.face_normal;
+    vec3 normal = point.face_normal;
     float depth_per_px = (view.perspective > 0 ? point.depth : -view.depth_per_m) / view.focal_px;
     float depth_per_height = depth_per_px / max(-dot(normal, view_ray(view, start_px).direction), 1e-3);
     vec2 slope = -vec2(dot(normal, view.right), dot(normal, view.down)) * depth_per_height;
@@ -63,7 +80,7 @@ uint find_suspects(gpu_view view, seen_point point, vec3 stride, float steps)
     float farthest = -0.5 * abs(stride.z);
     float nearest = THICKNESS_PX * depth_per_px - farthest;
 
-    const uint batch = 4; // Fetches that are waited for together.
+    const uint batch = is_cpu_device ? 4 : 8; // Fetches that are waited for together.
     vec3 place = vec3(start_px, point.depth);
     uint suspects = 0;
     for (uint first = 0; first + 1 < steps; first += batch) {
@@ -72,16 +89,8 @@ uint find_suspects(gpu_view view, seen_point point, vec3 stride, float steps)
         {
             place += stride;
             plane += plane_stride;
-            float depth;
-            if (is_cpu_device)
-                depth = texelFetch(textures[params.depth],
-                                   ivec3(clamp(place.xy, vec2(0), view.size - 1.0), point.pixel.z), 0)
-                            .x;
-            else
-                depth = textureLod(sampler2DArray(textures[params.depth], samplers[SAMPLER_NEAREST]),
-                                   vec3(place.xy * (1.0 / view.size), point.pixel.z), 0)
-                            .x;
-            found |= depth - place.z > max(plane, farthest) && depth - place.z < nearest ? 1u << i : 0;
+            float height = depth_near(view, place.xy, point.pixel.z) - place.z;
+            found |= height > max(plane, farthest) && height < nearest ? 1u << i : 0;
         }
         suspects |= found << first;
     }
@@ -96,25 +105,29 @@ float cover_of(gpu_view view, seen_point point, contact_ray ray, ivec2 pixel)
 
     seen_point met = see_point(view, ivec3(pixel, point.pixel.z));
     vec3 apart = met.position - point.position;
-    bool crosses = dot(met.look.face_normal, apart) * dot(met.look.face_normal, ray.toward) > 0;
-    bool casts = met.look.role == ROLE_CASTS || (met.look.role == ROLE_MAY_BE_SHADE && !ray.passes_shades);
+    bool crosses = dot(met.face_normal, apart) * dot(met.face_normal, ray.toward) > 0;
+    uint role = surface_of(met).role;
+    bool casts = role == ROLE_CASTS || (role == ROLE_MAY_BE_SHADE && !ray.passes_shades);
     float miss_px = length(cross(ray.toward, apart / point.pixel_m));
     return met.depth > 0 && crosses && casts ? saturate(2 - 2 * miss_px / THICKNESS_PX) : 0;
 }
 
-// Near the terminator a smooth surface's facets would show, and the more so the more that they stray from its normal.
-float trust_in_facets(float face_lit, float lit)
+// The share of a contact shadow that a point takes. Near the terminator a smooth surface's facets would show, and the
+// more so the more that they stray from its normal.
+float receptiveness(seen_point point, vec3 toward)
 {
-    const float least_lit = 0.05;
-    return saturate(min(face_lit, lit - clamp(face_lit - lit, 0, 2 * least_lit)) / least_lit - 1);
+    surface look = surface_of(point);
+    float face_lit = dot(point.face_normal, toward);
+    float lit = dot(look.normal, toward);
+    lit = min(face_lit, lit - clamp(face_lit - lit, 0, 2 * LEAST_LIT));
+    return look.receives_shadow && look.role != ROLE_GLOWS ? saturate(lit / LEAST_LIT - 1) : 0;
 }
 
 // The share of the light that the ray lets through. Its shadow fades over the far half.
 float trace_contact(gpu_view view, seen_point point, contact_ray ray)
 {
-    float lit = dot(point.look.face_normal, ray.toward);
-    float strength = trust_in_facets(lit, dot(point.look.normal, ray.toward));
-    if (strength == 0 || !point.look.receives_shadow || point.look.role == ROLE_GLOWS)
+    float lit = dot(point.face_normal, ray.toward);
+    if (lit <= LEAST_LIT)
         return 1;
 
     float longest_px = clamp(LONGEST_SHARE * view.size.y, SHORTEST_PX, LONGEST_PX);
@@ -139,5 +152,5 @@ float trace_contact(gpu_view view, seen_point point, contact_ray ray)
             break;
         hidden = max(hidden, fade * cover_of(view, point, ray, ivec2(floor(start_px + step * stride.xy))));
     }
-    return 1 - strength * hidden;
+    return hidden > 0 ? 1 - hidden * receptiveness(point, ray.toward) : 1;
 }

@@ -60,9 +60,10 @@ static lamp_grid create_grid(graph *frame, const lamps_job *job)
     while (capacity * 4 < job->demand->most_seen * 5 || capacity * 2 * size.z <= FIRST_CAPACITY)
         capacity *= 2;
 
-    gpu_lamp_grid grid = {.size = {divide_up(size.x, LAMP_TILE_PX), divide_up(size.y, LAMP_TILE_PX)},
+    uint2 tiles = {divide_up(size.x, LAMP_TILE_PX), divide_up(size.y, LAMP_TILE_PX)};
+    uint32_t slices = CLAMP(SLICES_PER_TILE * MAX(tiles.x, tiles.y), FEWEST_SLICES, MOST_SLICES);
+    gpu_lamp_grid grid = {.size = {tiles.x, tiles.y, slices},
                           .mask_words = divide_up(MIN(capacity, job->scene->source->lamp_count), 32)};
-    grid.size.z = CLAMP(SLICES_PER_TILE * MAX(grid.size.x, grid.size.y), FEWEST_SLICES, MOST_SLICES);
     grid.top_words = divide_up(grid.mask_words, 32 * 32);
     grid.index_words = grid.top_words + divide_up(grid.mask_words, 32);
 

@@ -40,6 +40,16 @@ typedef struct ql_wave {
     float reach; // Zero: every vertex moves fully. Otherwise the mesh is pinned at its origin.
 } ql_wave;
 
+// Light that passes through a surface, tinted by its base colour and blurred by its roughness.
+typedef struct ql_glass {
+    float transmission;              // From 0 to 1. Default: none.
+    float thickness;                 // In the mesh's own units. Default: a thin wall, which does not bend light.
+    ql_rgb tint;                     // What white light has turned to,
+    float tint_distance_m;           // after this far inside. Default: clear.
+    ql_texture transmission_texture; // Red.
+    ql_texture thickness_texture;    // Green.
+} ql_glass;
+
 typedef struct ql_material_desc {
     ql_rgba base_color; // All zero is white, and alpha 0 is 1; so black is {0, 0, 0, 1}.
     float metallic;
@@ -49,12 +59,15 @@ typedef struct ql_material_desc {
     float alpha_cutoff; // Above 0, the surface has holes where its alpha is less than this.
     float normal_scale; // Default 1.
     bool double_sided;
+    bool blended; // Alpha is how much the surface covers of what is behind it. `alpha_cutoff` is then ignored.
+    float ior;    // The index of refraction, from 1 up. Default 1.5.
     ql_texture base_color_texture;
     ql_texture metallic_roughness_texture; // Green scales roughness and blue metalness.
     ql_texture normal_texture;
     ql_texture occlusion_texture; // Red.
     ql_texture emission_texture;
     ql_wave wave;
+    ql_glass glass;
 } ql_material_desc;
 
 // Returns the zero id on failure.

@@ -66,7 +66,13 @@ static asset_material material_from(const ql_material_desc *desc)
     material.roughness = unit(or_default(desc->roughness, desc->metallic_roughness_texture.id ? 1 : 0.5f));
     material.specular = unit(or_default(desc->specular, 1));
     material.emission = (float3){{MAX(desc->emission.r, 0), MAX(desc->emission.g, 0), MAX(desc->emission.b, 0)}};
-    material.alpha_cutoff = MAX(desc->alpha_cutoff, 0);
+    material.alpha_cutoff = desc->blended ? 0 : MAX(desc->alpha_cutoff, 0);
+    material.blended = desc->blended;
+    material.ior = MAX(or_default(desc->ior, material.ior), 1);
+    material.transmission = unit(desc->glass.transmission);
+    material.thickness = MAX(desc->glass.thickness, 0);
+    material.extinction_per_m = extinction_for((float3){{desc->glass.tint.r, desc->glass.tint.g, desc->glass.tint.b}},
+                                               desc->glass.tint_distance_m);
     material.normal_scale = or_default(desc->normal_scale, 1);
     material.double_sided = desc->double_sided;
     material.wave = desc->wave;
@@ -83,7 +89,9 @@ static bool find_textures(const library *assets, const ql_material_desc *desc, a
                  [SLOT_METALLIC_ROUGHNESS] = {desc->metallic_roughness_texture, "metallic_roughness"},
                  [SLOT_NORMAL] = {desc->normal_texture, "normal"},
                  [SLOT_OCCLUSION] = {desc->occlusion_texture, "occlusion"},
-                 [SLOT_EMISSION] = {desc->emission_texture, "emission"}};
+                 [SLOT_EMISSION] = {desc->emission_texture, "emission"},
+                 [SLOT_TRANSMISSION] = {desc->glass.transmission_texture, "glass.transmission"},
+                 [SLOT_THICKNESS] = {desc->glass.thickness_texture, "glass.thickness"}};
 
     for (uint32_t slot = 0; slot < COUNT_OF(given); slot++) {
         if (!given[slot].texture.id)
@@ -102,8 +110,11 @@ ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *de
 {
     const ql_material_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    const float numbers[] = {desc->metallic, desc->roughness, desc->specular, desc->alpha_cutoff, desc->normal_scale};
-    if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave))
+    const float numbers[] = {desc->metallic,           desc->roughness,       desc->specular,
+                             desc->alpha_cutoff,       desc->normal_scale,    desc->ior,
+                             desc->glass.transmission, desc->glass.thickness, desc->glass.tint_distance_m};
+    if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave) ||
+        !IS_FINITE(desc->glass.tint))
         return (ql_material){fail(error, QL_ERROR_ARGUMENT, "ql_material_create: a number is NaN or infinite")};
 
     asset_material material = material_from(desc);

@@ -62,7 +62,8 @@ void ql_view_destroy(ql_view *view)
     gpu_buffer_destroy(device, &view->exposure);
     gpu_bitmap_destroy(device, view->picture);
     shadow_history_free(&view->shadows, device);
-    occlusion_history_free(&view->occlusion, device);
+    for (uint32_t i = 0; i < MULTISAMPLES; i++)
+        occlusion_history_free(&view->occlusion[i], device);
     for (uint32_t i = 0; i < view->queries.count; i++)
         pool_release(&world->renderer->queries, view->queries.items[i]);
     ARRAY_FREE(view->queries);

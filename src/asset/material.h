@@ -4,6 +4,7 @@
 #include "asset/slots_shared.h"
 #include "base/shared.h"
 
+#include <math.h>
 #include <qianli/material.h>
 
 typedef uint32_t texture_slot;
@@ -46,6 +47,11 @@ typedef struct asset_material {
     float normal_scale;
     float occlusion_strength;
     float alpha_cutoff; // 0 is opaque.
+    bool blended;
+    float most_alpha; // That its texture and vertices give, before the base colour's.
+    float transmission;
+    float thickness;         // In the mesh's units. 0 is a thin wall.
+    float3 extinction_per_m; // Within it.
     bool double_sided;
     bool specular_glossiness;
     ql_wave wave;
@@ -61,8 +67,18 @@ static inline asset_material material_defaults(void)
                             .specular = 1,
                             .specular_color = {{1, 1, 1}},
                             .ior = 1.5f,
+                            .most_alpha = 1,
                             .normal_scale = 1,
                             .occlusion_strength = 1};
+}
+
+// Of a medium that turns white light to `color` over a distance, which is 0 for a clear one.
+static inline float3 extinction_for(float3 color, float distance_m)
+{
+    float3 extinction = {{0, 0, 0}};
+    for (int i = 0; i < 3 && distance_m > 0; i++)
+        extinction.raw[i] = fminf(-logf(fminf(fmaxf(color.raw[i], 1e-9f), 1)) / distance_m, 1e30f);
+    return extinction;
 }
 
 // For a surface that was given no material. glTF's own default is a rough white metal, which hides shape.

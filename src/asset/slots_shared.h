@@ -9,6 +9,10 @@
 #define SLOT_EMISSION 4u
 #define SLOT_SPECULAR 5u
 #define SLOT_SPECULAR_COLOR 6u
-#define SLOT_COUNT 7u
+#define SLOT_TRANSMISSION 7u
+#define SLOT_THICKNESS 8u
+#define SLOT_COUNT 9u
+
+#define SOLID_ALPHA 0.998f // From here up, a blended surface is drawn as an opaque one.
 
 #endif

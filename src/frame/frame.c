@@ -1,21 +1,8 @@
 // The frame, as a page of plain calls. Features meet only here.
-#include "frame/frame.h"
+#include "frame/stage.h"
 
-#include "features/contact/contact.h"
-#include "features/deferred/deferred.h"
 #include "features/film/film.h"
 #include "frame/calibration.h"
-
-// What the stages of one batch share.
-typedef struct stage {
-    graph *frame;
-    ql_renderer *renderer;
-    const world_frame *world;
-    view_batch batch;
-    const batch_frame *prepared;
-    const view_settings *settings;
-    bool is_repeat; // A still's later sample.
-} stage;
 
 static bool needs_measured_split(const raster_settings *settings)
 {
@@ -30,7 +17,7 @@ bool frame_prepare(ql_renderer *renderer, ql_view *const *views, uint32_t count,
     return true;
 }
 
-static geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand)
+geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand)
 {
     const raster_settings *settings = &at->settings->raster;
     raster_split split = {settings->mode == RASTER_AUTO ? settings->split_px : 0, true};
@@ -41,20 +28,28 @@ static geometry_job geometry_of(const stage *at, view_array views, geometry_dema
     return (geometry_job){&at->world->scene, views, split, demand, .error_px = at->settings->lod.error_px};
 }
 
-static visibility draw_geometry(const stage *at)
+// A picture that is not lit has no layers.
+static visibility draw_geometry(const stage *at, bool is_lit)
 {
     graph_section(at->frame, "geometry");
-    occluded_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
-    for (uint32_t i = 0; views && i < at->batch.count; i++) {
-        ql_view *view = at->batch.views[i];
-        views[i] = (occluded_view){&at->prepared->shapes[i], &view->occlusion, !view->past.exists && !at->is_repeat};
+    uint32_t count = at->batch.count;
+    uint32_t samples = at->prepared->samples;
+    occluded_view *views = graph_scratch(at->frame, (size_t)count * samples, sizeof *views);
+    for (uint32_t i = 0; views && i < count * samples; i++) {
+        ql_view *view = at->batch.views[i % count];
+        views[i] = (occluded_view){&at->prepared->shapes[i % count], &view->occlusion[i / count],
+                                   !view->past.exists && !at->is_repeat};
         if (!at->settings->culling.occlusion)
             occlusion_history_free(views[i].history, at->renderer->device);
     }
 
     geometry_job job = geometry_of(at, at->prepared->views, &at->renderer->camera_demand);
+    job.views.size.z *= samples;
+    job.samples = samples;
     job.occluded = at->settings->culling.occlusion ? views : NULL;
     job.is_traced = debug_needs_traces(&at->settings->debug);
+    job.layer_count = is_lit ? at->settings->transparency.layers : 0;
+    job.layer_demand = &at->renderer->layer_demand;
     return geometry_draw(at->frame, &job);
 }
 
@@ -85,83 +80,6 @@ static void answer_queries(const stage *at, visibility seen)
                        &(queries_job){&at->renderer->queries, &at->world->scene, at->prepared->views, views, seen});
 }
 
-// Returns the suns' mask.
-static graph_image draw_shadows(const stage *at, gbuffer surfaces, uint32_t sample, shadow_set *drawn)
-{
-    graph_section(at->frame, "shadows");
-    shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
-    if (!views)
-        return (graph_image){0};
-    for (uint32_t i = 0; i < at->batch.count; i++) {
-        ql_view *view = at->batch.views[i];
-        views[i] = (shadowed_view){&at->prepared->shapes[i], &view->shadows, !view->is_metered};
-    }
-
-    ql_renderer *renderer = at->renderer;
-    uint64_t mishaps =
-        (uint64_t)renderer->shadow_demand.overflows + renderer->partial_shadows + graph_failures(at->frame);
-    const shadows_job job = {&at->settings->shadows,
-                             at->world->scene.source,
-                             &at->world->suns,
-                             at->prepared->views,
-                             views,
-                             surfaces,
-                             mishaps,
-                             at->settings->lod.error_px,
-                             sample};
-    shadow_plan plan = shadows_plan(at->frame, &job);
-    geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
-    renderer->partial_shadows += !geometry_draw_casters(at->frame, &casters, &plan.stale);
-
-    *drawn = plan.set;
-    return shadows_finish(at->frame, &job, &plan);
-}
-
-static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buffer exposures)
-{
-    graph_section(at->frame, "lights");
-    return lamps_bin(at->frame, &(lamps_job){&at->world->scene, at->prepared->views, at->prepared->shapes,
-                                             &at->renderer->lamps, shadows, exposures});
-}
-
-// Lights the G-buffer. A view that was cut has no exposure to go by, so a few of its pixels are lit first, to meter.
-static graph_image light_surfaces(const stage *at, gbuffer surfaces, const still_sample *still)
-{
-    const world_frame *world = at->world;
-    view_array views = at->prepared->views;
-    lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table};
-    graph_image sun_mask = draw_shadows(at, surfaces, still->number, &light.shadows);
-    const contact_job contact = {views, surfaces, &light};
-    graph_section(at->frame, "contact");
-    if (at->settings->shadows.contact)
-        contact_shade_suns(at->frame, &contact, sun_mask);
-
-    if (at->prepared->has_cut) {
-        // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
-        const exposure_settings automatic = {0};
-        light.lamps = bin_lamps(at, &light.shadows, (graph_buffer){0});
-        graph_section(at->frame, "meter");
-        graph_image samples = deferred_shade(
-            at->frame, &(deferred_job){views, surfaces, sun_mask, &light, .size = exposure_grid(views.size)});
-        exposure_meter(at->frame, still->aov == QL_AOV_RADIANCE ? &automatic : &at->settings->exposure, views, samples,
-                       world->exposures);
-    }
-
-    if (!at->prepared->has_cut || world->scene.source->unranged_lamp_count > 0)
-        light.lamps = bin_lamps(at, &light.shadows, world->exposures);
-    graph_section(at->frame, "shade");
-    graph_buffer exposures = still->is_still ? (graph_buffer){0} : world->exposures;
-    graph_image chiefs = {0};
-    if (at->settings->shadows.contact && light.shadows.has_lamps)
-        chiefs = graph_image_create(at->frame, "chief_lamps", (gpu_bitmap_desc){GPU_R32UI, .size = views.size});
-    graph_image color =
-        deferred_shade(at->frame, &(deferred_job){views, surfaces, sun_mask, &light, exposures, views.size, chiefs});
-
-    graph_section(at->frame, "contact");
-    contact_shade_lamps(at->frame, &contact, chiefs, color, exposures);
-    return color;
-}
-
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
                              batch_frame *prepared)
 {
@@ -170,14 +88,15 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     bool is_averaged = still->is_still && is_lit;
     bool is_shown = still->aov == QL_AOV_DISPLAY && (!still->is_still || still->number + 1 == settings->still.samples);
 
-    *prepared = views_prepare(
-        frame, batch, is_averaged ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO, is_shown);
+    *prepared =
+        views_prepare(frame, batch, is_averaged ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO,
+                      is_lit && settings->aa.mode == AA_MSAA ? MULTISAMPLES : 1, is_shown);
     if (!prepared->shapes)
         return (graph_image){0};
     const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings, still->number > 0};
     view_array views = prepared->views;
 
-    resolve_job seen = {&world->scene, views, draw_geometry(&at),
+    resolve_job seen = {&world->scene, views, draw_geometry(&at, is_lit),
                         is_averaged ? still_footprint_px(&settings->still) : 1};
 
     answer_queries(&at, seen.seen);
@@ -185,7 +104,8 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     graph_section(frame, "resolve");
     if (!is_lit)
         return resolve_aov(frame, &seen, still->aov, &settings->aov);
-    graph_image color = light_surfaces(&at, resolve_gbuffer(frame, &seen), still);
+    gbuffer surfaces;
+    graph_image color = light_surfaces(&at, &seen, still, &surfaces);
 
     graph_section(frame, "image");
     if (still->is_still)

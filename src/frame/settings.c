@@ -12,6 +12,9 @@ static const setting rows[] = {
 #undef SETTINGS_TYPE
 
 #define SETTINGS_TYPE view_settings
+{"pipeline", offsetof(view_settings, pipeline), sizeof(uint32_t), SETTING_IS_CHOICE, "deferred|forward", "deferred|forward", 0, 0, "",
+     "deferred lights a G-buffer. forward lights each surface as it is resolved, at full precision."},
+
 #define SETTINGS_GROUP raster
 #include "features/geometry/settings.def"
 #undef SETTINGS_GROUP
@@ -26,6 +29,14 @@ static const setting rows[] = {
 
 #define SETTINGS_GROUP shadows
 #include "features/shadows/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP transparency
+#include "features/geometry/transparency_settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP aa
+#include "features/antialiasing/settings.def"
 #undef SETTINGS_GROUP
 
 #define SETTINGS_GROUP exposure

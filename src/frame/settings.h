@@ -1,6 +1,7 @@
 // Every setting, gathered from the features.
 #pragma once
 
+#include "features/antialiasing/antialiasing.h"
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
 #include "features/geometry/geometry.h"
@@ -9,11 +10,19 @@
 #include "features/sky/sky.h"
 #include "features/still/still.h"
 
+enum {
+    PIPELINE_DEFERRED,
+    PIPELINE_FORWARD,
+};
+
 typedef struct view_settings {
+    uint32_t pipeline;
     raster_settings raster;
     lod_settings lod;
     culling_settings culling;
     shadows_settings shadows;
+    transparency_settings transparency;
+    antialiasing_settings aa;
     exposure_settings exposure;
     still_settings still;
     aov_settings aov;

@@ -1,6 +1,7 @@
 // What renderers, worlds and views keep between frames.
 #pragma once
 
+#include "features/forward/forward.h"
 #include "features/lamps/lamps.h"
 #include "features/queries/queries.h"
 #include "frame/settings.h"
@@ -17,7 +18,7 @@ struct ql_renderer {
     ql_error kept; // The first fault of a call that had no ql_error.
 
     reflectance_table reflectance;
-    geometry_demand camera_demand, shadow_demand, probe_demand;
+    geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand;
     lamp_demand lamps;
     pool queries;             // Of every view, since a frame may finish after its view is gone.
     uint32_t partial_shadows; // Counts the times that casters were left out for want of a pipeline.
@@ -51,7 +52,7 @@ struct ql_view {
     bool is_metered;
     gpu_buffer exposure;
     shadow_history shadows;
-    occlusion_history occlusion;
+    occlusion_history occlusion[MULTISAMPLES];
     index_list queries;
     gpu_bitmap *picture;
     uint2 picture_size;         // Zero until a frame has drawn it.

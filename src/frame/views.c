@@ -14,7 +14,8 @@ enum {
 static uint32_t largest_batch(const ql_view *view)
 {
     uint64_t texels = shadows_texel_count(&view->settings.shadows, &view->world->contents, view->size);
-    uint64_t by_pixels = MOST_BATCH_PIXELS / ((uint64_t)view->size.x * view->size.y);
+    uint64_t by_pixels =
+        MOST_BATCH_PIXELS / ((uint64_t)view->size.x * view->size.y * (view->settings.aa.mode == AA_MSAA ? 2 : 1));
     return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / texels), MOST_BATCH_VIEWS);
 }
 
@@ -83,13 +84,14 @@ static gpu_view describe_view(const ql_view *view, const view_shape *shape, floa
     return described;
 }
 
-batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, bool wants_pictures)
+batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, uint32_t samples, bool wants_pictures)
 {
     uint2 size = batch.views[0]->size;
     gpu_view *described;
     batch_frame prepared = {
-        .views = {graph_constants_mapped(frame, batch.count * sizeof *described, (void **)&described),
+        .views = {graph_constants_mapped(frame, (size_t)batch.count * samples * sizeof *described, (void **)&described),
                   {size.x, size.y, batch.count}},
+        .samples = samples,
         .shapes = graph_scratch(frame, batch.count, sizeof(view_shape)),
         .pictures = graph_scratch(frame, batch.count, sizeof(graph_image))};
     if (!described || !prepared.shapes || !prepared.pictures)
@@ -106,10 +108,14 @@ batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, bool
         }
         prepared.shapes[i] = shape_of(view);
         prepared.has_cut |= !view->is_metered;
-        described[i] = describe_view(view, &prepared.shapes[i], jitter_px);
-        described[i].target = graph_slot(prepared.pictures[i]);
-        if (view->settings.culling.portals)
-            described[i].portals = portals_walk(frame, &view->world->contents.zones, &prepared.shapes[i], jitter_px);
+        for (uint32_t sample = 0; sample < samples; sample++) {
+            float2 offset_px = samples > 1 ? glms_vec2_add(jitter_px, multisample_offset_px(sample)) : jitter_px;
+            gpu_view sampled = describe_view(view, &prepared.shapes[i], offset_px);
+            sampled.target = graph_slot(prepared.pictures[i]);
+            if (view->settings.culling.portals)
+                sampled.portals = portals_walk(frame, &view->world->contents.zones, &prepared.shapes[i], offset_px);
+            described[sample * batch.count + i] = sampled;
+        }
     }
     return prepared;
 }

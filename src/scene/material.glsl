@@ -69,7 +69,7 @@ vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, s
 
 // `is_textured` is a constant of the program.
 surface material_surface(gpu_scene scene, gpu_material_pointer material, surface_input point, bool is_textured,
-                         out vec3 base_color)
+                         out vec4 base_color_and_alpha)
 {
 #define TEXEL(slot) material_texel(scene, material, slot, point, is_textured)
     surface result;
@@ -86,7 +86,8 @@ surface material_surface(gpu_scene scene, gpu_material_pointer material, surface
         result.normal = normalize_or(mat3(point.tangent, point.bitangent, point.normal) * bump, point.normal);
     }
 
-    base_color = min(material.at[0].base_color.rgb * point.color.rgb * TEXEL(SLOT_BASE_COLOR).rgb, 1);
+    base_color_and_alpha = min(material.at[0].base_color * point.color * TEXEL(SLOT_BASE_COLOR), 1);
+    vec3 base_color = base_color_and_alpha.rgb;
     vec4 finish = TEXEL(SLOT_METALLIC_ROUGHNESS);
     if ((material.at[0].flags & MATERIAL_SPECULAR_GLOSSINESS) != 0) {
         result.roughness = 1 - (1 - material.at[0].roughness) * finish.a;

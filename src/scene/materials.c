@@ -26,11 +26,26 @@ static gpu_material material_row(const asset_material *material)
         .metallic = material->metallic,
         .roughness = material->roughness,
         .dielectric_reflectance = ratio * ratio,
-        .alpha_cutoff = material->alpha_cutoff,
-        .flags = material->specular_glossiness ? MATERIAL_SPECULAR_GLOSSINESS : 0,
+        .alpha_cutoff = material->blended ? 0.5f : material->alpha_cutoff, // Where a blend casts a shadow.
+        .flags = (material->specular_glossiness ? MATERIAL_SPECULAR_GLOSSINESS : 0) |
+                 (material->blended ? MATERIAL_BLENDED : 0),
         .normal_scale = material->normal_scale,
         .occlusion_strength = material->occlusion_strength,
+        .ior = material->ior > 0 ? material->ior : 1e6f,
+        .extinction_per_m = material->extinction_per_m,
+        .transmission = material->transmission,
+        .thickness = material->thickness,
         .wave = {float3_from(wave->amplitude), wave->frequency_hz, float3_from(wave->waves_per_unit), wave->reach}};
+}
+
+static uint32_t layer_flags(const asset_material *material)
+{
+    bool is_metal = material->metallic == 1 && !material->textures[SLOT_METALLIC_ROUGHNESS].present;
+    if (material->transmission > 0 && !is_metal)
+        return INSTANCE_LAYERED | INSTANCE_NEVER_SOLID | INSTANCE_GLASS;
+    if (!material->blended)
+        return 0;
+    return INSTANCE_LAYERED | (material->base_color.w * material->most_alpha < SOLID_ALPHA ? INSTANCE_NEVER_SOLID : 0);
 }
 
 static library_material material_summary(const library *assets, const asset_material *material, const gpu_material *row)
@@ -38,8 +53,11 @@ static library_material material_summary(const library *assets, const asset_mate
     float padding = glms_vec3_norm(row->wave.amplitude);
     bool is_textured = (row->flags & ((1U << SLOT_COUNT) - 1)) != 0;
     uint32_t program = padding > 0 ? MATERIAL_DEFORMED : is_textured ? MATERIAL_TEXTURED : MATERIAL_PLAIN;
-    uint32_t flags = (material->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
-                     program << INSTANCE_MATERIAL_SHIFT | (material->double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
+    // Light is followed through a solid from its near side, so its far side is not drawn.
+    bool is_double_sided = material->double_sided && !(material->transmission > 0 && material->thickness > 0);
+    uint32_t flags = layer_flags(material) | (row->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) |
+                     (padding > 0 ? PROGRAM_DEFORMED : 0) | program << INSTANCE_MATERIAL_SHIFT |
+                     (is_double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
                      (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0);
     const library_texture *color = material->textures[SLOT_BASE_COLOR].present
                                        ? pool_at(&assets->textures, row->maps[SLOT_BASE_COLOR].entry)

@@ -7,14 +7,23 @@ static uint32_t *next_instance(const scene *world, uint32_t instance)
     return pool_at(&world->instances, instance);
 }
 
+static void count_in(scene_census *census, const library_mesh *mesh, uint32_t flags, int64_t change)
+{
+    census->slots[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->slot_count);
+    census->drawn_instances[flags % RASTER_PROGRAMS] += (uint64_t)change;
+    census->triangles[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->triangle_count);
+    census->instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
+    census->glass += flags & INSTANCE_GLASS ? (uint64_t)change : 0;
+    census->deformed += flags & PROGRAM_DEFORMED ? (uint64_t)change : 0;
+    census->total += (uint64_t)change;
+}
+
 static void count_instance(scene *world, const gpu_instance *row, int64_t change)
 {
     const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
-    uint32_t flags = row->placement.flags;
-    world->census.slots[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->slot_count);
-    world->census.drawn_instances[flags % RASTER_PROGRAMS] += (uint64_t)change;
-    world->census.triangles[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->triangle_count);
-    world->census.instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
+    count_in(&world->census, mesh, row->placement.flags, change);
+    if (row->placement.flags & INSTANCE_LAYERED)
+        count_in(&world->layered, mesh, row->placement.flags, change);
 }
 
 static inline ql_bounds instance_box(const scene *world, const gpu_instance *row, const affine *from_mesh)

@@ -36,6 +36,7 @@ typedef struct scene_census {
     uint64_t drawn_instances[RASTER_PROGRAMS];
     uint64_t triangles[RASTER_PROGRAMS];
     uint64_t instances[MATERIAL_PROGRAMS];
+    uint64_t total, glass, deformed;
 } scene_census;
 
 typedef struct scene {
@@ -51,6 +52,7 @@ typedef struct scene {
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;
     uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.
     scene_census census;
+    scene_census layered; // Of those that something shows through.
 
     double time_s;
     uint32_t frame_count;

@@ -14,7 +14,8 @@
 #define MATERIAL_PLAIN 0u
 #define MATERIAL_TEXTURED 1u
 #define MATERIAL_DEFORMED 2u
-#define MATERIAL_PROGRAMS 3u
+#define MATERIAL_RICH 3u // It has more than the G-buffer holds, and so is shaded forward in either pipeline.
+#define MATERIAL_PROGRAMS 4u
 
 // An instance's flags: its raster program in bits 0-1, its material program in bits 2-3, and these.
 #define INSTANCE_MATERIAL_SHIFT 2u
@@ -26,6 +27,9 @@
 #define INSTANCE_RESTLESS 512u // It has moved lately, so its shadow is not cached.
 #define INSTANCE_GLOWS 1024u
 #define INSTANCE_IGNORES_SHADOWS 2048u
+#define INSTANCE_LAYERED 4096u // Something shows through it. This flag and the next do not reach the visibility buffer.
+#define INSTANCE_NEVER_SOLID 8192u // Nowhere does it hide all that is behind it.
+#define INSTANCE_GLASS 16384u
 
 GPU_STRUCT(gpu_placement)
 {
@@ -96,8 +100,9 @@ GPU_STRUCT(gpu_texture_use)
     uint sampler_and_set; // The UV set is bit 0.
 };
 
-// A material's flags: a bit for each texture_slot that is in use, and this.
-#define MATERIAL_SPECULAR_GLOSSINESS 256u
+// A material's flags: a bit for each texture_slot that is in use, and these.
+#define MATERIAL_SPECULAR_GLOSSINESS (1u << 24u)
+#define MATERIAL_BLENDED (1u << 25u)
 
 GPU_STRUCT(gpu_wave)
 {
@@ -121,7 +126,11 @@ GPU_STRUCT(gpu_material)
     float normal_scale;
     float occlusion_strength;
     uint number; // In id pictures.
-    uint unused;
+    float ior;
+    float3 extinction_per_m;
+    float transmission;
+    float thickness;
+    uint unused[3];
     gpu_wave wave;
     gpu_texture_use maps[SLOT_COUNT];
 };

@@ -13,6 +13,12 @@ gpu_shadows shadows_bind(graph_pass *pass, const shadow_set *set)
     return set->shadows;
 }
 
+graph_image lit_picture_create(graph *frame, uint3 size, graph_buffer exposures)
+{
+    return graph_image_create(frame, "color",
+                              (gpu_bitmap_desc){exposures.resource ? GPU_RGBA16F : GPU_RGBA32F, .size = size});
+}
+
 gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
 {
     graph_sample(pass, light->sky.backdrop);

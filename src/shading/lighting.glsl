@@ -124,4 +124,24 @@ vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_
     return radiance;
 }
 
+// A meter that reads reflected light turns snow grey and coal pale. This takes the reading half way, in stops, to that
+// of a grey card in the same light.
+float metering_factor(surface point, vec3 radiance)
+{
+    float reflected = clamp(luminance(point.albedo * (1 - point.reflectance) + point.reflectance), 0.02, 1);
+    return mix(sqrt(MID_GREY / reflected), 1, luminance(point.emission) / max(luminance(radiance), 1e-30));
+}
+
+vec3 sky_at(gpu_lighting light, gpu_view view, vec2 position_px)
+{
+    return sky_seen(light.sky, normalize(view_ray(view, position_px).direction),
+                    view.perspective > 0 ? 1 / view.focal_px : 1e-3);
+}
+
+// `exposure` is 0 for a picture in cd/m² and whole floats.
+vec3 exposed(vec3 radiance, float exposure)
+{
+    return exposure > 0 ? min(radiance * exposure, LARGEST_HALF) : min(radiance, 1e30);
+}
+
 #endif

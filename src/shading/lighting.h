@@ -43,6 +43,10 @@ typedef struct lighting {
     graph_image reflectance_table;
 } lighting;
 
+// A lit picture. With `exposures` it is pre-exposed half floats; with none, cd/m² in whole floats. Alpha is 0 on sky;
+// on a surface, it is what metering multiplies the luminance by.
+graph_image lit_picture_create(graph *frame, uint3 size, graph_buffer exposures);
+
 // Declares the pass's use of it all, and returns the address of a gpu_lighting.
 gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light);
 

@@ -14,6 +14,16 @@ uint list_group()
     return gl_WorkGroupID.y * LIST_GROUPS_IN_A_ROW + gl_WorkGroupID.x;
 }
 
+// For a list of tiles, each 16 bits of x and y and then its view. False for a group past the end.
+bool list_tile_at(gpu_list_pointer list, inout uvec3 tile)
+{
+    if (list_group() >= list_length(list))
+        return false;
+    uvec2 item = uvec2_pointer(list.at[0].items).at[list_group()];
+    tile = uvec3(item.x & 0xffff, item.x >> 16, item.y);
+    return true;
+}
+
 // Reserves `count` places and returns the first, which may lie past the capacity. One thread of the subgroup speaks for
 // all that are active, so they must name the same list.
 uint list_append(gpu_list_pointer list, uint count)

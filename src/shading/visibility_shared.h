@@ -8,6 +8,7 @@
 #define VISIBILITY_TRIANGLE_BITS 7u
 #define VISIBILITY_SLOTS (1u << 25u)
 #define VISIBLE_MOST_VIEWS 2048u
+#define MATERIAL_TILE_PX 8u // Pixels are sorted by material program in tiles this wide.
 
 GPU_STRUCT(visible_cluster)
 {
@@ -23,6 +24,12 @@ GPU_POINTER_TYPE(visible_cluster, 16);
 #define VISIBLE_LEVEL(visible) ((visible).bits >> 11u & 31u)
 #define VISIBLE_FLAGS(visible) ((visible).bits >> 16u & 4095u)
 #define VISIBLE_PIECE(visible) ((visible).bits >> 28u)
+
+// What shows through is kept in layers: for each pixel, the nearest few fragments in order. Each layer is a plane of
+// all views' pixels, laid out as the visibility buffer is, but the lowest bits of depth hold the root of the opacity.
+// One more plane adds up the optical depth of the fragments that found no room.
+#define LAYER_OPACITY_STEPS 63u
+#define OPTICAL_DEPTH_STEPS 4096.0f
 
 // What the rasterisers did at a pixel, which they record only for the debug views.
 #define DRAWN_BY_THREAD 1u

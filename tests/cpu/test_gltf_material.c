@@ -152,21 +152,18 @@ static float cutoff_for(const char *mode, float factor, uint8_t first_alpha, uin
     file_set("materials/0/alphaCutoff", "0.25");
     const asset_model *model = import_file();
     assert_memory_equal(texture_in(model, SLOT_BASE_COLOR)->data, ((uint8_t[]){10, 20, 30}), 3);
-    if (strcmp(mode, "BLEND") == 0)
-        check_warned(model, "materials[0].alphaMode: BLEND");
-    return model->materials[0].alpha_cutoff;
+    return model->materials[0].blended ? -1 : model->materials[0].alpha_cutoff; // -1 stands for a blend.
 }
 
-TEST(alpha_modes_become_cutouts_or_opaque)
+TEST(alpha_modes_become_opaque_where_nothing_shows_through)
 {
     assert_near(cutoff_for("OPAQUE", 1, 0, 255), 0, 0);
     assert_near(cutoff_for("MASK", 1, 0, 255), 0.25, 0);
     assert_near(cutoff_for("MASK", 0, 255, 255), 0.25, 0);
     assert_near(cutoff_for("MASK", 1, 100, 255), 0, 0);
-    assert_near(cutoff_for("BLEND", 1, 0, 255), 0.5, 0);
-    assert_near(cutoff_for("BLEND", 0.3f, 0, 255), 0, 0);
-    assert_near(cutoff_for("BLEND", 0.6f, 0, 200), 0, 0);
-    assert_near(cutoff_for("BLEND", 1, 0, 0), 0, 0);
+    assert_near(cutoff_for("BLEND", 1, 0, 255), -1, 0);
+    assert_near(cutoff_for("BLEND", 0.3f, 255, 255), -1, 0);
+    assert_near(cutoff_for("BLEND", 1, 255, 255), 0, 0);
 
     file_begin();
     file_set("materials/0/alphaMode", "'MASK'");
@@ -228,7 +225,7 @@ int main(void)
         cmocka_unit_test(every_kind_of_png_and_jpeg_is_decoded),
         cmocka_unit_test(samplers_and_transforms_are_read),
         cmocka_unit_test(higher_uv_sets_take_a_free_place),
-        cmocka_unit_test(alpha_modes_become_cutouts_or_opaque),
+        cmocka_unit_test(alpha_modes_become_opaque_where_nothing_shows_through),
         cmocka_unit_test(a_bad_image_beside_the_file_gives_a_placeholder),
         cmocka_unit_test(a_bad_image_inside_the_file_is_refused),
         cmocka_unit_test(webp_needs_a_fallback),

@@ -11,9 +11,10 @@ enum {
 };
 
 static const char *const supported_extensions[] = {
-    "EXT_mesh_gpu_instancing",         "EXT_meshopt_compression", "KHR_lights_punctual",
-    "KHR_materials_emissive_strength", "KHR_materials_ior",       "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",          "KHR_mesh_quantization",   "KHR_texture_transform",
+    "EXT_mesh_gpu_instancing",         "EXT_meshopt_compression",    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength", "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",          "KHR_materials_transmission", "KHR_materials_volume",
+    "KHR_mesh_quantization",           "KHR_texture_transform",
 };
 
 // These are refused only where the scene needs something that has no plain form beside it.

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#define BLEND_CUTOFF 0.5f
 #define MOST_FACTOR 1e12f // For factors that glTF does not bound. The sun is 2e9 cd/m².
 
 // Each slot's textureInfo object.
@@ -57,12 +56,27 @@ static void read_metallic_roughness(gltf_reader *reader, const json_t *object, a
     material->ior = ior == 0 ? 0 : CLAMP(ior, 1, MOST_FACTOR);
 }
 
-static void read_alpha_mode(gltf_reader *reader, const json_t *object, asset_material *material, gltf_material *state)
+static void read_glass(gltf_reader *reader, const json_t *object, asset_material *material, texture_infos *infos)
+{
+    const json_t *transmission = gltf_extension(reader, object, "KHR_materials_transmission");
+    material->transmission = glm_clamp_zo(gltf_number(reader, transmission, "transmissionFactor", 0));
+    if (material->transmission == 0)
+        return;
+
+    const json_t *volume = gltf_extension(reader, object, "KHR_materials_volume");
+    float3 color = {{1, 1, 1}};
+    read_color(reader, AT(volume, "attenuationColor"), color.raw, 3, 1);
+    material->extinction_per_m = extinction_for(color, gltf_number(reader, volume, "attenuationDistance", 0));
+    material->thickness = glm_clamp(gltf_number(reader, volume, "thicknessFactor", 0), 0, MOST_FACTOR);
+    infos->at[SLOT_TRANSMISSION] = gltf_object(reader, transmission, "transmissionTexture");
+    infos->at[SLOT_THICKNESS] = gltf_object(reader, volume, "thicknessTexture");
+}
+
+static void read_alpha_mode(gltf_reader *reader, const json_t *object, asset_material *material)
 {
     const char *mode = gltf_text(reader, object, "alphaMode", "OPAQUE");
-    state->blended = strcmp(mode, "BLEND") == 0;
-    if (state->blended)
-        material->alpha_cutoff = material->base_color.w >= BLEND_CUTOFF ? BLEND_CUTOFF : 0;
+    if (strcmp(mode, "BLEND") == 0)
+        material->blended = true;
     else if (strcmp(mode, "MASK") == 0)
         material->alpha_cutoff = fmaxf(gltf_number(reader, object, "alphaCutoff", 0.5f), 0);
     else if (strcmp(mode, "OPAQUE") != 0)
@@ -96,7 +110,8 @@ static texture_infos read_factors(gltf_reader *reader, uint32_t index)
         glms_vec3_scale(material->emission, read_factor(reader, strength, "emissiveStrength", MOST_FACTOR));
 
     material->double_sided = gltf_flag(reader, object, "doubleSided");
-    read_alpha_mode(reader, object, material, &reader->material_states[index]);
+    read_alpha_mode(reader, object, material);
+    read_glass(reader, object, material, &infos);
     return infos;
 }
 
@@ -183,20 +198,17 @@ const gltf_material *gltf_use_material(gltf_reader *reader, uint32_t index)
     return state;
 }
 
-// A cutout that would have no holes is drawn as opaque, which is faster; and so is a blend that would be all hole.
+// A cutout that would have no holes is drawn as opaque, which is faster; and so is a blend that nothing shows through.
 static void settle_alpha(gltf_reader *reader, uint32_t index)
 {
     const gltf_material *state = &reader->material_states[index];
     asset_material *material = &reader->model->materials[index];
     alpha_range texture = state->color_image ? state->color_image->alpha : (alpha_range){1, 1};
     float least = material->base_color.w * texture.least * state->vertex_alpha.least;
-    float most = material->base_color.w * texture.most * state->vertex_alpha.most;
-    if (least >= material->alpha_cutoff || (state->blended && most < material->alpha_cutoff))
+    material->most_alpha = texture.most * state->vertex_alpha.most;
+    material->blended &= least < SOLID_ALPHA;
+    if (least >= material->alpha_cutoff)
         material->alpha_cutoff = 0;
-
-    if (state->blended)
-        gltf_warn(reader, AT(gltf_item(&reader->materials, index), "alphaMode"), "BLEND is not supported; it is %s",
-                  material->alpha_cutoff > 0 ? "cut out where alpha is below 0.5" : "drawn as opaque");
 }
 
 void gltf_finish_materials(gltf_reader *reader)

@@ -6,7 +6,7 @@
 // What the reader knows of a material besides the model's own asset_material.
 typedef struct gltf_material {
     bool used;
-    bool blended;
+
     uint32_t file_uv_sets[2];      // The TEXCOORD_n behind each of our two sets; GLTF_NONE for one that is not used.
     const gltf_image *color_image; // NULL if it has none.
     alpha_range vertex_alpha;      // Over its primitives, once they are built.

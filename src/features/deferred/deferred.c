@@ -9,8 +9,7 @@ graph_image deferred_shade(graph *frame, const deferred_job *job)
 {
     bool is_exposed = job->exposures.resource != NULL;
     uint3 size = job->size;
-    graph_image color =
-        graph_image_create(frame, "color", (gpu_bitmap_desc){is_exposed ? GPU_RGBA16F : GPU_RGBA32F, .size = size});
+    graph_image color = lit_picture_create(frame, size, job->exposures);
 
     uint32_t variant = job->chiefs.resource ? SHADE_CHIEFS : 0;
     if (job->light->shadows.has_lamps)

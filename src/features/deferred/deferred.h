@@ -1,5 +1,5 @@
 // Deferred shading: lights the G-buffer, and shows the sky where it is empty.
-// Alpha is 0 on sky; on a surface, it is what metering multiplies the luminance by.
+
 #pragma once
 
 #include "shading/gbuffer.h"

@@ -8,14 +8,6 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(shade_params);
 
-// A meter that reads reflected light turns snow grey and coal pale. This takes the reading half way, in stops, to that
-// of a grey card in the same light.
-float metering_factor(surface point, vec3 radiance)
-{
-    float reflected = clamp(luminance(point.albedo * (1 - point.reflectance) + point.reflectance), 0.02, 1);
-    return mix(sqrt(MID_GREY / reflected), 1, luminance(point.emission) / max(luminance(radiance), 1e-30));
-}
-
 vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel, out uint chief)
 {
     chief = 0;
@@ -23,7 +15,7 @@ vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel, out uint chief)
     vec3 direction = normalize(sight.direction);
     float depth = texelFetch(textures[params.depth], pixel, 0).x;
     if (depth == 0)
-        return vec4(sky_seen(light.sky, direction, view.perspective > 0 ? 1 / view.focal_px : 1e-3), 0);
+        return vec4(sky_at(light, view, vec2(pixel.xy) + 0.5), 0);
 
     surface point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
                                    texelFetch(uint_textures[params.material], pixel, 0).xy);
@@ -43,13 +35,13 @@ void main()
     gpu_view view = params.views.at[view_index];
     gpu_lighting light = params.lighting.at[0];
     light.shadows.method = variant >> SHADE_FILTER_SHIFT;
-    float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 1;
+    float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 0;
     if (any(greaterThanEqual(texel, params.size)))
         return;
 
     uint chief;
     vec4 color = shade_pixel(view, light, ivec3((vec2(texel) + 0.5) * params.stride_px, view_index), chief);
-    color.rgb = min(color.rgb * exposure, params.is_exposed != 0 ? LARGEST_HALF : 1e30);
+    color.rgb = exposed(color.rgb, exposure);
     imageStore(images[params.result], ivec3(texel, view_index), color);
     if ((variant & SHADE_CHIEFS) != 0)
         imageStore(uint_images[params.chiefs], ivec3(texel, view_index), uvec4(chief));

@@ -15,6 +15,14 @@ static graph_pass *add_cull(const drawing *state, const gpu_shader *shader, grap
     return pass;
 }
 
+// Light passes through glass, so it casts no shadow.
+static uint32_t skipped_flags(const drawing *state)
+{
+    if (state->variant == VARIANT_DEPTH_ONLY)
+        return INSTANCE_GLASS;
+    return state->variant == 0 && state->job->layer_count > 0 ? INSTANCE_NEVER_SOLID : 0;
+}
+
 void cull_phase(const drawing *state)
 {
     const geometry_job *job = state->job;
@@ -30,7 +38,8 @@ void cull_phase(const drawing *state)
                           .clusters = graph_address(lists->clusters),
                           .programs = state->programs,
                           .phase = state->phase,
-                          .error_px = job->error_px};
+                          .error_px = job->error_px,
+                          .skipped = skipped_flags(state)};
 
     if (state->phase == 0)
         graph_dispatch(add_cull(state, &shader_cull_tree, (graph_buffer){0}, lists->visits),

@@ -13,6 +13,7 @@ PARAMETERS(cull_params);
 #include "features/geometry/lists.glsl"
 
 const bool is_depth_only = (variant & VARIANT_DEPTH_ONLY) != 0;
+const bool is_layered = (variant & VARIANT_LAYERS) != 0;
 
 const uint DRAW_NEVER = 0;
 const uint DRAW_LATER = 1;
@@ -43,6 +44,9 @@ uint judge(uint view_index, volume bounds, vec3 last_centre, uint flags)
     if (is_depth_only)
         return judge_caster(view_index, bounds, (flags & INSTANCE_RESTLESS) != 0);
 
+    if (is_layered && (flags & INSTANCE_LAYERED) == 0)
+        return DRAW_NEVER;
+
     uvec2 size = params.views.at[view_index].size;
     footprint place = volume_footprint(bounds, params.views.at[view_index].clip_from_eye, size);
     if (footprint_is_empty(place) || place.nearest == 0 ||
@@ -52,6 +56,9 @@ uint judge(uint view_index, volume bounds, vec3 last_centre, uint flags)
         return DRAW_NOW;
 
     gpu_occluders occluders = params.occluders.at[view_index];
+    if (is_layered)
+        return pyramid_hides(occluders.pyramid, size, place) ? DRAW_NEVER : DRAW_NOW;
+
     footprint tested = place;
     if (params.phase == 0) {
         bounds.centre = last_centre;
@@ -71,6 +78,6 @@ uint judge_branch(uint view_index, uint branch)
     gpu_view view = params.views.at[view_index];
     vec3 centre = eye_from_world(view, box.cell, box.centre);
     vec3 half_size = box.half_size + VOLUME_ROUNDING * (abs(box.centre) + abs(view.offset));
-    uint flags = (box.flags & PROGRAM_DEFORMED) != 0 ? INSTANCE_RESTLESS : box.flags;
+    uint flags = box.flags | ((box.flags & PROGRAM_DEFORMED) != 0 ? INSTANCE_RESTLESS : 0);
     return judge(view_index, box_volume(centre, half_size), centre, flags);
 }

@@ -21,6 +21,7 @@ struct cutout {
     gpu_texture_use use;
     float alpha;
     float cutoff;
+    bool is_blended;
 };
 
 gpu_material_pointer cutout_material(visible_cluster visible)
@@ -37,7 +38,8 @@ cutout cutout_open(gpu_material_pointer material)
     if (mask.is_textured)
         mask.entry = params.scene.texture_table.at[mask.use.entry];
     mask.alpha = material.at[0].base_color.a;
-    mask.cutoff = material.at[0].alpha_cutoff;
+    mask.is_blended = (material.at[0].flags & MATERIAL_BLENDED) != 0 && params.layer_count > 0;
+    mask.cutoff = mask.is_blended ? SOLID_ALPHA : material.at[0].alpha_cutoff;
     return mask;
 }
 
@@ -45,7 +47,7 @@ const float FEWEST_MASK_TEXELS = 1024; // A smaller mip cannot keep the share of
 
 // `value` is an interpolated cutout_corner, and the other two are its change for a pixel across and down. The mip is
 // chosen by the pixel's area, which keeps slanted leaves sharp at the cost of a single tap.
-bool cutout_is_solid(cutout mask, vec4 value, vec4 across, vec4 down)
+float cutout_alpha(cutout mask, vec4 value, vec4 across, vec4 down)
 {
     vec3 here = value.xyz / value.w;
     float alpha = mask.alpha * here.z;
@@ -55,5 +57,10 @@ bool cutout_is_solid(cutout mask, vec4 value, vec4 across, vec4 down)
         float mip = 0.5 * log2(max(area * mask.entry.texel_count, 1e-9));
         alpha *= textureLod(SAMPLER_OF(mask.entry, mask.use), here.xy, mip).a;
     }
+    return alpha;
+}
+
+bool cutout_is_solid(cutout mask, float alpha)
+{
     return alpha >= mask.cutoff * (1 - 1e-5); // An alpha that equals the cutoff must survive the division above.
 }

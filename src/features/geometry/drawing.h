@@ -6,12 +6,13 @@
 typedef struct drawing {
     graph *frame;
     const geometry_job *job;
-    uint32_t variant;  // VARIANT_DEPTH_ONLY or 0.
+    uint32_t variant;  // VARIANT_DEPTH_ONLY, VARIANT_LAYERS or 0.
     uint32_t programs; // A bit for each raster program that is drawn.
     uint32_t phase;
     geometry_lists lists;
     graph_buffer occluders; // Stands for the pyramids too.
-    graph_buffer pixels, traces;
+    graph_buffer pixels;
+    graph_buffer extras; // The traces, or the layers.
     stale_maps maps;
 } drawing;
 

@@ -15,9 +15,11 @@ graph_pass *drawing_add_stage(const drawing *state, const gpu_shader *shader, ui
 static bool draw(drawing *state)
 {
     const geometry_job *job = state->job;
+    const scene *world = job->scene->source;
+    const scene_census *census = state->variant == VARIANT_LAYERS ? &world->layered : &world->census;
     bool is_whole = true;
     for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
-        if (job->scene->source->census.slots[program] > 0) {
+        if (census->slots[program] > 0) {
             bool ready = raster_is_ready(state, program);
             state->programs |= (uint32_t)ready << program;
             is_whole &= ready;
@@ -26,7 +28,10 @@ static bool draw(drawing *state)
     if (state->programs == 0)
         return is_whole;
 
-    state->lists = geometry_lists_create(state->frame, job, state->variant ? "casters" : "visible_clusters");
+    const char *name = state->variant == VARIANT_LAYERS ? "layer_clusters"
+                       : state->variant                 ? "casters"
+                                                        : "visible_clusters";
+    state->lists = geometry_lists_create(state->frame, job, census, name);
     cull_phase(state);
     raster_phase(state);
 
@@ -59,11 +64,35 @@ static drawing draw_cameras(graph *frame, const geometry_job *whole, const geome
 
     state.pixels = cleared_buffer(frame, shrink > 1 ? "rehearsal" : "visibility", job->views.size, sizeof(uint64_t));
     if (job->is_traced)
-        state.traces = cleared_buffer(frame, "traces", job->views.size, sizeof(pixel_trace));
+        state.extras = cleared_buffer(frame, "traces", job->views.size, sizeof(pixel_trace));
     draw(&state);
     for (uint32_t i = 0; job->occluded && state.programs == 0 && i < job->views.size.z; i++)
         job->occluded[i].history->shape = (view_shape){0}; // Nothing filled the pyramid.
     return state;
+}
+
+// The hardware cannot keep lists, so compute draws everything. What is solid has been drawn, so there is one phase.
+static void draw_layers(const drawing *solid, visibility *seen)
+{
+    geometry_job job = *solid->job;
+    job.views.size.z /= seen->samples;
+    job.split = (raster_split){LARGEST_SMALL_PX, false};
+    job.demand = job.layer_demand;
+    job.occluded = NULL;
+    job.is_traced = false;
+
+    graph_section(solid->frame, "layers");
+    drawing state = {
+        solid->frame,
+        &job,
+        VARIANT_LAYERS,
+        .occluders = solid->programs ? solid->occluders : (graph_buffer){0},
+        .pixels = solid->pixels,
+        .extras = cleared_buffer(solid->frame, "layers", job.views.size, (job.layer_count + 1) * sizeof(uint64_t))};
+    draw(&state);
+    seen->layers = state.extras;
+    seen->layer_clusters = state.lists.clusters;
+    seen->layer_count = job.layer_count;
 }
 
 visibility geometry_draw(graph *frame, const geometry_job *job)
@@ -83,7 +112,10 @@ visibility geometry_draw(graph *frame, const geometry_job *job)
         state = draw_cameras(frame, job, &rehearsals[i], shrinks[i], &state);
     }
     state = draw_cameras(frame, job, job, 1, &state);
-    return (visibility){state.pixels, state.lists.clusters, state.traces};
+    visibility seen = {state.pixels, state.lists.clusters, state.extras, .samples = MAX(job->samples, 1)};
+    if (job->layer_count > 0 && job->scene->source->layered.total > 0)
+        draw_layers(&state, &seen);
+    return seen;
 }
 
 bool geometry_draw_casters(graph *frame, const geometry_job *job, const stale_maps *maps)

@@ -26,6 +26,10 @@ typedef struct lod_settings {
 #include "features/geometry/lod_settings.def"
 } lod_settings;
 
+typedef struct transparency_settings {
+#include "features/geometry/transparency_settings.def"
+} transparency_settings;
+
 typedef struct culling_settings {
 #include "features/geometry/culling_settings.def"
 } culling_settings;
@@ -68,6 +72,11 @@ typedef struct geometry_job {
     float error_px;
     const occluded_view *occluded; // One for each view; or NULL, to draw what is hidden too.
     bool is_traced;
+    uint32_t samples; // `views` has this many for each camera. 0 is 1.
+
+    // How many layers a pixel keeps. With none, glass is drawn as solid and a blend as a cutout.
+    uint32_t layer_count;
+    geometry_demand *layer_demand;
 } geometry_job;
 
 void occlusion_history_free(occlusion_history *history, gpu *device);

@@ -13,6 +13,7 @@
 #define VARIANT_TILES 8u
 #define VARIANT_PIECES 16u
 #define VARIANT_TRACED 32u
+#define VARIANT_LAYERS 64u
 
 // The second phase of occlusion culling goes over the first two lists again, and has the others to itself.
 #define LIST_VISITS 0u
@@ -104,7 +105,7 @@ GPU_STRUCT(cull_params)
     uint programs; // A bit for each raster program that is drawn.
     uint phase;
     float error_px;
-    uint unused;
+    uint skipped; // Instances with any of these flags.
 };
 
 GPU_STRUCT(raster_params)
@@ -114,13 +115,15 @@ GPU_STRUCT(raster_params)
     GPU_POINTER(geometry_counters) counters;
     GPU_POINTER(visible_cluster) clusters;
     GPU_POINTER(uint64_t) pixels;
-    GPU_POINTER(pixel_trace) traces;
+    GPU_POINTER(uint64_t) extras; // The traces, or the layers.
     GPU_POINTER(gpu_shadow_map) maps;
     uint2 size;
     uint phase;
     uint small_px;
     gpu_texture drawn_depth;
     gpu_texture drawn_ids;
+    uint layer_count; // With any, blended surfaces are solid only where they hide all.
+    uint plane_pixels;
 };
 
 GPU_STRUCT(pyramid_params)

@@ -14,7 +14,7 @@ void main()
 {
     if (is_masked) {
         cutout material = cutout_open(cutout_material(params.clusters.at[id >> VISIBILITY_TRIANGLE_BITS]));
-        if (!cutout_is_solid(material, mask, dFdx(mask), dFdy(mask)))
+        if (!cutout_is_solid(material, cutout_alpha(material, mask, dFdx(mask), dFdy(mask))))
             discard;
     }
     drawn_id = id;

@@ -68,9 +68,10 @@ static graph_buffer allocate(graph *frame, const char *name, gpu_list *lists, ui
 }
 
 // Returns how many slots there are in all, and adds up the chunks that could lead to them.
-static uint32_t share_slots(const geometry_job *job, geometry_counters *counters, uint32_t *chunks)
+static uint32_t share_slots(const geometry_job *job, const scene_census *census, geometry_counters *counters,
+                            uint32_t *chunks)
 {
-    const scene_census *census = &job->scene->source->census;
+
     uint32_t slots = 0;
     for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
         uint64_t most = census->slots[program] * job->views.size.z;
@@ -96,9 +97,9 @@ static uint32_t share_slots(const geometry_job *job, geometry_counters *counters
     return slots;
 }
 
-static void size_large(const geometry_job *job, gpu_list *lists)
+static void size_large(const geometry_job *job, const scene_census *census, gpu_list *lists)
 {
-    const scene_census *census = &job->scene->source->census;
+
     const geometry_demand *demand = job->demand;
     for (uint32_t masked = 0; masked <= PROGRAM_MASKED; masked++) {
         uint64_t most = (census->triangles[masked] + census->triangles[masked | PROGRAM_DEFORMED]) * job->views.size.z;
@@ -110,16 +111,17 @@ static void size_large(const geometry_job *job, gpu_list *lists)
     }
 }
 
-geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, const char *clusters_name)
+geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, const scene_census *census,
+                                     const char *clusters_name)
 {
     geometry_counters counters = {0};
     gpu_list *lists = counters.lists;
     uint32_t chunks = 0;
-    uint32_t slots = share_slots(job, &counters, &chunks);
+    uint32_t slots = share_slots(job, census, &counters, &chunks);
     uint64_t most_visits = (uint64_t)job->scene->space.branch_count * job->views.size.z;
     lists[LIST_VISITS] = list_empty(0, capacity_for(FIRST_VISITS, job->demand->visits, most_visits), 1);
     lists[LIST_CHUNKS] = list_empty(0, chunks, CHUNKS_PER_GROUP);
-    size_large(job, lists);
+    size_large(job, census, lists);
 
     geometry_lists made;
     made.visits = allocate(frame, "leaf_visits", lists + LIST_VISITS, 1, sizeof(leaf_visit));

@@ -9,7 +9,8 @@ typedef struct geometry_lists {
 
 // Sizes each list by what the scene could need and what earlier frames did, and watches how full they get.
 // Each run shares its memory with the last, but for the clusters, which share by their name.
-geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, const char *clusters_name);
+geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, const scene_census *census,
+                                     const char *clusters_name);
 
 static inline uint64_t list_offset(uint32_t list, uint32_t phase)
 {

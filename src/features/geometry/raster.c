@@ -39,11 +39,13 @@ static raster_params params_of(const drawing *state)
                            .counters = graph_address(state->lists.counters),
                            .clusters = graph_address(state->lists.clusters),
                            .pixels = graph_address(state->pixels),
-                           .traces = graph_address(state->traces),
+                           .extras = graph_address(state->extras),
                            .maps = state->maps.maps,
                            .size = {job->views.size.x, job->views.size.y},
                            .phase = state->phase,
-                           .small_px = job->split.small_px};
+                           .small_px = job->split.small_px,
+                           .layer_count = job->layer_count,
+                           .plane_pixels = job->views.size.x * job->views.size.y * job->views.size.z};
 }
 
 static bool draws_large(const drawing *state, uint32_t masked)
@@ -54,7 +56,7 @@ static bool draws_large(const drawing *state, uint32_t masked)
 static void draw_list(const drawing *state, graph_pass *pass, uint32_t list)
 {
     graph_combine_buffer(pass, state->pixels);
-    graph_combine_buffer(pass, state->traces);
+    graph_combine_buffer(pass, state->extras);
     graph_combine_buffer(pass, state->maps.tiles);
     for (uint32_t i = 0; i < state->maps.image_count; i++)
         graph_combine(pass, state->maps.images[i]);
@@ -115,7 +117,7 @@ static void raster_hardware(const drawing *state)
 
     graph_pass *pass = graph_compute_variant(frame, &shader_merge, traced(state));
     graph_write_buffer(pass, state->pixels);
-    graph_write_buffer(pass, state->traces);
+    graph_write_buffer(pass, state->extras);
     params.drawn_depth = graph_sample(pass, depth);
     params.drawn_ids = graph_sample(pass, ids);
     graph_dispatch(pass, size, &params, sizeof params);

@@ -8,4 +8,5 @@ PARAMETERS(raster_params);
 const bool is_masked = (variant & PROGRAM_MASKED) != 0;
 const bool is_deformed = (variant & PROGRAM_DEFORMED) != 0;
 const bool is_depth_only = (variant & VARIANT_DEPTH_ONLY) != 0;
+const bool is_layered = (variant & VARIANT_LAYERS) != 0;
 const bool is_traced = (variant & VARIANT_TRACED) != 0;

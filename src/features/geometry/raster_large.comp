@@ -5,9 +5,7 @@
 
 #include "features/geometry/raster.glsl"
 
-#include "features/geometry/corner.glsl"
-#include "features/geometry/cutout.glsl"
-#include "features/geometry/target.glsl"
+#include "features/geometry/fragment.glsl"
 #include "shading/list.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -122,11 +120,8 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
             // A sum of positive terms keeps its precision at the horizon, where a plane equation would not.
             vec3 weights = vec3(edges - bias);
             float depth = dot(weights, depths);
-            target_count(to, ivec2(x, y));
-            if (is_masked && (target_hides(to, ivec2(x, y), depth) ||
-                              !cutout_is_solid(mask, masks * weights, mask_across, mask_down)))
-                continue;
-            target_write(to, ivec2(x, y), depth, id, is_tile_pass ? DRAWN_BY_TILE : DRAWN_BY_GROUP);
+            draw_fragment(to, fragment(ivec2(x, y), depth, id, is_tile_pass ? DRAWN_BY_TILE : DRAWN_BY_GROUP), mask,
+                          mat3x4(masks * weights, mask_across, mask_down));
         }
     }
 }

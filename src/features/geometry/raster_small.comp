@@ -9,9 +9,7 @@
 
 #include "features/geometry/raster.glsl"
 
-#include "features/geometry/corner.glsl"
-#include "features/geometry/cutout.glsl"
-#include "features/geometry/target.glsl"
+#include "features/geometry/fragment.glsl"
 #include "shading/list.glsl"
 
 layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
@@ -59,12 +57,8 @@ void draw_small(target to, visible_cluster visible, triangle drawn, ivec2 a, ive
 
             vec3 weights = vec3(edges - bias);
             float depth = first_depth + dot(weights.yz, depth_steps);
-            target_count(to, ivec2(x, y));
-            if (is_masked &&
-                (target_hides(to, ivec2(x, y), depth) ||
-                 !cutout_is_solid(mask, mask_corners * weights, mask_corners * across, mask_corners * down)))
-                continue;
-            target_write(to, ivec2(x, y), depth, drawn.id, DRAWN_BY_THREAD);
+            draw_fragment(to, fragment(ivec2(x, y), depth, drawn.id, DRAWN_BY_THREAD), mask,
+                          mask_corners * mat3(weights, across, down));
         }
     }
 }

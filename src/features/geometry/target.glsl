@@ -43,13 +43,13 @@ uint target_place(target to, ivec2 pixel)
 void target_count(target to, ivec2 pixel)
 {
     if (is_traced)
-        atomicAdd(params.traces.at[target_place(to, pixel)].fragments, uint64_t(1));
+        atomicAdd(pixel_trace_pointer(params.extras).at[target_place(to, pixel)].fragments, uint64_t(1));
 }
 
 void target_trace(target to, ivec2 pixel, float depth, uint drawer)
 {
     if (is_traced)
-        atomicMax(params.traces.at[target_place(to, pixel)].nearest,
+        atomicMax(pixel_trace_pointer(params.extras).at[target_place(to, pixel)].nearest,
                   packUint2x32(uvec2(drawer, floatBitsToUint(depth))));
 }
 

@@ -24,7 +24,7 @@ static resolve_params bind_gbuffer(graph_pass *pass, const resolve_job *job, con
     return params;
 }
 
-gbuffer resolve_gbuffer(graph *frame, const resolve_job *job)
+gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
 {
     uint3 size = job->views.size;
     gbuffer surfaces = {
@@ -35,13 +35,13 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job)
     };
 
     uint32_t listed = 0;
-    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++)
+    for (uint32_t program = is_prepass ? MATERIAL_DEFORMED : MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++)
         if (job->scene->source->census.instances[program] > 0 &&
             graph_is_ready(frame, (gpu_pipeline_desc){&shader_resolve, .variant = program}))
             listed |= 1U << program;
 
     // Every list has room for every tile.
-    uint32_t capacity = listed ? divide_up(size.x, RESOLVE_TILE_PX) * divide_up(size.y, RESOLVE_TILE_PX) * size.z : 0;
+    uint32_t capacity = listed ? divide_up(size.x, MATERIAL_TILE_PX) * divide_up(size.y, MATERIAL_TILE_PX) * size.z : 0;
     graph_buffer tiles =
         graph_buffer_create(frame, "material_tiles", sizeof(uint2) * capacity * (MATERIAL_PROGRAMS - 1));
     gpu_list lists[MATERIAL_PROGRAMS] = {0};
@@ -64,6 +64,9 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job)
             graph_indirect(pass, counters, program * sizeof(gpu_list), &params, sizeof params);
         }
     }
+    surfaces.tile_lists = counters;
+    surfaces.tiles = tiles;
+    surfaces.listed_programs = listed;
     return surfaces;
 }
 

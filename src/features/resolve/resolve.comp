@@ -3,33 +3,16 @@
 // that holds a costlier material program. Each of those then runs on its own tiles only.
 #include "gpu/prelude.glsl"
 
-#include "features/resolve/attributes.glsl"
+#include "scene/seen_surface.glsl"
 #include "features/resolve/resolve_shared.h"
 #include "shading/list.glsl"
 
-layout(local_size_x = RESOLVE_TILE_PX, local_size_y = RESOLVE_TILE_PX) in;
+layout(local_size_x = MATERIAL_TILE_PX, local_size_y = MATERIAL_TILE_PX) in;
 PARAMETERS(resolve_params);
 
-const bool is_textured = variant >= MATERIAL_TEXTURED;
-const bool is_deformed = variant >= MATERIAL_DEFORMED;
 const bool covers_picture = variant == MATERIAL_PLAIN || variant == RESOLVE_AOV;
 
 shared uint programs_in_tile;
-
-struct resolved {
-    surface point;
-    vec3 base_color;
-    float distance_m;
-    vec2 velocity_px;
-    uvec3 numbers; // Object, node and material.
-};
-
-vec2 velocity_px(vec4 clip, vec4 last_clip)
-{
-    const float behind_the_eye = 1e-6;
-    vec2 moved = clip.xy / clip.w - last_clip.xy / max(last_clip.w, behind_the_eye * clip.w);
-    return clamp(moved, -LARGEST_HALF, LARGEST_HALF);
-}
 
 // The sky is infinitely far, so only turning moves it.
 vec2 sky_velocity_px(gpu_view view, vec2 position_px)
@@ -41,35 +24,6 @@ vec2 sky_velocity_px(gpu_view view, vec2 position_px)
     return view.perspective > 0 ? velocity_px(direction * now, direction * last) : vec2(0);
 }
 
-uint shadow_role(uint instance_flags)
-{
-    if ((instance_flags & INSTANCE_CASTS_SHADOW) == 0)
-        return ROLE_CASTS_NONE;
-    return (instance_flags & INSTANCE_GLOWS) != 0 ? ROLE_MAY_BE_SHADE : ROLE_CASTS;
-}
-
-resolved resolve_pixel(gpu_view view, vec2 position_px, uvec2 seen, visible_cluster visible)
-{
-    gpu_instance instance = params.scene.instances.at[visible.instance];
-    gpu_material_pointer material = SKIP(gpu_material, params.scene.materials, instance.material);
-    hit found = find_hit(cluster_open(visible.data), instance_pose(params.scene, instance, view, is_deformed),
-                         seen.x % CLUSTER_MAX_TRIANGLES, view, position_px, params.footprint_px);
-
-    resolved result;
-    surface_input attributes = hit_attributes(found, instance.placement.flags, material, is_textured);
-    result.point = material_surface(params.scene, material, attributes, is_textured, result.base_color);
-    result.point.role = shadow_role(instance.placement.flags);
-    result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
-    result.velocity_px = velocity_px(project(view.clip_from_eye, found.now * found.weights),
-                                     project(view.last_clip_from_eye, found.last * found.weights));
-    result.numbers = uvec3(instance.object_number, instance.node_number, material.at[0].number);
-
-    // The ray's own distance is free of snapping and clipping, but is wild where it grazes a triangle.
-    float drawn_m = distance_from_depth(view, uintBitsToFloat(seen.y));
-    result.distance_m = abs(found.distance_m - drawn_m) < 0.01 * abs(drawn_m) ? found.distance_m : drawn_m;
-    return result;
-}
-
 vec3 aov_value(resolved result)
 {
     switch (params.shown) {
@@ -78,7 +32,7 @@ vec3 aov_value(resolved result)
     case SHOW_NORMAL:
         return result.point.normal;
     case SHOW_ALBEDO:
-        return result.base_color;
+        return result.base_color.rgb;
     case SHOW_VELOCITY:
         return vec3(result.velocity_px, 0);
     default:
@@ -123,12 +77,13 @@ uint handle_pixel(gpu_view view, ivec3 pixel)
     }
 
     visible_cluster visible = params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS];
-    uint program = VISIBLE_FLAGS(visible) >> INSTANCE_MATERIAL_SHIFT & 3;
+    uint program = material_program(visible);
     uint listed = 1 << program & params.listed_programs;
     if (covers_picture ? listed != 0 : program != variant)
         return listed;
 
-    write_surface(view, pixel, resolve_pixel(view, position_px, seen, visible));
+    write_surface(view, pixel,
+                  resolve_pixel(params.scene, view, visible, seen, position_px, params.footprint_px, variant));
     return 0;
 }
 
@@ -153,16 +108,11 @@ void list_tile(uvec3 tile, uint programs)
 void main()
 {
     uvec3 tile = gl_WorkGroupID;
-    if (!covers_picture) {
-        gpu_list_pointer list = SKIP(gpu_list, params.tiles, variant);
-        if (list_group() >= list_length(list))
-            return;
-        uvec2 item = uvec2_pointer(list.at[0].items).at[list_group()];
-        tile = uvec3(item.x & 0xffff, item.x >> 16, item.y);
-    }
+    if (!covers_picture && !list_tile_at(SKIP(gpu_list, params.tiles, variant), tile))
+        return;
 
     gpu_view view = params.views.at[tile.z];
-    ivec3 pixel = ivec3(tile.xy * RESOLVE_TILE_PX + gl_LocalInvocationID.xy, tile.z);
+    ivec3 pixel = ivec3(tile.xy * MATERIAL_TILE_PX + gl_LocalInvocationID.xy, tile.z);
     uint programs = all(lessThan(pixel.xy, view.size)) ? handle_pixel(view, pixel) : 0;
     if (variant == MATERIAL_PLAIN && params.listed_programs != 0)
         list_tile(tile, programs);

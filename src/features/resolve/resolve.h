@@ -20,7 +20,8 @@ typedef struct resolve_job {
     float footprint_px; // How wide a sample is, for choosing mips.
 } resolve_job;
 
-gbuffer resolve_gbuffer(graph *frame, const resolve_job *job);
+// A prepass reads no textures that it need not: only its depth, velocity and normals are right.
+gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass);
 
 // One of the unfiltered AOVs, in 32-bit floats, with none of the G-buffer's rounding.
 graph_image resolve_aov(graph *frame, const resolve_job *job, ql_aov aov, const aov_settings *settings);

@@ -9,8 +9,6 @@
 
 // The variant is a material program, or this, which handles every pixel and writes one AOV.
 #define RESOLVE_AOV MATERIAL_PROGRAMS
-#define RESOLVE_TILE_PX 8u
-
 #define SHOW_DEPTH 0u
 #define SHOW_NORMAL 1u
 #define SHOW_ALBEDO 2u

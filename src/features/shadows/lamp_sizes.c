@@ -37,7 +37,7 @@ static uint32_t size_for(float earned_px)
 }
 
 // The largest share of their ideal widths at which all fit, in steps of a quarter octave.
-static float scale_to_fit(const lamp_history *history, const float *ideals, const uint32_t *faces)
+static float scale_to_fit(const lamp_history *history, const float *ideals)
 {
     float room = usable_share * (float)history->space.size * (float)history->space.size;
     uint32_t steps = 0;
@@ -46,7 +46,7 @@ static float scale_to_fit(const lamp_history *history, const float *ideals, cons
         uint64_t texels = 0;
         for (uint32_t i = 0; i < history->lamps.count; i++) {
             uint64_t size = size_for(allowed_px(history, ideals[i], scale));
-            texels += size * size * faces[i];
+            texels += size * size * history->lamps.items[i].face_count;
         }
         steps += (float)texels > room ? stride : 0;
     }
@@ -100,20 +100,19 @@ void lamps_fit(const shadows_job *job, const shadowed_view *view)
         MOST_SLOTS = 2048 + 2048 / 4 + 1 // As the setting's range allows.
     };
     lamp_history *history = &view->history->lamps;
-    float ideals[MOST_SLOTS];
-    uint32_t faces[MOST_SLOTS];
+    float ideals[MOST_SLOTS] = {0};
+
     for (uint32_t i = 0; i < history->lamps.count; i++) {
         const ql_light_desc *desc = &scene_light_at(job->world, history->lamps.items[i].light)->desc;
         ideals[i] = ideal_px(job->world, view->shape, desc);
-        faces[i] = faces_of(desc);
+        if (history->lamps.items[i].face_count != faces_of(desc))
+            lamp_give_back(history, &history->lamps.items[i]);
+        history->lamps.items[i].face_count = faces_of(desc);
     }
 
-    float scale = scale_to_fit(history, ideals, faces);
+    float scale = scale_to_fit(history, ideals);
     for (uint32_t i = 0; i < history->lamps.count; i++) {
         shadowed_lamp *lamp = &history->lamps.items[i];
-        if (lamp->face_count != faces[i])
-            lamp_give_back(history, lamp);
-        lamp->face_count = faces[i];
 
         // A moving lamp is drawn afresh in every frame, and its motion hides the loss.
         ql_point position = scene_light_at(job->world, lamp->light)->desc.position;

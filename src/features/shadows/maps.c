@@ -33,7 +33,7 @@ gpu_shadow_map maps_open(map_batch *batch, map_store *store, uint3 size, uint32_
     map.depth = keep_image(batch, name, desc, &store->depth, &is_lost);
 
     // Once made, the backing image stays, since tiles rely on it.
-    if (store->backing || world->casters.restless.count > 0 || world->census.instances[MATERIAL_DEFORMED] > 0)
+    if (store->backing || world->casters.restless.count > 0 || world->census.deformed > 0)
         map.backing = keep_image(batch, "shadow_backing", desc, &store->backing, NULL);
 
     if (batch->job->settings->filter == FILTER_VARIANCE) {

@@ -1,5 +1,6 @@
 #version 460
-// Marks the tile of each map that a pixel will look at. Only those, and their neighbours, are drawn.
+// Marks the tile of each map that a pixel's samples and layers will look at. Only those, and their neighbours, are
+// drawn.
 #include "gpu/prelude.glsl"
 
 #include "features/shadows/shadows_shared.h"
@@ -15,15 +16,8 @@ void mark(gpu_shadow_map map, vec2 texel)
         atomicOr(map.tiles.at[0].needed[tile.y], 1u << tile.x);
 }
 
-void main()
+void mark_maps(vec3 position)
 {
-    ivec3 pixel = ivec3(gl_GlobalInvocationID);
-    gpu_view view = params.views.at[gl_WorkGroupID.z];
-    float depth = all(lessThan(pixel.xy, view.size)) ? texelFetch(textures[params.depth], pixel, 0).x : 0;
-    if (depth == 0)
-        return;
-
-    vec3 position = view_position(view, vec2(pixel.xy) + 0.5, depth);
     gpu_view_shadows shadows = params.shadows.views.at[gl_WorkGroupID.z];
     for (uint first = 0; first < params.shadows.cascades_per_view; first += CASCADE_COUNT) {
         float hold = 0;
@@ -43,5 +37,21 @@ void main()
                 lamp_locate(lamp, shaded_point(position, vec3(0), 0, 0, 0, tap_pattern(vec2(0), 0, 0), 0));
             mark(place.map, place.texel);
         }
+    }
+}
+
+void main()
+{
+    uvec3 pixel = gl_GlobalInvocationID;
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    for (uint i = 0; all(lessThan(pixel.xy, view.size)) && i < params.samples + params.layer_count; i++) {
+        bool is_layer = i >= params.samples;
+        uint plane = (is_layer ? i - params.samples : i) * params.view_count + pixel.z;
+        uint depth =
+            (is_layer ? params.layers : params.pixels).at[(plane * view.size.y + pixel.y) * view.size.x + pixel.x].y;
+        if (depth != 0)
+            mark_maps(view_position(view, vec2(pixel.xy) + 0.5, uintBitsToFloat(depth)));
+        else if (is_layer)
+            return;
     }
 }

@@ -26,7 +26,7 @@ void shadow_history_free(shadow_history *history, gpu *device)
 
 static uint64_t epoch_of(const scene *world)
 {
-    bool deforms = world->census.instances[MATERIAL_DEFORMED] > 0;
+    bool deforms = world->census.deformed > 0;
     return XXH3_64bits_withSeed(&(double){deforms ? world->time_s : 0}, sizeof(double), world->revision);
 }
 
@@ -120,7 +120,9 @@ shadow_plan shadows_plan(graph *frame, const shadows_job *job)
         graph_write_buffer(pass, plan.set.tiles);
         GRAPH_DISPATCH(pass, job->views.size, receiver_params, .shadows = shadows, .views = job->views.views,
                        .sparse = graph_constants(frame, sparse, count * sizeof *sparse),
-                       .depth = graph_sample(pass, job->surfaces.depth));
+                       .pixels = graph_read_buffer(pass, job->seen.pixels),
+                       .layers = graph_read_buffer(pass, job->seen.layers), .view_count = count,
+                       .samples = job->seen.samples, .layer_count = job->seen.layer_count);
     }
     if (batch.plans.count > 0)
         plan_tiles(&batch, &plan);

@@ -14,6 +14,7 @@
 #include "scene/scene.h"
 #include "shading/gbuffer.h"
 #include "shading/shadow_map.h"
+#include "shading/visibility.h"
 
 typedef struct shadows_settings {
 #include "features/shadows/settings.def"
@@ -31,6 +32,7 @@ typedef struct shadows_job {
     const sun_list *suns;
     view_array views;
     const shadowed_view *shadowed; // One for each view.
+    visibility seen;
     gbuffer surfaces;
     uint64_t generation; // Anything else that, by changing, makes every map stale.
     float error_px;      // Of the levels of detail, in the picture and in the maps.

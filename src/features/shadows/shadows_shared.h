@@ -57,10 +57,14 @@ GPU_STRUCT(receiver_params)
     GPU_POINTER(gpu_view) views;
     GPU_POINTER(sparse_lamps) sparse;
     GPU_POINTER(gpu_sun) suns;
+    GPU_POINTER(uint2) pixels;
+    GPU_POINTER(uint2) layers;
+    uint view_count, samples, layer_count;
     gpu_texture depth;
     gpu_texture normals;
     gpu_texture material;
     gpu_image mask;
+    uint unused;
 };
 
 #endif

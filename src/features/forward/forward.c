@@ -1,0 +1,114 @@
+// The forward passes.
+#include "features/forward/forward.h"
+
+extern const gpu_shader shader_forward, shader_composite, shader_backdrop;
+
+// The rotated grid that Vulkan and Direct3D use. forward.comp relies on the first.
+float2 multisample_offset_px(uint32_t sample)
+{
+    static const float2 offsets[MULTISAMPLES] = {
+        {{-0.125f, -0.375f}}, {{0.375f, -0.125f}}, {{-0.375f, 0.125f}}, {{0.125f, 0.375f}}};
+    return offsets[sample];
+}
+
+static uint32_t costliest_program(const scene_census *census, uint32_t most)
+{
+    while (most > MATERIAL_PLAIN && census->instances[most] == 0)
+        most--;
+    return most;
+}
+
+static uint32_t with_lighting(const forward_job *job, uint32_t variant)
+{
+    const shadow_set *shadows = &job->light->shadows;
+    return variant | (shadows->has_lamps ? FORWARD_LAMP_SHADOWS : 0) |
+           (job->seen.samples > 1 ? FORWARD_MULTISAMPLED : 0) | shadows->shadows.method << FORWARD_FILTER_SHIFT;
+}
+
+static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job *job, graph_image color)
+{
+    graph_read_buffer(pass, job->exposures);
+    return (forward_params){.scene = scene_bind(pass, job->scene),
+                            .views = job->views.views,
+                            .lighting = lighting_bind(frame, pass, job->light),
+                            .pixels = graph_read_buffer(pass, job->seen.pixels),
+                            .clusters = graph_read_buffer(pass, job->seen.clusters),
+                            .view_count = job->views.size.z,
+                            .is_exposed = job->exposures.resource != NULL,
+                            .footprint_px = job->footprint_px,
+                            .sun_mask = graph_sample(pass, job->sun_mask),
+                            .color = graph_write(pass, color),
+                            .chiefs = job->chiefs.resource ? graph_write(pass, job->chiefs) : NO_IMAGE};
+}
+
+static bool lists_rich(const forward_job *job)
+{
+    return job->seen.samples == 1 && (job->surfaces.listed_programs >> MATERIAL_RICH & 1U);
+}
+
+void forward_shade_rich(graph *frame, const forward_job *job, graph_image color)
+{
+    uint32_t variant = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED);
+    if (!lists_rich(job) || !graph_is_ready(frame, (gpu_pipeline_desc){&shader_forward, .variant = variant}))
+        return;
+
+    graph_pass *pass = graph_compute_variant(frame, &shader_forward, variant);
+    forward_params params = bind_job(frame, pass, job, color);
+    graph_read_buffer(pass, job->surfaces.tiles);
+    params.extra = graph_address(job->surfaces.tile_lists) + MATERIAL_RICH * sizeof(gpu_list);
+    graph_indirect(pass, job->surfaces.tile_lists, MATERIAL_RICH * sizeof(gpu_list), &params, sizeof params);
+}
+
+graph_image forward_shade(graph *frame, const forward_job *job)
+{
+    uint32_t rich = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED);
+    bool skips_rich = lists_rich(job) && graph_is_ready(frame, (gpu_pipeline_desc){&shader_forward, .variant = rich});
+    uint32_t program =
+        costliest_program(&job->scene->source->census, job->seen.samples > 1 ? MATERIAL_RICH : MATERIAL_DEFORMED);
+
+    graph_image color = lit_picture_create(frame, job->views.size, job->exposures);
+    graph_pass *pass = graph_compute_variant(frame, &shader_forward,
+                                             with_lighting(job, program | (skips_rich ? FORWARD_SKIPS_RICH : 0)));
+    forward_params params = bind_job(frame, pass, job, color);
+    graph_dispatch(pass, job->views.size, &params, sizeof params);
+    return color;
+}
+
+// A copy of the picture with blurred mips, for glass to look through.
+static graph_image make_backdrop(graph *frame, graph_image color)
+{
+    gpu_bitmap_desc desc = graph_describe(color);
+    desc.mips = 1;
+    while (desc.mips < MOST_BACKDROP_MIPS && MIN(desc.size.x, desc.size.y) >> desc.mips >= 2)
+        desc.mips++;
+
+    graph_image backdrop = graph_image_create(frame, "backdrop", desc);
+    for (uint32_t mip = 0; mip < desc.mips; mip++) {
+        uint3 size = {desc.size.x >> mip, desc.size.y >> mip, desc.size.z};
+        graph_pass *pass = graph_compute(frame, &shader_backdrop);
+        GRAPH_DISPATCH(pass, size, backdrop_params, .size = {size.x, size.y},
+                       .source = graph_sample(pass, mip == 0 ? color : backdrop),
+                       .result = graph_write(pass, backdrop) + mip, .mip = mip);
+    }
+    return backdrop;
+}
+
+void forward_shade_layers(graph *frame, const forward_job *job, graph_image color)
+{
+    const scene_census *census = &job->scene->source->layered;
+    uint32_t variant =
+        with_lighting(job, costliest_program(census, MATERIAL_RICH) | (census->glass > 0 ? FORWARD_GLASS : 0));
+    if (job->seen.layer_count == 0 ||
+        !graph_is_ready(frame, (gpu_pipeline_desc){&shader_composite, .variant = variant}))
+        return;
+
+    graph_image backdrop = census->glass > 0 ? make_backdrop(frame, color) : (graph_image){0};
+    graph_pass *pass = graph_compute_variant(frame, &shader_composite, variant);
+    forward_params params = bind_job(frame, pass, job, color);
+    params.clusters = graph_read_buffer(pass, job->seen.layer_clusters);
+    params.extra = graph_read_buffer(pass, job->seen.layers);
+    params.layer_count = job->seen.layer_count;
+    params.backdrop = graph_sample(pass, backdrop);
+    params.velocity = graph_write(pass, job->surfaces.velocity);
+    graph_dispatch(pass, job->views.size, &params, sizeof params);
+}

@@ -1,0 +1,97 @@
+#version 460
+// Lights solid surfaces. A multisampled pixel shades each triangle that it holds once, and weighs it by its samples.
+// Alpha masks were tested at each sample, so their edges have coverage too.
+#include "gpu/prelude.glsl"
+
+#include "features/forward/forward.glsl"
+#include "shading/list.glsl"
+
+const bool is_listed = (variant & FORWARD_LISTED) != 0;
+
+struct pixel_sample {
+    uvec2 seen;
+    visible_cluster visible;
+};
+
+pixel_sample sample_at(gpu_view view, ivec3 pixel, uint number)
+{
+    uvec2 seen = params.pixels.at[plane_place(view, pixel, number)];
+    return pixel_sample(seen, seen.y == 0 ? visible_cluster(0, 0, 0)
+                                          : params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS]);
+}
+
+// A bit for each sample that shows the same triangle, or the sky too. Each sample has slots of its own.
+uint samples_like(gpu_view view, ivec3 pixel, pixel_sample model)
+{
+    uint alike = is_multisampled ? 0u : 1u;
+    for (uint i = 0; is_multisampled && i < sample_count; i++) {
+        pixel_sample other = sample_at(view, pixel, i);
+        alike |= uint(other.visible.data == model.visible.data && other.visible.instance == model.visible.instance &&
+                      (other.seen.x ^ model.seen.x) % CLUSTER_MAX_TRIANGLES == 0)
+                 << i;
+    }
+    return alike;
+}
+
+vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint number, bool fills_pixel, out uint chief)
+{
+    const vec2 first_to_centre_px = vec2(0.125, 0.375);
+    gpu_view view = params.views.at[number * params.view_count + pixel.z];
+    vec2 position_px = vec2(pixel.xy) + 0.5 + (is_multisampled && fills_pixel ? first_to_centre_px : vec2(0));
+    chief = 0;
+    if (taken.seen.y == 0)
+        return vec4(sky_at(light, view, position_px), 0);
+
+    resolved seen =
+        resolve_pixel(params.scene, view, taken.visible, taken.seen, position_px, params.footprint_px, program);
+    lit_place place = place_of(view, pixel, position_px, seen.distance_m);
+    if (is_multisampled && number > 0)
+        place.sun_shares = look_up_suns(light, seen.point, place);
+    else if (light.shadows.cascades_per_view > 0 && seen.point.receives_shadow)
+        place.sun_shares = texelFetch(textures[params.sun_mask], pixel, 0);
+
+    vec3 radiance = light_forward(light, seen.point, place, chief);
+    return vec4(radiance, metering_factor(seen.point, radiance));
+}
+
+void main()
+{
+    uvec3 tile = gl_WorkGroupID;
+    if (is_listed && !list_tile_at(gpu_list_pointer(params.extra), tile))
+        return;
+
+    gpu_view view = params.views.at[tile.z];
+    ivec3 pixel = ivec3(tile.xy * MATERIAL_TILE_PX + gl_LocalInvocationID.xy, tile.z);
+    if (any(greaterThanEqual(pixel.xy, view.size)))
+        return;
+
+    bool is_rich = material_program(sample_at(view, pixel, 0).visible) == MATERIAL_RICH;
+    if (is_listed ? !is_rich : is_rich && (variant & FORWARD_SKIPS_RICH) != 0)
+        return;
+
+    gpu_lighting light = open_lighting();
+    float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 0;
+    const uint all_samples = (1u << sample_count) - 1u;
+    vec4 sum = vec4(0);
+    float total = 0;
+    uint chief;
+    uint left = all_samples;
+    do {
+        uint number = is_multisampled ? findLSB(left) : 0;
+        pixel_sample taken = sample_at(view, pixel, number);
+        uint alike = samples_like(view, pixel, taken);
+        vec4 color = shade_sample(light, pixel, taken, number, alike == all_samples, chief);
+        color.rgb = exposed(color.rgb, exposure);
+        chief = alike == all_samples ? chief : 0;
+        left &= ~alike;
+
+        // Samples of an exposed picture are averaged much as they will be shown, or a bright one would leave a step.
+        float weight = bitCount(alike) / (exposure > 0 && is_multisampled ? 1 + luminance(color.rgb) : 1);
+        sum += color * weight;
+        total += weight;
+    } while (is_multisampled && left != 0);
+
+    imageStore(images[params.color], pixel, sum / total);
+    if (params.chiefs != NO_IMAGE)
+        imageStore(uint_images[params.chiefs], pixel, uvec4(chief));
+}

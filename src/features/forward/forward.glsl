@@ -1,0 +1,48 @@
+// Lights a surface that was resolved from the visibility buffer or from a layer.
+#include "features/forward/forward_shared.h"
+#include "scene/seen_surface.glsl"
+#include "shading/lighting.glsl"
+
+layout(local_size_x = MATERIAL_TILE_PX, local_size_y = MATERIAL_TILE_PX) in;
+PARAMETERS(forward_params);
+
+const uint program = variant % MATERIAL_PROGRAMS;
+const bool is_multisampled = (variant & FORWARD_MULTISAMPLED) != 0;
+const uint sample_count = is_multisampled ? MULTISAMPLES : 1;
+
+gpu_lighting open_lighting()
+{
+    gpu_lighting light = params.lighting.at[0];
+    light.shadows.method = variant >> FORWARD_FILTER_SHIFT;
+    return light;
+}
+
+uint plane_place(gpu_view view, ivec3 pixel, uint plane)
+{
+    return ((plane * params.view_count + pixel.z) * view.size.y + pixel.y) * view.size.x + pixel.x;
+}
+
+// Its `sun_shares` are still to be filled.
+lit_place place_of(gpu_view view, ivec3 pixel, vec2 position_px, float distance_m)
+{
+    ray sight = view_ray(view, position_px);
+    return lit_place(sight.origin + sight.direction * distance_m, -normalize(sight.direction), distance_m, pixel.xy,
+                     pixel.z, vec4(1));
+}
+
+// For a surface that the suns' mask was not made for.
+vec4 look_up_suns(gpu_lighting light, surface point, lit_place place)
+{
+    vec4 shares = vec4(1);
+    for (uint sun = 0; point.receives_shadow && sun * CASCADE_COUNT < light.shadows.cascades_per_view; sun++) {
+        gpu_view_shadows maps = light.shadows.views.at[place.view_index];
+        shares[sun] = sun_shadow(light.shadows, SKIP(gpu_cascade, maps.cascades, sun * CASCADE_COUNT),
+                                 shadow_point(light.shadows, maps, place.position, point.face_normal, place.pixel));
+    }
+    return shares;
+}
+
+vec3 light_forward(gpu_lighting light, surface point, lit_place place, out uint chief)
+{
+    return light_surface(light, point, place, (variant & FORWARD_LAMP_SHADOWS) != 0, chief);
+}

@@ -1,0 +1,34 @@
+// Forward shading: lights surfaces straight from the visibility buffer, with no G-buffer between. It serves the forward
+// pipeline, materials that are too rich for the G-buffer, and the layers that something shows through.
+#pragma once
+
+#include "features/forward/forward_shared.h"
+#include "scene/scene.h"
+#include "shading/gbuffer.h"
+#include "shading/lighting.h"
+#include "shading/view.h"
+#include "shading/visibility.h"
+
+typedef struct forward_job {
+    const scene_frame *scene;
+    view_array views;
+    visibility seen;
+    gbuffer surfaces;
+    graph_image sun_mask;
+    const lighting *light;
+    graph_buffer exposures; // As for lit_picture_create.
+    graph_image chiefs;     // Unless it is none, gets each pixel's chief lamp.
+    float footprint_px;
+} forward_job;
+
+// Lights every pixel.
+graph_image forward_shade(graph *frame, const forward_job *job);
+
+// Lights again the pixels of rich materials, if there are any.
+void forward_shade_rich(graph *frame, const forward_job *job, graph_image color);
+
+// Lights the layers, if there are any, and lays them over the picture.
+void forward_shade_layers(graph *frame, const forward_job *job, graph_image color);
+
+// Where a multisampled pixel's samples lie, from its centre.
+float2 multisample_offset_px(uint32_t sample);

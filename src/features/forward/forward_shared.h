@@ -1,0 +1,50 @@
+// Parameters of the forward passes.
+#ifndef FEATURES_FORWARD_SHARED_H
+#define FEATURES_FORWARD_SHARED_H
+
+#include "scene/scene_shared.h"
+#include "shading/lighting_shared.h"
+#include "shading/list_shared.h"
+#include "shading/view_shared.h"
+#include "shading/visibility_shared.h"
+
+// A variant is the costliest material program that is served, and these.
+#define FORWARD_LISTED 4u // Only that program's pixels, in its own tiles.
+#define FORWARD_SKIPS_RICH 8u
+#define FORWARD_MULTISAMPLED 16u
+#define FORWARD_LAMP_SHADOWS 32u
+#define FORWARD_GLASS 64u
+#define FORWARD_FILTER_SHIFT 8u
+
+#define MULTISAMPLES 4u
+#define MOST_BACKDROP_MIPS 9u
+
+GPU_STRUCT(forward_params)
+{
+    gpu_scene scene;
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(gpu_lighting) lighting;
+    GPU_POINTER(uint2) pixels;
+    GPU_POINTER(visible_cluster) clusters;
+    gpu_address extra; // The list of tiles, or the layers.
+    uint view_count;
+    uint layer_count;
+    uint is_exposed;
+    float footprint_px;
+    gpu_texture sun_mask;
+    gpu_texture backdrop;
+    gpu_image color;
+    gpu_image chiefs; // NO_IMAGE if they are not wanted.
+    gpu_image velocity;
+    uint unused;
+};
+
+GPU_STRUCT(backdrop_params)
+{
+    uint2 size;
+    gpu_texture source;
+    gpu_image result;
+    uint mip;
+};
+
+#endif

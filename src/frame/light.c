@@ -1,0 +1,95 @@
+// The middle of the frame: from what each pixel shows to its radiance.
+#include "features/contact/contact.h"
+#include "features/deferred/deferred.h"
+#include "frame/stage.h"
+
+// Returns the suns' mask.
+static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, uint32_t sample, shadow_set *drawn)
+{
+    graph_section(at->frame, "shadows");
+    shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
+    if (!views)
+        return (graph_image){0};
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        ql_view *view = at->batch.views[i];
+        views[i] = (shadowed_view){&at->prepared->shapes[i], &view->shadows, !view->is_metered};
+    }
+
+    ql_renderer *renderer = at->renderer;
+    uint64_t mishaps =
+        (uint64_t)renderer->shadow_demand.overflows + renderer->partial_shadows + graph_failures(at->frame);
+    const shadows_job job = {&at->settings->shadows,
+                             at->world->scene.source,
+                             &at->world->suns,
+                             at->prepared->views,
+                             views,
+                             seen,
+                             surfaces,
+                             mishaps,
+                             at->settings->lod.error_px,
+                             sample};
+    shadow_plan plan = shadows_plan(at->frame, &job);
+    geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
+    renderer->partial_shadows += !geometry_draw_casters(at->frame, &casters, &plan.stale);
+
+    *drawn = plan.set;
+    return shadows_finish(at->frame, &job, &plan);
+}
+
+static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buffer exposures)
+{
+    graph_section(at->frame, "lights");
+    return lamps_bin(at->frame, &(lamps_job){&at->world->scene, at->prepared->views, at->prepared->shapes,
+                                             &at->renderer->lamps, shadows, exposures});
+}
+
+// A view that was cut has no exposure to go by, so a few of its pixels are lit first, to meter.
+static void meter_cut(const stage *at, deferred_job job, lighting *light, const still_sample *still)
+{
+    // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
+    const exposure_settings automatic = {0};
+    light->lamps = bin_lamps(at, &light->shadows, (graph_buffer){0});
+    graph_section(at->frame, "meter");
+    job.size = exposure_grid(job.views.size);
+    exposure_meter(at->frame, still->aov == QL_AOV_RADIANCE ? &automatic : &at->settings->exposure, job.views,
+                   deferred_shade(at->frame, &job), at->world->exposures);
+}
+
+graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)
+{
+    graph *frame = at->frame;
+    const world_frame *world = at->world;
+    view_array views = at->prepared->views;
+    bool is_forward = at->settings->pipeline == PIPELINE_FORWARD || at->prepared->samples > 1;
+    bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
+    *surfaces = resolve_gbuffer(frame, seen, is_forward && !at->prepared->has_cut && !may_trace_lamps);
+
+    lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table};
+    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still->number, &light.shadows);
+    const contact_job contact = {views, *surfaces, &light};
+    graph_section(frame, "contact");
+    if (at->settings->shadows.contact)
+        contact_shade_suns(frame, &contact, sun_mask);
+
+    deferred_job deferred = {views, *surfaces, sun_mask, &light, .size = views.size};
+    if (at->prepared->has_cut)
+        meter_cut(at, deferred, &light, still);
+    if (!at->prepared->has_cut || world->scene.source->unranged_lamp_count > 0)
+        light.lamps = bin_lamps(at, &light.shadows, world->exposures);
+
+    graph_section(frame, "shade");
+    deferred.exposures = still->is_still ? (graph_buffer){0} : world->exposures;
+    if (may_trace_lamps && light.shadows.has_lamps)
+        deferred.chiefs = graph_image_create(frame, "chief_lamps", (gpu_bitmap_desc){GPU_R32UI, .size = views.size});
+    const forward_job forward = {&world->scene,      views,           seen->seen,        *surfaces, sun_mask, &light,
+                                 deferred.exposures, deferred.chiefs, seen->footprint_px};
+    graph_image color = is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
+    forward_shade_rich(frame, &forward, color);
+
+    graph_section(frame, "contact");
+    contact_shade_lamps(frame, &contact, deferred.chiefs, color, deferred.exposures);
+
+    graph_section(frame, "layers");
+    forward_shade_layers(frame, &forward, color);
+    return color;
+}

@@ -1,0 +1,20 @@
+// What the parts of the frame share.
+#pragma once
+
+#include "frame/frame.h"
+
+// What the stages of one batch share.
+typedef struct stage {
+    graph *frame;
+    ql_renderer *renderer;
+    const world_frame *world;
+    view_batch batch;
+    const batch_frame *prepared;
+    const view_settings *settings;
+    bool is_repeat; // A still's later sample.
+} stage;
+
+geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand);
+
+// From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
+graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);

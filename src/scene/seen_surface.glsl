@@ -1,0 +1,64 @@
+// From a word of the visibility buffer to the surface that it stands for, for the resolve and for forward shading.
+#ifndef SCENE_SEEN_SURFACE_GLSL
+#define SCENE_SEEN_SURFACE_GLSL
+
+#include "scene/attributes.glsl"
+#include "shading/visibility_shared.h"
+
+struct resolved {
+    surface point;
+    surface_input attributes;
+    gpu_material_pointer material;
+    vec4 base_color;
+    float scale; // From the mesh's units to metres.
+    float distance_m;
+    vec2 velocity_px;
+    uvec3 numbers; // Object, node and material.
+};
+
+vec2 velocity_px(vec4 clip, vec4 last_clip)
+{
+    const float behind_the_eye = 1e-6;
+    vec2 moved = clip.xy / clip.w - last_clip.xy / max(last_clip.w, behind_the_eye * clip.w);
+    return clamp(moved, -LARGEST_HALF, LARGEST_HALF);
+}
+
+uint shadow_role(uint instance_flags)
+{
+    if ((instance_flags & INSTANCE_CASTS_SHADOW) == 0)
+        return ROLE_CASTS_NONE;
+    return (instance_flags & INSTANCE_GLOWS) != 0 ? ROLE_MAY_BE_SHADE : ROLE_CASTS;
+}
+
+// `program` is a constant of the shader: the costliest material program that it serves.
+resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, vec2 position_px,
+                       float footprint_px, uint program)
+{
+    bool is_textured = program >= MATERIAL_TEXTURED;
+    gpu_instance instance = scene.instances.at[visible.instance];
+    hit found = find_hit(cluster_open(visible.data), instance_pose(scene, instance, view, program >= MATERIAL_DEFORMED),
+                         seen.x % CLUSTER_MAX_TRIANGLES, view, position_px, footprint_px);
+
+    resolved result;
+    result.material = SKIP(gpu_material, scene.materials, instance.material);
+    result.attributes = hit_attributes(found, instance.placement.flags, result.material, is_textured);
+    result.point = material_surface(scene, result.material, result.attributes, is_textured, result.base_color);
+    result.point.role = shadow_role(instance.placement.flags);
+    result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
+    result.scale = instance.scale;
+    result.velocity_px = velocity_px(project(view.clip_from_eye, found.now * found.weights),
+                                     project(view.last_clip_from_eye, found.last * found.weights));
+    result.numbers = uvec3(instance.object_number, instance.node_number, result.material.at[0].number);
+
+    // The ray's own distance is free of snapping and clipping, but is wild where it grazes a triangle.
+    float drawn_m = distance_from_depth(view, uintBitsToFloat(seen.y));
+    result.distance_m = abs(found.distance_m - drawn_m) < 0.01 * abs(drawn_m) ? found.distance_m : drawn_m;
+    return result;
+}
+
+uint material_program(visible_cluster visible)
+{
+    return VISIBLE_FLAGS(visible) >> INSTANCE_MATERIAL_SHIFT & 3;
+}
+
+#endif

@@ -9,10 +9,11 @@ extern "C" {
 #endif
 
 typedef enum ql_texture_kind {
-    QL_TEXTURE_COLOR,  // sRGB with linear alpha: base colour and emission.
-    QL_TEXTURE_CUTOUT, // As colour, with mips that keep the share of texels whose alpha passes 0.5.
-    QL_TEXTURE_NORMAL, // Tangent space, +Y up.
-    QL_TEXTURE_DATA,   // Linear: occlusion, roughness, metalness.
+    QL_TEXTURE_COLOR,   // sRGB with linear alpha: base colour and emission.
+    QL_TEXTURE_CUTOUT,  // As colour, with mips that keep the share of texels whose alpha passes 0.5.
+    QL_TEXTURE_NORMAL,  // Tangent space, +Y up.
+    QL_TEXTURE_DATA,    // Linear: occlusion, roughness, metalness.
+    QL_TEXTURE_BLENDED, // As colour, with mips in which clear texels have no say in the colour.
 } ql_texture_kind;
 
 typedef struct ql_texture_desc {

@@ -6,16 +6,18 @@ ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc,
 {
     if (!NEED(renderer, error) || !NEED(desc, error) || !NEED(desc->pixels, error))
         return (ql_texture){0};
-    if ((uint32_t)desc->kind > QL_TEXTURE_DATA) {
+    if ((uint32_t)desc->kind > QL_TEXTURE_BLENDED) {
         fail(error, QL_ERROR_ARGUMENT, "ql_texture_create: %d is not a ql_texture_kind", desc->kind);
         return (ql_texture){0};
     }
 
     importer tools = renderer->imports;
     tools.store = desc->no_cache ? NULL : tools.store;
-    texture_source source = {desc->width,  desc->height,
-                             desc->pixels, desc->kind,
-                             0.5f,         .compresses = tools.compresses_textures && !desc->exact && !desc->nearest};
+    bool is_blended = desc->kind == QL_TEXTURE_BLENDED;
+    texture_source source = {
+        desc->width,           desc->height,
+        desc->pixels,          is_blended ? QL_TEXTURE_CUTOUT : desc->kind,
+        is_blended ? 0 : 0.5f, .compresses = tools.compresses_textures && !desc->exact && !desc->nearest};
     asset_texture built;
     if (!texture_import(&source, &tools, &built, error))
         return (ql_texture){fail_within(error, "ql_texture_create")};

@@ -252,7 +252,8 @@ bool texture_build(const texture_source *source, jobs *pool, asset_texture *text
     work->kind = source->kind;
     work->source_bytes = source->pixels;
     fill_tables(work, srgb);
-    if (cutout) {
+    work->cutoff_byte = cutout ? 255 : 0;
+    if (cutout && source->alpha_cutoff > 0) {
         work->cutoff_byte = (uint32_t)fminf(fmaxf(ceilf(source->alpha_cutoff * 255), 1), 255);
         work->coverage = measure_coverage(source->pixels, texel_count, work->cutoff_byte);
     }

@@ -45,7 +45,7 @@ typedef struct texture_source {
     uint32_t width, height;
     const uint8_t *pixels; // RGBA.
     ql_texture_kind kind;
-    float alpha_cutoff;     // For QL_TEXTURE_CUTOUT.
+    float alpha_cutoff;     // For QL_TEXTURE_CUTOUT. 0 is a blend, whose alpha is filtered as it is.
     bool compresses;        // Into blocks, where that does no visible harm.
     struct progress *meter; // May be NULL.
     double meter_share;     // What this texture adds to it.

@@ -41,7 +41,8 @@ const setting *settings_find(setting_table table, const char *key, ql_error *err
             return row;
 
     for (const setting *row = table.rows; row < table.rows + table.count; row++) {
-        size_t distance = MIN(edit_distance(key, row->key), edit_distance(key, strchr(row->key, '.') + 1) + 1);
+        const char *dot = strchr(row->key, '.');
+        size_t distance = MIN(edit_distance(key, row->key), edit_distance(key, dot ? dot + 1 : row->key) + 1);
         if (distance < least) {
             least = distance;
             nearest = row->key;

@@ -119,8 +119,8 @@ TEST(layers_follow_a_textures_alpha_from_clear_to_solid)
                                                .specular = QL_NONE,
                                                .emission = {1, 0, 0},
                                                .blended = true,
-                                               .base_color_texture =
-                                                   make_texture((ql_texture_desc){4, 1, pixels, .nearest = true})}),
+                                               .base_color_texture = make_texture((ql_texture_desc){
+                                                   4, 1, pixels, QL_TEXTURE_BLENDED, .nearest = true})}),
               (vector){0}, 1);
     ql_view *view = add_plan_view(64, 2, 1);
     shot picture = shoot(view, QL_AOV_RADIANCE);

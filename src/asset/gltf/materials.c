@@ -119,7 +119,7 @@ static ql_texture_kind slot_kind(const asset_material *material, texture_slot sl
 {
     switch (slot) {
     case SLOT_BASE_COLOR:
-        return material->alpha_cutoff > 0 ? QL_TEXTURE_CUTOUT : QL_TEXTURE_COLOR;
+        return material->alpha_cutoff > 0 || material->blended ? QL_TEXTURE_CUTOUT : QL_TEXTURE_COLOR;
     case SLOT_METALLIC_ROUGHNESS:
         return material->specular_glossiness ? QL_TEXTURE_COLOR : QL_TEXTURE_DATA;
     case SLOT_NORMAL:
@@ -181,7 +181,7 @@ const gltf_material *gltf_use_material(gltf_reader *reader, uint32_t index)
     *state = (gltf_material){.used = true, .vertex_alpha = {INFINITY, 0}};
     asset_material *material = &reader->model->materials[index];
     texture_infos infos = read_factors(reader, index);
-    float texture_cutoff = material->base_color.w > 0 ? material->alpha_cutoff / material->base_color.w : 1;
+    float texture_cutoff = material->alpha_cutoff / fmaxf(material->base_color.w, 1e-9f);
     for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
         if (!infos.at[slot])
             continue;

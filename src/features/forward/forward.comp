@@ -16,8 +16,10 @@ struct pixel_sample {
 pixel_sample sample_at(gpu_view view, ivec3 pixel, uint number)
 {
     uvec2 seen = params.pixels.at[plane_place(view, pixel, number)];
-    return pixel_sample(seen, seen.y == 0 ? visible_cluster(0, 0, 0)
-                                          : params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS]);
+    pixel_sample taken = pixel_sample(seen, visible_cluster(0, 0, 0));
+    if (seen.y != 0)
+        taken.visible = params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS];
+    return taken;
 }
 
 // A bit for each sample that shows the same triangle, or the sky too. Each sample has slots of its own.

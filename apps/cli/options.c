@@ -154,6 +154,7 @@ typedef enum option_id {
     OPTION_FRAME_RANGE,
     OPTION_FRAME_COUNT,
     OPTION_FPS,
+    OPTION_PRESET,
     OPTION_SET,
     OPTION_AOV,
     OPTION_STATS,
@@ -189,6 +190,7 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_FRAME_RANGE] = {FOR_RENDER, "frames", "FIRST:LAST", "Rising numbers from 0 to 1000000; FILE holds %04d", 0},
     [OPTION_FRAME_COUNT] = {FOR_BENCH, "frames", "N|FIRST:LAST", "Frames to time, 1 to 1000000. Default: 100", 0},
     [OPTION_FPS] = {FOR_DRAWING, "fps", "N", "Frames a second, at least 0.001. Default: 60", 0},
+    [OPTION_PRESET] = {FOR_DRAWING, "preset", "NAME", "low, medium, high (default), ultra or reference", 0},
     [OPTION_SET] = {FOR_DRAWING, "set", "KEY=VALUE", "One of `qianli settings`. Repeatable", 0},
     [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
     [OPTION_STATS] = {FOR_DRAWING, "stats", "FILE", "A file for timings and counts, as JSON", 0},
@@ -236,6 +238,8 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_frame_count(options, text);
     case OPTION_FPS:
         return read_numbers(text, '\0', &options->frames_per_s, 1) && options->frames_per_s >= 0.001;
+    case OPTION_PRESET:
+        return read_text(&options->preset, text) && ql_setting_check("preset", text, NULL);
     case OPTION_SET:
         return read_assignment(options, text);
     case OPTION_AOV:

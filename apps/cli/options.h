@@ -41,6 +41,7 @@ typedef struct command_options {
     uint32_t timed_frames;
 
     ql_aov aov; // QL_AOV_DISPLAY stands for colour of either kind.
+    const char *preset;
     assignment *settings;
     uint32_t setting_count;
 

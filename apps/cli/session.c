@@ -89,6 +89,8 @@ static bool fill_world(render_session *session, ql_error *error)
 static bool apply_settings(render_session *session, ql_error *error)
 {
     const command_options *options = session->options;
+    if (options->preset && !ql_world_set(session->world, "preset", options->preset, error))
+        return false;
     for (uint32_t i = 0; i < options->setting_count; i++)
         if (!ql_world_set(session->world, options->settings[i].key, options->settings[i].value, error))
             return false;

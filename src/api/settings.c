@@ -1,6 +1,8 @@
 // qianli/settings.h
 #include "api/checks.h"
+#include "frame/presets.h"
 
+#include <assert.h>
 #include <string.h>
 
 bool ql_setting_describe(uint32_t index, ql_setting_info *info)
@@ -38,6 +40,32 @@ static void set_in_view(ql_view *view, const setting *row, const world_settings 
         view->is_metered = false; // The last exposure could leave a half float's range.
 }
 
+// Sets a key that has been parsed into `values`, in a view or else in a whole world.
+static void set_in(ql_world *world, ql_view *view, const setting *row, const world_settings *values)
+{
+    if (view) {
+        set_in_view(view, row, values);
+        return;
+    }
+
+    copy_setting(row, &world->settings, values);
+    for (uint32_t i = 0; setting_is_per_view(row) && i < world->views.count; i++)
+        set_in_view(world->views.items[i], row, values);
+}
+
+// The same, with all that a preset stands for.
+static void set_with_preset(ql_world *world, ql_view *view, const setting *row, world_settings *values)
+{
+    set_in(world, view, row, values);
+    preset_value next;
+    for (uint32_t i = 0; row->offset == offsetof(view_settings, preset) && preset_at(values->view.preset, i, &next);
+         i++) {
+        const setting *implied = parse(next.key, next.value, values, NULL);
+        assert(implied);
+        set_in(world, view, implied, values);
+    }
+}
+
 bool ql_setting_check(const char *key, const char *value, ql_error *error)
 {
     world_settings unused;
@@ -56,9 +84,7 @@ bool ql_world_set(ql_world *world, const char *key, const char *value, ql_error 
         !sky_set_panorama(&world->sky, values.sky.panorama, renderer->device, renderer->workers, error))
         return false;
 
-    copy_setting(row, &world->settings, &values);
-    for (uint32_t i = 0; setting_is_per_view(row) && i < world->views.count; i++)
-        set_in_view(world->views.items[i], row, &values);
+    set_with_preset(world, NULL, row, &values);
     return true;
 }
 
@@ -71,6 +97,6 @@ bool ql_view_set(ql_view *view, const char *key, const char *value, ql_error *er
     if (!setting_is_per_view(row))
         return fail(error, QL_ERROR_ARGUMENT, "%s belongs to the whole world: set it with ql_world_set", key);
 
-    set_in_view(view, row, &values);
+    set_with_preset(view->world, view, row, &values);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "frame/settings.h"
 
 #include "base/settings_rows.h"
+#include "frame/presets.h"
 
 // clang-format off
 static const setting rows[] = {
@@ -12,7 +13,9 @@ static const setting rows[] = {
 #undef SETTINGS_TYPE
 
 #define SETTINGS_TYPE view_settings
-{"pipeline", offsetof(view_settings, pipeline), sizeof(uint32_t), SETTING_IS_CHOICE, "deferred|forward", "deferred|forward", 0, 0, "",
+{"preset", offsetof(view_settings, preset), sizeof(uint32_t), SETTING_IS_CHOICE, PRESET_NAMES, PRESET_NAMES, 0, 0, "",
+     "Sets every key that trades quality for time. Set it first, and then any that should differ."},
+    {"pipeline", offsetof(view_settings, pipeline), sizeof(uint32_t), SETTING_IS_CHOICE, "deferred|forward", "deferred|forward", 0, 0, "",
      "deferred lights a G-buffer. forward lights each surface as it is resolved, at full precision."},
 
 #define SETTINGS_GROUP raster

@@ -16,6 +16,7 @@ enum {
 };
 
 typedef struct view_settings {
+    uint32_t preset; // The last that was set. Nothing in the frame reads it.
     uint32_t pipeline;
     raster_settings raster;
     lod_settings lod;

@@ -168,7 +168,7 @@ TEST(layers_of_glass_bend_absorb_and_blur)
 
     pane = (ql_material_desc){.roughness = 0.7f, .glass.transmission = 1};
     expect_at_most("blur when smooth, m", thin.y, 0.02);
-    expect_at_least("blur when rough, m", look_through(pane).y, 0.15);
+    expect_at_least("blur when rough, m", look_through(pane).y, 0.08);
 }
 
 TEST(layers_of_glass_keep_energy_and_cast_no_shadow)

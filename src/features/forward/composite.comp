@@ -24,7 +24,7 @@ vec3 pass_through_glass(gpu_view view, gpu_lighting light, inout resolved seen, 
                         inout passage way)
 {
     // What is behind glass is taken to be this share of its own distance beyond it.
-    const float usual_gap = 0.15;
+    const float usual_gap = 0.08;
     const bool is_textured = program >= MATERIAL_TEXTURED;
 
     gpu_material_pointer material = seen.material;

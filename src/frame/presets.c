@@ -1,0 +1,30 @@
+// The table of presets. `high` is every setting's own default.
+#include "frame/presets.h"
+
+#include "base/array.h"
+
+// clang-format off
+static const struct {
+    const char *key;
+    const char *values[5];
+} rows[] = {
+    //                         high    low      medium  ultra   reference
+    {"lod.error_px",          {"1",    "3",     "1.5",  "0.5",  "0"}},
+    {"shadows.filter",        {"pcss", "pcf",   "pcss", "pcss", "pcss"}},
+    {"shadows.resolution",    {"0",    "1024",  "0",    "4096", "4096"}},
+    {"shadows.far_interval",  {"1",    "4",     "1",    "1",    "1"}},
+    {"shadows.lamps",         {"128",  "4",     "24",   "256",  "2048"}},
+    {"shadows.contact",       {"true", "false", "true", "true", "true"}},
+    {"transparency.layers",   {"4",    "2",     "3",    "8",    "16"}},
+    {"aa.mode",               {"taa",  "fxaa",  "taa",  "taa",  "taa"}},
+    {"still.samples",         {"16",   "4",     "8",    "64",   "256"}},
+};
+// clang-format on
+
+bool preset_at(uint32_t preset, uint32_t index, preset_value *result)
+{
+    if (index >= COUNT_OF(rows))
+        return false;
+    *result = (preset_value){rows[index].key, rows[index].values[preset]};
+    return true;
+}

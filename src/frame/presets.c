@@ -13,7 +13,7 @@ static const struct {
     {"shadows.filter",        {"pcss", "pcf",   "pcss", "pcss", "pcss"}},
     {"shadows.resolution",    {"0",    "1024",  "0",    "4096", "4096"}},
     {"shadows.far_interval",  {"1",    "4",     "1",    "1",    "1"}},
-    {"shadows.lamps",         {"128",  "4",     "24",   "256",  "2048"}},
+    {"shadows.lamps",         {"128",  "0",     "24",   "256",  "2048"}},
     {"shadows.contact",       {"true", "false", "true", "true", "true"}},
     {"transparency.layers",   {"4",    "2",     "3",    "8",    "16"}},
     {"aa.mode",               {"taa",  "fxaa",  "taa",  "taa",  "taa"}},

@@ -89,8 +89,10 @@ bool may_be_seen(target to, uint flags, vec4 a, vec4 b, vec4 c)
 uint widest_for_a_thread()
 {
     const uint few_clusters = 4096;
-    bool is_idle = is_depth_only && list_length(list_at(LIST_CLUSTERS + variant % RASTER_PROGRAMS)) < few_clusters;
-    return is_cpu_device ? LARGEST_SMALL_PX : is_idle ? 12 : is_masked ? 16 : 24;
+    bool is_idle =
+        (is_depth_only || is_layered) && list_length(list_at(LIST_CLUSTERS + variant % RASTER_PROGRAMS)) < few_clusters;
+    uint widest = is_idle ? 12 : is_masked ? 16 : 24;
+    return is_cpu_device ? LARGEST_SMALL_PX : is_layered ? widest / 2 : widest; // A layer waits for its atomics.
 }
 
 // True if the triangle is left for the large rasteriser.

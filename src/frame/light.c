@@ -4,7 +4,8 @@
 #include "frame/stage.h"
 
 // Returns the suns' mask.
-static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, uint32_t sample, shadow_set *drawn)
+static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
+                                shadow_set *drawn)
 {
     graph_section(at->frame, "shadows");
     shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
@@ -27,7 +28,8 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
                              surfaces,
                              mishaps,
                              at->settings->lod.error_px,
-                             sample};
+                             still->number,
+                             still->is_still};
     shadow_plan plan = shadows_plan(at->frame, &job);
     geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
     renderer->partial_shadows += !geometry_draw_casters(at->frame, &casters, &plan.stale);
@@ -65,7 +67,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     *surfaces = resolve_gbuffer(frame, seen, is_forward && !at->prepared->has_cut && !may_trace_lamps);
 
     lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table};
-    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still->number, &light.shadows);
+    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)

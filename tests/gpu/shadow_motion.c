@@ -123,3 +123,29 @@ TEST(shadow_motion_follows_a_lamp_and_lets_it_out_of_its_shade)
     }
     expect_at_most("error in the share of light", worst, 0.03);
 }
+
+// Each lamp hangs over a roof of its own, and all are as far from the camera as each other.
+TEST(shadow_motion_keeps_most_shadows_among_too_many_equal_lamps)
+{
+    enum {
+        SIDE = 12
+    };
+    set("shadows.lamps", "12");
+    set("shadows.atlas_size", "2048");
+    add_floor(lambert(1), (vector){0}, SIDE);
+    ql_mesh square = make_grid(1, NULL);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int row = i / SIDE;
+        vector at = {i % SIDE + 0.5 - SIDE / 2.0, 0.4, row + 0.5 - SIDE / 2.0};
+        ql_light_create(world, &(ql_light_desc){.position = at, .intensity = 1, .range_m = 0.8f});
+        at.y = 0.2;
+        add_object(square, (ql_material){0},
+                   (ql_transform){at, ql_quat_from_axis((ql_vec3){1, 0, 0}, 180), {0.1f, 0.1f, 0.1f}});
+    }
+
+    shot picture = shoot(add_plan_view(SIDE, SIDE, 100), QL_AOV_RADIANCE);
+    uint32_t dark = 0;
+    for (uint32_t i = 0; i < picture.pixel_count; i++)
+        dark += value_at(&picture, i, 1) < 0.05;
+    expect_at_least("whole shadows, of the 96 that a still allows", dark, 0.8 * 96);
+}

@@ -2,11 +2,12 @@
 #include "features/shadows/lamp_choice.h"
 
 enum {
-    SCANNED_IN_A_FRAME = 2048
+    SCANNED_IN_A_FRAME = 2048,
+    MORE_IN_A_STILL = 8,
 };
 
 static const float unseen_weight = 0.1f; // A lamp out of view keeps its shadow if it can, for when the camera turns.
-static const float full_strength = 1.5f; // Times the score of the last place.
+static const float fading_share = 0.2f;  // Of the places, the last.
 static const float fade_per_frame = 0.08f;
 
 typedef struct ranking {
@@ -21,7 +22,8 @@ typedef struct ranking {
 uint32_t lamp_limit(const shadows_job *job, uint32_t atlas_px)
 {
     uint32_t units = (atlas_px / ATLAS_UNIT_PX) * (atlas_px / ATLAS_UNIT_PX);
-    return MIN(job->settings->lamps, units / 2 / CUBE_FACES);
+    uint32_t wanted = job->settings->lamps * (job->is_still ? MORE_IN_A_STILL : 1);
+    return MIN(MIN(wanted, MOST_SHADOWED_LAMPS), units / 2 / CUBE_FACES);
 }
 
 float lamp_reach_m(const scene *world, const ql_light_desc *lamp)
@@ -61,13 +63,17 @@ static int by_falling_score(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
-// The score in the last place that is allowed; 0 if there is room for all.
-static float last_place(float *scores, uint32_t count, uint32_t limit)
+// The scores between which shadows fade. Both are 0 if there is room for all.
+typedef struct fade_band {
+    float last, full;
+} fade_band;
+
+static fade_band find_band(float *scores, uint32_t count, uint32_t limit)
 {
     if (count < limit)
-        return 0;
+        return (fade_band){0, 0};
     qsort(scores, count, sizeof *scores, by_falling_score);
-    return scores[limit - 1];
+    return (fade_band){scores[limit - 1], scores[limit - 1 - (uint32_t)(fading_share * (float)limit)]};
 }
 
 static bool is_new_to(const ranking *rank, uint32_t index)
@@ -135,18 +141,18 @@ static bool scan(const ranking *rank, candidate_list *found)
     return has_room;
 }
 
-static float strength_for(float score, float last_score)
+static float strength_for(float score, fade_band band)
 {
-    return last_score > 0 ? glm_clamp_zo((score / last_score - 1) / (full_strength - 1)) : 1;
+    return score >= band.full ? 1 : score <= band.last ? 0 : (score - band.last) / (band.full - band.last);
 }
 
-static void fade_and_admit(const ranking *rank, const candidate_list *found, float last_score)
+static void fade_and_admit(const ranking *rank, const candidate_list *found, fade_band band)
 {
     lamp_history *history = rank->history;
     float step = rank->view->is_cut ? 1 : fade_per_frame;
     for (shadowed_lamp *lamp = history->lamps.items; lamp < history->lamps.items + history->lamps.count; lamp++) {
-        lamp->strength = CLAMP(strength_for(lamp->score, last_score), lamp->strength - step, lamp->strength + step);
-        if (lamp->strength == 0 && lamp->score < last_score)
+        lamp->strength = CLAMP(strength_for(lamp->score, band), lamp->strength - step, lamp->strength + step);
+        if (lamp->strength == 0 && lamp->score < band.last)
             lamp->score = 0;
     }
     drop_lamps(history);
@@ -156,11 +162,11 @@ static void fade_and_admit(const ranking *rank, const candidate_list *found, flo
     for (uint32_t i = 0; i < found->count && history->free_slots.count > 0; i++) {
         candidate new = found->items[i];
         uint32_t first_frame = scene_light_at(rank->world, new.light)->first_frame;
-        bool is_sudden = rank->view->is_cut || last_score == 0 || first_frame == rank->world->frame_count;
-        if (new.score >= last_score)
+        bool is_sudden = rank->view->is_cut || band.last == 0 || first_frame == rank->world->frame_count;
+        if (new.score >= band.last)
             history->lamps.items[history->lamps.count++] =
                 (shadowed_lamp){new.light, first_frame, history->free_slots.items[--history->free_slots.count],
-                                new.score, .strength = is_sudden ? strength_for(new.score, last_score) : 0};
+                                new.score, .strength = is_sudden ? strength_for(new.score, band) : 0};
     }
     if (history->lamps.count > held)
         qsort(history->lamps.items, history->lamps.count, sizeof(shadowed_lamp), by_light);
@@ -210,7 +216,8 @@ bool lamps_choose(const shadows_job *job, const shadowed_view *view, const gpu_v
     for (uint32_t i = 0; scores && i < rank.held + found.count; i++)
         scores[i] = i < rank.held ? history->lamps.items[i].score : found.items[i - rank.held].score;
     if (scores)
-        fade_and_admit(&rank, &found, is_crowded ? last_place(scores, rank.held + found.count, limit) : 0);
+        fade_and_admit(&rank, &found,
+                       is_crowded ? find_band(scores, rank.held + found.count, limit) : (fade_band){0, 0});
 
     done = scores != NULL;
     free(scores);

@@ -3,6 +3,10 @@
 
 #include "features/shadows/shadows.h"
 
+enum {
+    MOST_SHADOWED_LAMPS = 2048
+};
+
 // A face sees this much more than it must, for the filter.
 #define FACE_MARGIN 1.25f
 

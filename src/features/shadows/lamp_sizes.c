@@ -96,11 +96,8 @@ static bool place_all(lamp_history *history, bool is_cut)
 
 void lamps_fit(const shadows_job *job, const shadowed_view *view)
 {
-    enum {
-        MOST_SLOTS = 2048 + 2048 / 4 + 1 // As the setting's range allows.
-    };
     lamp_history *history = &view->history->lamps;
-    float ideals[MOST_SLOTS] = {0};
+    float ideals[2 * MOST_SHADOWED_LAMPS] = {0}; // With room for those that are fading out.
 
     for (uint32_t i = 0; i < history->lamps.count; i++) {
         const ql_light_desc *desc = &scene_light_at(job->world, history->lamps.items[i].light)->desc;

@@ -37,6 +37,7 @@ typedef struct shadows_job {
     uint64_t generation; // Anything else that, by changing, makes every map stale.
     float error_px;      // Of the levels of detail, in the picture and in the maps.
     uint32_t sample;     // Varies the filters' noise.
+    bool is_still;
 } shadows_job;
 
 typedef struct shadow_plan {

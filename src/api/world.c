@@ -109,15 +109,14 @@ void ql_object_destroy(ql_world *world, ql_object object)
 ql_transform ql_object_transform(ql_world *world, ql_object object)
 {
     uint32_t index = FIND_OBJECT(world, object);
-    return index == NO_INDEX ? (ql_transform){0}
-                             : ((const scene_object *)pool_at(&world->contents.objects, index))->transform;
+    return index == NO_INDEX ? (ql_transform){0} : scene_object_transform(&world->contents, index);
 }
 
 void ql_object_set_transform(ql_world *world, ql_object object, const ql_transform *transform)
 {
     uint32_t index = FIND_OBJECT(world, object);
     if (index != NO_INDEX && check_transform(world, transform, __func__))
-        *scene_move_object(&world->contents, index, true) = *transform;
+        scene_move_object(&world->contents, index, true)->transform = *transform;
 }
 
 void ql_object_set_position(ql_world *world, ql_object object, ql_point position)
@@ -125,7 +124,7 @@ void ql_object_set_position(ql_world *world, ql_object object, ql_point position
     uint32_t index = FIND_OBJECT(world, object);
     if (index != NO_INDEX && REQUIRE(world->renderer, is_in_world(position),
                                      "the position holds a NaN, an infinity or a place beyond 6e10 m"))
-        scene_move_object(&world->contents, index, false)->position = position;
+        scene_move_object(&world->contents, index, false)->transform.position = position;
 }
 
 void ql_object_set_shadows(ql_world *world, ql_object object, bool casts, bool receives)

@@ -185,7 +185,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
 
     begin_change(world);
     *(scene_object *)pool_at(&world->objects, index) =
-        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX, NO_INDEX, .is_moving = false};
+        (scene_object){source->transform, source->model, NO_INDEX, NO_INDEX, NO_INDEX};
     if (source->model != NO_INDEX)
         pool_retain(&world->assets->models, source->model);
 
@@ -198,7 +198,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
     return NO_INDEX;
 }
 
-static void apply_move(scene *world, const scene_object *object, const affine *placement)
+static void apply_move(scene *world, const scene_object *object, const affine *placement, bool turns)
 {
     const asset_model *model =
         object->model == NO_INDEX ? NULL : &library_model_at(world->assets, object->model)->asset;
@@ -211,7 +211,7 @@ static void apply_move(scene *world, const scene_object *object, const affine *p
         remember_placement(world, at, row);
         if (!(row->placement.flags & INSTANCE_RESTLESS))
             casters_stir(world, at, row);
-        if (object->is_turning)
+        if (turns)
             turn_instance(row, model ? &of_part : placement);
         shift_instance(world, row, model ? &of_part : placement);
         tree_move(&world->space, at);
@@ -226,43 +226,73 @@ static void apply_move(scene *world, const scene_object *object, const affine *p
         zones_move_chain(&world->zones, object->first_zone, model->zones, placement);
 }
 
-ql_transform *scene_move_object(scene *world, uint32_t index, bool may_turn)
+object_move *scene_move_object(scene *world, uint32_t index, bool may_turn)
 {
-    begin_change(world);
-    scene_object *object = pool_at(&world->objects, index);
-    if (!object->is_moving) {
-        if (world->move_count == MOVES_IN_A_BATCH)
+    if (world->move_count == MOVES_IN_A_BATCH)
+        scene_apply_moves(world);
+
+    const scene_object *object = pool_at(&world->objects, index);
+    __builtin_prefetch(object);
+    __builtin_prefetch(&object->first_zone);
+    object_move *move = &world->moves[world->move_count++];
+    move->object = index;
+    move->may_turn = may_turn;
+    return move;
+}
+
+ql_transform scene_object_transform(scene *world, uint32_t index)
+{
+    for (uint32_t i = 0; i < world->move_count; i++)
+        if (world->moves[i].object == index)
             scene_apply_moves(world);
-        world->moves[world->move_count++] = index;
-    }
-    object->is_moving = true;
-    object->is_turning |= may_turn;
-    return &object->transform;
+    return ((const scene_object *)pool_at(&world->objects, index))->transform;
+}
+
+// Games often set every transform in every frame. One that is unchanged must not cost the cached shadows.
+static bool take_move(ql_transform *kept, object_move *move)
+{
+    const ql_transform *given = &move->transform;
+    move->may_turn =
+        move->may_turn &&
+        (given->rotation.x != kept->rotation.x || given->rotation.y != kept->rotation.y ||
+         given->rotation.z != kept->rotation.z || given->rotation.w != kept->rotation.w ||
+         given->scale.x != kept->scale.x || given->scale.y != kept->scale.y || given->scale.z != kept->scale.z);
+    bool shifts = given->position.x != kept->position.x || given->position.y != kept->position.y ||
+                  given->position.z != kept->position.z;
+    if (move->may_turn)
+        *kept = *given;
+    else
+        kept->position = given->position;
+    return shifts || move->may_turn;
 }
 
 // In a large world nearly all of a move's cost is waiting for memory, so the whole batch's is asked for first.
 void scene_apply_moves(scene *world)
 {
     affine placements[MOVES_IN_A_BATCH];
-    for (uint32_t i = 0; i < world->move_count; i++) {
-        const scene_object *object = pool_at(&world->objects, world->moves[i]);
-        placements[i] = affine_from_transform(&object->transform);
-        uint32_t instance = object->first_instance;
-        if (instance != NO_INDEX) {
-            table_prefetch(&world->instance_table, instance);
-            __builtin_prefetch(next_instance(world, instance));
-            __builtin_prefetch(&world->space.members.items[instance]);
+    const object_move *taken[MOVES_IN_A_BATCH];
+    uint32_t count = 0;
+    for (object_move *move = world->moves; move < world->moves + world->move_count; move++) {
+        scene_object *object = pool_at(&world->objects, move->object);
+        if (!take_move(&object->transform, move))
+            continue;
+
+        taken[count] = move;
+        placements[count++] = affine_from_transform(&object->transform);
+        if (object->first_instance != NO_INDEX) {
+            table_prefetch(&world->instance_table, object->first_instance);
+            __builtin_prefetch(next_instance(world, object->first_instance));
+            __builtin_prefetch(&world->space.members.items[object->first_instance]);
         }
     }
 
-    for (uint32_t i = 0; i < world->move_count; i++) {
-        scene_object *object = pool_at(&world->objects, world->moves[i]);
-        if (pool_is_live(&world->objects, world->moves[i]))
-            apply_move(world, object, &placements[i]);
-        object->is_moving = object->is_turning = false;
-    }
-    world->bounds_are_loose |= world->move_count > 0;
     world->move_count = 0;
+    if (count > 0) {
+        begin_change(world);
+        world->bounds_are_loose = true;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        apply_move(world, pool_at(&world->objects, taken[i]->object), &placements[i], taken[i]->may_turn);
 }
 
 void scene_set_shadows(scene *world, uint32_t index, shadow_use shadows)
@@ -291,6 +321,7 @@ void scene_set_shadows(scene *world, uint32_t index, shadow_use shadows)
 
 void scene_remove_object(scene *world, uint32_t index)
 {
+    scene_apply_moves(world);
     begin_change(world);
     world->bounds_are_loose = true;
     const scene_object *object = pool_at(&world->objects, index);

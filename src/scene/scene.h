@@ -20,9 +20,13 @@ typedef struct scene_object {
     uint32_t first_instance; // Chains that run in the order of the model's parts and lights.
     uint32_t first_light;
     uint32_t first_zone;
-    bool is_moving;  // Its transform has yet to be applied,
-    bool is_turning; // and more than its position may have changed.
 } scene_object;
+
+typedef struct object_move {
+    ql_transform transform; // Only its position counts, unless it `may_turn`.
+    uint32_t object;
+    bool may_turn;
+} object_move;
 
 typedef struct scene_light {
     ql_light_desc desc; // With its defaults filled in.
@@ -64,9 +68,9 @@ typedef struct scene {
     // A step is all the moves between two frames. Earlier placements are kept for the latest step only.
     uint32_t step;
     bool step_is_drawn;
-    index_list movers;                // The instances that have moved in it,
-    gpu_buffer motions;               // and where each was before.
-    uint32_t moves[MOVES_IN_A_BATCH]; // Objects that are moving.
+    index_list movers;                   // The instances that have moved in it,
+    gpu_buffer motions;                  // and where each was before.
+    object_move moves[MOVES_IN_A_BATCH]; // That have yet to be applied.
     uint32_t move_count;
 } scene;
 
@@ -102,8 +106,9 @@ typedef struct object_source {
 uint32_t scene_add_object(scene *world, const object_source *source, ql_error *error);
 uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *error);
 
-// The object's transform, for the caller to change at once. The rest of the scene follows at scene_apply_moves.
-ql_transform *scene_move_object(scene *world, uint32_t index, bool may_turn);
+// A move for the caller to fill with a transform at once. The scene follows at scene_apply_moves.
+object_move *scene_move_object(scene *world, uint32_t index, bool may_turn);
+ql_transform scene_object_transform(scene *world, uint32_t index);
 void scene_apply_moves(scene *world);
 void scene_set_shadows(scene *world, uint32_t index, shadow_use shadows);
 void scene_remove_object(scene *world, uint32_t index);

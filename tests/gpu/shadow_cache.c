@@ -102,7 +102,11 @@ TEST(shadow_cache_draws_only_what_has_changed)
     ql_view *view = add_view(128, 72, (vector){0, 4, 9}, (vector){0});
     double whole = shadow_triangles_in_frame();
     expect_at_least("triangles at first", whole, 12 * POSTS);
-    expect_at_most("with nothing changed", shadow_triangles_in_frame(), 0);
+    for (int i = 0; i < POSTS; i++) {
+        ql_transform same = ql_object_transform(world, posts[i]);
+        ql_object_set_transform(world, posts[i], &same);
+    }
+    expect_at_most("with every transform set again", shadow_triangles_in_frame(), 0);
 
     double most = 0;
     double last = 0;

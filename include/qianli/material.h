@@ -51,6 +51,55 @@ typedef struct ql_glass {
     ql_texture thickness_texture;    // Green.
 } ql_glass;
 
+// A clear varnish over the whole material.
+typedef struct ql_clearcoat {
+    float strength;               // From 0 to 1. Default: none.
+    float roughness;              // Default: a mirror, or 1 with a texture.
+    float normal_scale;           // Default 1.
+    ql_texture strength_texture;  // Red.
+    ql_texture roughness_texture; // Green.
+    ql_texture normal_texture;    // Default: the mesh's normal, whatever the material's own map says.
+} ql_clearcoat;
+
+// The soft rim of cloth.
+typedef struct ql_sheen {
+    ql_rgb color;    // Default: none.
+    float roughness; // Default 0.5, or 1 with a texture.
+    ql_texture color_texture;
+    ql_texture roughness_texture; // Alpha.
+} ql_sheen;
+
+// Highlights that stretch along the mesh's tangent, as on brushed metal.
+typedef struct ql_anisotropy {
+    float strength;               // From 0 to 1. Default: none.
+    float rotation_degrees;       // From the tangent toward the bitangent.
+    ql_texture direction_texture; // QL_TEXTURE_DATA. Red and green run from -1 to 1; blue scales the strength.
+} ql_anisotropy;
+
+// The colours of a thin film, such as oil or soap.
+typedef struct ql_iridescence {
+    float strength;               // From 0 to 1. Default: none.
+    float ior;                    // The film's. Default 1.3.
+    float thickness_nm;           // Default 400.
+    float least_thickness_nm;     // Where the texture is 0. Default 100.
+    ql_texture strength_texture;  // Red.
+    ql_texture thickness_texture; // Green.
+} ql_iridescence;
+
+// Light that is scattered out of the far side of a leaf or of paper.
+typedef struct ql_translucency {
+    float share;              // Of the diffuse light, from 0 to 1. Default: none.
+    ql_rgb color;             // Default: the base colour, with its texture and the vertices' colours.
+    ql_texture share_texture; // Alpha.
+    ql_texture color_texture;
+} ql_translucency;
+
+// Relief under the mesh's surface, which hides and shadows itself. It needs both fields.
+typedef struct ql_parallax {
+    ql_texture height_texture; // QL_TEXTURE_DATA. Red: 1 lies on the mesh,
+    float depth_m;             // and 0 this far under it.
+} ql_parallax;
+
 typedef struct ql_material_desc {
     ql_rgba base_color; // All zero is white, and alpha 0 is 1; so black is {0, 0, 0, 1}.
     float metallic;
@@ -69,6 +118,13 @@ typedef struct ql_material_desc {
     ql_texture emission_texture;
     ql_wave wave;
     ql_glass glass;
+    ql_clearcoat clearcoat;
+    ql_sheen sheen;
+    ql_anisotropy anisotropy;
+    ql_iridescence iridescence;
+    ql_translucency translucency;
+    ql_parallax parallax;
+    bool unlit; // It shows its base colour, whatever the light and the exposure.
 } ql_material_desc;
 
 // Returns the zero id on failure.

@@ -56,6 +56,50 @@ static float unit(float value)
     return CLAMP(value, 0, 1);
 }
 
+static float3 unit_color(ql_rgb color)
+{
+    return (float3){{unit(color.r), unit(color.g), unit(color.b)}};
+}
+
+static void add_lobes(const ql_material_desc *desc, asset_material *material)
+{
+    material_lobes *lobes = &material->lobes;
+    lobes->coat = unit(desc->clearcoat.strength);
+    lobes->coat_roughness = unit(or_default(desc->clearcoat.roughness, desc->clearcoat.roughness_texture.id ? 1 : 0));
+    lobes->coat_normal_scale = or_default(desc->clearcoat.normal_scale, 1);
+    lobes->sheen_color = unit_color(desc->sheen.color);
+    lobes->sheen_roughness = unit(or_default(desc->sheen.roughness, desc->sheen.roughness_texture.id ? 1 : 0.5f));
+
+    float radians = glm_rad(desc->anisotropy.rotation_degrees);
+    lobes->anisotropy = unit(desc->anisotropy.strength);
+    lobes->grain = (float2){{cosf(radians), sinf(radians)}};
+
+    lobes->iridescence = unit(desc->iridescence.strength);
+    lobes->film_ior = or_default(desc->iridescence.ior, lobes->film_ior);
+    lobes->film_nm.x = or_default(desc->iridescence.least_thickness_nm, lobes->film_nm.x);
+    lobes->film_nm.y = or_default(desc->iridescence.thickness_nm, lobes->film_nm.y);
+
+    float3 color = unit_color(desc->translucency.color);
+    lobes->translucency = unit(desc->translucency.share);
+    if (glms_vec3_max(color) > 0)
+        lobes->translucent_color = color;
+    else
+        material->transmits_base_color = !desc->translucency.color_texture.id;
+    lobes->relief_m = MAX(desc->parallax.depth_m, 0);
+}
+
+// An unlit material has only a colour, a coverage and a wave.
+static ql_material_desc without_lighting(const ql_material_desc *desc)
+{
+    return (ql_material_desc){.base_color = desc->base_color,
+                              .alpha_cutoff = desc->alpha_cutoff,
+                              .double_sided = desc->double_sided,
+                              .blended = desc->blended,
+                              .base_color_texture = desc->base_color_texture,
+                              .wave = desc->wave,
+                              .unlit = true};
+}
+
 static asset_material material_from(const ql_material_desc *desc)
 {
     ql_rgba color = desc->base_color;
@@ -78,6 +122,8 @@ static asset_material material_from(const ql_material_desc *desc)
     material.normal_scale = or_default(desc->normal_scale, 1);
     material.double_sided = desc->double_sided;
     material.wave = desc->wave;
+    material.unlit = desc->unlit;
+    add_lobes(desc, &material);
     return material;
 }
 
@@ -93,7 +139,18 @@ static bool find_textures(const library *assets, const ql_material_desc *desc, a
                  [SLOT_OCCLUSION] = {desc->occlusion_texture, "occlusion"},
                  [SLOT_EMISSION] = {desc->emission_texture, "emission"},
                  [SLOT_TRANSMISSION] = {desc->glass.transmission_texture, "glass.transmission"},
-                 [SLOT_THICKNESS] = {desc->glass.thickness_texture, "glass.thickness"}};
+                 [SLOT_THICKNESS] = {desc->glass.thickness_texture, "glass.thickness"},
+                 [SLOT_COAT] = {desc->clearcoat.strength_texture, "clearcoat.strength"},
+                 [SLOT_COAT_ROUGHNESS] = {desc->clearcoat.roughness_texture, "clearcoat.roughness"},
+                 [SLOT_COAT_NORMAL] = {desc->clearcoat.normal_texture, "clearcoat.normal"},
+                 [SLOT_SHEEN_COLOR] = {desc->sheen.color_texture, "sheen.color"},
+                 [SLOT_SHEEN_ROUGHNESS] = {desc->sheen.roughness_texture, "sheen.roughness"},
+                 [SLOT_ANISOTROPY] = {desc->anisotropy.direction_texture, "anisotropy.direction"},
+                 [SLOT_IRIDESCENCE] = {desc->iridescence.strength_texture, "iridescence.strength"},
+                 [SLOT_FILM_THICKNESS] = {desc->iridescence.thickness_texture, "iridescence.thickness"},
+                 [SLOT_TRANSLUCENCY] = {desc->translucency.share_texture, "translucency.share"},
+                 [SLOT_TRANSLUCENT_COLOR] = {desc->translucency.color_texture, "translucency.color"},
+                 [SLOT_HEIGHT] = {desc->parallax.height_texture, "parallax.height"}};
 
     for (uint32_t slot = 0; slot < COUNT_OF(given); slot++) {
         if (!given[slot].texture.id)
@@ -112,13 +169,33 @@ ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *de
 {
     const ql_material_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    const float numbers[] = {desc->metallic,           desc->roughness,       desc->specular,
-                             desc->alpha_cutoff,       desc->normal_scale,    desc->ior,
-                             desc->glass.transmission, desc->glass.thickness, desc->glass.tint_distance_m};
+    const float numbers[] = {desc->metallic,
+                             desc->roughness,
+                             desc->specular,
+                             desc->alpha_cutoff,
+                             desc->normal_scale,
+                             desc->ior,
+                             desc->glass.transmission,
+                             desc->glass.thickness,
+                             desc->glass.tint_distance_m,
+                             desc->clearcoat.strength,
+                             desc->clearcoat.roughness,
+                             desc->clearcoat.normal_scale,
+                             desc->sheen.roughness,
+                             desc->anisotropy.strength,
+                             desc->anisotropy.rotation_degrees,
+                             desc->iridescence.strength,
+                             desc->iridescence.ior,
+                             desc->iridescence.thickness_nm,
+                             desc->iridescence.least_thickness_nm,
+                             desc->translucency.share,
+                             desc->parallax.depth_m};
     if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave) ||
-        !IS_FINITE(desc->glass.tint))
+        !IS_FINITE(desc->glass.tint) || !IS_FINITE(desc->sheen.color) || !IS_FINITE(desc->translucency.color))
         return (ql_material){fail(error, QL_ERROR_ARGUMENT, "ql_material_create: a number is NaN or infinite")};
 
+    const ql_material_desc unlit = without_lighting(desc);
+    desc = desc->unlit ? &unlit : desc;
     asset_material material = material_from(desc);
     uint32_t textures[SLOT_COUNT];
     if (!NEED(renderer, error) || !find_textures(&renderer->assets, desc, &material, textures, error))

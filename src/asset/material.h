@@ -1,8 +1,8 @@
 // A material as the importer and the API both describe it.
 #pragma once
 
+#include "asset/lobes_shared.h"
 #include "asset/slots_shared.h"
-#include "base/shared.h"
 
 #include <math.h>
 #include <qianli/material.h>
@@ -54,6 +54,9 @@ typedef struct asset_material {
     float3 extinction_per_m; // Within it.
     bool double_sided;
     bool specular_glossiness;
+    bool unlit;
+    bool transmits_base_color; // In place of the translucent colour.
+    material_lobes lobes;
     ql_wave wave;
     texture_use textures[SLOT_COUNT];
 } asset_material;
@@ -69,7 +72,22 @@ static inline asset_material material_defaults(void)
                             .ior = 1.5f,
                             .most_alpha = 1,
                             .normal_scale = 1,
-                            .occlusion_strength = 1};
+                            .occlusion_strength = 1,
+                            .lobes = {.translucent_color = {{1, 1, 1}},
+                                      .coat_normal_scale = 1,
+                                      .grain = {{1, 0}},
+                                      .film_ior = 1.3f,
+                                      .film_nm = {{100, 400}}}};
+}
+
+// The UV set that its tangents follow, or NO_TANGENTS.
+static inline uint32_t material_tangent_set(const asset_material *material)
+{
+    const texture_slot directed[] = {SLOT_NORMAL, SLOT_COAT_NORMAL, SLOT_ANISOTROPY};
+    for (size_t i = 0; i < sizeof directed / sizeof *directed; i++)
+        if (material->textures[directed[i]].present)
+            return material->textures[directed[i]].uv_set;
+    return material->lobes.anisotropy > 0 ? 0 : NO_TANGENTS;
 }
 
 // Of a medium that turns white light to `color` over a distance, which is 0 for a clear one.

@@ -11,7 +11,18 @@
 #define SLOT_SPECULAR_COLOR 6u
 #define SLOT_TRANSMISSION 7u
 #define SLOT_THICKNESS 8u
-#define SLOT_COUNT 9u
+#define SLOT_COAT 9u
+#define SLOT_COAT_ROUGHNESS 10u
+#define SLOT_COAT_NORMAL 11u
+#define SLOT_SHEEN_COLOR 12u
+#define SLOT_SHEEN_ROUGHNESS 13u
+#define SLOT_ANISOTROPY 14u
+#define SLOT_IRIDESCENCE 15u
+#define SLOT_FILM_THICKNESS 16u
+#define SLOT_TRANSLUCENCY 17u
+#define SLOT_TRANSLUCENT_COLOR 18u
+#define SLOT_HEIGHT 19u
+#define SLOT_COUNT 20u
 
 #define SOLID_ALPHA 0.998f // From here up, a blended surface is drawn as an opaque one.
 

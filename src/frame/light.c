@@ -66,7 +66,10 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
     *surfaces = resolve_gbuffer(frame, seen, is_forward && !at->prepared->has_cut && !may_trace_lamps);
 
-    lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table};
+    const scene_census *census = &world->scene.source->census;
+    lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,
+                      .is_for_display = still->aov == QL_AOV_DISPLAY,
+                      .has_other_models = census->thin + census->unlit > 0};
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");

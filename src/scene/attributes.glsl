@@ -1,6 +1,6 @@
 // Finds where a pixel's ray meets its triangle, and the attributes there with their exact screen-space derivatives.
 // Burns and Hunt 2013, "The Visibility Buffer"; the derivatives are Igehy 1999, "Tracing Ray Differentials".
-#include "scene/material.glsl"
+#include "scene/rich_material.glsl"
 #include "scene/vertex.glsl"
 
 struct hit {
@@ -9,6 +9,8 @@ struct hit {
     uvec3 vertices;
     mat3 rest, now, last; // The triangle's corners.
     vec3 weights, weights_across, weights_down;
+    mat3 weights_from_step;
+    vec3 toward_eye;
     vec3 winding_normal; // Not of unit length.
     bool sees_winding_side;
     float distance_m;
@@ -47,6 +49,8 @@ hit find_hit(cluster source, posed_instance instance, uint triangle, gpu_view vi
     vec3 toward_third = cross(normal, first_edge);
     mat3 weights_from_step = transpose(mat3(-toward_second - toward_third, toward_second, toward_third)) *
                              (scale / max(dot(normal, normal), 1e-30));
+    found.weights_from_step = weights_from_step;
+    found.toward_eye = -normalize(sight.direction);
 
     // Corners were snapped for the rasteriser, so the ray can pass just outside the true triangle.
     vec3 position = sight.origin + sight.direction * found.distance_m;
@@ -74,6 +78,12 @@ varying_uv hit_uv(hit found, uint set)
     mat2 edges = mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
     return varying_uv(uvs[0] + edges * found.weights.yz, edges * found.weights_across.yz,
                       edges * found.weights_down.yz);
+}
+
+mat3x2 hit_uv_from_step(hit found, uint set)
+{
+    mat3x2 uvs = corner_uvs(found, set);
+    return mat3x2(vec2(0), uvs[1] - uvs[0], uvs[2] - uvs[0]) * found.weights_from_step;
 }
 
 // The front face's tangent frame: the mesh's own, or else that of the triangle's UVs.
@@ -105,6 +115,8 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
     float mirror = (instance_flags & INSTANCE_MIRRORED) != 0 ? -1 : 1;
     point.face_normal = normalize_or(found.winding_normal, vec3(0, 1, 0)) * mirror;
     point.normal = point.face_normal;
+    point.normal_spread = 0;
+    point.toward_eye = found.toward_eye;
 
     mat3 jacobian = vertex_jacobian(found.instance, found.rest * found.weights);
     jacobian /= max(largest(abs(jacobian[0]) + abs(jacobian[1]) + abs(jacobian[2])), 1e-30);
@@ -113,7 +125,11 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
                             cluster_normal(found.source, vertices.z));
         mat3 cofactors =
             mat3(cross(jacobian[1], jacobian[2]), cross(jacobian[2], jacobian[0]), cross(jacobian[0], jacobian[1]));
-        point.normal = normalize_or(cofactors * (normals * found.weights) * mirror, point.face_normal);
+        vec3 normal = cofactors * (normals * found.weights);
+        vec3 across = cofactors * (normals * found.weights_across);
+        vec3 down = cofactors * (normals * found.weights_down);
+        point.normal = normalize_or(normal * mirror, point.face_normal);
+        point.normal_spread = (dot(across, across) + dot(down, down)) / max(dot(normal, normal), 1e-30);
     }
 
     point.color = vec4(1);
@@ -125,8 +141,9 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
     point.tangent = point.bitangent = vec3(0);
     if (is_textured) {
         point.uvs = varying_uv[](hit_uv(found, 0), hit_uv(found, 1));
-        if (material_has(material, SLOT_NORMAL))
-            hit_tangents(found, material.at[0].maps[SLOT_NORMAL].sampler_and_set & 1, jacobian, mirror, point);
+        point.uv_from_step = mat3x2[](hit_uv_from_step(found, 0), hit_uv_from_step(found, 1));
+        if (material.at[0].tangent_set != NO_TANGENTS)
+            hit_tangents(found, material.at[0].tangent_set, jacobian, mirror, point);
     }
 
     // Only a double-sided surface shows its back; on any other, a ray that says so merely grazed it.

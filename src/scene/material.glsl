@@ -16,6 +16,9 @@ struct surface_input {
     vec4 color;
     vec3 normal, tangent, bitangent;
     vec3 face_normal;
+    float normal_spread; // The squared change in the normal for a pixel across, plus that for one down.
+    vec3 toward_eye;
+    mat3x2 uv_from_step[2]; // For a step in eye space.
 };
 
 bool material_has(gpu_material_pointer material, uint slot)
@@ -27,6 +30,12 @@ bool material_has(gpu_material_pointer material, uint slot)
 vec2 transform_uv(gpu_texture_use use, vec2 uv, float weight)
 {
     return vec2(dot(use.u_from_uv1, vec3(uv, weight)), dot(use.v_from_uv1, vec3(uv, weight)));
+}
+
+varying_uv mapped_uv(gpu_texture_use use, surface_input point)
+{
+    varying_uv uv = (use.sampler_and_set & 1) == 0 ? point.uvs[0] : point.uvs[1];
+    return varying_uv(transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0), transform_uv(use, uv.down, 0));
 }
 
 #define SAMPLER_OF(entry, use) \
@@ -60,11 +69,43 @@ vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, s
 
     gpu_texture_use use = material.at[0].maps[slot];
     gpu_texture_entry entry = scene.texture_table.at[use.entry];
-    varying_uv uv = (use.sampler_and_set & 1) == 0 ? point.uvs[0] : point.uvs[1];
-    uv = varying_uv(transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0), transform_uv(use, uv.down, 0));
+    varying_uv uv = mapped_uv(use, point);
     if (is_cpu_device)
         return texel_by_taps(entry, use, uv);
     return textureGrad(SAMPLER_OF(entry, use), uv.value, uv.across, uv.down);
+}
+
+vec3 bumped_normal(surface_input point, vec4 texel, float scale)
+{
+    vec3 bump = texel.xyz * 2 - 1;
+    if (bump.z == -1) // A compressed map has no third channel.
+        bump.z = sqrt(max(1 - dot(bump.xy, bump.xy), 0));
+    bump.xy *= scale;
+    return normalize_or(mat3(point.tangent, point.bitangent, point.normal) * bump, point.normal);
+}
+
+// What a normal map adds to `normal_spread`. It would hardly show on a rough surface, which is spared the fetches.
+float bump_spread(gpu_scene scene, gpu_material_pointer material, surface_input point, vec4 texel, float roughness)
+{
+    float weight = saturate((0.5 - roughness) * 8);
+    float spread = 0;
+    for (uint axis = 0; axis < 2 && weight > 0; axis++) {
+        surface_input beside = point;
+        beside.uvs[0].value += axis == 0 ? point.uvs[0].across : point.uvs[0].down;
+        beside.uvs[1].value += axis == 0 ? point.uvs[1].across : point.uvs[1].down;
+        vec2 change = 2 * (material_texel(scene, material, SLOT_NORMAL, beside, true).xy - texel.xy);
+        spread += dot(change, change);
+    }
+    return spread * weight * square(material.at[0].normal_scale);
+}
+
+// Widens a highlight by the normals that a pixel holds, so that it neither sparkles nor vanishes. The constants are
+// those of Kaplanyan et al. 2016, "Filtering Distributions of Normals for Shading Antialiasing".
+float filtered_roughness(float roughness, float normal_spread)
+{
+    const float pixel_variance = 0.25;
+    const float most_added = 0.18;
+    return sqrt(sqrt(saturate(square(square(roughness)) + min(2 * pixel_variance * normal_spread, most_added))));
 }
 
 // `is_textured` is a constant of the program.
@@ -73,41 +114,52 @@ surface material_surface(gpu_scene scene, gpu_material_pointer material, surface
 {
 #define TEXEL(slot) material_texel(scene, material, slot, point, is_textured)
     surface result;
-    result.model = MODEL_STANDARD;
+    uint flags = material.at[0].flags;
+    result.model = flags >> MATERIAL_MODEL_SHIFT;
+    result.is_rich = false;
     result.emission = material.at[0].emission * TEXEL(SLOT_EMISSION).rgb;
     result.occlusion = mix(1, TEXEL(SLOT_OCCLUSION).r, material.at[0].occlusion_strength);
     result.face_normal = point.face_normal;
-    result.normal = point.normal;
-    if (is_textured && material_has(material, SLOT_NORMAL)) {
-        vec3 bump = TEXEL(SLOT_NORMAL).xyz * 2 - 1;
-        if (bump.z == -1) // A compressed map has no third channel.
-            bump.z = sqrt(max(1 - dot(bump.xy, bump.xy), 0));
-        bump.xy *= material.at[0].normal_scale;
-        result.normal = normalize_or(mat3(point.tangent, point.bitangent, point.normal) * bump, point.normal);
-    }
 
     base_color_and_alpha = min(material.at[0].base_color * point.color * TEXEL(SLOT_BASE_COLOR), 1);
     vec3 base_color = base_color_and_alpha.rgb;
     vec4 finish = TEXEL(SLOT_METALLIC_ROUGHNESS);
-    if ((material.at[0].flags & MATERIAL_SPECULAR_GLOSSINESS) != 0) {
+    float scattered = 1;
+    if ((flags & MATERIAL_SPECULAR_GLOSSINESS) != 0) {
         result.roughness = 1 - (1 - material.at[0].roughness) * finish.a;
         result.reflectance = material.at[0].specular_color * finish.rgb;
         result.grazing_reflectance = saturate(50 * largest(result.reflectance)); // Under 2% means no specular layer.
-        result.albedo = base_color;
-        return result;
+    } else {
+        float metallic = material.at[0].metallic * finish.b;
+        float specular = material.at[0].specular * TEXEL(SLOT_SPECULAR).a;
+        vec3 tint = material.at[0].specular_color * TEXEL(SLOT_SPECULAR_COLOR).rgb;
+        vec3 dielectric = min(material.at[0].dielectric_reflectance * tint, 1) * specular;
+        result.roughness = material.at[0].roughness * finish.g;
+        result.reflectance = mix(dielectric, base_color, metallic);
+        result.grazing_reflectance = mix(specular, 1, metallic);
+
+        // The BRDF takes the specular layer's whole share from the base, so what the metal has taken is given back.
+        scattered = (1 - metallic) * (1 - largest(dielectric)) / max(1 - largest(result.reflectance), 1e-4);
     }
 
-    float metallic = material.at[0].metallic * finish.b;
-    float specular = material.at[0].specular * TEXEL(SLOT_SPECULAR).a;
-    vec3 tint = material.at[0].specular_color * TEXEL(SLOT_SPECULAR_COLOR).rgb;
-    vec3 dielectric = min(material.at[0].dielectric_reflectance * tint, 1) * specular;
-    result.roughness = material.at[0].roughness * finish.g;
-    result.reflectance = mix(dielectric, base_color, metallic);
-    result.grazing_reflectance = mix(specular, 1, metallic);
+    result.albedo = result.model == MODEL_UNLIT ? base_color : base_color * scattered;
+    result.transmitted = vec3(0);
+    if (result.model == MODEL_THIN) {
+        float share = material.at[0].lobes.translucency * TEXEL(SLOT_TRANSLUCENCY).a;
+        vec3 color = material.at[0].lobes.translucent_color * TEXEL(SLOT_TRANSLUCENT_COLOR).rgb;
+        result.transmitted = ((flags & MATERIAL_TRANSMITS_BASE_COLOR) != 0 ? base_color : color) * scattered * share;
+        result.albedo *= 1 - share;
+    }
 
-    // The BRDF takes the specular layer's whole share from the base, so what the metal has taken already is given back.
-    float passed = (1 - metallic) * (1 - largest(dielectric));
-    result.albedo = base_color * passed / max(1 - largest(result.reflectance), 1e-4);
+    result.normal = point.normal;
+    float spread = point.normal_spread;
+    if (is_textured && material_has(material, SLOT_NORMAL)) {
+        vec4 bump = TEXEL(SLOT_NORMAL);
+        result.normal = bumped_normal(point, bump, material.at[0].normal_scale);
+        spread += bump_spread(scene, material, point, bump, result.roughness);
+    }
+    if (material.at[0].transmission == 0) // Roughness would also blur what is seen through glass.
+        result.roughness = filtered_roughness(result.roughness, spread);
     return result;
 #undef TEXEL
 }

@@ -14,6 +14,36 @@ static uint32_t sampler_for(gpu *device, const texture_sampler *sampler)
                                            sampler->mips == MIPS_NONE, is_smooth});
 }
 
+static uint32_t shading_model(const asset_material *material)
+{
+    if (material->unlit)
+        return MODEL_UNLIT;
+    if (material->lobes.translucency > 0)
+        return MODEL_THIN;
+    return material->lobes.coat > 0 ? MODEL_COATED : MODEL_STANDARD;
+}
+
+// The G-buffer holds a thin surface's second colour where its reflectance would be, so that must be the usual one.
+static bool is_rich(const asset_material *material)
+{
+    const material_lobes *lobes = &material->lobes;
+    bool reflects_as_usual = material->metallic == 0 && material->ior == material_defaults().ior &&
+                             glms_vec3_eq(material->specular_color, 1) && !material->specular_glossiness &&
+                             !material->textures[SLOT_SPECULAR_COLOR].present;
+    return lobes->coat > 0 || glms_vec3_max(lobes->sheen_color) > 0 || lobes->anisotropy > 0 ||
+           lobes->iridescence > 0 || (lobes->relief_m > 0 && material->textures[SLOT_HEIGHT].present) ||
+           (lobes->translucency > 0 && !reflects_as_usual);
+}
+
+static material_lobes lobes_in_range(material_lobes lobes)
+{
+    const float most_film_ior = 10;
+    const float thickest_film_nm = 1e5f; // Its colours have long washed out.
+    lobes.film_ior = CLAMP(lobes.film_ior, 1, most_film_ior);
+    lobes.film_nm = glms_vec2_clamp(lobes.film_nm, 0, thickest_film_nm);
+    return lobes;
+}
+
 static gpu_material material_row(const asset_material *material)
 {
     const ql_wave *wave = &material->wave;
@@ -28,13 +58,17 @@ static gpu_material material_row(const asset_material *material)
         .dielectric_reflectance = ratio * ratio,
         .alpha_cutoff = material->blended ? 0.5f : material->alpha_cutoff, // Where a blend casts a shadow.
         .flags = (material->specular_glossiness ? MATERIAL_SPECULAR_GLOSSINESS : 0) |
-                 (material->blended ? MATERIAL_BLENDED : 0),
+                 (material->blended ? MATERIAL_BLENDED : 0) | (is_rich(material) ? MATERIAL_IS_RICH : 0) |
+                 (material->transmits_base_color ? MATERIAL_TRANSMITS_BASE_COLOR : 0) |
+                 shading_model(material) << MATERIAL_MODEL_SHIFT,
         .normal_scale = material->normal_scale,
         .occlusion_strength = material->occlusion_strength,
         .ior = material->ior > 0 ? material->ior : 1e6f,
         .extinction_per_m = material->extinction_per_m,
         .transmission = material->transmission,
         .thickness = material->thickness,
+        .tangent_set = material_tangent_set(material),
+        .lobes = lobes_in_range(material->lobes),
         .wave = {float3_from(wave->amplitude), wave->frequency_hz, float3_from(wave->waves_per_unit), wave->reach}};
 }
 
@@ -53,12 +87,16 @@ static library_material material_summary(const library *assets, const asset_mate
     float padding = glms_vec3_norm(row->wave.amplitude);
     bool is_textured = (row->flags & ((1U << SLOT_COUNT) - 1)) != 0;
     uint32_t program = padding > 0 ? MATERIAL_DEFORMED : is_textured ? MATERIAL_TEXTURED : MATERIAL_PLAIN;
+    if (row->flags & MATERIAL_IS_RICH)
+        program = MATERIAL_RICH;
+
     // Light is followed through a solid from its near side, so its far side is not drawn.
     bool is_double_sided = material->double_sided && !(material->transmission > 0 && material->thickness > 0);
     uint32_t flags = layer_flags(material) | (row->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) |
                      (padding > 0 ? PROGRAM_DEFORMED : 0) | program << INSTANCE_MATERIAL_SHIFT |
                      (is_double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
-                     (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0);
+                     (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0) |
+                     (material->lobes.translucency > 0 ? INSTANCE_THIN : 0) | (material->unlit ? INSTANCE_UNLIT : 0);
     const library_texture *color = material->textures[SLOT_BASE_COLOR].present
                                        ? pool_at(&assets->textures, row->maps[SLOT_BASE_COLOR].entry)
                                        : NULL;

@@ -15,6 +15,8 @@ static void count_in(scene_census *census, const library_mesh *mesh, uint32_t fl
     census->instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
     census->glass += flags & INSTANCE_GLASS ? (uint64_t)change : 0;
     census->deformed += flags & PROGRAM_DEFORMED ? (uint64_t)change : 0;
+    census->thin += flags & INSTANCE_THIN ? (uint64_t)change : 0;
+    census->unlit += flags & INSTANCE_UNLIT ? (uint64_t)change : 0;
     census->total += (uint64_t)change;
 }
 

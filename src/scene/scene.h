@@ -40,7 +40,7 @@ typedef struct scene_census {
     uint64_t drawn_instances[RASTER_PROGRAMS];
     uint64_t triangles[RASTER_PROGRAMS];
     uint64_t instances[MATERIAL_PROGRAMS];
-    uint64_t total, glass, deformed;
+    uint64_t total, glass, deformed, thin, unlit;
 } scene_census;
 
 typedef struct scene {

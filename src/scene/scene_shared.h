@@ -3,7 +3,9 @@
 #define SCENE_SCENE_SHARED_H
 
 #include "asset/cluster_shared.h"
+#include "asset/lobes_shared.h"
 #include "asset/slots_shared.h"
+#include "shading/models_shared.h"
 
 // Raster programs are combinations of these.
 #define PROGRAM_MASKED 1u
@@ -30,6 +32,8 @@
 #define INSTANCE_LAYERED 4096u // Something shows through it. This flag and the next do not reach the visibility buffer.
 #define INSTANCE_NEVER_SOLID 8192u // Nowhere does it hide all that is behind it.
 #define INSTANCE_GLASS 16384u
+#define INSTANCE_THIN 32768u
+#define INSTANCE_UNLIT 65536u
 
 GPU_STRUCT(gpu_placement)
 {
@@ -103,6 +107,9 @@ GPU_STRUCT(gpu_texture_use)
 // A material's flags: a bit for each texture_slot that is in use, and these.
 #define MATERIAL_SPECULAR_GLOSSINESS (1u << 24u)
 #define MATERIAL_BLENDED (1u << 25u)
+#define MATERIAL_IS_RICH (1u << 26u)
+#define MATERIAL_TRANSMITS_BASE_COLOR (1u << 27u)
+#define MATERIAL_MODEL_SHIFT 30u // Its shading model is in the top two bits.
 
 GPU_STRUCT(gpu_wave)
 {
@@ -130,7 +137,9 @@ GPU_STRUCT(gpu_material)
     float3 extinction_per_m;
     float transmission;
     float thickness;
-    uint unused[3];
+    uint tangent_set;
+    uint unused[2];
+    material_lobes lobes;
     gpu_wave wave;
     gpu_texture_use maps[SLOT_COUNT];
 };

@@ -42,7 +42,14 @@ resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, 
     resolved result;
     result.material = SKIP(gpu_material, scene.materials, instance.material);
     result.attributes = hit_attributes(found, instance.placement.flags, result.material, is_textured);
+    relief_point relief;
+    if (program >= MATERIAL_RICH)
+        relief = material_relief(scene, result.material, result.attributes);
     result.point = material_surface(scene, result.material, result.attributes, is_textured, result.base_color);
+    if (program >= MATERIAL_RICH) {
+        material_add_lobes(scene, result.material, result.attributes, result.point);
+        result.point.rich.relief = relief;
+    }
     result.point.role = shadow_role(instance.placement.flags);
     result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
     result.scale = instance.scale;

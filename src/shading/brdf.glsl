@@ -45,6 +45,23 @@ float ggx_obscurity(float facing, float lit, float alpha)
     return max(2 * (lit * ggx_masked(facing, alpha) + facing * ggx_masked(lit, alpha)), 1e-9);
 }
 
+// KHR_materials_anisotropy's alphas: along the grain, and across it.
+vec2 ggx_alphas(float alpha, float anisotropy)
+{
+    return vec2(mix(alpha, 1, square(anisotropy)), alpha);
+}
+
+// These two take a direction in the frame of the grain and the normal.
+float ggx_masked(vec3 direction, vec2 alphas)
+{
+    return length(direction * vec3(alphas, 1));
+}
+
+float ggx_obscurity(vec3 eye, vec3 light, vec2 alphas)
+{
+    return max(2 * (light.z * ggx_masked(eye, alphas) + eye.z * ggx_masked(light, alphas)), 1e-9);
+}
+
 // The distribution's mean over a disc of microfacet normals. All three are squares: of the sine from the normal to the
 // disc's centre, of the disc's radius, and of alpha. GGX has the form of the view factor to a parallel plane, so this
 // is the known view factor from a point to a disc off its axis. Its two forms each keep their precision on one side of
@@ -57,18 +74,29 @@ float ggx_disc_mean(float offset, float radius, float alpha)
     return (outside > 0 ? 4 * alpha : sum) / (2 * PI * root * (outside > 0 ? sum : radius));
 }
 
-float schlick_weight(float cosine)
-{
-    float away = saturate(1 - cosine);
-    return square(square(away)) * away;
-}
-
 // A microfacet normal about +z, with density distribution * cosine.
 vec3 ggx_sample(vec2 random, float alpha)
 {
     float tangent_squared = square(alpha) * random.x / (1 - random.x);
     float angle = 2 * PI * random.y;
     return normalize(vec3(sqrt(tangent_squared) * vec2(cos(angle), sin(angle)), 1));
+}
+
+// As reflectance_table.comp has them.
+vec3 reflectance_shares(gpu_texture table, float facing, float roughness, uint layer)
+{
+    vec2 texel = vec2(sqrt(facing), roughness) * (REFLECTANCE_TABLE_SIZE - 1) + 0.5;
+    return sample_clamped(table, texel / REFLECTANCE_TABLE_SIZE, layer).xyz;
+}
+
+// `shares` are the table's first two.
+void brdf_share_out(inout brdf lobes, surface point, vec2 shares)
+{
+    vec3 compensation = 1 + point.reflectance * (1 / (shares.x + shares.y) - 1);
+    lobes.reflectance = point.reflectance * compensation;
+    lobes.grazing_reflectance = point.grazing_reflectance * compensation;
+    lobes.specular = lobes.reflectance * shares.x + lobes.grazing_reflectance * shares.y;
+    lobes.diffuse = point.albedo * saturate(1 - largest(lobes.specular));
 }
 
 brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
@@ -83,13 +111,7 @@ brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
     lobes.masked_facing = ggx_masked(lobes.facing, lobes.alpha);
     lobes.blur = 4 * lobes.masked_facing * square(ggx_alpha(point.roughness));
 
-    vec2 texel = vec2(sqrt(lobes.facing), point.roughness) * (REFLECTANCE_TABLE_SIZE - 1) + 0.5;
-    vec2 shares = sample_clamped(reflectance_table, texel / REFLECTANCE_TABLE_SIZE, 0).xy;
-    vec3 compensation = 1 + point.reflectance * (1 / (shares.x + shares.y) - 1);
-    lobes.reflectance = point.reflectance * compensation;
-    lobes.grazing_reflectance = point.grazing_reflectance * compensation;
-    lobes.specular = lobes.reflectance * shares.x + lobes.grazing_reflectance * shares.y;
-    lobes.diffuse = point.albedo * saturate(1 - largest(lobes.specular));
+    brdf_share_out(lobes, point, reflectance_shares(reflectance_table, lobes.facing, point.roughness, 0).xy);
     return lobes;
 }
 

@@ -26,6 +26,12 @@ float luminance(vec3 color)
     return dot(color, vec3(0.2126, 0.7152, 0.0722)); // Rec. 709.
 }
 
+float schlick_weight(float cosine)
+{
+    float away = saturate(1 - cosine);
+    return square(square(away)) * away;
+}
+
 vec3 normalize_or(vec3 direction, vec3 fallback)
 {
     float length_squared = dot(direction, direction);

@@ -1,4 +1,4 @@
-// What lighting needs to know of a surface, and its form in the G-buffer.
+// A surface's form in the G-buffer.
 //
 //     normals.x    shading normal 12 + 12, roughness 8
 //     normals.y    face normal 16 + 16; or, on a surface that glows, emission 9 + 9 + 8 with an exponent of 6
@@ -6,35 +6,15 @@
 //     material.y   reflectance 8 + 8 + 8, grazing reflectance 4, shading model 2, role 2
 //
 // Colours are stored as their square roots, which spends the bits where the eye needs them and holds 4% exactly.
+// A thin surface keeps what it transmits in place of its reflectance, which follows from its grazing one.
 #ifndef SHADING_GBUFFER_GLSL
 #define SHADING_GBUFFER_GLSL
 
-#include "shading/common.glsl"
+#include "shading/surface.glsl"
 
-const uint MODEL_STANDARD = 0;
 const uint IGNORES_SHADOWS_BIT = 1u << 31;
 const int EMISSION_EXPONENT_BIAS = 24;
 const vec3 EMISSION_STEPS = vec3(511, 511, 255);
-
-// What a surface is to the shadows that are traced through the picture.
-const uint ROLE_CASTS = 0;
-const uint ROLE_MAY_BE_SHADE = 1; // It casts, but its material glows elsewhere, as a lantern's does.
-const uint ROLE_CASTS_NONE = 2;
-const uint ROLE_GLOWS = 3; // It casts none, since it has no face normal to go by.
-
-struct surface {
-    vec3 albedo;      // The share of what the specular layer lets through that is scattered back.
-    vec3 reflectance; // Head on.
-    float grazing_reflectance;
-    float roughness; // Perceptual: the square root of GGX's alpha.
-    float occlusion;
-    vec3 emission; // cd/m².
-    vec3 normal;
-    vec3 face_normal;
-    uint model;
-    uint role;
-    bool receives_shadow;
-};
 
 uint pack_emission(vec3 emission)
 {
@@ -58,9 +38,10 @@ void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
 
     material.x = packUnorm4x8(vec4(sqrt(max(point.albedo, 0)), 0)) | uint(saturate(point.occlusion) * 127 + 0.5) << 24 |
                  (point.receives_shadow ? 0 : IGNORES_SHADOWS_BIT);
-    material.y = packUnorm4x8(vec4(sqrt(max(point.reflectance, 0)), 0)) |
-                 uint(saturate(point.grazing_reflectance) * 15 + 0.5) << 24 | point.model << 28 |
-                 (glows ? ROLE_GLOWS : point.role) << 30;
+    material.y =
+        packUnorm4x8(vec4(sqrt(max(point.model == MODEL_THIN ? point.transmitted : point.reflectance, 0)), 0)) |
+        uint(saturate(point.grazing_reflectance) * 15 + 0.5) << 24 | point.model << 28 |
+        (glows ? ROLE_GLOWS : point.role) << 30;
 }
 
 // A unit vector with no meaning on a surface that glows.
@@ -69,7 +50,8 @@ vec3 gbuffer_face_normal(uvec2 normals)
     return direction_from_octahedral(unpackSnorm2x16(normals.y));
 }
 
-surface gbuffer_unpack(uvec2 normals, uvec2 material)
+// `may_be_thin` is a constant of the program.
+surface gbuffer_unpack(uvec2 normals, uvec2 material, bool may_be_thin)
 {
     surface point;
     point.role = material.y >> 30;
@@ -87,7 +69,18 @@ surface gbuffer_unpack(uvec2 normals, uvec2 material)
     point.reflectance = reflectance * reflectance;
     point.grazing_reflectance = (material.y >> 24 & 15) / 15.0;
     point.model = material.y >> 28 & 3;
+    point.is_rich = false;
+    point.transmitted = vec3(0);
+    if (may_be_thin && point.model == MODEL_THIN) {
+        point.transmitted = point.reflectance;
+        point.reflectance = vec3(USUAL_REFLECTANCE * point.grazing_reflectance);
+    }
     return point;
+}
+
+surface gbuffer_unpack(uvec2 normals, uvec2 material)
+{
+    return gbuffer_unpack(normals, material, true);
 }
 
 #endif

@@ -35,6 +35,7 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
                           .suns = graph_constants(frame, light->suns->suns, light->suns->count * sizeof(gpu_sun)),
                           .shadows = shadows_bind(pass, &light->shadows),
                           .sun_count = light->suns->count,
+                          .is_for_display = light->is_for_display,
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);
 }
@@ -42,7 +43,9 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
 graph_image reflectance_table_use(graph *frame, reflectance_table *kept)
 {
     bool fresh;
-    gpu_bitmap_desc desc = {.format = GPU_RG16F, .size = {REFLECTANCE_TABLE_SIZE, REFLECTANCE_TABLE_SIZE, 1}};
+    gpu_bitmap_desc desc = {
+        .format = GPU_RGBA16F,
+        .size = {REFLECTANCE_TABLE_SIZE, REFLECTANCE_TABLE_SIZE, REFLECTANCE_STRENGTHS * REFLECTANCE_BEARINGS}};
     graph_image table = graph_history(frame, "reflectance_table", desc, &kept->bitmap, &fresh);
     if (fresh || kept->failures != graph_failures(frame)) {
         graph_pass *pass = graph_compute(frame, &shader_reflectance_table);

@@ -2,11 +2,10 @@
 #ifndef SHADING_LIGHTING_GLSL
 #define SHADING_LIGHTING_GLSL
 
-#include "shading/brdf.glsl"
 #include "shading/chief_lamp.glsl"
 #include "shading/lamp_grid.glsl"
+#include "shading/lobes.glsl"
 #include "shading/shadow.glsl"
-#include "shading/sky.glsl"
 
 // Where a point is, and who is looking.
 struct lit_place {
@@ -18,37 +17,25 @@ struct lit_place {
     vec4 sun_shares; // How much of each sun with shadows reaches it.
 };
 
-vec3 light_from_sky(gpu_sky sky, brdf lobes, surface point)
-{
-    // A rough lobe leans from the mirror direction toward the normal, and baked occlusion hides less of a sharp one.
-    // Both fits are from Lagarde and de Rousiers 2014, "Moving Frostbite to Physically Based Rendering".
-    float smoothness = 1 - lobes.alpha;
-    vec3 dominant = mix(lobes.normal, lobes.mirrored, smoothness * (sqrt(smoothness) + lobes.alpha));
-    float open = saturate(pow(lobes.facing + point.occlusion, exp2(-16 * lobes.alpha - 1)) - 1 + point.occlusion);
-
-    return lobes.diffuse * sky_ambient(sky, lobes.normal) * point.occlusion +
-           lobes.specular * sky_reflection(sky, dominant, point.roughness) * open;
-}
-
-vec3 light_from_suns(gpu_lighting light, brdf lobes, lit_place place)
+vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
 {
     vec3 radiance = vec3(0);
     for (uint i = 0; i < light.sun_count; i++) {
         gpu_sun sun = light.suns.at[i];
         float sine = sun.spread * inversesqrt(1 + square(sun.spread));
-        if (dot(lobes.normal, sun.toward) <= -sine)
+        if (stack_exposure(lobes, sun.toward, sine) <= 0)
             continue;
 
         float reaching = sun.first_cascade < light.shadows.cascades_per_view
                              ? place.sun_shares[sun.first_cascade / CASCADE_COUNT]
                              : 1;
-        radiance += brdf_respond(lobes, sun.toward, sine) * sun.lux * reaching;
+        radiance += stack_respond(lobes, sun.toward, sine) * sun.lux * reaching;
     }
     return radiance;
 }
 
 // The window and the cone are those that KHR_lights_punctual recommends. Light grows no stronger within the source.
-vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, brdf lobes, vec3 position)
+vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, lobe_stack lobes, vec3 position)
 {
     vec3 toward = lamp.at[0].position - position;
     float inverse_range_squared = lamp.at[0].inverse_range_squared;
@@ -56,19 +43,19 @@ vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, brdf lobes, vec3 position)
     float fade = 1 - square(distance_squared * inverse_range_squared);
     vec3 candela = lamp.at[0].candela;
     float radius_m = lamp.at[0].radius_m;
-    if (min(fade, dot(toward, lobes.normal) + radius_m) <= 0)
+    if (min(fade, stack_exposure(lobes, toward, radius_m)) <= 0)
         return vec3(0);
 
     if (inverse_range_squared < 0)
         fade *= square(saturate(dot(lamp.at[0].cone, vec4(toward * inversesqrt(distance_squared), 1))));
 
     float nearness = inversesqrt(max(distance_squared, square(radius_m)));
-    return brdf_respond(lobes, toward * nearness, radius_m * nearness) * candela * (fade * square(nearness));
+    return stack_respond(lobes, toward * nearness, radius_m * nearness) * candela * (fade * square(nearness));
 }
 
 // Adds to `radiance`. `has_shadows` is a constant of the program, so that it pays nothing if no lamp has any.
-vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place place, bool has_shadows, vec3 radiance,
-                      inout lamp_contest contest)
+vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_place place, bool has_shadows,
+                      vec3 radiance, inout lamp_contest contest)
 {
     gpu_lamp_grid grid = light.grid;
     if (grid.mask_words == 0)
@@ -98,6 +85,8 @@ vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place p
                     gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, index);
                     vec3 given = light_from_lamp(lamp, lobes, place.position);
                     if (has_shadows && point.receives_shadow && given != vec3(0) && lamp.at[0].shadow != NO_SHADOW) {
+                        if (lobes.is_thin)
+                            shaded.face_normal = shadowed_side(point, lamp.at[0].position - place.position);
                         float share =
                             lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded,
                                         luminance(given) / luminance(given + radiance));
@@ -112,23 +101,34 @@ vec3 light_from_lamps(gpu_lighting light, brdf lobes, surface point, lit_place p
     return radiance;
 }
 
-// In cd/m². `chief` is as chief_lamp.glsl has it.
-vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_lamp_shadows, out uint chief)
+// In cd/m². `chief` is as chief_lamp.glsl has it; a rich surface has none, since the G-buffer cannot tell how much
+// a lamp gave it. `served` is one of the LOBES constants.
+vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_lamp_shadows, uint served,
+                   out uint chief)
 {
-    brdf lobes = brdf_prepare(point, place.toward_eye, light.reflectance_table);
-    vec3 radiance = point.emission + light_from_sky(light.sky, lobes, point) + light_from_suns(light, lobes, place);
+    lobe_stack lobes = stack_prepare(point, place.toward_eye, light.reflectance_table, served);
+    vec3 radiance = stack_in_sky(lobes, light.sky, point) + light_from_suns(light, lobes, place);
 
     lamp_contest contest = lamp_contest(0, 0, 0);
     radiance = light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance, contest);
-    chief = contest_chief(contest, luminance(radiance));
+    chief = served == LOBES_RICH && point.is_rich ? 0 : contest_chief(contest, luminance(radiance));
     return radiance;
 }
 
+// Its colour in cd/m²; or, for a display, the radiance that the exposure turns to its colour.
+vec3 unlit_radiance(gpu_lighting light, gpu_view view, surface point)
+{
+    return point.albedo / (light.is_for_display != 0 ? view.exposure.at[0].next : 1);
+}
+
+// A lit picture's alpha is 0 for sky, and a surface's metering factor; or minus the share of the pixel that is unlit.
+//
 // A meter that reads reflected light turns snow grey and coal pale. This takes the reading half way, in stops, to that
 // of a grey card in the same light.
 float metering_factor(surface point, vec3 radiance)
 {
-    float reflected = clamp(luminance(point.albedo * (1 - point.reflectance) + point.reflectance), 0.02, 1);
+    float reflected =
+        clamp(luminance((point.albedo + point.transmitted) * (1 - point.reflectance) + point.reflectance), 0.02, 1);
     return mix(sqrt(MID_GREY / reflected), 1, luminance(point.emission) / max(luminance(radiance), 1e-30));
 }
 

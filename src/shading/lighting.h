@@ -41,6 +41,8 @@ typedef struct lighting {
     shadow_set shadows;
     lamp_grid lamps;
     graph_image reflectance_table;
+    bool is_for_display;
+    bool has_other_models; // Some surface is thin or unlit.
 } lighting;
 
 // A lit picture. With `exposures` it is pre-exposed half floats; with none, cd/m² in whole floats. Alpha is 0 on sky;

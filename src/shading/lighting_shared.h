@@ -4,7 +4,10 @@
 
 #include "shading/shadow_map_shared.h"
 
+// The table has a layer for each strength of anisotropy, and within that for each bearing of the eye from the grain.
 #define REFLECTANCE_TABLE_SIZE 32u
+#define REFLECTANCE_STRENGTHS 7u
+#define REFLECTANCE_BEARINGS 3u
 
 #define SKY_IS_COLOR 0u
 #define SKY_IS_PANORAMA 1u
@@ -144,7 +147,8 @@ GPU_STRUCT(gpu_lighting)
     gpu_shadows shadows;
     uint sun_count;
     gpu_texture reflectance_table;
-    uint2 unused;
+    uint is_for_display; // Unlit surfaces then undo the exposure.
+    uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

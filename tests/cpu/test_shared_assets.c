@@ -5,8 +5,9 @@
 #include <ftw.h>
 
 static const char *const refusals[][2] = {
-    {"glTF-Draco", "KHR_draco_mesh_compression"}, {"Embedded-KTX", "KHR_texture_basisu"},
-    {"UnlitTest", "KHR_materials_unlit"},         {"Compatibility_04", "minVersion"},
+    {"glTF-Draco", "KHR_draco_mesh_compression"},
+    {"Embedded-KTX", "KHR_texture_basisu"},
+    {"Compatibility_04", "minVersion"},
     {"Compatibility_05", "quantumRendering"},
 };
 

@@ -3,7 +3,7 @@
 #include "shot.h"
 
 // One pixel for each pairing of roughness, across, and metalness, down.
-static void expect_furnace(float least_roughness, double limit)
+static void expect_furnace(ql_material_desc white, float least_roughness, double limit)
 {
     enum {
         STEPS = 5
@@ -17,8 +17,9 @@ static void expect_furnace(float least_roughness, double limit)
         for (uint32_t i = 0; i < COUNT_OF(samples); i++) {
             uint32_t row = i / STEPS;
             float across = (float)(i % STEPS) / (STEPS - 1);
-            ql_material_desc white = {.metallic = (float)row / (STEPS - 1),
-                                      .roughness = least_roughness + (1 - least_roughness) * across};
+            white.metallic = (float)row / (STEPS - 1);
+            white.roughness = least_roughness + (1 - least_roughness) * across;
+            white.clearcoat.roughness = white.sheen.roughness = 1 + least_roughness - white.roughness;
             samples[i] = add_object(square, make_material(white),
                                     (ql_transform){{i % STEPS - 2.0, 0, row - 2.0},
                                                    ql_quat_from_axis((ql_vec3){1, 0, 0}, tilts_degrees[tilt]),
@@ -35,10 +36,24 @@ static void expect_furnace(float least_roughness, double limit)
     }
 }
 
+static void expect_furnaces(float least_roughness)
+{
+    expect_furnace((ql_material_desc){0}, least_roughness, 0.02);
+    expect_furnace((ql_material_desc){.clearcoat = {1}}, least_roughness, 0.02);
+    expect_furnace((ql_material_desc){.sheen = {{1, 1, 1}}}, least_roughness, 0.03);
+    expect_furnace((ql_material_desc){.anisotropy = {1}}, least_roughness, 0.03);
+    expect_furnace((ql_material_desc){.anisotropy = {0.6f, 60}}, least_roughness, 0.03);
+    expect_furnace((ql_material_desc){.translucency = {0.5f}}, least_roughness, 0.02);
+    expect_furnace(
+        (ql_material_desc){
+            .clearcoat = {0.5f}, .sheen = {{0.5f, 0.5f, 0.5f}}, .anisotropy = {0.8f, 90}, .translucency = {0.3f}},
+        least_roughness, 0.03);
+}
+
 TEST(furnace_under_an_even_sky)
 {
     set("sky.color", "1,1,1");
-    expect_furnace(0.01f, 0.02);
+    expect_furnaces(0.01f);
 }
 
 // The lamps lie 2 degrees apart on a Fibonacci sphere, which samples lobes down to a roughness of 0.3.
@@ -54,7 +69,7 @@ TEST(furnace_in_a_shell_of_lamps)
         ql_light_create(world, &(ql_light_desc){.position = position,
                                                 .intensity = (float)(4 * M_PI * radius_m * radius_m / count)});
     }
-    expect_furnace(0.3f, 0.02);
+    expect_furnaces(0.3f);
 }
 
 // Energy alone would not tell a highlight of the wrong width.

@@ -11,10 +11,15 @@ enum {
 };
 
 static const char *const supported_extensions[] = {
-    "EXT_mesh_gpu_instancing",         "EXT_meshopt_compression",    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength", "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",          "KHR_materials_transmission", "KHR_materials_volume",
-    "KHR_mesh_quantization",           "KHR_texture_transform",
+    "EXT_mesh_gpu_instancing",   "EXT_meshopt_compression",
+    "KHR_lights_punctual",       "KHR_materials_emissive_strength",
+    "KHR_materials_ior",         "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",    "KHR_materials_transmission",
+    "KHR_materials_volume",      "KHR_mesh_quantization",
+    "KHR_texture_transform",     "KHR_materials_clearcoat",
+    "KHR_materials_sheen",       "KHR_materials_anisotropy",
+    "KHR_materials_iridescence", "KHR_materials_diffuse_transmission",
+    "KHR_materials_unlit",
 };
 
 // These are refused only where the scene needs something that has no plain form beside it.

@@ -5,7 +5,8 @@
 #include <strings.h>
 
 static const char *const known_keys[] = {
-    "qianli", "qianli_open", "qianli_cast_shadow", "qianli_receive_shadow", "qianli_radius_m", "qianli_radius_degrees"};
+    "qianli",          "qianli_open",           "qianli_cast_shadow",    "qianli_receive_shadow",
+    "qianli_radius_m", "qianli_radius_degrees", "qianli_height_texture", "qianli_height_m"};
 
 gltf_extras gltf_open_extras(gltf_reader *reader, const json_t *node, const json_t *held)
 {
@@ -52,7 +53,7 @@ void gltf_check_extras(const gltf_extras *extras, const json_t *owner)
             gltf_warn(
                 extras->reader, AT(extras->node, NULL),
                 "\"%.100s\" has the extra \"%.100s\", which is ignored; the known ones are qianli, and qianli_ with "
-                "open, cast_shadow, receive_shadow, radius_m or radius_degrees",
+                "open, cast_shadow, receive_shadow, radius_m, radius_degrees, height_texture or height_m",
                 extras->name, key);
     }
 }

@@ -1,5 +1,5 @@
-// Qianli's keys in the `extras` of a node, or of the mesh or light that it holds. People type these by hand, so case
-// and surrounding spaces do not count.
+// Qianli's keys in the `extras` of a material, of a node, or of the mesh or light that it holds. People type these by
+// hand, so case and surrounding spaces do not count.
 #pragma once
 
 #include "asset/gltf/reader.h"

@@ -1,6 +1,8 @@
 // Materials and their extensions. Factors out of range are clamped, since exporters write such things as 1.0002.
 #include "asset/gltf/materials.h"
 
+#include "asset/gltf/extras.h"
+
 #include <string.h>
 
 #define MOST_FACTOR 1e12f // For factors that glTF does not bound. The sun is 2e9 cd/m².
@@ -72,6 +74,67 @@ static void read_glass(gltf_reader *reader, const json_t *object, asset_material
     infos->at[SLOT_THICKNESS] = gltf_object(reader, volume, "thicknessTexture");
 }
 
+// A factor from 0 to 1 whose default is 0.
+static float read_share(gltf_reader *reader, const json_t *object, const char *key)
+{
+    return glm_clamp_zo(gltf_number(reader, object, key, 0));
+}
+
+static void read_coatings(gltf_reader *reader, const json_t *object, material_lobes *lobes, texture_infos *infos)
+{
+    const json_t *coat = gltf_extension(reader, object, "KHR_materials_clearcoat");
+    lobes->coat = read_share(reader, coat, "clearcoatFactor");
+    if (lobes->coat > 0) {
+        lobes->coat_roughness = read_share(reader, coat, "clearcoatRoughnessFactor");
+        infos->at[SLOT_COAT] = gltf_object(reader, coat, "clearcoatTexture");
+        infos->at[SLOT_COAT_ROUGHNESS] = gltf_object(reader, coat, "clearcoatRoughnessTexture");
+        infos->at[SLOT_COAT_NORMAL] = gltf_object(reader, coat, "clearcoatNormalTexture");
+        lobes->coat_normal_scale = gltf_number(reader, infos->at[SLOT_COAT_NORMAL], "scale", 1);
+    }
+
+    const json_t *sheen = gltf_extension(reader, object, "KHR_materials_sheen");
+    read_color(reader, AT(sheen, "sheenColorFactor"), lobes->sheen_color.raw, 3, 1);
+    if (glms_vec3_max(lobes->sheen_color) > 0) {
+        lobes->sheen_roughness = read_share(reader, sheen, "sheenRoughnessFactor");
+        infos->at[SLOT_SHEEN_COLOR] = gltf_object(reader, sheen, "sheenColorTexture");
+        infos->at[SLOT_SHEEN_ROUGHNESS] = gltf_object(reader, sheen, "sheenRoughnessTexture");
+    }
+
+    const json_t *film = gltf_extension(reader, object, "KHR_materials_iridescence");
+    lobes->iridescence = read_share(reader, film, "iridescenceFactor");
+    if (lobes->iridescence > 0) {
+        lobes->film_ior = gltf_number(reader, film, "iridescenceIor", lobes->film_ior);
+        lobes->film_nm.x = gltf_number(reader, film, "iridescenceThicknessMinimum", lobes->film_nm.x);
+        lobes->film_nm.y = gltf_number(reader, film, "iridescenceThicknessMaximum", lobes->film_nm.y);
+        infos->at[SLOT_IRIDESCENCE] = gltf_object(reader, film, "iridescenceTexture");
+        infos->at[SLOT_FILM_THICKNESS] = gltf_object(reader, film, "iridescenceThicknessTexture");
+    }
+}
+
+static void read_anisotropy(gltf_reader *reader, const json_t *object, material_lobes *lobes, texture_infos *infos)
+{
+    const json_t *anisotropy = gltf_extension(reader, object, "KHR_materials_anisotropy");
+    lobes->anisotropy = read_share(reader, anisotropy, "anisotropyStrength");
+    if (lobes->anisotropy == 0)
+        return;
+
+    float radians = gltf_number(reader, anisotropy, "anisotropyRotation", 0);
+    lobes->grain = (float2){{cosf(radians), sinf(radians)}};
+    infos->at[SLOT_ANISOTROPY] = gltf_object(reader, anisotropy, "anisotropyTexture");
+}
+
+static void read_translucency(gltf_reader *reader, const json_t *object, material_lobes *lobes, texture_infos *infos)
+{
+    const json_t *thin = gltf_extension(reader, object, "KHR_materials_diffuse_transmission");
+    lobes->translucency = read_share(reader, thin, "diffuseTransmissionFactor");
+    if (lobes->translucency == 0)
+        return;
+
+    read_color(reader, AT(thin, "diffuseTransmissionColorFactor"), lobes->translucent_color.raw, 3, 1);
+    infos->at[SLOT_TRANSLUCENCY] = gltf_object(reader, thin, "diffuseTransmissionTexture");
+    infos->at[SLOT_TRANSLUCENT_COLOR] = gltf_object(reader, thin, "diffuseTransmissionColorTexture");
+}
+
 static void read_alpha_mode(gltf_reader *reader, const json_t *object, asset_material *material)
 {
     const char *mode = gltf_text(reader, object, "alphaMode", "OPAQUE");
@@ -98,6 +161,12 @@ static texture_infos read_factors(gltf_reader *reader, uint32_t index)
     else
         read_metallic_roughness(reader, object, material, &infos);
 
+    material->double_sided = gltf_flag(reader, object, "doubleSided");
+    read_alpha_mode(reader, object, material);
+    material->unlit = gltf_extension(reader, object, "KHR_materials_unlit") != NULL;
+    if (material->unlit)
+        return (texture_infos){.at[SLOT_BASE_COLOR] = infos.at[SLOT_BASE_COLOR]};
+
     infos.at[SLOT_NORMAL] = gltf_object(reader, object, "normalTexture");
     infos.at[SLOT_OCCLUSION] = gltf_object(reader, object, "occlusionTexture");
     infos.at[SLOT_EMISSION] = gltf_object(reader, object, "emissiveTexture");
@@ -109,9 +178,10 @@ static texture_infos read_factors(gltf_reader *reader, uint32_t index)
     material->emission =
         glms_vec3_scale(material->emission, read_factor(reader, strength, "emissiveStrength", MOST_FACTOR));
 
-    material->double_sided = gltf_flag(reader, object, "doubleSided");
-    read_alpha_mode(reader, object, material);
     read_glass(reader, object, material, &infos);
+    read_coatings(reader, object, &material->lobes, &infos);
+    read_anisotropy(reader, object, &material->lobes, &infos);
+    read_translucency(reader, object, &material->lobes, &infos);
     return infos;
 }
 
@@ -123,9 +193,12 @@ static ql_texture_kind slot_kind(const asset_material *material, texture_slot sl
     case SLOT_METALLIC_ROUGHNESS:
         return material->specular_glossiness ? QL_TEXTURE_COLOR : QL_TEXTURE_DATA;
     case SLOT_NORMAL:
+    case SLOT_COAT_NORMAL:
         return QL_TEXTURE_NORMAL;
     case SLOT_EMISSION:
     case SLOT_SPECULAR_COLOR:
+    case SLOT_SHEEN_COLOR:
+    case SLOT_TRANSLUCENT_COLOR:
         return QL_TEXTURE_COLOR;
     default:
         return QL_TEXTURE_DATA;
@@ -147,10 +220,34 @@ static void read_uv_transform(gltf_reader *reader, const json_t *info, texture_u
     use->v_from_uv1 = (float3){{-sinf(radians) * scale.x, cosf(radians) * scale.y, offset.y}};
 }
 
+// The height map lies as the normal map does, or else as the base colour's.
+static void read_parallax(gltf_reader *reader, const json_t *object, asset_material *material, texture_infos *infos)
+{
+    const float most_depth_m = 1000;
+    gltf_extras extras = gltf_open_extras(reader, object, NULL);
+    gltf_check_extras(&extras, object);
+    float number = gltf_extra_size(&extras, "qianli_height_texture", (float)reader->textures.count - 1);
+    float depth_m = gltf_extra_size(&extras, "qianli_height_m", most_depth_m);
+    if ((number == 0) != (depth_m == 0))
+        gltf_refuse_extras(&extras, "needs both qianli_height_texture and qianli_height_m, or neither");
+    else if (number > 0 && number != floorf(number))
+        gltf_refuse_extras(&extras, "has a qianli_height_texture that is not a whole number");
+    if (!gltf_ok(reader) || depth_m <= 0 || material->unlit)
+        return;
+
+    material->lobes.relief_m = depth_m;
+    infos->at[SLOT_HEIGHT] = infos->at[infos->at[SLOT_NORMAL] ? SLOT_NORMAL : SLOT_BASE_COLOR];
+    texture_use *use = &material->textures[SLOT_HEIGHT];
+    if (gltf_want_texture(reader, (uint32_t)fmaxf(number, 0), QL_TEXTURE_DATA, 0, use))
+        read_uv_transform(reader, infos->at[SLOT_HEIGHT], use);
+}
+
 // Sets 0 and 1 keep their places, and higher ones take what is left.
 static void assign_uv_sets(gltf_reader *reader, const texture_infos *infos, asset_material *material, uint32_t sets[2])
 {
     sets[0] = sets[1] = GLTF_NONE;
+    if (material_tangent_set(material) == 0)
+        sets[0] = 0;
     for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
         if (material->textures[slot].present && material->textures[slot].uv_set < 2)
             sets[material->textures[slot].uv_set] = material->textures[slot].uv_set;
@@ -194,6 +291,7 @@ const gltf_material *gltf_use_material(gltf_reader *reader, uint32_t index)
         if (slot == SLOT_BASE_COLOR)
             state->color_image = image;
     }
+    read_parallax(reader, gltf_item(&reader->materials, index), material, &infos);
     assign_uv_sets(reader, &infos, material, state->file_uv_sets);
     return state;
 }

@@ -47,9 +47,8 @@ static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t
     for (int set = 0; set < 2; set++)
         streams[STREAM_UVS_0 + set] = find_uvs(reader, attributes, positions, state->file_uv_sets[set]);
 
-    const texture_use *normal_map = &primitive->material->textures[SLOT_NORMAL];
-    primitive->tangent_uv_set = normal_map->present ? normal_map->uv_set : GLTF_NONE;
-    if (normal_map->present && streams[STREAM_NORMALS])
+    primitive->tangent_uv_set = material_tangent_set(primitive->material);
+    if (primitive->tangent_uv_set != NO_TANGENTS && streams[STREAM_NORMALS])
         streams[STREAM_TANGENTS] = find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
 }
 

@@ -26,7 +26,7 @@ typedef struct gltf_primitive {
     const json_t *object;
     const gltf_accessor *streams[STREAM_COUNT]; // NULL where absent, or of no use to the material.
     gltf_mode mode;
-    uint32_t tangent_uv_set; // GLTF_NONE if there is no normal map.
+    uint32_t tangent_uv_set; // NO_TANGENTS if its material needs none.
     uint32_t triangle_count;
     const asset_material *material; // The first that it is used with; the others cover as much.
     const gltf_image *mask;         // The image that cuts it out, or NULL.

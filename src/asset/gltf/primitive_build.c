@@ -83,7 +83,7 @@ static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *s
     }
 
     const texture_swatch *swatch = primitive->mask ? primitive->mask->swatch : NULL;
-    bool needs_tangents = primitive->tangent_uv_set != GLTF_NONE;
+    bool needs_tangents = primitive->tangent_uv_set != NO_TANGENTS;
     *source = (mesh_source){.vertex_count = vertex_count,
                             .positions = arrays[STREAM_POSITIONS],
                             .normals = arrays[STREAM_NORMALS],

@@ -8,6 +8,8 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(shade_params);
 
+const bool has_other_models = (variant & SHADE_OTHER_MODELS) != 0;
+
 vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel, out uint chief)
 {
     chief = 0;
@@ -18,13 +20,17 @@ vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel, out uint chief)
         return vec4(sky_at(light, view, vec2(pixel.xy) + 0.5), 0);
 
     surface point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
-                                   texelFetch(uint_textures[params.material], pixel, 0).xy);
+                                   texelFetch(uint_textures[params.material], pixel, 0).xy, has_other_models);
+    if (has_other_models && point.model == MODEL_UNLIT)
+        return vec4(unlit_radiance(light, view, point), -1);
+
     float distance_m = distance_from_depth(view, depth);
     bool has_sun_mask = light.shadows.cascades_per_view > 0 && point.receives_shadow;
     vec4 sun_shares = has_sun_mask ? texelFetch(textures[params.sun_mask], pixel, 0) : vec4(1);
     lit_place place =
         lit_place(sight.origin + sight.direction * distance_m, -direction, distance_m, pixel.xy, pixel.z, sun_shares);
-    vec3 radiance = light_surface(light, point, place, (variant & SHADE_LAMP_SHADOWS) != 0, chief);
+    vec3 radiance = light_surface(light, point, place, (variant & SHADE_LAMP_SHADOWS) != 0,
+                                  has_other_models ? LOBES_THIN : LOBES_STANDARD, chief);
     return vec4(radiance, metering_factor(point, radiance));
 }
 

@@ -33,7 +33,7 @@ void count_samples(float exposure)
         vec4 color = texelFetch(textures[params.color], ivec3(place, gl_WorkGroupID.z), 0);
         bool is_surface = color.a > 0;
         float bin = (log2(luminance(color.rgb) / exposure * (is_surface ? color.a : 1)) - DARKEST_STOP) * BINS_PER_STOP;
-        if (bin >= 0) {
+        if (bin >= 0 && color.a >= 0) { // An unlit surface says nothing of the light.
             uint whole = uint(min(bin, BINS - 1));
             uint weight = is_surface ? SURFACE_WEIGHT : 1;
             atomicAdd(weights[whole], weight);

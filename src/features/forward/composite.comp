@@ -82,6 +82,7 @@ float unhidden_share(gpu_view view, ivec3 pixel, uint depth)
 void main()
 {
     const float least_passed = 1e-4;
+    const float least_unlit = 0.01;
     gpu_view view = params.views.at[gl_WorkGroupID.z];
     ivec3 pixel = ivec3(gl_GlobalInvocationID);
     uvec2_pointer layers = uvec2_pointer(params.extra);
@@ -93,6 +94,7 @@ void main()
     vec2 position_px = vec2(pixel.xy) + 0.5;
     passage way = passage(vec3(0), vec3(1), vec2(0), 0, 0);
     float uncovered = 1;
+    float unlit = 0;
     for (uint layer = 0; layer < params.layer_count && largest(way.passed) > least_passed; layer++) {
         uvec2 fragment = layers.at[plane_place(view, pixel, layer)];
         if (fragment.y == 0)
@@ -119,6 +121,7 @@ void main()
         if (uncovered >= 0.5 && uncovered - covered < 0.5)
             imageStore(images[params.velocity], pixel, seen.velocity_px.xyxy);
         way.metering += covered * metering_factor(seen.point, radiance);
+        unlit += is_unlit(seen.point) ? covered : 0;
         uncovered -= covered;
     }
 
@@ -130,5 +133,7 @@ void main()
     vec3 color = exposed(way.radiance, exposure) + way.passed * behind.rgb;
     bool is_sky = behind.a == 0 && uncovered > 0.5;
     float metering = is_sky ? 0 : way.metering + uncovered * (behind.a > 0 ? behind.a : 1);
+    unlit += uncovered * max(-behind.a, 0);
+    metering = unlit > least_unlit ? -unlit : metering;
     imageStore(images[params.color], pixel, vec4(exposure > 0 ? min(color, LARGEST_HALF) : color, metering));
 }

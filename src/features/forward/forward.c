@@ -22,6 +22,7 @@ static uint32_t with_lighting(const forward_job *job, uint32_t variant)
 {
     const shadow_set *shadows = &job->light->shadows;
     return variant | (shadows->has_lamps ? FORWARD_LAMP_SHADOWS : 0) |
+           (job->light->has_other_models ? FORWARD_OTHER_MODELS : 0) |
            (job->seen.samples > 1 ? FORWARD_MULTISAMPLED : 0) | shadows->shadows.method << FORWARD_FILTER_SHIFT;
 }
 
@@ -48,7 +49,7 @@ static bool lists_rich(const forward_job *job)
 
 void forward_shade_rich(graph *frame, const forward_job *job, graph_image color)
 {
-    uint32_t variant = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED);
+    uint32_t variant = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED | FORWARD_OTHER_MODELS);
     if (!lists_rich(job) || !graph_is_ready(frame, (gpu_pipeline_desc){&shader_forward, .variant = variant}))
         return;
 
@@ -61,7 +62,7 @@ void forward_shade_rich(graph *frame, const forward_job *job, graph_image color)
 
 graph_image forward_shade(graph *frame, const forward_job *job)
 {
-    uint32_t rich = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED);
+    uint32_t rich = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED | FORWARD_OTHER_MODELS);
     bool skips_rich = lists_rich(job) && graph_is_ready(frame, (gpu_pipeline_desc){&shader_forward, .variant = rich});
     uint32_t program =
         costliest_program(&job->scene->source->census, job->seen.samples > 1 ? MATERIAL_RICH : MATERIAL_DEFORMED);

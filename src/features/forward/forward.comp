@@ -53,7 +53,7 @@ vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint numb
         place.sun_shares = texelFetch(textures[params.sun_mask], pixel, 0);
 
     vec3 radiance = light_forward(light, seen.point, place, chief);
-    return vec4(radiance, metering_factor(seen.point, radiance));
+    return vec4(radiance, is_unlit(seen.point) ? -1 : metering_factor(seen.point, radiance));
 }
 
 void main()
@@ -76,6 +76,7 @@ void main()
     const uint all_samples = (1u << sample_count) - 1u;
     vec4 sum = vec4(0);
     float total = 0;
+    float unlit = 0;
     uint chief;
     uint left = all_samples;
     do {
@@ -91,9 +92,10 @@ void main()
         float weight = bitCount(alike) / (exposure > 0 && is_multisampled ? 1 + luminance(color.rgb) : 1);
         sum += color * weight;
         total += weight;
+        unlit += has_other_models && color.a < 0 ? weight : 0;
     } while (is_multisampled && left != 0);
 
-    imageStore(images[params.color], pixel, sum / total);
+    imageStore(images[params.color], pixel, vec4(sum.rgb, unlit > 0 ? -unlit : sum.a) / total);
     if (params.chiefs != NO_IMAGE)
         imageStore(uint_images[params.chiefs], pixel, uvec4(chief));
 }

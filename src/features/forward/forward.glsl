@@ -8,6 +8,7 @@ PARAMETERS(forward_params);
 
 const uint program = variant % MATERIAL_PROGRAMS;
 const bool is_multisampled = (variant & FORWARD_MULTISAMPLED) != 0;
+const bool has_other_models = (variant & FORWARD_OTHER_MODELS) != 0;
 const uint sample_count = is_multisampled ? MULTISAMPLES : 1;
 
 gpu_lighting open_lighting()
@@ -36,13 +37,23 @@ vec4 look_up_suns(gpu_lighting light, surface point, lit_place place)
     vec4 shares = vec4(1);
     for (uint sun = 0; point.receives_shadow && sun * CASCADE_COUNT < light.shadows.cascades_per_view; sun++) {
         gpu_view_shadows maps = light.shadows.views.at[place.view_index];
+        vec3 side = has_other_models ? shadowed_side(point, light.suns.at[sun].toward) : point.face_normal;
         shares[sun] = sun_shadow(light.shadows, SKIP(gpu_cascade, maps.cascades, sun * CASCADE_COUNT),
-                                 shadow_point(light.shadows, maps, place.position, point.face_normal, place.pixel));
+                                 shadow_point(light.shadows, maps, place.position, side, place.pixel));
     }
     return shares;
 }
 
+bool is_unlit(surface point)
+{
+    return has_other_models && point.model == MODEL_UNLIT;
+}
+
 vec3 light_forward(gpu_lighting light, surface point, lit_place place, out uint chief)
 {
-    return light_surface(light, point, place, (variant & FORWARD_LAMP_SHADOWS) != 0, chief);
+    const uint served = program == MATERIAL_RICH ? LOBES_RICH : has_other_models ? LOBES_THIN : LOBES_STANDARD;
+    chief = 0;
+    if (is_unlit(point))
+        return unlit_radiance(light, params.views.at[place.view_index], point);
+    return light_surface(light, point, place, (variant & FORWARD_LAMP_SHADOWS) != 0, served, chief);
 }

@@ -14,6 +14,7 @@
 #define FORWARD_MULTISAMPLED 16u
 #define FORWARD_LAMP_SHADOWS 32u
 #define FORWARD_GLASS 64u
+#define FORWARD_OTHER_MODELS 128u // Thin and unlit surfaces.
 #define FORWARD_FILTER_SHIFT 8u
 
 #define MULTISAMPLES 4u

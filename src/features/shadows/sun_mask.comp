@@ -27,8 +27,11 @@ void main()
         shadow_point(shadows, maps, view_position(view, vec2(pixel.xy) + 0.5, depth), seen.face_normal, pixel.xy);
 
     vec4 shares = vec4(0);
-    for (uint sun = 0; sun * CASCADE_COUNT < shadows.cascades_per_view; sun++)
-        if (dot(seen.normal, params.suns.at[sun].toward) > least_facing)
+    for (uint sun = 0; sun * CASCADE_COUNT < shadows.cascades_per_view; sun++) {
+        vec3 toward = params.suns.at[sun].toward;
+        point.face_normal = shadowed_side(seen, toward);
+        if (seen.model >= MODEL_THIN || dot(seen.normal, toward) > least_facing)
             shares[sun] = sun_shadow(shadows, SKIP(gpu_cascade, maps.cascades, sun * CASCADE_COUNT), point);
+    }
     imageStore(images[params.mask], pixel, shares);
 }

@@ -101,11 +101,15 @@ float bump_spread(gpu_scene scene, gpu_material_pointer material, surface_input 
 
 // Widens a highlight by the normals that a pixel holds, so that it neither sparkles nor vanishes. The constants are
 // those of Kaplanyan et al. 2016, "Filtering Distributions of Normals for Shading Antialiasing".
-float filtered_roughness(float roughness, float normal_spread)
+float filtered_roughness(float roughness, float normal_spread, out bool is_mirror)
 {
+    const float roughest_mirror = 0.04;
     const float pixel_variance = 0.25;
     const float most_added = 0.18;
-    return sqrt(sqrt(saturate(square(square(roughness)) + min(2 * pixel_variance * normal_spread, most_added))));
+    float own = square(square(roughness));
+    float added = min(2 * pixel_variance * normal_spread, most_added);
+    is_mirror = roughness < roughest_mirror && added > own;
+    return sqrt(sqrt(saturate(own + added)));
 }
 
 // `is_textured` is a constant of the program.
@@ -158,8 +162,9 @@ surface material_surface(gpu_scene scene, gpu_material_pointer material, surface
         result.normal = bumped_normal(point, bump, material.at[0].normal_scale);
         spread += bump_spread(scene, material, point, bump, result.roughness);
     }
-    if (material.at[0].transmission == 0) // Roughness would also blur what is seen through glass.
-        result.roughness = filtered_roughness(result.roughness, spread);
+    if (material.at[0].transmission > 0) // Roughness would also blur what is seen through glass.
+        spread = 0;
+    result.roughness = filtered_roughness(result.roughness, spread, result.is_mirror);
     return result;
 #undef TEXEL
 }

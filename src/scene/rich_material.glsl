@@ -46,8 +46,8 @@ void material_add_lobes(gpu_scene scene, gpu_material_pointer material, surface_
     result.rich.sheen_roughness = lobes.sheen_roughness * TEXEL(SLOT_SHEEN_ROUGHNESS).a;
 
     result.rich.coat = lobes.coat * TEXEL(SLOT_COAT).r;
-    result.rich.coat_roughness =
-        filtered_roughness(lobes.coat_roughness * TEXEL(SLOT_COAT_ROUGHNESS).g, point.normal_spread);
+    result.rich.coat_roughness = filtered_roughness(lobes.coat_roughness * TEXEL(SLOT_COAT_ROUGHNESS).g,
+                                                    point.normal_spread, result.rich.coat_is_mirror);
     result.rich.coat_normal = point.normal;
     if (material_has(material, SLOT_COAT_NORMAL))
         result.rich.coat_normal = bumped_normal(point, TEXEL(SLOT_COAT_NORMAL), lobes.coat_normal_scale);

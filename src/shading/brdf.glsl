@@ -15,8 +15,10 @@ struct brdf {
     vec3 normal, mirrored;
     float facing;        // The cosine between the normal and the eye.
     float masked_facing; // The same, as ggx_masked has it.
-    float alpha;         // With no lower limit.
+    float alpha;         // With no lower limit; 0 on a mirror.
+    float pixel_alpha;   // The same, but on a mirror that of its pixel's normals.
     float blur;          // The lobe's width, as a squared chord.
+    float sharpening;    // On a mirror, what a source takes from alpha², for each squared sine of its size.
     vec3 diffuse;        // The share of light that each lobe gives back.
     vec3 specular;
     vec3 reflectance, grazing_reflectance; // With multiple scattering.
@@ -107,11 +109,14 @@ brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
     lobes.normal = normalize(point.normal + toward_eye * max(least_facing - dot(point.normal, toward_eye), 0));
     lobes.mirrored = reflect(-toward_eye, lobes.normal);
     lobes.facing = clamp(dot(lobes.normal, toward_eye), 1e-4, 1);
-    lobes.alpha = square(point.roughness);
+    lobes.pixel_alpha = square(point.roughness);
+    lobes.alpha = point.is_mirror ? 0 : lobes.pixel_alpha;
     lobes.masked_facing = ggx_masked(lobes.facing, lobes.alpha);
     lobes.blur = 4 * lobes.masked_facing * square(ggx_alpha(point.roughness));
+    lobes.sharpening = point.is_mirror ? 1 / (4 * lobes.masked_facing) : 0;
 
-    brdf_share_out(lobes, point, reflectance_shares(reflectance_table, lobes.facing, point.roughness, 0).xy);
+    brdf_share_out(lobes, point,
+                   reflectance_shares(reflectance_table, lobes.facing, point.is_mirror ? 0 : point.roughness, 0).xy);
     return lobes;
 }
 
@@ -121,10 +126,10 @@ brdf brdf_prepare(surface point, vec3 toward_eye, gpu_texture reflectance_table)
 //
 // `offset` is the squared sine from the normal to the halfway vector, flattened as GGX does, and `apart` the squared
 // chord from the mirror direction to the source's centre.
-float source_distribution(brdf lobes, float sine_squared, float offset, float apart)
+float source_distribution(brdf lobes, float alpha_squared, float sine_squared, float offset, float apart)
 {
     float area = (1 - square(lobes.alpha)) / (4 * lobes.masked_facing) * sine_squared; // The ellipse's, over pi.
-    float alpha_squared = max(max(square(lobes.alpha), 1e-10), square(LEAST_ALPHA) - area);
+    alpha_squared = max(max(alpha_squared, 1e-10), square(LEAST_ALPHA) - area);
     float chord_squared = sine_squared * (1 + 0.25 * sine_squared * (1 + sine_squared)); // Within 2% up to 45 degrees.
     float rim = offset * chord_squared / apart;
     return ggx_disc_mean(offset, rim, alpha_squared) * ((rim + alpha_squared) / (area + alpha_squared));
@@ -142,13 +147,15 @@ vec3 brdf_respond(brdf lobes, vec3 toward_light, float sine)
     float offset =
         (1 - square(lobes.alpha)) * max(apart - square(lit - lobes.facing), 1e-4 * apart) * square(shortening);
 
-    float alpha_squared = square(max(lobes.alpha, LEAST_ALPHA));
+    // A source that covers a mirror's pixel cannot fall between pixels, and needs no blur.
+    float sharpened = square(lobes.pixel_alpha) - lobes.sharpening * square(sine);
+    float alpha_squared = max(sharpened, square(LEAST_ALPHA));
     vec2 distribution = vec2(alpha_squared / PI, square(offset + alpha_squared)); // A fraction, to share a division.
 
     // A source that is small beside the lobe, or beside its distance from the lobe, is within 2% of a point.
     [[dont_flatten]] if (square(sine) > 0.01 * (apart + lobes.blur) || lit < sine)
     {
-        distribution = vec2(source_distribution(lobes, square(sine), offset, apart), 1);
+        distribution = vec2(source_distribution(lobes, sharpened, square(sine), offset, apart), 1);
         if (lit < sine) // A source that is partly below the horizon fades along a parabola.
             lit = square(max(lit + sine, 0)) / max(4 * sine, 1e-9);
     }

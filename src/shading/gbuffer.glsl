@@ -1,7 +1,7 @@
 // A surface's form in the G-buffer.
 //
 //     normals.x    shading normal 12 + 12, roughness 8
-//     normals.y    face normal 16 + 16; or, on a surface that glows, emission 9 + 9 + 8 with an exponent of 6
+//     normals.y    mirror 1, face normal 15 + 16; or, if it glows, emission 9 + 9 + 8 with an exponent of 6
 //     material.x   albedo 8 + 8 + 8, occlusion 7, ignores shadows 1
 //     material.y   reflectance 8 + 8 + 8, grazing reflectance 4, shading model 2, role 2
 //
@@ -34,7 +34,8 @@ void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
     bool glows = largest(point.emission) > 0;
     uvec2 normal = uvec2(octahedral_from_direction(point.normal) * 2047 + 2047.5);
     normals.x = normal.x | normal.y << 12 | uint(saturate(point.roughness) * 255 + 0.5) << 24;
-    normals.y = glows ? pack_emission(point.emission) : packSnorm2x16(octahedral_from_direction(point.face_normal));
+    normals.y = glows ? pack_emission(point.emission)
+                      : packSnorm2x16(octahedral_from_direction(point.face_normal)) & ~1u | uint(point.is_mirror);
 
     material.x = packUnorm4x8(vec4(sqrt(max(point.albedo, 0)), 0)) | uint(saturate(point.occlusion) * 127 + 0.5) << 24 |
                  (point.receives_shadow ? 0 : IGNORES_SHADOWS_BIT);
@@ -47,7 +48,7 @@ void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
 // A unit vector with no meaning on a surface that glows.
 vec3 gbuffer_face_normal(uvec2 normals)
 {
-    return direction_from_octahedral(unpackSnorm2x16(normals.y));
+    return direction_from_octahedral(unpackSnorm2x16(normals.y & ~1u));
 }
 
 // `may_be_thin` is a constant of the program.
@@ -59,6 +60,7 @@ surface gbuffer_unpack(uvec2 normals, uvec2 material, bool may_be_thin)
     bool glows = point.role == ROLE_GLOWS;
     point.normal = direction_from_octahedral(vec2(normals.x & 4095, normals.x >> 12 & 4095) / 2047 - 1);
     point.roughness = (normals.x >> 24) / 255.0;
+    point.is_mirror = !glows && (normals.y & 1) != 0;
     point.face_normal = glows ? point.normal : gbuffer_face_normal(normals);
     point.emission = glows ? unpack_emission(normals.y) : vec3(0);
 

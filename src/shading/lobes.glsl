@@ -34,7 +34,7 @@ void stack_add_grain(inout lobe_stack stack, surface point, gpu_texture reflecta
     vec3 normal = stack.base.normal;
     vec3 across = normalize_or(cross(normal, point.rich.grain), frame_around(normal)[1]);
     stack.grain_frame = mat3(cross(across, normal), across, normal);
-    stack.alphas = ggx_alphas(stack.base.alpha, point.rich.anisotropy);
+    stack.alphas = ggx_alphas(stack.base.pixel_alpha, point.rich.anisotropy);
 
     vec2 bearing = abs(stack.toward_eye * stack.grain_frame).xy + 1e-6;
     const vec2 last = vec2(REFLECTANCE_BEARINGS, REFLECTANCE_STRENGTHS) - 1;
@@ -56,6 +56,7 @@ void stack_add_coatings(inout lobe_stack stack, surface point, gpu_texture refle
     if (stack.rich.coat > 0) {
         point.normal = stack.rich.coat_normal;
         point.roughness = stack.rich.coat_roughness;
+        point.is_mirror = stack.rich.coat_is_mirror;
         point.albedo = vec3(0);
         point.reflectance = vec3(USUAL_REFLECTANCE);
         point.grazing_reflectance = 1;
@@ -170,8 +171,9 @@ vec3 stack_in_sky(lobe_stack stack, gpu_sky sky, surface point)
 {
     bool is_rich = stack.served == LOBES_RICH;
     brdf base = stack.base;
-    vec3 reflected = is_rich && stack.rich.anisotropy > 0 ? sky_along_grain(sky, stack)
-                                                          : sky_in_lobe(sky, base.normal, base.mirrored, base.alpha);
+    vec3 reflected = is_rich && stack.rich.anisotropy > 0
+                         ? sky_along_grain(sky, stack)
+                         : sky_in_lobe(sky, base.normal, base.mirrored, base.pixel_alpha);
     vec3 radiance = base.diffuse * sky_ambient(sky, base.normal) * point.occlusion +
                     base.specular * reflected * open_to_sky(base, point.occlusion);
     if (stack.is_thin)
@@ -184,7 +186,7 @@ vec3 stack_in_sky(lobe_stack stack, gpu_sky sky, surface point)
                stack.sheen_share * sky_ambient(sky, base.normal + stack.toward_eye) * point.occlusion;
     if (stack.rich.coat > 0)
         radiance += stack.rich.coat * stack.coat.specular * open_to_sky(stack.coat, point.occlusion) *
-                    sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.alpha);
+                    sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.pixel_alpha);
     return radiance;
 }
 

@@ -14,6 +14,7 @@ const uint ROLE_GLOWS = 3; // It casts none, since it has no face normal to go b
 // What the G-buffer has no room for.
 struct rich_surface {
     float coat, coat_roughness;
+    bool coat_is_mirror;
     vec3 coat_normal;
     vec3 sheen;
     float sheen_roughness;
@@ -28,6 +29,7 @@ struct surface {
     vec3 reflectance; // Head on.
     float grazing_reflectance;
     float roughness; // Perceptual: the square root of GGX's alpha.
+    bool is_mirror;  // Its roughness is only that of the normals in its pixel.
     float occlusion;
     vec3 emission; // cd/m².
     vec3 normal;

@@ -155,7 +155,7 @@ TEST(material_highlight_keeps_its_light_between_pixels)
         SHIFTS = 4
     };
     const double pixel_m = 0.1;
-    ql_object ball = add_object(make_sphere(48), make_material((ql_material_desc){.metallic = 1, .roughness = 0.05f}),
+    ql_object ball = add_object(make_sphere(48), make_material((ql_material_desc){.metallic = 1, .roughness = QL_NONE}),
                                 (ql_transform){0});
     add_sun(tilted(20), 1);
     set("lod.error_px", "0");

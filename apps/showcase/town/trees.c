@@ -93,6 +93,7 @@ static surface_look paint_leaves(demo_stage *stage, const paint_desc *desc, floa
     ql_material_desc material = {
         .alpha_cutoff = 0.5f,
         .specular = 0.2f,
+        .translucency = {.share = 0.35f},
         .wave = {.amplitude = {sway_m, 0, sway_m}, .waves_per_unit = {0.1f, 0.2f, 0.1f}, .frequency_hz = 0.25f},
     };
     material = paint_textures(stage, desc, material);

@@ -130,6 +130,9 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
         vec3 down = cofactors * (normals * found.weights_down);
         point.normal = normalize_or(normal * mirror, point.face_normal);
         point.normal_spread = (dot(across, across) + dot(down, down)) / max(dot(normal, normal), 1e-30);
+
+        // Toward an outline the normal turns fast, but one way only. Blur by all of that would leave a bright rim.
+        point.normal_spread *= abs(dot(point.normal, point.toward_eye));
     }
 
     point.color = vec4(1);

@@ -167,7 +167,7 @@ TEST(material_highlight_keeps_its_light_between_pixels)
         shot picture = shoot(view, QL_AOV_RADIANCE);
         worst = worse(worst, mean_of(&picture, 1) * pow(SIZE * pixel_m, 2) / 0.25 - 1);
     }
-    expect_at_most("light lost or gained", worst, 0.15);
+    expect_at_most("light lost or gained", worst, 0.1);
 }
 
 // A floor from -1 to 1 whose half toward +x is sunk by 0.2 m.

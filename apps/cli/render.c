@@ -5,6 +5,7 @@
 #include "cli/session.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 static bool picture_path(char path[PATH_MAX], const command_options *options, uint32_t frame, ql_error *error)
@@ -25,6 +26,14 @@ static bool check_usage(const command_options *options, ql_error *error)
 
     char path[PATH_MAX];
     return picture_path(path, options, options->first_frame, error) && outputs_check(options, path, error);
+}
+
+static bool needs_velocity(const command_options *options)
+{
+    bool blurs = false;
+    for (uint32_t i = 0; i < options->setting_count; i++)
+        blurs |= strcmp(options->settings[i].key, "lens.motion_blur") == 0;
+    return blurs || options->aov == QL_AOV_VELOCITY;
 }
 
 // Velocity is measured from the view's last frame, so the first picture needs one before it.
@@ -75,7 +84,7 @@ static void remove_frames_before(const command_options *options, uint32_t end)
 static bool render_frames(render_session *session, ql_error *error)
 {
     const command_options *options = session->options;
-    if (options->aov == QL_AOV_VELOCITY && !draw_frame_before(session, error))
+    if (needs_velocity(options) && !draw_frame_before(session, error))
         return false;
 
     bool shows_progress = options->is_sequence && isatty(STDERR_FILENO);

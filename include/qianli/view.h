@@ -14,6 +14,7 @@ typedef struct ql_camera {
     float fov_degrees;    // Vertical. Default 60.
     float near_m;         // Default: 0.05, or less in a tiny world. There is no far plane.
     float ortho_height_m; // Above 0, the camera is orthographic and sees this much from bottom to top.
+    float focus_m;        // For depth of field. Default: the setting `lens.focus_m`.
 } ql_camera;
 
 typedef struct ql_view_desc {
@@ -29,6 +30,10 @@ QL_API void ql_view_destroy(ql_view *view);
 
 QL_API void ql_view_resize(ql_view *view, uint32_t width, uint32_t height);
 
+// The share of its width and height that the view's next real-time frame is drawn at: see `aa.scale` and
+// `aa.target_ms`.
+QL_API float ql_view_scale(const ql_view *view);
+
 QL_API ql_camera ql_view_camera(const ql_view *view);
 QL_API void ql_view_set_camera(ql_view *view, const ql_camera *camera);
 
@@ -38,7 +43,7 @@ QL_API void ql_view_look_at(ql_view *view, ql_point eye, ql_point target);
 // Moves the camera to where it sees all of `bounds`, from the front, a little to the right and above.
 QL_API void ql_view_frame(ql_view *view, ql_bounds bounds);
 
-// Says that the next frame does not follow from the last: it meters afresh and has no camera motion.
+// Says that the next frame does not follow from the last: it meters afresh, with no history or camera motion.
 QL_API void ql_view_cut(ql_view *view);
 
 #ifdef __cplusplus

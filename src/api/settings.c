@@ -35,9 +35,25 @@ static void copy_setting(const setting *row, void *to, const world_settings *fro
 
 static void set_in_view(ql_view *view, const setting *row, const world_settings *values)
 {
+    exposure_settings before = settings_exposure(&view->settings);
     copy_setting(row, &view->settings, values);
-    if (strncmp(row->key, "exposure.", strlen("exposure.")) == 0 && view->settings.exposure.mode == EXPOSURE_MANUAL)
-        view->is_metered = false; // The last exposure could leave a half float's range.
+    exposure_settings after = settings_exposure(&view->settings);
+
+    // After a leap, the last exposure could leave a half float's range.
+    const float leap_ev = 4;
+    float change_ev = after.ev100 - after.compensation_ev - before.ev100 + before.compensation_ev;
+    if (after.mode == EXPOSURE_MANUAL && (before.mode != after.mode || fabsf(change_ev) > leap_ev))
+        view->is_metered = false;
+}
+
+// Reads the file that a setting names, if it names one.
+static bool load_file(ql_world *world, const setting *row, const world_settings *values, ql_error *error)
+{
+    ql_renderer *renderer = world->renderer;
+    if (row->offset == offsetof(world_settings, sky.panorama))
+        return sky_set_panorama(&world->sky, values->sky.panorama, renderer->device, renderer->workers, error);
+    return row->offset != offsetof(view_settings, film.lut) ||
+           lut_load(&world->luts, values->view.film.lut, renderer->device, error);
 }
 
 // Sets a key that has been parsed into `values`, in a view or else in a whole world.
@@ -76,12 +92,7 @@ bool ql_world_set(ql_world *world, const char *key, const char *value, ql_error 
 {
     world_settings values;
     const setting *row = NEED(world, error) ? parse(key, value, &values, error) : NULL;
-    if (!row)
-        return false;
-
-    ql_renderer *renderer = world->renderer;
-    if (row->offset == offsetof(world_settings, sky.panorama) &&
-        !sky_set_panorama(&world->sky, values.sky.panorama, renderer->device, renderer->workers, error))
+    if (!row || !load_file(world, row, &values, error))
         return false;
 
     set_with_preset(world, NULL, row, &values);
@@ -96,6 +107,8 @@ bool ql_view_set(ql_view *view, const char *key, const char *value, ql_error *er
         return false;
     if (!setting_is_per_view(row))
         return fail(error, QL_ERROR_ARGUMENT, "%s belongs to the whole world: set it with ql_world_set", key);
+    if (!load_file(view->world, row, &values, error))
+        return false;
 
     set_with_preset(view->world, view, row, &values);
     return true;

@@ -1,5 +1,6 @@
 // qianli/view.h
 #include "api/checks.h"
+#include "frame/views.h"
 
 #include <string.h>
 
@@ -14,9 +15,11 @@ static bool check_camera(ql_renderer *renderer, const ql_camera *camera, const c
     if (!camera)
         return report(renderer, function, "`camera` is NULL");
 
-    const float lens[] = {camera->fov_degrees, camera->near_m, camera->ortho_height_m};
+    const float lens[] = {camera->fov_degrees, camera->near_m, camera->ortho_height_m, camera->focus_m};
     if (!is_in_world(camera->position) || !IS_FINITE(camera->rotation) || !IS_FINITE(lens))
         return report(renderer, function, "the camera holds a NaN, an infinity or a place beyond 6e10 m");
+    if (camera->focus_m < 0)
+        return report(renderer, function, "the focus distance is negative");
     return (camera->fov_degrees >= 0 && camera->fov_degrees < 180) ||
            report(renderer, function, "the field of view must be between 0 and 180 degrees");
 }
@@ -61,6 +64,7 @@ void ql_view_destroy(ql_view *view)
     gpu *device = world->renderer->device;
     gpu_buffer_destroy(device, &view->exposure);
     gpu_bitmap_destroy(device, view->picture);
+    temporal_history_free(&view->temporal, device);
     shadow_history_free(&view->shadows, device);
     for (uint32_t i = 0; i < MULTISAMPLES; i++)
         occlusion_history_free(&view->occlusion[i], device);
@@ -76,6 +80,11 @@ void ql_view_resize(ql_view *view, uint32_t width, uint32_t height)
         view->past.exists &= view->size.x == width && view->size.y == height;
         view->size = (uint2){width, height};
     }
+}
+
+float ql_view_scale(const ql_view *view)
+{
+    return view ? view_scale(view) : 0;
 }
 
 ql_camera ql_view_camera(const ql_view *view)
@@ -114,7 +123,7 @@ void ql_view_frame(ql_view *view, ql_bounds bounds)
     camera->rotation = ql_quat_look((ql_vec3){-0.4f, -0.34f, -1});
     mat3s axes = rotation_matrix(camera->rotation);
     float aspect = (float)view->size.x / (float)view->size.y;
-    float slope = tanf(glm_rad(or_default(camera->fov_degrees, 60)) / 2);
+    float slope = tanf(glm_rad(lens_fov_degrees(&view->settings.lens, camera->fov_degrees)) / 2);
 
     // Steps back until every corner is in sight.
     ql_point centre = bounds_centre(&bounds);

@@ -122,7 +122,7 @@ static bool capture_batch(view_batch batch, ql_aov aov, ql_error *error)
     for (uint32_t i = 0; done && i < batch.count; i++) {
         done = copy_picture(job.pixels.mapped + i * job.bytes_per_view, first->size, aov,
                             batch.views[i]->wanted_picture, error);
-        view_end_frame(batch.views[i]);
+        view_end_still(batch.views[i], aov <= QL_AOV_RADIANCE);
         if (aov == QL_AOV_DISPLAY)
             batch.views[i]->picture_size = first->size;
     }

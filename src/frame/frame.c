@@ -1,7 +1,6 @@
 // The frame, as a page of plain calls. Features meet only here.
 #include "frame/stage.h"
 
-#include "features/film/film.h"
 #include "frame/calibration.h"
 
 static bool needs_measured_split(const raster_settings *settings)
@@ -46,6 +45,7 @@ static visibility draw_geometry(const stage *at, bool is_lit)
     geometry_job job = geometry_of(at, at->prepared->views, &at->renderer->camera_demand);
     job.views.size.z *= samples;
     job.samples = samples;
+    job.error_px *= at->prepared->scale; // Detail is chosen for the finished picture.
     job.occluded = at->settings->culling.occlusion ? views : NULL;
     job.is_traced = debug_needs_traces(&at->settings->debug);
     job.layer_count = is_lit ? at->settings->transparency.layers : 0;
@@ -85,19 +85,24 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
 {
     const view_settings *settings = &batch.views[0]->settings;
     bool is_lit = still->aov <= QL_AOV_RADIANCE;
-    bool is_averaged = still->is_still && is_lit;
-    bool is_shown = still->aov == QL_AOV_DISPLAY && (!still->is_still || still->number + 1 == settings->still.samples);
+    bool is_filtered = still->is_still && is_lit && settings->aa.mode != AA_NONE;
+    const view_sampling sampling = {
+        .is_real_time = !still->is_still,
+        .jitter_px = is_filtered ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO,
+        .samples = is_lit && settings->aa.mode == AA_MSAA ? MULTISAMPLES : 1,
+        .is_shown = still->aov == QL_AOV_DISPLAY && (!still->is_still || still->number + 1 == settings->still.samples)};
 
-    *prepared =
-        views_prepare(frame, batch, is_averaged ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO,
-                      is_lit && settings->aa.mode == AA_MSAA ? MULTISAMPLES : 1, is_shown);
+    *prepared = views_prepare(frame, batch, &sampling);
     if (!prepared->shapes)
         return (graph_image){0};
     const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings, still->number > 0};
     view_array views = prepared->views;
 
-    resolve_job seen = {&world->scene, views, draw_geometry(&at, is_lit),
-                        is_averaged ? still_footprint_px(&settings->still) : 1};
+    resolve_job seen = {&world->scene, views, draw_geometry(&at, is_lit), 1};
+    if (is_filtered)
+        seen.footprint_px = still_footprint_px(&settings->still);
+    else if (prepared->is_temporal)
+        seen.footprint_px = TEMPORAL_FOOTPRINT_PX * prepared->scale;
 
     answer_queries(&at, seen.seen);
 
@@ -107,19 +112,13 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     gbuffer surfaces;
     graph_image color = light_surfaces(&at, &seen, still, &surfaces);
 
-    graph_section(frame, "image");
     if (still->is_still)
-        color =
-            still_accumulate(frame, views, color, still->aov == QL_AOV_DISPLAY ? world->exposures : (graph_buffer){0},
-                             still->number, still->sum);
+        color = finish_sample(&at, color, surfaces, still);
     else
-        exposure_adapt(frame, &settings->exposure, views, color, world->exposures);
+        finish_frame(&at, color, surfaces);
 
-    if (is_shown) {
-        film_develop(frame, views, color, still->is_still ? FILM_RADIANCE : FILM_EXPOSED, world->exposures,
-                     prepared->pictures);
+    if (prepared->is_shown)
         debug_show(frame, &settings->debug, views, seen.seen, prepared->pictures);
-    }
     return color;
 }
 
@@ -153,11 +152,8 @@ bool frame_draw_all(ql_renderer *renderer, ql_error *error)
     bool submitted = graph_submit(frame, error);
     for (uint32_t w = 0; submitted && w < renderer->worlds.count; w++) {
         const ql_world *world = renderer->worlds.items[w];
-        for (uint32_t i = 0; i < world->views.count; i++) {
-            view_end_frame(world->views.items[i]);
-            world->views.items[i]->is_metered = true;
-            world->views.items[i]->picture_size = world->views.items[i]->size;
-        }
+        for (uint32_t i = 0; i < world->views.count; i++)
+            view_end_frame(world->views.items[i], graph_stats(frame).gpu_ms);
     }
     return submitted;
 }

@@ -13,7 +13,7 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
         return (graph_image){0};
     for (uint32_t i = 0; i < at->batch.count; i++) {
         ql_view *view = at->batch.views[i];
-        views[i] = (shadowed_view){&at->prepared->shapes[i], &view->shadows, !view->is_metered};
+        views[i] = (shadowed_view){&at->prepared->full_shapes[i], &view->shadows, !view->is_metered};
     }
 
     ql_renderer *renderer = at->renderer;
@@ -28,7 +28,7 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
                              surfaces,
                              mishaps,
                              at->settings->lod.error_px,
-                             still->number,
+                             at->prepared->is_temporal ? at->batch.views[0]->temporal.age : still->number,
                              still->is_still};
     shadow_plan plan = shadows_plan(at->frame, &job);
     geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
@@ -49,12 +49,12 @@ static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buf
 static void meter_cut(const stage *at, deferred_job job, lighting *light, const still_sample *still)
 {
     // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
-    const exposure_settings automatic = {0};
+    const exposure_settings exposure =
+        still->aov == QL_AOV_RADIANCE ? (exposure_settings){0} : settings_exposure(at->settings);
     light->lamps = bin_lamps(at, &light->shadows, (graph_buffer){0});
     graph_section(at->frame, "meter");
     job.size = exposure_grid(job.views.size);
-    exposure_meter(at->frame, still->aov == QL_AOV_RADIANCE ? &automatic : &at->settings->exposure, job.views,
-                   deferred_shade(at->frame, &job), at->world->exposures);
+    exposure_meter(at->frame, &exposure, job.views, deferred_shade(at->frame, &job), at->world->exposures);
 }
 
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)

@@ -42,8 +42,20 @@ static const setting rows[] = {
 #include "features/antialiasing/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP lens
+#include "features/lens/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP exposure
 #include "features/exposure/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP bloom
+#include "features/bloom/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP film
+#include "features/film/settings.def"
 #undef SETTINGS_GROUP
 
 #define SETTINGS_GROUP still

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "features/antialiasing/antialiasing.h"
+#include "features/bloom/bloom.h"
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
+#include "features/film/film.h"
 #include "features/geometry/geometry.h"
+#include "features/lens/lens.h"
 #include "features/resolve/resolve.h"
 #include "features/shadows/shadows.h"
 #include "features/sky/sky.h"
@@ -24,7 +27,10 @@ typedef struct view_settings {
     shadows_settings shadows;
     transparency_settings transparency;
     antialiasing_settings aa;
+    lens_settings lens;
     exposure_settings exposure;
+    bloom_settings bloom;
+    film_settings film;
     still_settings still;
     aov_settings aov;
     debug_settings debug;
@@ -36,6 +42,15 @@ typedef struct world_settings {
 } world_settings;
 
 setting_table all_settings(void);
+
+// The exposure's settings, with the physical camera turned into a manual exposure.
+static inline exposure_settings settings_exposure(const view_settings *settings)
+{
+    exposure_settings exposure = settings->exposure;
+    if (exposure.mode == EXPOSURE_CAMERA)
+        exposure = (exposure_settings){EXPOSURE_MANUAL, lens_ev100(&settings->lens), exposure.compensation_ev, 0};
+    return exposure;
+}
 
 static inline bool setting_is_per_view(const setting *row)
 {

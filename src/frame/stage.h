@@ -18,3 +18,9 @@ geometry_job geometry_of(const stage *at, view_array views, geometry_demand *dem
 
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
+
+// From a lit picture to the views' finished pictures, in real time.
+void finish_frame(const stage *at, graph_image lit, gbuffer surfaces);
+
+// Adds a lit picture to a still, and returns the sum. The last sample of a display picture also develops it.
+graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still);

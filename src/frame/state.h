@@ -1,6 +1,7 @@
 // What renderers, worlds and views keep between frames.
 #pragma once
 
+#include "features/antialiasing/resolution.h"
 #include "features/forward/forward.h"
 #include "features/lamps/lamps.h"
 #include "features/queries/queries.h"
@@ -31,6 +32,7 @@ struct ql_world {
     scene contents;
     world_settings settings;
     sky_state sky;
+    lut_shelf luts;
     ARRAY(ql_view *) views;
 };
 
@@ -51,6 +53,8 @@ struct ql_view {
     view_past past;
     bool is_metered;
     gpu_buffer exposure;
+    temporal_history temporal;
+    resolution_control resolution;
     shadow_history shadows;
     occlusion_history occlusion[MULTISAMPLES];
     index_list queries;

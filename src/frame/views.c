@@ -19,10 +19,23 @@ static uint32_t largest_batch(const ql_view *view)
     return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / texels), MOST_BATCH_VIEWS);
 }
 
+static bool is_temporal(const ql_view *view)
+{
+    return view->settings.aa.mode == AA_TAA && view->settings.debug.view == DEBUG_VIEW_NONE;
+}
+
+float view_scale(const ql_view *view)
+{
+    if (!is_temporal(view) || view->settings.debug.image[0])
+        return 1;
+    return ceilf(resolution_scale(&view->resolution, &view->settings.aa) * (float)view->size.y) / (float)view->size.y;
+}
+
 static bool draws_alike(const ql_view *view, const ql_view *other)
 {
     // settings_reset zeroed the padding, and settings are only ever copied as bytes.
     return view->world == other->world && view->size.x == other->size.x && view->size.y == other->size.y &&
+           view_scale(view) == view_scale(other) &&
            memcmp((const char *)&view->settings, (const char *)&other->settings, sizeof view->settings) == 0;
 }
 
@@ -61,19 +74,31 @@ static view_shape shape_of(const ql_view *view)
     }
 
     float radius_m = bounds_is_empty(bounds) ? 0 : bounds_radius(bounds);
-    shape.focal_px = (float)view->size.y / 2 / tanf(glm_rad(or_default(camera->fov_degrees, 60)) / 2);
+    shape.focal_px =
+        (float)view->size.y / 2 / tanf(glm_rad(lens_fov_degrees(&view->settings.lens, camera->fov_degrees)) / 2);
     if (shape.near_m <= 0)
         shape.near_m = radius_m > 0 ? MIN(0.05f, radius_m / 64) : 0.05f;
     return shape;
 }
 
-static gpu_view describe_view(const ql_view *view, const view_shape *shape, float2 jitter_px)
+// Pixels stay square, so the width may cover a little more than the view does.
+static view_shape scaled_shape(view_shape shape, float scale)
+{
+    const float rounding_px = 0.01f;
+    shape.size = (uint2){(uint32_t)ceilf((float)shape.size.x * scale - rounding_px),
+                         (uint32_t)ceilf((float)shape.size.y * scale - rounding_px)};
+    shape.focal_px *= scale;
+    return shape;
+}
+
+static gpu_view describe_view(const ql_view *view, const view_shape *shape, float scale, float2 jitter_px)
 {
     const scene *world = &view->world->contents;
     const view_past *past = &view->past;
     double last_time_s = past->exists ? past->time_s : world->time_s;
+    view_shape last_shape = past->exists ? scaled_shape(past->shape, scale) : *shape;
 
-    gpu_view described = view_to_gpu(shape, past->exists ? &past->shape : shape, jitter_px);
+    gpu_view described = view_to_gpu(shape, &last_shape, jitter_px);
     described.is_cut = !view->is_metered;
     described.last_time_s = split_time(last_time_s);
     described.motion_step = past->exists && past->step != world->step ? world->step : 0;
@@ -84,33 +109,57 @@ static gpu_view describe_view(const ql_view *view, const view_shape *shape, floa
     return described;
 }
 
-batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, uint32_t samples, bool wants_pictures)
+static graph_image open_picture(graph *frame, ql_view *view)
 {
-    uint2 size = batch.views[0]->size;
+    const gpu_bitmap_desc desc = {GPU_RGBA8, .size = {view->size.x, view->size.y, 1}};
+    bool fresh;
+    graph_image picture = graph_history(frame, "picture", desc, &view->picture, &fresh);
+    if (fresh)
+        view->picture_size = (uint2){0};
+    return picture;
+}
+
+// Drops a history that no longer holds, and returns the real-time frame's jitter.
+static float2 open_history(graph *frame, ql_view *view)
+{
+    if (!is_temporal(view))
+        temporal_history_free(&view->temporal, graph_device(frame));
+    if (!view->past.exists || !view->is_metered)
+        view->temporal.age = 0;
+    return temporal_jitter_px(&view->temporal);
+}
+
+batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *sampling)
+{
+    uint32_t samples = sampling->samples;
+    float scale = sampling->is_real_time ? view_scale(batch.views[0]) : 1;
+    uint2 size = scaled_shape((view_shape){.size = batch.views[0]->size}, scale).size;
     gpu_view *described;
     batch_frame prepared = {
         .views = {graph_constants_mapped(frame, (size_t)batch.count * samples * sizeof *described, (void **)&described),
                   {size.x, size.y, batch.count}},
         .samples = samples,
         .shapes = graph_scratch(frame, batch.count, sizeof(view_shape)),
-        .pictures = graph_scratch(frame, batch.count, sizeof(graph_image))};
-    if (!described || !prepared.shapes || !prepared.pictures)
+        .full_shapes = graph_scratch(frame, batch.count, sizeof(view_shape)),
+        .pictures = graph_scratch(frame, batch.count, sizeof(graph_image)),
+        .scale = scale,
+        .is_temporal = sampling->is_real_time && is_temporal(batch.views[0]),
+        .is_shown = sampling->is_shown};
+    if (!described || !prepared.shapes || !prepared.full_shapes || !prepared.pictures)
         return (batch_frame){0};
 
     for (uint32_t i = 0; i < batch.count; i++) {
         ql_view *view = batch.views[i];
-        if (wants_pictures) {
-            gpu_bitmap_desc desc = {GPU_RGBA8, .size = {size.x, size.y, 1}};
-            bool fresh;
-            prepared.pictures[i] = graph_history(frame, "picture", desc, &view->picture, &fresh);
-            if (fresh)
-                view->picture_size = (uint2){0};
-        }
-        prepared.shapes[i] = shape_of(view);
+        if (sampling->is_shown)
+            prepared.pictures[i] = open_picture(frame, view);
+        prepared.full_shapes[i] = shape_of(view);
+        prepared.shapes[i] = scaled_shape(prepared.full_shapes[i], scale);
         prepared.has_cut |= !view->is_metered;
+
+        float2 jitter_px = sampling->is_real_time ? open_history(frame, view) : sampling->jitter_px;
         for (uint32_t sample = 0; sample < samples; sample++) {
             float2 offset_px = samples > 1 ? glms_vec2_add(jitter_px, multisample_offset_px(sample)) : jitter_px;
-            gpu_view sampled = describe_view(view, &prepared.shapes[i], offset_px);
+            gpu_view sampled = describe_view(view, &prepared.shapes[i], scale, offset_px);
             sampled.target = graph_slot(prepared.pictures[i]);
             if (view->settings.culling.portals)
                 sampled.portals = portals_walk(frame, &view->world->contents.zones, &prepared.shapes[i], offset_px);
@@ -120,8 +169,29 @@ batch_frame views_prepare(graph *frame, view_batch batch, float2 jitter_px, uint
     return prepared;
 }
 
-void view_end_frame(ql_view *view)
+static void keep_past(ql_view *view)
 {
     const scene *world = &view->world->contents;
     view->past = (view_past){true, shape_of(view), world->time_s, world->step};
+}
+
+void view_end_frame(ql_view *view, double gpu_ms)
+{
+    keep_past(view);
+    view->is_metered = true;
+    view->picture_size = view->size;
+    view->temporal.age += is_temporal(view);
+    resolution_update(&view->resolution, &view->settings.aa, gpu_ms);
+}
+
+// The next frame's velocity is measured from the still, so history holds only if that shows the same moment.
+void view_end_still(ql_view *view, bool is_lit)
+{
+    view_past last = view->past;
+    keep_past(view);
+    const view_past *now = &view->past;
+    if (is_lit || !last.exists || last.step != now->step || last.time_s != now->time_s ||
+        !glms_vec3_eq(point_offset(last.shape.position, now->shape.position), 0) ||
+        !glms_vec3_eqv(last.shape.forward, now->shape.forward))
+        view->temporal.age = 0;
 }

@@ -32,6 +32,13 @@ float schlick_weight(float cosine)
     return square(square(away)) * away;
 }
 
+// The weight of an exposed sample in a pixel's mean. Light is kept exactly up to four times white; above that samples
+// weigh less, or one glint would turn its whole pixel white.
+float glint_weight(vec3 exposed)
+{
+    return 1 / max(largest(exposed) / 4, 1);
+}
+
 vec3 normalize_or(vec3 direction, vec3 fallback)
 {
     float length_squared = dot(direction, direction);
@@ -71,6 +78,12 @@ mat3 frame_around(vec3 normal)
 vec2 hammersley(uint index, uint count)
 {
     return vec2((index + 0.5) / count, bitfieldReverse(index) / 4294967296.0);
+}
+
+// Jimenez 2014's interleaved gradient noise, whose values are spread evenly over any 3 x 3 pixels.
+float gradient_noise(vec2 pixel)
+{
+    return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
 }
 
 // Wellons's "lowbias32" integer hash.

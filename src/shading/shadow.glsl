@@ -25,9 +25,8 @@ struct shaded_point {
 
 shaded_point shadow_point(gpu_shadows shadows, gpu_view_shadows view, vec3 position, vec3 face_normal, uvec2 pixel)
 {
-    // Jimenez 2014's interleaved gradient noise, whose values are spread evenly over any 3 x 3 pixels, and R2.
-    float turns = fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))) + shadows.noise_turns);
-    float phase = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)) + 7 * shadows.noise_turns);
+    float turns = fract(gradient_noise(vec2(pixel)) + shadows.noise_turns);
+    float phase = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403)) + 7 * shadows.noise_turns); // R2.
     tap_pattern taps = tap_pattern(turned(vec2(1, 0), turns), phase, MOST_TAPS);
     float for_filter = shadows.method == FILTER_VARIANCE ? 1.5 : 1;
     float pixel_m = view.pixel_m + view.pixel_per_m * length(position);

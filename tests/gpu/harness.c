@@ -34,6 +34,7 @@ void start_world(void)
     set("sky.mode", "color");
     set("sky.color", "0,0,0");
     set("still.samples", "1");
+    set("bloom.strength", "0");
     set("raster.split_px", "8"); // Both rasterisers draw, whatever the device's own best split is.
 }
 

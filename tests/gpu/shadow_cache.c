@@ -98,6 +98,7 @@ TEST(shadow_cache_equals_a_fresh_drawing_with_the_variance_filter)
 
 TEST(shadow_cache_draws_only_what_has_changed)
 {
+    set("aa.mode", "none"); // Jitter finds a few more tiles that are needed.
     add_yard(true);
     ql_view *view = add_view(128, 72, (vector){0, 4, 9}, (vector){0});
     double whole = shadow_triangles_in_frame();

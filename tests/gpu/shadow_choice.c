@@ -16,6 +16,7 @@ static void expect_lit_thirds(ql_view *view, uint32_t lit)
 
 static void expect_choices_hold(const ql_light_desc *light)
 {
+    set("aa.mode", "none");
     ql_light_create(world, light);
     ql_view *view = add_plan_view(33, 3, 0.5);
     ql_object floor = ql_object_create(

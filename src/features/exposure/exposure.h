@@ -12,6 +12,7 @@ typedef struct exposure_settings {
 enum {
     EXPOSURE_AUTO,
     EXPOSURE_MANUAL,
+    EXPOSURE_CAMERA, // The caller turns this into EXPOSURE_MANUAL.
 };
 
 // The grid of pixels that metering reads.
@@ -21,6 +22,6 @@ uint3 exposure_grid(uint3 view_size);
 void exposure_meter(graph *frame, const exposure_settings *settings, view_array views, graph_image radiance,
                     graph_buffer exposures);
 
-// Moves every view's exposure toward what a pre-exposed picture asks for.
+// Moves every view's exposure toward what a pre-exposed picture asks for: at once, if the view was cut.
 void exposure_adapt(graph *frame, const exposure_settings *settings, view_array views, graph_image color,
                     graph_buffer exposures);

@@ -15,6 +15,8 @@ GPU_STRUCT(meter_params)
     uint is_exposed;
     float manual; // 0 to meter.
     float compensation;
+    float adaptation_s;
+    uint padding;
 };
 
 #endif

@@ -17,7 +17,6 @@ const uint SURFACE_WEIGHT = 4; // Against 1 for sky, which would otherwise turn 
 const vec2 COUNTED_SHARES = vec2(0.25, 0.92);
 
 const uint DEEPEST_BINS = 16; // Shadows count as at most four stops under the top share, so highlights survive.
-const float ADAPTATION_S = 0.35;
 
 shared uint weights[BINS];
 shared uint fine_sums[BINS];
@@ -79,7 +78,8 @@ void main()
     weights[thread] = fine_sums[thread] = 0;
     weight_of_blocks[thread % 16] = counted_weight = counted_steps = top_step = 0;
     barrier();
-    count_samples(used);
+    if (params.manual == 0)
+        count_samples(used);
     barrier();
     count_bin(thread);
     barrier();
@@ -93,9 +93,9 @@ void main()
     } else if (counted_weight > 0) {
         float stop = float(counted_steps) / counted_weight / (FINE_STEPS * BINS_PER_STOP) + DARKEST_STOP;
         float wanted = MID_GREY * exp2(-stop) * params.compensation;
-        next = used * pow(wanted / used, is_exposed ? 1 - exp(-view.elapsed_s / ADAPTATION_S) : 1);
+        next = used * pow(wanted / used, view.is_cut == 0 ? 1 - exp(-view.elapsed_s / params.adaptation_s) : 1);
     } else if (is_exposed) {
         next = max(used, min(used * exp2(20 * view.elapsed_s), MID_GREY / 0.01));
     }
-    view.exposure.at[0] = gpu_exposure(used, next);
+    view.exposure.at[0] = gpu_exposure(is_exposed ? used : next, next);
 }

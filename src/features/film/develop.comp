@@ -1,30 +1,65 @@
 #version 460
-// Scene light to display sRGB.
-//
-// The tone map is built as Sobotka's AgX is: the primaries are pulled toward white, each channel goes through one
-// S-curve, and the primaries are let out again. So a bright colour pales to white as it does on film, and does not
-// slide to yellow, cyan or magenta.
+// Scene light to display sRGB: bloom, exposure, vignette, grade, tone map, look-up table and dither.
 #include "gpu/prelude.glsl"
 
-#include "features/film/film_shared.h"
-#include "shading/common.glsl"
+#include "features/film/tone.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 PARAMETERS(develop_params);
 
-const float CONTRAST = 1.45; // The curve's slope in the shadows, in stops out for a stop in.
-const float INSET = 0.12;
-const float SHOWN_GREY = 0.214; // Half way up the sRGB scale.
-
-// The Naka-Rushton curve, placed so that it takes mid-grey to SHOWN_GREY.
-vec3 tone_map(vec3 color)
+vec3 grade_light(gpu_grade grade, vec3 color, vec2 position_px)
 {
-    color = mix(color, vec3(dot(color, vec3(1.0 / 3))), INSET);
-    vec3 response = pow(clamp(color / MID_GREY, 1e-9, 1e9), vec3(CONTRAST));
-    color = response / (response + (1 - SHOWN_GREY) / SHOWN_GREY);
+    vec2 half_size = 0.5 * params.size;
+    vec2 outward = (position_px - half_size) / length(half_size);
+    color /= square(1 + grade.vignette * dot(outward, outward));
+    color = mat3(grade.mixer[0], grade.mixer[1], grade.mixer[2]) * color;
+    return MID_GREY * pow(clamp(color / MID_GREY, 1e-9, 1e6), vec3(grade.contrast));
+}
 
-    // Contrast adds saturation of its own, so only a part of the inset is undone.
-    return clamp(mix(color, vec3(dot(color, vec3(1.0 / 3))), -0.25 * INSET), 0, 1);
+// The cell of a table that a colour lies in, and where in it.
+uvec3 find_cell(gpu_lut table, vec3 color, out vec3 within)
+{
+    vec3 place = clamp((color - table.low) / (table.high - table.low), 0, 1) * (table.size - 1);
+    uvec3 cell = min(uvec3(place), table.size - 2);
+    within = place - cell;
+    return cell;
+}
+
+vec3 look_up_curves(gpu_lut table, vec3 color)
+{
+    vec3 within;
+    uvec3 cell = find_cell(table, color, within);
+    [[unroll]] for (int i = 0; i < 3; i++)
+    {
+        color[i] = mix(table.entries.at[cell[i]][i], table.entries.at[cell[i] + 1][i], within[i]);
+    }
+    return color;
+}
+
+// Tetrahedral interpolation, as the format asks: greys are made from greys alone.
+vec3 look_up_cube(gpu_lut table, vec3 color)
+{
+    vec3 within;
+    uvec3 strides = uvec3(1, table.size, table.size * table.size);
+    uvec3 offsets = find_cell(table, color, within) * strides;
+    uint first = offsets.x + offsets.y + offsets.z;
+    uint last = first + strides.x + strides.y + strides.z;
+
+    float most = largest(within);
+    float least = -largest(-within);
+    float middle = within.x + within.y + within.z - most - least;
+    uint second = first + (within.x == most ? strides.x : within.y == most ? strides.y : strides.z);
+    uint third = last - (within.z == least ? strides.z : within.y == least ? strides.y : strides.x);
+    return table.entries.at[first].rgb * (1 - most) + table.entries.at[second].rgb * (most - middle) +
+           table.entries.at[third].rgb * (middle - least) + table.entries.at[last].rgb * least;
+}
+
+vec3 grade_display(gpu_grade grade, vec3 encoded)
+{
+    encoded = mix(grade.lift, vec3(1), encoded);
+    if (grade.curves.size > 0)
+        encoded = look_up_curves(grade.curves, encoded);
+    return grade.cube.size > 0 ? look_up_cube(grade.cube, encoded) : encoded;
 }
 
 // Triangular noise one step wide each way hides banding without showing the signal in its own strength.
@@ -41,10 +76,25 @@ void main()
     ivec3 pixel = ivec3(gl_GlobalInvocationID);
     gpu_view view = params.views.at[gl_WorkGroupID.z];
     gpu_exposure exposure = view.exposure.at[0];
-    if (any(greaterThanEqual(pixel.xy, view.size)))
+    gpu_grade grade = params.grade.at[0];
+    if (any(greaterThanEqual(pixel.xy, params.size)))
         return;
 
-    vec4 color = texelFetch(textures[params.color], pixel, 0);
-    vec3 exposed = color.rgb * (exposure.next / (params.is_exposed != 0 ? exposure.used : color.a));
-    imageStore(images[view.target], ivec3(pixel.xy, 0), vec4(dither(srgb_from_linear(tone_map(exposed)), pixel.xy), 1));
+    vec2 position_px = vec2(pixel.xy) + 0.5;
+    vec3 color = texelFetch(textures[params.color], pixel, 0).rgb;
+    if ((variant & FILM_BLOOMS) != 0) {
+        vec3 scattered = sample_clamped(params.bloom, position_px * params.bloom_uv_per_px, pixel.z).rgb;
+        color = mix(color, scattered, params.bloom_share);
+    }
+    color *= exposure.next / exposure.used;
+
+    if ((variant & FILM_GRADES) != 0)
+        color = grade_light(grade, color, position_px);
+    color = srgb_from_linear(tone_map(color, variant & TONE_MASK));
+    if ((variant & FILM_GRADES) != 0)
+        color = grade_display(grade, color);
+
+    bool gathers = (variant & FILM_GATHERS) != 0;
+    imageStore(images[gathers ? params.gathered : view.target], ivec3(pixel.xy, gathers ? pixel.z : 0),
+               vec4(dither(color, pixel.xy), 1));
 }

@@ -1,14 +1,25 @@
-// Film: exposure, tone map and dither, into each view's own finished picture.
+// Film: exposure, grade, tone map and dither, into each view's own finished picture.
 #pragma once
 
+#include "base/settings.h"
+#include "features/film/lut.h"
 #include "graph/graph.h"
 #include "shading/view.h"
 
-typedef enum film_input {
-    FILM_EXPOSED,  // Pre-exposed colour.
-    FILM_RADIANCE, // cd/m², with a weight in alpha to divide by.
-} film_input;
+typedef struct film_settings {
+#include "features/film/settings.def"
+} film_settings;
 
-// `targets` are the views' finished pictures.
-void film_develop(graph *frame, view_array views, graph_image color, film_input input, graph_buffer exposures,
-                  const graph_image *targets);
+typedef struct film_job {
+    const film_settings *settings;
+    const lut_shelf *luts;
+    view_array views;
+    graph_image color; // Pre-exposed, and of the pictures' size.
+    graph_buffer exposures;
+    graph_image bloom; // May be none.
+    uint32_t bloom_texel_px;
+    float bloom_share;
+    const graph_image *targets; // The views' finished pictures; or NULL, to be given an image of them all.
+} film_job;
+
+graph_image film_develop(graph *frame, const film_job *job);

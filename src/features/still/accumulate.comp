@@ -1,5 +1,5 @@
 #version 460
-// Adds one sample to a still. The weight is that of Karis 2014, "High Quality Temporal Supersampling".
+// Adds one sample to a still.
 #include "gpu/prelude.glsl"
 
 #include "features/still/still_shared.h"
@@ -18,5 +18,8 @@ void main()
 
     vec3 radiance = texelFetch(textures[params.radiance], pixel, 0).rgb;
     vec4 sum = params.is_first != 0 ? vec4(0) : texelFetch(textures[params.sum], pixel, 0);
-    imageStore(images[params.sum], pixel, sum + vec4(radiance, 1) / (1 + largest(radiance) * exposure));
+    sum += vec4(radiance, 1) * glint_weight(radiance * exposure);
+    imageStore(images[params.sum], pixel, sum);
+    if (params.is_last != 0)
+        imageStore(images[params.exposed], pixel, vec4(min(sum.rgb * (exposure / sum.a), LARGEST_HALF), 1));
 }

@@ -31,14 +31,14 @@ float still_footprint_px(const still_settings *settings)
     return MAX(1 / sqrtf((float)settings->samples), 0.35f);
 }
 
-graph_image still_accumulate(graph *frame, view_array views, graph_image radiance, graph_buffer exposures,
-                             uint32_t sample, gpu_bitmap **sum)
+graph_image still_accumulate(graph *frame, const still_job *job)
 {
-    graph_image total = graph_history(frame, "still", graph_describe(radiance), sum, NULL);
+    graph_image total = graph_history(frame, "still", graph_describe(job->radiance), job->sum, NULL);
     graph_pass *pass = graph_compute(frame, &shader_accumulate);
-    GRAPH_DISPATCH(pass, views.size, accumulate_params, .views = views.views, .radiance = graph_sample(pass, radiance),
-                   .sum = graph_write(pass, total), .is_first = sample == 0,
-                   .is_for_display = exposures.resource != NULL);
-    graph_read_buffer(pass, exposures);
+    graph_read_buffer(pass, job->exposures);
+    GRAPH_DISPATCH(pass, job->views.size, accumulate_params, .views = job->views.views,
+                   .radiance = graph_sample(pass, job->radiance), .sum = graph_write(pass, total),
+                   .exposed = graph_write(pass, job->exposed), .is_first = job->sample == 0,
+                   .is_for_display = job->exposures.resource != NULL, .is_last = job->exposed.resource != NULL);
     return total;
 }

@@ -15,7 +15,16 @@ float2 still_jitter_px(const still_settings *settings, uint32_t sample);
 // How wide each sample is, for choosing mips.
 float still_footprint_px(const still_settings *settings);
 
-// Adds a picture in cd/m² to `*sum`, which sample 0 starts afresh. Alpha sums the weights. With `exposures`, bright
-// samples weigh less, as they do once tone-mapped, so that edges against a light are smooth on a display.
-graph_image still_accumulate(graph *frame, view_array views, graph_image radiance, graph_buffer exposures,
-                             uint32_t sample, gpu_bitmap **sum);
+typedef struct still_job {
+    view_array views;
+    graph_image radiance; // cd/m².
+
+    // If there are any, samples far above white weigh less, so that edges against a light are smooth on a display.
+    graph_buffer exposures;
+    uint32_t sample;
+    gpu_bitmap **sum;    // Sample 0 starts it afresh. Alpha sums the weights.
+    graph_image exposed; // If there is one, it is given the mean so far, pre-exposed.
+} still_job;
+
+// Adds a sample to the sum, and returns that.
+graph_image still_accumulate(graph *frame, const still_job *job);

@@ -9,7 +9,9 @@ GPU_STRUCT(accumulate_params)
     GPU_POINTER(gpu_view) views;
     gpu_texture radiance;
     gpu_image sum; // Sampled too.
+    gpu_image exposed;
     uint is_first;
+    uint is_last;
     uint is_for_display;
 };
 

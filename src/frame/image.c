@@ -1,0 +1,75 @@
+// The end of the frame: from a lit picture to a finished one.
+#include "frame/stage.h"
+
+static graph_image resolve_history(const stage *at, graph_image color, gbuffer surfaces)
+{
+    temporal_history **histories = graph_scratch(at->frame, at->batch.count, sizeof(temporal_history *));
+    if (!histories)
+        return color;
+    for (uint32_t i = 0; i < at->batch.count; i++)
+        histories[i] = &at->batch.views[i]->temporal;
+    return temporal_resolve(at->frame, &(temporal_job){at->prepared->views, histories, at->batch.views[0]->size, color,
+                                                       surfaces, at->world->exposures});
+}
+
+static graph_image look_through_lens(const stage *at, graph_image color, gbuffer surfaces, const still_sample *still)
+{
+    float *focus_m = graph_scratch(at->frame, at->batch.count, sizeof *focus_m);
+    if (!focus_m)
+        return color;
+    for (uint32_t i = 0; i < at->batch.count; i++)
+        focus_m[i] = or_default(at->batch.views[i]->camera.focus_m, at->settings->lens.focus_m);
+
+    graph_section(at->frame, "lens");
+    const lens_job job = {&at->settings->lens, at->prepared->views, focus_m, surfaces, still->is_still, still->number};
+    color = lens_blur(at->frame, &job, color);
+    graph_section(at->frame, "image");
+    return color;
+}
+
+static void develop(const stage *at, graph_image color, bool has_fxaa)
+{
+    const graph_image *pictures = at->prepared->pictures;
+    const film_job job = {&at->settings->film,
+                          &at->batch.views[0]->world->luts,
+                          at->prepared->views,
+                          color,
+                          at->world->exposures,
+                          bloom_scatter(at->frame, &at->settings->bloom, color),
+                          BLOOM_TEXEL_PX,
+                          at->settings->bloom.strength,
+                          has_fxaa ? NULL : pictures};
+    graph_image developed = film_develop(at->frame, &job);
+    if (has_fxaa)
+        fxaa_apply(at->frame, at->prepared->views, developed, pictures);
+}
+
+void finish_frame(const stage *at, graph_image lit, gbuffer surfaces)
+{
+    const exposure_settings exposure = settings_exposure(at->settings);
+    graph_section(at->frame, "image");
+    graph_image color = at->prepared->is_temporal ? resolve_history(at, lit, surfaces) : lit;
+    exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
+    develop(at, look_through_lens(at, color, surfaces, &(still_sample){0}), at->settings->aa.mode == AA_FXAA);
+}
+
+graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still)
+{
+    const exposure_settings exposure = settings_exposure(at->settings);
+    view_array views = at->prepared->views;
+    bool is_for_display = still->aov == QL_AOV_DISPLAY;
+    graph_section(at->frame, "image");
+    if (is_for_display && still->number == 0)
+        exposure_meter(at->frame, &exposure, views, lit, at->world->exposures);
+
+    graph_image exposed = {0};
+    if (at->prepared->is_shown)
+        exposed = graph_image_create(at->frame, "exposed", (gpu_bitmap_desc){GPU_RGBA16F, .size = views.size});
+    graph_image sum =
+        still_accumulate(at->frame, &(still_job){views, look_through_lens(at, lit, surfaces, still),
+                                                 is_for_display ? at->world->exposures : (graph_buffer){0},
+                                                 still->number, still->sum, exposed});
+    if (at->prepared->is_shown)
+        develop(at, exposed, false);
+    return sum;
+}

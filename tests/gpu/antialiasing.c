@@ -1,0 +1,233 @@
+// Temporal anti-aliasing, upscaling, dynamic resolution and FXAA. In the plan views a metre is a pixel.
+#include "display.h"
+
+enum {
+    SIDE = 48,
+    SETTLING_FRAMES = 64,
+};
+
+static ql_view *start_plan(void)
+{
+    show_light_as_it_is();
+    set("lod.error_px", "0");
+    return add_plan_view(SIDE, SIDE, 10);
+}
+
+static void add_spokes(void)
+{
+    ql_material white = glow(0.8f);
+    for (int i = 0; i < 5; i++)
+        add_strip(white, (vector){0, 0.1 * i, 0}, 1.5f + (float)i, 100, 7 + 36 * (float)i);
+}
+
+static shot supersample(ql_view *view)
+{
+    set("still.samples", "64");
+    return shoot(view, QL_AOV_DISPLAY);
+}
+
+// Root mean square, as a share of white.
+static double light_error(const shot *picture, const shot *truth)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < picture->pixel_count; i++)
+        sum += pow(light_at(picture, i, 1) - light_at(truth, i, 1), 2);
+    return sqrt(sum / picture->pixel_count);
+}
+
+static double error_after(ql_view *view, uint32_t frames, const shot *truth)
+{
+    ql_view_cut(view);
+    draw_frames(frames);
+    shot picture = read_last_frame(view);
+    return light_error(&picture, truth);
+}
+
+TEST(antialiasing_converges_to_the_supersampled_picture)
+{
+    ql_view *view = start_plan();
+    add_spokes();
+    shot truth = supersample(view);
+    expect_at_most("taa", error_after(view, SETTLING_FRAMES, &truth), 0.015);
+    set("aa.scale", "0.67");
+    expect_at_most("taa from 67%", error_after(view, SETTLING_FRAMES, &truth), 0.03);
+    set("aa.scale", "0.5");
+    expect_at_most("taa from 50%", error_after(view, SETTLING_FRAMES, &truth), 0.04);
+    shot still = supersample(view);
+    expect_at_most("a still is at full size, steps", largest_difference(&still, &truth), 0);
+
+    set("aa.mode", "none");
+    double aliased = error_after(view, 1, &truth);
+    expect_at_least("none", aliased, 0.08);
+    shot frame = read_last_frame(view);
+    shot unfiltered = supersample(view);
+    expect_at_most("an unfiltered still, steps from a frame", largest_difference(&frame, &unfiltered), 1);
+}
+
+TEST(antialiasing_by_fxaa_smooths_a_staircase)
+{
+    ql_view *view = start_plan();
+    set("sky.color", "0.2,0.2,0.2");
+    add_strip(glow(0.6f), (vector){0}, 20, 100, 8);
+    shot truth = supersample(view);
+    set("aa.mode", "none");
+    double aliased = error_after(view, 1, &truth);
+    set("aa.mode", "fxaa");
+    expect_at_most("share of the error left", error_after(view, 1, &truth) / aliased, 0.6);
+}
+
+// Checks a line that runs down the picture, in each row and over a few frames. A camera whose step is
+// near a quarter of a pixel beats against the jitter, and the line then dims in places, though it must not break.
+static void expect_whole_line(ql_view *view, double row_light, double step_m)
+{
+    double worst = 0;
+    double dimmest = INFINITY;
+    for (int frame = 0; frame < SETTLING_FRAMES + 12; frame++) {
+        ql_camera camera = ql_view_camera(view);
+        camera.position.x = step_m * (frame - SETTLING_FRAMES / 2.0);
+        ql_view_set_camera(view, &camera);
+        draw_frames(1);
+        if (frame < SETTLING_FRAMES)
+            continue;
+
+        shot picture = read_last_frame(view);
+        double total = 0;
+        for (uint32_t y = 0; y < SIDE; y++) {
+            double row = 0;
+            for (uint32_t x = 0; x < SIDE; x++)
+                row += light_at(&picture, y * SIDE + x, 1) / row_light;
+            dimmest = fmin(dimmest, row);
+            total += row / SIDE;
+        }
+        worst = worse(worst, total - 1);
+    }
+    expect_at_most("error in the line's light", worst, 0.15);
+    expect_at_least("its dimmest row", dimmest, step_m == 0 ? 0.7 : 0.15);
+}
+
+TEST(antialiasing_keeps_lines_a_third_of_a_pixel_wide)
+{
+    add_floor(glow(0), (vector){0, -0.1, 0}, 100);
+    const struct {
+        float degrees, nits;
+        double step_m;
+    } cases[] = {{0, 1, 0}, {11, 2.5f, 0}, {35, 1, 0}, {11, 1, 0.23}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ql_view *view = start_plan();
+        ql_object line = add_strip(glow(cases[i].nits), (vector){0.3, 0, 0}, 1.0f / 3, 100, cases[i].degrees);
+        expect_whole_line(view, cases[i].nits / 3 / cos(radians(cases[i].degrees)), cases[i].step_m);
+        ql_object_destroy(world, line);
+        ql_view_destroy(view);
+    }
+}
+
+TEST(antialiasing_does_not_flicker_under_a_still_camera)
+{
+    ql_view *view = start_plan();
+    set("sky.color", "0.1,0.1,0.1");
+    add_spokes();
+    add_strip(glow(0.8f), (vector){10, 1, 0}, 1.0f / 3, 100, 20);
+    draw_frames(2 * SETTLING_FRAMES);
+
+    double worst = 0;
+    shot last = read_last_frame(view);
+    for (int i = 0; i < 16; i++) {
+        draw_frames(1);
+        shot picture = read_last_frame(view);
+        worst = worse(worst, largest_difference(&picture, &last));
+        last = picture;
+    }
+    expect_at_most("largest change of any pixel, steps", worst, 4);
+}
+
+// The ground is finely striped, so that no clamp to neighbouring colours could hide a trail.
+TEST(antialiasing_leaves_no_trail_behind_a_moving_object)
+{
+    const double speeds_px[] = {1.3, 5};
+    ql_view *view = start_plan();
+    ql_material white = glow(0.8f);
+    for (int x = -SIDE / 2; x < SIDE / 2; x += 2)
+        add_strip(white, (vector){x + 0.5, 0, 0}, 1, 100, 0);
+    ql_material red = make_material((ql_material_desc){.base_color = {0, 0, 0, 1}, .emission = {0.8f, 0, 0}});
+    ql_object mover = add_strip(red, (vector){0, 1, 0}, 8, 20, 0);
+
+    for (size_t i = 0; i < COUNT_OF(speeds_px); i++) {
+        double x_m = -18;
+        for (int frame = 0; frame < 8 + (int)(30 / speeds_px[i]); frame++) {
+            x_m += frame < 8 ? 0 : speeds_px[i];
+            ql_object_set_position(world, mover, (vector){x_m, 1, 0});
+            draw_frames(1);
+        }
+
+        shot picture = read_last_frame(view);
+        double trail = 0;
+        for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++)
+            if (floor_at(&picture, pixel).x + 0.5 < x_m - 4 - 2 * speeds_px[i])
+                trail = worse(trail, light_at(&picture, pixel, 0) - light_at(&picture, pixel, 1));
+        expect_at_most("red left two frames on, share of white", trail, 0.02);
+    }
+}
+
+TEST(antialiasing_forgets_at_a_cut_and_follows_the_exposure)
+{
+    ql_view *view = start_plan();
+    add_spokes();
+    draw_frames(1);
+    shot first = read_last_frame(view);
+    draw_frames(SETTLING_FRAMES);
+    shot settled = read_last_frame(view);
+
+    set("exposure.compensation_ev", "-2");
+    draw_frames(3);
+    shot darker = read_last_frame(view);
+    double worst = 0;
+    for (uint32_t i = 0; i < darker.pixel_count; i++)
+        worst = worse(worst, 4 * light_at(&darker, i, 1) - light_at(&settled, i, 1));
+    expect_at_most("two stops darker, error", worst, 0.06);
+
+    set("exposure.compensation_ev", "0");
+    ql_view_cut(view);
+    draw_frames(1);
+    shot cut = read_last_frame(view);
+    expect_at_most("after a cut, steps from the first frame", largest_difference(&cut, &first), 0);
+}
+
+TEST(antialiasing_keeps_each_view_its_own_history_in_one_batch)
+{
+    ql_view *view = start_plan();
+    add_spokes();
+    draw_frames(8);
+    shot alone = read_last_frame(view);
+    uint32_t commands = ql_renderer_stats(renderer).commands;
+
+    add_plan_view(SIDE, SIDE / 2.0f, 10);
+    draw_frames(3);
+    ql_view_cut(view);
+    draw_frames(8);
+    shot batched = read_last_frame(view);
+    expect_at_most("steps from the view alone", largest_difference(&alone, &batched), 0);
+    assert_int_equal(ql_renderer_stats(renderer).commands, commands);
+}
+
+// No device meets the first target, and every device meets the second.
+TEST(antialiasing_changes_resolution_and_keeps_its_history)
+{
+    ql_view *view = start_plan();
+    add_spokes();
+    shot truth = supersample(view);
+    draw_frames(SETTLING_FRAMES);
+
+    set("aa.target_ms", "0.0001");
+    double worst = 0;
+    for (int i = 0; i < 14; i++) {
+        draw_frames(1);
+        shot picture = read_last_frame(view);
+        worst = worse(worst, light_error(&picture, &truth));
+    }
+    expect_at_most("scale", ql_view_scale(view), 0.5);
+    expect_at_most("error while it falls", worst, 0.02);
+
+    set("aa.target_ms", "10000");
+    draw_frames(24);
+    expect_at_least("scale", ql_view_scale(view), 1);
+}

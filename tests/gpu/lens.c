@@ -1,0 +1,160 @@
+// Depth of field, motion blur and radial blur, against the optics.
+#include "display.h"
+
+enum {
+    SIDE = 128
+};
+
+static const double focal_m = 0.1, f_number = 1.4, focus_m = 3;
+static const double focal_px = SIDE * 0.1 / 0.024;
+
+static ql_view *start_lens(const char *kind)
+{
+    show_light_as_it_is();
+    set("lod.error_px", "0");
+    set("lens.depth_of_field", "%s", kind);
+    set("lens.focal_length_mm", "%g", focal_m * 1000);
+    set("lens.f_number", "%g", f_number);
+    set("lens.focus_m", "%g", focus_m);
+    return add_view(SIDE, SIDE, (vector){0}, (vector){0, 0, -1});
+}
+
+static double thin_lens_diameter_px(double distance_m)
+{
+    return focal_m * focal_m / (f_number * (focus_m - focal_m)) * fabs(1 - focus_m / distance_m) * SIDE / 0.024;
+}
+
+// A square that faces the camera, placed and sized in pixels.
+static ql_object add_card(float nits, double x_px, double half_px, double distance_m)
+{
+    double pixel_m = distance_m / focal_px;
+    return add_wall(glow(nits), (vector){x_px * pixel_m, 0, -distance_m}, half_px * pixel_m);
+}
+
+static double light_of(const shot *picture, uint32_t pixel)
+{
+    return picture->channels == 4 ? light_at(picture, pixel, 1) : value_at(picture, pixel, 1);
+}
+
+static double light_across(const shot *picture, int x_px)
+{
+    return light_of(picture, SIDE / 2 * (SIDE + 1) + x_px);
+}
+
+// The diameter of a disc with the area that is at least half as bright as the middle.
+static double spot_diameter_px(const shot *picture, double *total)
+{
+    uint32_t area_px = 0;
+    *total = 0;
+    for (uint32_t i = 0; i < picture->pixel_count; i++) {
+        area_px += light_of(picture, i) > light_across(picture, 3) / 2;
+        *total += light_of(picture, i);
+    }
+    return 2 * sqrt(area_px / M_PI);
+}
+
+TEST(lens_turns_a_point_into_a_disc_of_the_thin_lens_diameter)
+{
+    const double distances_m[] = {0.8, 1.2, 100};
+    ql_view *view = start_lens("bokeh");
+    set("aa.mode", "none");
+    for (size_t i = 0; i < COUNT_OF(distances_m); i++) {
+        ql_object point = add_card(15, 0, 1, distances_m[i]);
+        draw_frames(1);
+        const shot pictures[] = {read_last_frame(view), shoot(view, QL_AOV_RADIANCE)};
+        for (size_t j = 0; j < COUNT_OF(pictures); j++) {
+            double total;
+            double ratio = spot_diameter_px(&pictures[j], &total) / thin_lens_diameter_px(distances_m[i]);
+            expect_at_most("error in the diameter", fabs(ratio - 1), 0.06);
+            expect_at_most("error in the light", fabs(total / 60 - 1), 0.1);
+        }
+        ql_object_destroy(world, point);
+    }
+}
+
+TEST(lens_shapes_bokeh_by_its_blades_or_as_a_gaussian)
+{
+    ql_view *view = start_lens("bokeh");
+    add_card(15, 0, 1, 0.8);
+    set("lens.blades", "4");
+    double total;
+    shot square = shoot(view, QL_AOV_RADIANCE);
+    double area_share = pow(spot_diameter_px(&square, &total) / thin_lens_diameter_px(0.8), 2);
+    expect_at_most("a square's share of its circle, error", fabs(area_share - 2 / M_PI), 0.06);
+
+    set("lens.depth_of_field", "gaussian");
+    shot soft = shoot(view, QL_AOV_RADIANCE);
+    double at_one_deviation = light_across(&soft, (int)(thin_lens_diameter_px(0.8) / 4)) / light_across(&soft, 0);
+    expect_at_most("at one deviation, error", fabs(at_one_deviation - exp(-0.5)), 0.1);
+}
+
+TEST(lens_spreads_near_edges_over_the_subject_and_far_ones_not)
+{
+    ql_view *view = start_lens("bokeh");
+    add_card(0, -100, 100, focus_m);
+    ql_object far = add_card(1, 0, 200, 100);
+    shot behind = shoot(view, QL_AOV_RADIANCE);
+    expect_at_most("background on the subject", light_across(&behind, -2), 0.01);
+    expect_at_least("background beside the subject", light_across(&behind, 2), 0.97);
+
+    ql_object_destroy(world, far);
+    add_card(1, 100, 100, 1);
+    shot before = shoot(view, QL_AOV_RADIANCE);
+    double worst = 0;
+    for (int x = -20; x < 20; x++) {
+        double along = fmin(fmax((x + 0.5) / (thin_lens_diameter_px(1) / 2), -1), 1);
+        double covered = 0.5 + (asin(along) + along * sqrt(1 - along * along)) / M_PI;
+        worst = worse(worst, light_across(&before, x) - covered);
+    }
+    expect_at_most("a near edge, from a disc's covered share", worst, 0.08);
+}
+
+TEST(lens_focuses_on_the_middle_or_where_the_camera_says)
+{
+    ql_view *view = start_lens("bokeh");
+    set("lens.focus_m", "0");
+    add_card(1, 0, 10, 1);
+    shot focused = shoot(view, QL_AOV_RADIANCE);
+    expect_at_most("beside the card, in focus", light_across(&focused, 12), 0.01);
+
+    ql_camera camera = ql_view_camera(view);
+    camera.focus_m = 3;
+    ql_view_set_camera(view, &camera);
+    shot blurred = shoot(view, QL_AOV_RADIANCE);
+    expect_at_least("and out of focus", light_across(&blurred, 12), 0.15);
+}
+
+TEST(lens_blurs_what_moves_by_the_shutter_and_leaves_the_rest)
+{
+    const double streak_px = 20;
+    ql_view *view = start_lens("off");
+    set("lens.motion_blur", "true");
+    set("lens.shutter_s", "0.01");
+    set("still.samples", "8");
+    ql_object mover = add_card(1, -2 * streak_px, 20, 3);
+    add_card(1, 44, 8, 4);
+    shoot(view, QL_AOV_DEPTH);
+    ql_world_advance(world, 0.02);
+    ql_object_set_position(world, mover, (vector){0, 0, -3});
+
+    shot picture = shoot(view, QL_AOV_RADIANCE);
+    double worst = 0;
+    for (int x = -40; x < 44; x++) {
+        double covered = fmin(fmax((20 - fabs(x + 0.5)) / streak_px + 0.5, 0), 1);
+        worst = worse(worst, light_across(&picture, x) - (x >= 36 ? 1 : covered));
+    }
+    expect_at_most("from the share of the time covered", worst, 0.08);
+}
+
+// A pixel at r sees from r / 2 to r, evenly in the logarithm, so the light of a card's edge falls off as one.
+TEST(lens_blurs_radially_with_no_bands)
+{
+    ql_view *view = start_lens("off");
+    set("lens.radial_blur", "0.5");
+    add_card(1, 0, 30, 3);
+    shot picture = shoot(view, QL_AOV_RADIANCE);
+    double worst = 0;
+    for (int x = 33; x < 57; x++)
+        worst = worse(worst, light_across(&picture, x) - log2(60 / (x + 0.5)));
+    expect_at_most("from the integral", worst, 0.01);
+}

@@ -14,12 +14,12 @@ layout(local_size_x = 16, local_size_y = 8) in;
 PARAMETERS(temporal_params);
 
 const float MOST_SAMPLES = 96;
-const float MOST_MOVING_SAMPLES = 10; // Each resampling blurs the history a little.
-const float FEWEST_SAMPLES = 2;       // With fewer, a blur of this frame makes up the rest.
-const float RIDGE_DECAY = 0.97;       // A thin line must be remembered until a sample hits it again.
-const float HIDING_NEARNESS = 1.05;   // A surface that was this much nearer hid this one.
-const float LEAST_CONTRAST = 0.03;    // Changes much smaller than this share of white are left to the clamp.
-const float SHARPNESS = 1.25;         // A little over Catmull-Rom's, to make up for resampling again and again.
+const float MOST_MOVING_SAMPLES = 9; // Each resampling blurs the history a little.
+const float FEWEST_SAMPLES = 1;      // With fewer, a blur of this frame makes up the rest.
+const float RIDGE_DECAY = 0.97;      // A thin line must be remembered until a sample hits it again.
+const float HIDING_NEARNESS = 1.05;  // A surface that was this much nearer hid this one.
+const float LEAST_CONTRAST = 0.03;   // Changes much smaller than this share of white are left to the clamp.
+const float SHARPNESS = 1.15;        // A little over Catmull-Rom's, to make up for resampling again and again.
 const float DRIFT_RATE = 0.125;
 const float DRIFT_NOISE = 0.22; // What jitter alone can cause, as a share of the local contrast.
 
@@ -32,7 +32,8 @@ struct memory {
 };
 
 struct neighbourhood {
-    vec3 centre, blurred, low, high;
+    vec3 centre, blurred;
+    vec3 low, high; // YCoCg.
     float ridge;
 };
 
@@ -40,7 +41,8 @@ struct motion {
     vec2 velocity_px;
     float speed_px;
     float nearness;       // The greater of this frame's and the last's.
-    float solid_nearness; // At the texel itself, but for things thinner than a texel: the next frame may miss those.
+    float solid_nearness; // At the texel itself. 0 for things thinner than a texel, which the next frame may miss.
+    float parallax_px;    // Between the nearest surface round the texel and the farthest.
 };
 
 // Mirrored at the border, so that an edge which only just enters the picture counts as thin.
@@ -50,10 +52,9 @@ ivec3 texel_near(gpu_view view, ivec2 texel, int x, int y)
     return ivec3(max(last - abs(last - abs(texel + ivec2(x, y))), 0), gl_WorkGroupID.z);
 }
 
-float brightness(vec3 color)
-{
-    return dot(color, vec3(0.25, 0.5, 0.25));
-}
+// YCoCg, in which a box round a few colours holds fewer strange hues than in RGB. x is brightness.
+const mat3 YCOCG_FROM_RGB = mat3(0.25, 0.5, -0.25, 0.5, 0, 0.5, 0.25, -0.5, -0.25);
+const mat3 RGB_FROM_YCOCG = mat3(1, 1, 1, 1, 0, -1, -1, 1, -1);
 
 // How far `middle` stands above or below both of its neighbours.
 float ridge_of(float before, float middle, float after)
@@ -67,18 +68,19 @@ neighbourhood look_round(gpu_view view, ivec2 texel, vec2 offset)
     // A quadratic B-spline, sharpened by squaring.
     vec2 spline[3] =
         vec2[](0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
-    neighbourhood around = neighbourhood(vec3(0), vec3(0), vec3(LARGEST_HALF), vec3(0), 0);
+    neighbourhood around = neighbourhood(vec3(0), vec3(0), vec3(LARGEST_HALF), vec3(-LARGEST_HALF), 0);
     float levels[9];
     float total = 0;
     [[unroll]] for (int i = 0; i < 9; i++)
     {
         vec3 color = max(texelFetch(textures[params.color], texel_near(view, texel, i % 3 - 1, i / 3 - 1), 0).rgb, 0);
         float weight = square(spline[i % 3].x * spline[i / 3].y);
-        levels[i] = brightness(color);
+        vec3 turned = YCOCG_FROM_RGB * color;
+        levels[i] = turned.x;
         around.centre = i == 4 ? color : around.centre;
         around.blurred += color * weight;
-        around.low = min(around.low, color);
-        around.high = max(around.high, color);
+        around.low = min(around.low, turned);
+        around.high = max(around.high, turned);
         total += weight;
     }
     around.blurred /= total;
@@ -94,12 +96,20 @@ float nearness_of(gpu_view view, float depth)
     return depth > 0 ? 1 / max(distance_from_depth(view, depth), 1 / LARGEST_HALF) : 0;
 }
 
+// At the border, what looks solid may be a sliver.
+bool is_solid(gpu_view view, ivec2 texel, float depth, vec4 corners)
+{
+    return min(max(corners.x, corners.w), max(corners.y, corners.z)) * HIDING_NEARNESS > depth &&
+           all(lessThan(uvec2(texel - 1), view.size - 2));
+}
+
 // Of the nearest surface round the texel, so that an edge's blended pixels move with it.
 motion find_motion(gpu_view view, ivec2 texel)
 {
     ivec3 nearest = texel_near(view, texel, 0, 0);
-    float depth = texelFetch(textures[params.depth], nearest, 0).x;
-    float centre_depth = depth;
+    float centre_depth = texelFetch(textures[params.depth], nearest, 0).x;
+    float depth = centre_depth;
+    float farthest_depth = centre_depth;
     vec4 corners;
     [[unroll]] for (int i = 0; i < 4; i++)
     {
@@ -107,10 +117,8 @@ motion find_motion(gpu_view view, ivec2 texel)
         corners[i] = texelFetch(textures[params.depth], corner, 0).x;
         nearest.xy = corners[i] > depth ? corner.xy : nearest.xy;
         depth = max(depth, corners[i]);
+        farthest_depth = min(farthest_depth, corners[i]);
     }
-    float solid_depth = min(centre_depth, min(max(corners.x, corners.w), max(corners.y, corners.z)));
-    if (any(greaterThanEqual(uvec2(texel - 1), view.size - 2)))
-        solid_depth = 0; // At the border, what looks solid may be a sliver.
 
     // Where the point would have been had it stood still, in homogeneous form since it may be sky.
     vec2 position_px = vec2(nearest.xy) + 0.5;
@@ -120,11 +128,19 @@ motion find_motion(gpu_view view, ivec2 texel)
     vec4 rows[4] = view.last_clip_from_eye;
     float last_w = max(dot(rows[3], point), 1e-6);
     vec2 last_px = vec2(dot(rows[0], point), dot(rows[1], point)) / last_w;
+    float parallax_px_m = view.perspective * length(vec2(rows[0].w, rows[1].w) - last_px * rows[3].w);
 
     vec2 velocity_px = texelFetch(textures[params.velocity], nearest, 0).xy;
     float speed_px = depth > 0 ? distance(position_px - vec2(view.size / 2) - last_px, velocity_px) : 0;
     return motion(velocity_px / params.scale, min(speed_px / params.scale, 1000), nearness / min(last_w, 1),
-                  nearness_of(view, solid_depth));
+                  is_solid(view, texel, centre_depth, corners) ? nearness_of(view, centre_depth) : 0,
+                  parallax_px_m * (nearness - nearness_of(view, farthest_depth)) / params.scale);
+}
+
+// From 0 for a pixel that stands still, to 1 for one whose history is resampled in earnest.
+float unrest(motion now)
+{
+    return saturate(8 * length(now.velocity_px));
 }
 
 // Catmull-Rom in five bilinear taps: Jimenez 2016, "Filmic SMAA". With no sharpness, it is bilinear.
@@ -155,8 +171,8 @@ float samples_after_motion(motion now, memory last)
         return 0;
 
     float apart_px = max(abs(now.speed_px - last.speed_px) - 0.25 * min(now.speed_px, last.speed_px), 0);
-    float most = mix(MOST_SAMPLES, MOST_MOVING_SAMPLES, saturate(length(now.velocity_px) * 8));
-    return min(most, saturate(2 - 2 * apart_px) / (4 * apart_px * apart_px + 1e-4));
+    float most = mix(MOST_SAMPLES, MOST_MOVING_SAMPLES * params.scale, unrest(now));
+    return min(most, saturate(2 - 2.5 * apart_px) / (4 * apart_px * apart_px + 1e-4));
 }
 
 // The share of a sample that belongs to this pixel. Upscaled, samples have soft edges, whose shares still sum to one.
@@ -182,28 +198,28 @@ vec4 recall(gpu_history history, vec2 last_px, float rescale, motion now, neighb
     memory last = memory(history.has_shrunk != 0 ? 0 : stored.x, stored.y, stored.z * rescale, stored.w * rescale);
 
     // A sharp filter rings below black beside a bright line, and the line would gain what is cut off.
-    float sharpness = SHARPNESS * (1 - 0.85 * saturate(last.ridge / (8 * brightness(around.low) + 0.1) - 1));
+    float sharpness =
+        mix(1, SHARPNESS, 2 * params.scale - 1) * (1 - 0.85 * saturate(last.ridge / (8 * around.low.x + 0.1) - 1));
     vec4 color;
     if (dot(now.velocity_px, now.velocity_px) < 1e-5)
         color = texelFetch(textures[history.last_color], ivec3(last_px, 0), 0);
     else
         color = resample(history.last_color, last_px, sharpness);
-    color.rgb *= rescale;
+    color.rgb = YCOCG_FROM_RGB * color.rgb * rescale;
 
     float samples = samples_after_motion(now, last);
     float ridge = last.ridge * mix(1, RIDGE_DECAY, params.scale) * saturate(samples / 4);
-    vec3 slack = ridge * (0.5 + 0.5 * color.rgb / max(brightness(color.rgb), 1e-6));
+    vec3 slack = ridge * (1 - 0.4 * unrest(now)) * max(abs(color.rgb) / max(color.x, 1e-6), vec3(1, 0.5, 0.5));
     vec3 mended = clamp(color.rgb, around.low - slack, around.high + slack);
-    float range = brightness(around.high - around.low) + ridge + 0.1 * brightness(mended) + LEAST_CONTRAST;
+    float range = largest(around.high - around.low) + ridge + 0.1 * mended.x + LEAST_CONTRAST;
     float refused = largest(abs(mended - color.rgb)) / range;
 
     // Detail that has been refused is gone, and must not shelter what is left of the history.
     kept.ridge = max(kept.ridge, ridge * saturate(1 - refused));
-    kept.drift = mix(last.drift * saturate(samples), brightness(around.centre - mended), DRIFT_RATE * share);
+    kept.drift = mix(last.drift * saturate(samples), (YCOCG_FROM_RGB * around.centre).x - mended.x, DRIFT_RATE * share);
     kept.drift = clamp(kept.drift, -range, range);
-    float change =
-        max(max(refused, abs(kept.drift) / range) - DRIFT_NOISE - 0.1 * saturate(length(now.velocity_px) * 8), 0);
-    return vec4(mended, min(min(color.a, samples), 1 / (4 * change * change + 1e-4)));
+    float change = max(max(refused, abs(kept.drift) / range) - DRIFT_NOISE - 0.1 * unrest(now), 0);
+    return vec4(max(RGB_FROM_YCOCG * mended, 0), min(min(color.a, samples), 1 / (4 * change * change + 1e-4)));
 }
 
 void main()
@@ -227,6 +243,9 @@ void main()
     vec2 last_px = vec2(pixel) + 0.5 - now.velocity_px;
     if (history.age > 0 && all(greaterThan(last_px, vec2(0))) && all(lessThan(last_px, params.size)))
         past = recall(history, last_px, exposure.next / exposure.used, now, around, share, kept);
+
+    // An edge that slides over its background must not leave its ridge there, to shelter a trail.
+    kept.ridge *= saturate(1.25 - 5 * now.parallax_px);
 
     // A first frame is not jittered, so at full size it is shown as it was drawn.
     float samples = past.a + share;

@@ -152,7 +152,7 @@ TEST(antialiasing_leaves_no_trail_behind_a_moving_object)
     ql_object mover = add_strip(red, (vector){0, 1, 0}, 8, 20, 0);
 
     for (size_t i = 0; i < COUNT_OF(speeds_px); i++) {
-        double x_m = -18;
+        double x_m = -17.6;
         for (int frame = 0; frame < 8 + (int)(30 / speeds_px[i]); frame++) {
             x_m += frame < 8 ? 0 : speeds_px[i];
             ql_object_set_position(world, mover, (vector){x_m, 1, 0});

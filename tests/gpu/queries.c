@@ -4,6 +4,7 @@
 
 static ql_view *add_front_view(void)
 {
+    set("aa.mode", "none"); // Jitter moves a count by a pixel or two.
     return add_view_through(200, 100, (ql_camera){.position = {0, 0, 20}, .ortho_height_m = 10});
 }
 

@@ -96,11 +96,18 @@ float nearness_of(gpu_view view, float depth)
     return depth > 0 ? 1 / max(distance_from_depth(view, depth), 1 / LARGEST_HALF) : 0;
 }
 
-// At the border, what looks solid may be a sliver.
+// Whether a texel's surface goes on along both diagonals, or fills a block of 2 x 2 as at a corner.
 bool is_solid(gpu_view view, ivec2 texel, float depth, vec4 corners)
 {
-    return min(max(corners.x, corners.w), max(corners.y, corners.z)) * HIDING_NEARNESS > depth &&
-           all(lessThan(uvec2(texel - 1), view.size - 2));
+    vec4 joins = step(depth / HIDING_NEARNESS, corners);
+    bool solid = (joins.x + joins.w) * (joins.y + joins.z) > 0;
+    if (dot(joins, vec4(1)) == 1) {
+        ivec2 inward = ivec2(joins.y + joins.w, joins.z + joins.w) * 2 - 1;
+        solid = min(texelFetch(textures[params.depth], texel_near(view, texel, inward.x, 0), 0).x,
+                    texelFetch(textures[params.depth], texel_near(view, texel, 0, inward.y), 0).x) >=
+                depth / HIDING_NEARNESS;
+    }
+    return solid && all(lessThan(uvec2(texel - 1), view.size - 2)); // At the border it may be a sliver.
 }
 
 // Of the nearest surface round the texel, so that an edge's blended pixels move with it.
@@ -208,6 +215,11 @@ vec4 recall(gpu_history history, vec2 last_px, float rescale, motion now, neighb
     color.rgb = YCOCG_FROM_RGB * color.rgb * rescale;
 
     float samples = samples_after_motion(now, last);
+
+    // A pixel on a resting thing's outline holds some of it, even in a frame whose sample missed.
+    if (samples > 0 && unrest(now) < 0.1)
+        kept.nearness = max(kept.nearness, min(last.nearness, now.nearness));
+
     float ridge = last.ridge * mix(1, RIDGE_DECAY, params.scale) * saturate(samples / 4);
     vec3 slack = ridge * (1 - 0.4 * unrest(now)) * max(abs(color.rgb) / max(color.x, 1e-6), vec3(1, 0.5, 0.5));
     vec3 mended = clamp(color.rgb, around.low - slack, around.high + slack);

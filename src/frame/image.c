@@ -27,7 +27,12 @@ static graph_image look_through_lens(const stage *at, graph_image color, gbuffer
     return color;
 }
 
-static void develop(const stage *at, graph_image color, bool has_fxaa)
+static bool has_unlit(const stage *at)
+{
+    return at->world->scene.source->census.unlit > 0;
+}
+
+static void develop(const stage *at, graph_image lit, graph_image color, bool has_fxaa)
 {
     const graph_image *pictures = at->prepared->pictures;
     const film_job job = {&at->settings->film,
@@ -38,7 +43,8 @@ static void develop(const stage *at, graph_image color, bool has_fxaa)
                           bloom_scatter(at->frame, &at->settings->bloom, color),
                           BLOOM_TEXEL_PX,
                           at->settings->bloom.strength,
-                          has_fxaa ? NULL : pictures};
+                          has_fxaa ? NULL : pictures,
+                          has_unlit(at) ? lit : (graph_image){0}};
     graph_image developed = film_develop(at->frame, &job);
     if (has_fxaa)
         fxaa_apply(at->frame, at->prepared->views, developed, pictures);
@@ -50,7 +56,7 @@ void finish_frame(const stage *at, graph_image lit, gbuffer surfaces)
     graph_section(at->frame, "image");
     graph_image color = at->prepared->is_temporal ? resolve_history(at, lit, surfaces) : lit;
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
-    develop(at, look_through_lens(at, color, surfaces, &(still_sample){0}), at->settings->aa.mode == AA_FXAA);
+    develop(at, lit, look_through_lens(at, color, surfaces, &(still_sample){0}), at->settings->aa.mode == AA_FXAA);
 }
 
 graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still)
@@ -59,7 +65,9 @@ graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, co
     view_array views = at->prepared->views;
     bool is_for_display = still->aov == QL_AOV_DISPLAY;
     graph_section(at->frame, "image");
-    if (is_for_display && still->number == 0)
+
+    // Unlit surfaces were drawn for the exposure that the cut was given, which must then stand.
+    if (is_for_display && still->number == 0 && !has_unlit(at))
         exposure_meter(at->frame, &exposure, views, lit, at->world->exposures);
 
     graph_image exposed = {0};
@@ -70,6 +78,6 @@ graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, co
                                                  is_for_display ? at->world->exposures : (graph_buffer){0},
                                                  still->number, still->sum, exposed});
     if (at->prepared->is_shown)
-        develop(at, exposed, false);
+        develop(at, lit, exposed, false);
     return sum;
 }

@@ -64,7 +64,8 @@ graph_image film_develop(graph *frame, const film_job *job)
 {
     uint3 size = graph_size(job->color);
     uint32_t variant = job->settings->tone_map | (job->bloom.resource ? FILM_BLOOMS : 0) |
-                       (is_graded(job->settings) ? FILM_GRADES : 0) | (job->targets ? 0 : FILM_GATHERS);
+                       (is_graded(job->settings) ? FILM_GRADES : 0) | (job->targets ? 0 : FILM_GATHERS) |
+                       (job->lit.resource ? FILM_SPARES_UNLIT : 0);
     graph_image gathered = {0};
     if (!job->targets)
         gathered = graph_image_create(frame, "developed", (gpu_bitmap_desc){GPU_RGBA8, .size = size});
@@ -81,6 +82,7 @@ graph_image film_develop(graph *frame, const film_job *job)
                    .bloom_uv_per_px = {{1 / (float)MAX(bloom_size.x * job->bloom_texel_px, 1),
                                         1 / (float)MAX(bloom_size.y * job->bloom_texel_px, 1)}},
                    .bloom_share = job->bloom_share, .color = graph_sample(pass, job->color),
-                   .bloom = graph_sample(pass, job->bloom), .gathered = graph_write(pass, gathered));
+                   .bloom = graph_sample(pass, job->bloom), .gathered = graph_write(pass, gathered),
+                   .lit = graph_sample(pass, job->lit));
     return gathered;
 }

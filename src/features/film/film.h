@@ -20,6 +20,7 @@ typedef struct film_job {
     uint32_t bloom_texel_px;
     float bloom_share;
     const graph_image *targets; // The views' finished pictures; or NULL, to be given an image of them all.
+    graph_image lit;            // As it was drawn, to tell which pixels are unlit. None if none are.
 } film_job;
 
 graph_image film_develop(graph *frame, const film_job *job);

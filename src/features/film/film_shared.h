@@ -13,6 +13,7 @@
 #define FILM_BLOOMS 8u
 #define FILM_GRADES 16u
 #define FILM_GATHERS 32u // Writes `gathered`, and not the views' pictures.
+#define FILM_SPARES_UNLIT 64u
 
 // A table of colours, along one axis or three. Red varies fastest.
 GPU_STRUCT(gpu_lut)
@@ -45,6 +46,8 @@ GPU_STRUCT(develop_params)
     gpu_texture color;
     gpu_texture bloom;
     gpu_image gathered;
+    gpu_texture lit;
+    uint unused;
 };
 
 #endif

@@ -52,6 +52,20 @@ TEST(material_coat_has_a_highlight_of_its_own)
     expect_response(desc, tilted(29.5), ggx_peak(0.04, 0.3) / cos(radians(15)), 0.03);
 }
 
+TEST(material_coat_shines_on_a_blend_and_under_msaa)
+{
+    ql_material_desc desc = {{0, 0, 0, 0.5f}, .specular = QL_NONE, .clearcoat = {1, 0.3f}};
+    for (int is_blend = 0; is_blend < 2; is_blend++) {
+        start_world();
+        set("aa.mode", is_blend ? "none" : "msaa");
+        desc.blended = is_blend;
+        add_floor(make_material(desc), (vector){0}, 1);
+        add_sun(tilted(0), 1);
+        shot picture = shoot(add_plan_view(1, 0.01f, 5), QL_AOV_RADIANCE);
+        expect_at_most("relative error", error_from(&picture, 1, ggx_peak(is_blend ? 0.02 : 0.04, 0.3)), 0.02);
+    }
+}
+
 TEST(material_coat_dims_what_is_under_it)
 {
     expect_response((ql_material_desc){black, .specular = QL_NONE, .emission = {1, 1, 1}, .clearcoat = {1}}, tilted(60),

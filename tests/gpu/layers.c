@@ -127,7 +127,8 @@ TEST(layers_follow_a_textures_alpha_from_clear_to_solid)
     shot depths = shoot(view, QL_AOV_DEPTH);
     double worst = 0;
     for (uint32_t i = 0; i < picture.pixel_count; i++) {
-        double alpha = pixels[i % 64 / 16 * 4 + 3] / 255.0;
+        uint32_t texel = i % 64 / 16;
+ double alpha = pixels[4 * texel + 3] / 255.0;
         worst = worse(worst, length(subtract(vector_at(&picture, i), (vector){alpha, 0, 1 - alpha})));
         worst = worse(worst, (value_at(&depths, i, 0) > 0) - (alpha > 0.5));
     }

@@ -135,8 +135,8 @@ lamp_place lamp_locate(gpu_lamp_shadow_pointer lamp, shaded_point point)
     return lamp_place(map, position, normal, texel);
 }
 
-// `share` is how much of the point's light may be this lamp's. Lamps that overlap share out the taps, since their noise
-// then averages as that of one lamp's taps does. The faintest go unshadowed, until they add up to what could be seen.
+// `share` is how much of the point's light may be this lamp's. The variance that it adds goes with the square of
+// that, and so do its taps. The faintest go unshadowed, until they add up to what could be seen.
 float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, inout shaded_point point, float share)
 {
     const float faint_share = 0.01;
@@ -146,7 +146,7 @@ float lamp_shadow(gpu_shadows shadows, gpu_lamp_shadow_pointer lamp, inout shade
         return 1;
     }
 
-    point.taps.count = clamp(int(share * (MOST_TAPS + 2)), 1, MOST_TAPS);
+    point.taps.count = clamp(int(square(share) * (MOST_TAPS + 2)), 1, MOST_TAPS);
     point.taps.phase = fract(point.taps.phase + 0.618034);
     lamp_place place = lamp_locate(lamp, point);
     float near_m = lamp.at[0].near_m;

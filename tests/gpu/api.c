@@ -207,9 +207,10 @@ TEST(api_memory_stays_flat_as_worlds_come_and_go)
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < (round == 0 ? 10 : 100); i++)
             use_a_world_briefly();
-        // What a frame lets go is freed once that frame has finished, so each is waited for.
-        for (int i = 0; i < 8; i++)
-            draw_frames(1);
+        // The figure is the last drawn frame's, and counts whatever earlier frames were still using when it began.
+        draw_frames(1);
+        use_a_world_briefly();
+        draw_frames(1);
         used_mb[round] = ql_renderer_stats(renderer).gpu_memory_mb;
     }
     expect_at_most("growth, MB", used_mb[1] - used_mb[0], 1);

@@ -231,3 +231,45 @@ TEST(antialiasing_changes_resolution_and_keeps_its_history)
     draw_frames(24);
     expect_at_least("scale", ql_view_scale(view), 1);
 }
+
+TEST(antialiasing_leaves_no_trail_on_the_sky_as_the_camera_passes)
+{
+    show_light_as_it_is();
+    set("sky.color", "0.5,0.5,0.5");
+    ql_view *view = add_view(SIDE, SIDE, (vector){0}, (vector){0, 0, -1});
+    add_object(make_sphere(16), glow(0), (ql_transform){{0, 0, -10}, .scale = {1, 1, 1}});
+    for (int frame = -12; frame <= 0; frame++) {
+        ql_view_look_at(view, (vector){0.4 * frame, 0, 0}, (vector){0.4 * frame, 0, -1});
+        draw_frames(1);
+    }
+
+    shot picture = read_last_frame(view);
+    double trail = 0;
+    for (uint32_t i = 0; i < picture.pixel_count; i++)
+        if (i % SIDE > SIDE / 2 + 7) // The ball's radius is 4.2 pixels, and it moves 1.7 a frame.
+            trail = worse(trail, light_at(&picture, i, 1) - 0.5);
+    expect_at_most("left two frames on, share of white", trail, 0.02);
+}
+
+// Along a straight shadow's edge, every change from one pixel to the next is the filter's noise.
+static double shadow_noise(ql_view *view)
+{
+    draw_frames(SETTLING_FRAMES);
+    shot picture = read_last_frame(view);
+    double sum = 0;
+    for (uint32_t i = SIDE; i < picture.pixel_count; i++)
+        sum += pow(light_at(&picture, i, 1) - light_at(&picture, i - SIDE, 1), 2);
+    return sqrt(sum / picture.pixel_count);
+}
+
+TEST(antialiasing_averages_away_the_noise_of_soft_shadows)
+{
+    show_light_as_it_is();
+    ql_view *view = add_plan_view(SIDE, 0.3f, 1);
+    add_floor(lambert(1), (vector){0}, 10);
+    add_floor(lambert(1), (vector){-10, 20, 0}, 10);
+    add_sun((vector){0, 1, 0}, 2);
+    double averaged = shadow_noise(view);
+    set("aa.mode", "none");
+    expect_at_most("share of the noise left", averaged / shadow_noise(view), 0.5);
+}

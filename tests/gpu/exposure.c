@@ -31,10 +31,10 @@ static double level_after(ql_view *view, uint32_t frames, double step_s)
     return mean_of(&picture, 1);
 }
 
-TEST(exposure_shows_a_grey_card_grey_from_moonlight_to_noon)
+TEST(exposure_shows_a_grey_card_grey_from_starlight_to_noon)
 {
     ql_view *view = add_grey_card();
-    for (int power = -3; power <= 5; power += 2) {
+    for (int power = -5; power <= 5; power += 2) {
         set_sky(pow(10, power));
         expect_at_most("still, steps from grey", fabs(level_of_still(view) - mid_grey), 2);
         ql_view_cut(view);
@@ -116,4 +116,17 @@ TEST(exposure_finds_a_faint_lamp_after_the_sun_goes_out)
 
     ql_light_destroy(world, sun);
     expect_at_most("steps from grey", fabs(level_after(view, 20, 0.5) - mid_grey), 2);
+}
+
+// The first guess sees only the card, and not the glow before it, which is a hundred times as bright.
+TEST(exposure_meters_a_cut_from_the_finished_colour)
+{
+    ql_view *view = add_grey_card();
+    set_sky(1);
+    const ql_material_desc veil = {
+        .base_color = {0, 0, 0, 0.5f}, .specular = QL_NONE, .emission = {40, 40, 40}, .blended = true};
+    add_floor(make_material(veil), (vector){0, 0.5, 0}, 0.6);
+    expect_at_most("still, steps from grey", fabs(level_of_still(view) - mid_grey), 2);
+    ql_view_cut(view);
+    expect_at_most("first frame, steps from grey", fabs(level_after(view, 1, 0) - mid_grey), 2);
 }

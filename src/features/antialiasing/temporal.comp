@@ -25,7 +25,7 @@ const float DRIFT_NOISE = 0.22; // What jitter alone can cause, as a share of th
 
 // What a pixel remembers beside its colour.
 struct memory {
-    float nearness; // 1 / metres.
+    float nearness; // 1 / metres. Negative for a thing thinner than a texel, which the next frame may miss.
     float speed_px; // The surface's own, without the camera's share.
     float ridge;    // The contrast of thin detail seen lately, which this frame's samples may have missed.
     float drift;    // The recent mean of the new samples' brightness less the history's.
@@ -40,9 +40,10 @@ struct neighbourhood {
 struct motion {
     vec2 velocity_px;
     float speed_px;
-    float nearness;       // The greater of this frame's and the last's.
-    float solid_nearness; // At the texel itself. 0 for things thinner than a texel, which the next frame may miss.
-    float parallax_px;    // Between the nearest surface round the texel and the farthest.
+    float nearness;        // The greater of this frame's and the last's.
+    float centre_nearness; // At the texel itself, signed as in memory.
+    float parallax_px_m;   // How far the camera's travel parts two points, for each unit of nearness between them.
+    float nearness_range;  // Round the texel.
 };
 
 // Mirrored at the border, so that an edge which only just enters the picture counts as thin.
@@ -140,8 +141,8 @@ motion find_motion(gpu_view view, ivec2 texel)
     vec2 velocity_px = texelFetch(textures[params.velocity], nearest, 0).xy;
     float speed_px = depth > 0 ? distance(position_px - vec2(view.size / 2) - last_px, velocity_px) : 0;
     return motion(velocity_px / params.scale, min(speed_px / params.scale, 1000), nearness / min(last_w, 1),
-                  is_solid(view, texel, centre_depth, corners) ? nearness_of(view, centre_depth) : 0,
-                  parallax_px_m * (nearness - nearness_of(view, farthest_depth)) / params.scale);
+                  nearness_of(view, centre_depth) * (is_solid(view, texel, centre_depth, corners) ? 1 : -1),
+                  parallax_px_m / params.scale, nearness - nearness_of(view, farthest_depth));
 }
 
 // From 0 for a pixel that stands still, to 1 for one whose history is resampled in earnest.
@@ -182,6 +183,19 @@ float samples_after_motion(motion now, memory last)
     return min(most, saturate(2 - 2.5 * apart_px) / (4 * apart_px * apart_px + 1e-4));
 }
 
+// A pixel at rest on a thing's outline holds some of it, even in a frame whose sample missed.
+float lasting_nearness(motion now, float last)
+{
+    float lasting = last > 0 ? min(last, now.nearness) : last * RIDGE_DECAY;
+    return (lasting > 0 ? lasting * HIDING_NEARNESS : -lasting) > abs(now.centre_nearness) ? lasting
+                                                                                           : now.centre_nearness;
+}
+
+float staying_share(float slid_px)
+{
+    return saturate(1.25 - 5 * slid_px);
+}
+
 // The share of a sample that belongs to this pixel. Upscaled, samples have soft edges, whose shares still sum to one.
 float sample_share(vec2 offset)
 {
@@ -216,11 +230,12 @@ vec4 recall(gpu_history history, vec2 last_px, float rescale, motion now, neighb
 
     float samples = samples_after_motion(now, last);
 
-    // A pixel on a resting thing's outline holds some of it, even in a frame whose sample missed.
     if (samples > 0 && unrest(now) < 0.1)
-        kept.nearness = max(kept.nearness, min(last.nearness, now.nearness));
+        kept.nearness = lasting_nearness(now, last.nearness);
 
-    float ridge = last.ridge * mix(1, RIDGE_DECAY, params.scale) * saturate(samples / 4);
+    // Detail that has slid over its background has left this pixel, and must not shelter a trail there.
+    float slid_px = now.parallax_px_m * max(abs(last.nearness) - now.nearness, 0);
+    float ridge = last.ridge * mix(1, RIDGE_DECAY, params.scale) * saturate(samples / 4) * staying_share(slid_px);
     vec3 slack = ridge * (1 - 0.4 * unrest(now)) * max(abs(color.rgb) / max(color.x, 1e-6), vec3(1, 0.5, 0.5));
     vec3 mended = clamp(color.rgb, around.low - slack, around.high + slack);
     float range = largest(around.high - around.low) + ridge + 0.1 * mended.x + LEAST_CONTRAST;
@@ -250,14 +265,13 @@ void main()
     motion now = find_motion(view, texel);
     float share = sample_share(offset);
 
-    memory kept = memory(now.solid_nearness, now.speed_px, around.ridge, 0);
+    memory kept = memory(now.centre_nearness, now.speed_px, around.ridge, 0);
     vec4 past = vec4(0);
     vec2 last_px = vec2(pixel) + 0.5 - now.velocity_px;
     if (history.age > 0 && all(greaterThan(last_px, vec2(0))) && all(lessThan(last_px, params.size)))
         past = recall(history, last_px, exposure.next / exposure.used, now, around, share, kept);
 
-    // An edge that slides over its background must not leave its ridge there, to shelter a trail.
-    kept.ridge *= saturate(1.25 - 5 * now.parallax_px);
+    kept.ridge *= staying_share(now.parallax_px_m * now.nearness_range);
 
     // A first frame is not jittered, so at full size it is shown as it was drawn.
     float samples = past.a + share;

@@ -8,11 +8,11 @@ enum {
 static const double focal_m = 0.1, f_number = 1.4, focus_m = 3;
 static const double focal_px = SIDE * 0.1 / 0.024;
 
-static ql_view *start_lens(const char *kind)
+static ql_view *start_lens(bool defocuses)
 {
     show_light_as_it_is();
     set("lod.error_px", "0");
-    set("lens.depth_of_field", "%s", kind);
+    set("lens.depth_of_field", "%s", defocuses ? "true" : "false");
     set("lens.focal_length_mm", "%g", focal_m * 1000);
     set("lens.f_number", "%g", f_number);
     set("lens.focus_m", "%g", focus_m);
@@ -56,7 +56,7 @@ static double spot_diameter_px(const shot *picture, double *total)
 TEST(lens_turns_a_point_into_a_disc_of_the_thin_lens_diameter)
 {
     const double distances_m[] = {0.8, 1.2, 100};
-    ql_view *view = start_lens("bokeh");
+    ql_view *view = start_lens(true);
     set("aa.mode", "none");
     for (size_t i = 0; i < COUNT_OF(distances_m); i++) {
         ql_object point = add_card(15, 0, 1, distances_m[i]);
@@ -74,7 +74,7 @@ TEST(lens_turns_a_point_into_a_disc_of_the_thin_lens_diameter)
 
 TEST(lens_shapes_bokeh_by_its_blades_or_as_a_gaussian)
 {
-    ql_view *view = start_lens("bokeh");
+    ql_view *view = start_lens(true);
     add_card(15, 0, 1, 0.8);
     set("lens.blades", "4");
     double total;
@@ -82,7 +82,7 @@ TEST(lens_shapes_bokeh_by_its_blades_or_as_a_gaussian)
     double area_share = pow(spot_diameter_px(&square, &total) / thin_lens_diameter_px(0.8), 2);
     expect_at_most("a square's share of its circle, error", fabs(area_share - 2 / M_PI), 0.06);
 
-    set("lens.depth_of_field", "gaussian");
+    set("lens.defocus", "gaussian");
     shot soft = shoot(view, QL_AOV_RADIANCE);
     double at_one_deviation = light_across(&soft, (int)(thin_lens_diameter_px(0.8) / 4)) / light_across(&soft, 0);
     expect_at_most("at one deviation, error", fabs(at_one_deviation - exp(-0.5)), 0.1);
@@ -90,7 +90,7 @@ TEST(lens_shapes_bokeh_by_its_blades_or_as_a_gaussian)
 
 TEST(lens_spreads_near_edges_over_the_subject_and_far_ones_not)
 {
-    ql_view *view = start_lens("bokeh");
+    ql_view *view = start_lens(true);
     add_card(0, -100, 100, focus_m);
     ql_object far = add_card(1, 0, 200, 100);
     shot behind = shoot(view, QL_AOV_RADIANCE);
@@ -111,7 +111,7 @@ TEST(lens_spreads_near_edges_over_the_subject_and_far_ones_not)
 
 TEST(lens_focuses_on_the_middle_or_where_the_camera_says)
 {
-    ql_view *view = start_lens("bokeh");
+    ql_view *view = start_lens(true);
     set("lens.focus_m", "0");
     add_card(1, 0, 10, 1);
     shot focused = shoot(view, QL_AOV_RADIANCE);
@@ -127,7 +127,7 @@ TEST(lens_focuses_on_the_middle_or_where_the_camera_says)
 TEST(lens_blurs_what_moves_by_the_shutter_and_leaves_the_rest)
 {
     const double streak_px = 20;
-    ql_view *view = start_lens("off");
+    ql_view *view = start_lens(false);
     set("lens.motion_blur", "true");
     set("lens.shutter_s", "0.01");
     set("still.samples", "8");
@@ -149,7 +149,7 @@ TEST(lens_blurs_what_moves_by_the_shutter_and_leaves_the_rest)
 // A pixel at r sees from r / 2 to r, evenly in the logarithm, so the light of a card's edge falls off as one.
 TEST(lens_blurs_radially_with_no_bands)
 {
-    ql_view *view = start_lens("off");
+    ql_view *view = start_lens(false);
     set("lens.radial_blur", "0.5");
     add_card(1, 0, 30, 3);
     shot picture = shoot(view, QL_AOV_RADIANCE);

@@ -69,7 +69,7 @@ static graph_image spread_tiles(graph *frame, graph_image tiles, graph_image col
 static graph_image defocus(graph *frame, const lens_job *job, graph_image color)
 {
     const lens_settings *settings = job->settings;
-    bool is_gaussian = settings->depth_of_field == DEPTH_OF_FIELD_GAUSSIAN;
+    bool is_gaussian = settings->defocus == DEPTH_OF_FIELD_GAUSSIAN;
     gpu_bitmap_desc half = {graph_describe(color).format, .size = tiled_size(color, LENS_TILE_PX / 2)};
     graph_image blurred = graph_image_create(frame, "defocused", half);
     half.mips = DEFOCUS_MIPS;
@@ -150,7 +150,7 @@ static graph_image blur_radially(graph *frame, const lens_settings *settings, gr
 
 graph_image lens_blur(graph *frame, const lens_job *job, graph_image color)
 {
-    if (job->settings->depth_of_field != DEPTH_OF_FIELD_OFF)
+    if (job->settings->depth_of_field)
         color = defocus(frame, job, color);
     if (job->settings->motion_blur)
         color = blur_motion(frame, job, color);

@@ -10,7 +10,6 @@ typedef struct lens_settings {
 } lens_settings;
 
 enum {
-    DEPTH_OF_FIELD_OFF,
     DEPTH_OF_FIELD_BOKEH,
     DEPTH_OF_FIELD_GAUSSIAN,
 };

@@ -128,7 +128,7 @@ TEST(layers_follow_a_textures_alpha_from_clear_to_solid)
     double worst = 0;
     for (uint32_t i = 0; i < picture.pixel_count; i++) {
         uint32_t texel = i % 64 / 16;
- double alpha = pixels[4 * texel + 3] / 255.0;
+        double alpha = pixels[4 * texel + 3] / 255.0;
         worst = worse(worst, length(subtract(vector_at(&picture, i), (vector){alpha, 0, 1 - alpha})));
         worst = worse(worst, (value_at(&depths, i, 0) > 0) - (alpha > 0.5));
     }

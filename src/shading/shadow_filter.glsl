@@ -54,7 +54,7 @@ vec4 across_and_down(vec2 across, vec2 down)
 
 // Four texels, as a receiver sees them.
 struct quad {
-    vec4 rises; // How much nearer to the light they are.
+    vec4 rises; // How much nearer to the light they are, or the receiver's plane is where that is nearer still.
     bvec4 hides;
 };
 
@@ -65,7 +65,7 @@ quad read_quad(gpu_shadow_map map, gpu_image image, receiver point, vec2 corner,
     vec4 rises = MAP_GATHER(map, image, corner, 0) - max(point.depth, 0);
     vec4 plane = dot(point.slope, corner - point.texel) +
                  spacing / 2 * (point.slope.x * vec4(-1, 1, 1, -1) + point.slope.y * vec4(1, 1, -1, -1));
-    return quad(rises, greaterThan(rises, max(plane, 0)));
+    return quad(max(rises, plane), greaterThan(rises, max(plane, 0)));
 }
 
 // Open ground that lies between the light and a caster says nothing of what is behind the caster. If it had a say,

@@ -1,4 +1,5 @@
 // The end of the frame: from a lit picture to a finished one.
+#include "features/antialiasing/stretch.h"
 #include "frame/stage.h"
 
 static graph_image resolve_history(const stage *at, graph_image color, gbuffer surfaces)
@@ -34,7 +35,7 @@ static bool has_unlit(const stage *at)
 
 static void develop(const stage *at, graph_image lit, graph_image color, bool has_fxaa)
 {
-    const graph_image *pictures = at->prepared->pictures;
+    const graph_image *targets = at->prepared->targets;
     const film_job job = {&at->settings->film,
                           &at->batch.views[0]->world->luts,
                           at->prepared->views,
@@ -43,11 +44,13 @@ static void develop(const stage *at, graph_image lit, graph_image color, bool ha
                           bloom_scatter(at->frame, &at->settings->bloom, color),
                           BLOOM_TEXEL_PX,
                           at->settings->bloom.strength,
-                          has_fxaa ? NULL : pictures,
+                          has_fxaa ? NULL : targets,
                           has_unlit(at) ? lit : (graph_image){0}};
     graph_image developed = film_develop(at->frame, &job);
     if (has_fxaa)
-        fxaa_apply(at->frame, at->prepared->views, developed, pictures);
+        fxaa_apply(at->frame, at->prepared->views, developed, targets);
+    if (at->prepared->is_stretched)
+        stretch_pictures(at->frame, at->prepared->views, targets, at->prepared->pictures);
 }
 
 void finish_frame(const stage *at, graph_image lit, gbuffer surfaces)

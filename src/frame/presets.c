@@ -17,6 +17,7 @@ static const struct {
     {"shadows.contact",       {"true", "false", "true", "true", "true"}},
     {"transparency.layers",   {"4",    "2",     "3",    "8",    "16"}},
     {"aa.mode",               {"taa",  "fxaa",  "taa",  "taa",  "taa"}},
+    {"aa.scale",              {"1",    "0.6666", "1",  "1",    "1"}},
     {"lens.defocus",          {"bokeh", "gaussian", "bokeh", "bokeh", "bokeh"}},
     {"still.samples",         {"16",   "4",     "8",    "64",   "256"}},
 };

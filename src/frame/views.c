@@ -26,7 +26,7 @@ static bool is_temporal(const ql_view *view)
 
 float view_scale(const ql_view *view)
 {
-    if (!is_temporal(view) || view->settings.debug.image[0])
+    if (view->settings.debug.view != DEBUG_VIEW_NONE || view->settings.debug.image[0])
         return 1;
     return ceilf(resolution_scale(&view->resolution, &view->settings.aa) * (float)view->size.y) / (float)view->size.y;
 }
@@ -142,16 +142,21 @@ batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *s
         .shapes = graph_scratch(frame, batch.count, sizeof(view_shape)),
         .full_shapes = graph_scratch(frame, batch.count, sizeof(view_shape)),
         .pictures = graph_scratch(frame, batch.count, sizeof(graph_image)),
+        .targets = graph_scratch(frame, batch.count, sizeof(graph_image)),
         .scale = scale,
         .is_temporal = sampling->is_real_time && is_temporal(batch.views[0]),
+        .is_stretched = scale < 1 && !is_temporal(batch.views[0]),
         .is_shown = sampling->is_shown};
-    if (!described || !prepared.shapes || !prepared.full_shapes || !prepared.pictures)
+    if (!described || !prepared.shapes || !prepared.full_shapes || !prepared.pictures || !prepared.targets)
         return (batch_frame){0};
 
     for (uint32_t i = 0; i < batch.count; i++) {
         ql_view *view = batch.views[i];
         if (sampling->is_shown)
-            prepared.pictures[i] = open_picture(frame, view);
+            prepared.pictures[i] = prepared.targets[i] = open_picture(frame, view);
+        if (prepared.is_stretched)
+            prepared.targets[i] =
+                graph_image_create(frame, "small_picture", (gpu_bitmap_desc){GPU_RGBA8, .size = {size.x, size.y, 1}});
         prepared.full_shapes[i] = shape_of(view);
         prepared.shapes[i] = scaled_shape(prepared.full_shapes[i], scale);
         prepared.has_cut |= !view->is_metered;
@@ -160,7 +165,7 @@ batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *s
         for (uint32_t sample = 0; sample < samples; sample++) {
             float2 offset_px = samples > 1 ? glms_vec2_add(jitter_px, multisample_offset_px(sample)) : jitter_px;
             gpu_view sampled = describe_view(view, &prepared.shapes[i], scale, offset_px);
-            sampled.target = graph_slot(prepared.pictures[i]);
+            sampled.target = graph_slot(prepared.targets[i]);
             if (view->settings.culling.portals)
                 sampled.portals = portals_walk(frame, &view->world->contents.zones, &prepared.shapes[i], offset_px);
             described[sample * batch.count + i] = sampled;

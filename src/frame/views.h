@@ -27,8 +27,9 @@ typedef struct batch_frame {
     view_shape *shapes;      // As they are drawn. NULL if the frame has failed.
     view_shape *full_shapes; // For what must not change with the scale.
     graph_image *pictures;   // Only if they are shown.
+    graph_image *targets;    // What is developed: the pictures, or smaller ones that are then stretched to them.
     float scale;
-    bool is_temporal, is_shown, has_cut;
+    bool is_temporal, is_stretched, is_shown, has_cut;
 } batch_frame;
 
 batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *sampling);

@@ -26,22 +26,32 @@ static bool is_untouched(const graph_resource *resource)
            !resource->accessed_in[ACCESS_COMBINE];
 }
 
+static void begin_lives(const recorder *state, gpu_bitmap *const *bitmaps, uint32_t count)
+{
+    gpu_record_discard(state->device, bitmaps, count);
+    for (uint32_t i = 0; state->frame->poison && i < count; i++)
+        gpu_record_clear(state->device, bitmaps[i], QUIET_NAN_BITS);
+}
+
 static void synchronise(recorder *state, const graph_pass *pass)
 {
-    gpu_bitmap *born[32] = {0}; // Transient images that start their lives here.
+    gpu_bitmap *born[32] = {0}; // Transient images that start their lives here, a handful at a time.
     uint32_t born_count = 0;
     bool must_wait = false;
     for (const resource_use *use = pass->uses; use; use = use->next) {
         graph_resource *resource = use->resource;
         must_wait |= conflicts(state, use);
-        if (resource->is_transient && is_untouched(resource) && resource->desc.kind != GPU_BITMAP_ATTACHMENT &&
-            born_count < COUNT_OF(born))
-            born[born_count++] = resource->bitmap;
+        if (!resource->is_transient || !is_untouched(resource) || resource->desc.kind == GPU_BITMAP_ATTACHMENT)
+            continue;
+
+        if (born_count == COUNT_OF(born)) {
+            begin_lives(state, born, born_count);
+            born_count = 0;
+        }
+        born[born_count++] = resource->bitmap;
     }
 
-    gpu_record_discard(state->device, born, born_count);
-    for (uint32_t i = 0; state->frame->poison && i < born_count; i++)
-        gpu_record_clear(state->device, born[i], QUIET_NAN_BITS);
+    begin_lives(state, born, born_count);
     if (born_count > 0 ? state->frame->poison : must_wait)
         gpu_record_barrier(state->device);
 

@@ -1,6 +1,5 @@
 // Blended surfaces and glass against their formulas. Most sheets only glow, so that each has a known radiance.
-#include "props.h"
-#include "shot.h"
+#include "display.h"
 
 static const char *const pipelines[] = {"deferred", "forward"};
 
@@ -184,4 +183,22 @@ TEST(layers_of_glass_keep_energy_and_cast_no_shadow)
     add_sun((vector){0, 1, 0}, (float)M_PI);
     shot under = shoot(add_plan_view(8, 2, 0.5), QL_AOV_RADIANCE);
     expect_at_most("light lost under it", error_from(&under, 1, 1), 0.02);
+}
+
+TEST(layers_that_cover_most_of_a_pixel_are_focused_as_themselves)
+{
+    show_light_as_it_is();
+    set("lens.depth_of_field", "true");
+    set("lens.focal_length_mm", "100");
+    set("lens.f_number", "0.7");
+    set("lens.focus_m", "1");
+    ql_view *view = add_view(64, 64, (vector){0}, (vector){0, 0, -1});
+    add_wall(glow(0), (vector){0, 0, -50}, 50);
+    add_wall(make_material((ql_material_desc){.base_color = {0, 0, 0, 0.9f}, .emission = {1, 1, 1}, .blended = true}),
+             (vector){-1, 0, -1}, 1);
+
+    shot picture = shoot(view, QL_AOV_RADIANCE);
+    uint32_t middle = 32 * 64 + 32;
+    expect_at_least("inside its edge", value_at(&picture, middle - 2, 1), 0.85);
+    expect_at_most("outside it", value_at(&picture, middle + 1, 1), 0.05);
 }

@@ -1,6 +1,5 @@
 // Presets.
-#include "props.h"
-#include "shot.h"
+#include "display.h"
 
 TEST(presets_change_the_picture_and_high_restores_the_defaults)
 {
@@ -26,4 +25,33 @@ TEST(presets_change_the_picture_and_high_restores_the_defaults)
 
     world = tested;
     ql_world_destroy(plain);
+}
+
+TEST(presets_low_draws_small_and_enlarges_every_view)
+{
+    enum {
+        SIDE = 48,
+        VIEWS = 40
+    };
+    show_light_as_it_is();
+    set("preset", "low");
+    add_strip(glow(0.8f), (vector){5, 0, 0}, 14, 100, 0);
+    ql_view *views[VIEWS];
+    for (size_t i = 0; i < VIEWS; i++)
+        views[i] = add_plan_view(SIDE, SIDE, 10);
+    draw_frames(1);
+    expect_at_most("scale", ql_view_scale(views[0]), 0.67);
+
+    // A metre is a pixel, so the strip runs from column 22 to 35.
+    for (size_t i = 0; i < VIEWS; i += VIEWS - 1) {
+        shot picture = read_last_frame(views[i]);
+        assert_int_equal(picture.width, SIDE);
+        double worst = 0;
+        for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++) {
+            double inside_px = 7 - fabs(floor_at(&picture, pixel).x - 5);
+            if (fabs(inside_px) > 2)
+                worst = worse(worst, light_at(&picture, pixel, 1) - (inside_px > 0 ? 0.8 : 0));
+        }
+        expect_at_most("error two pixels from an edge", worst, 0.02);
+    }
 }

@@ -13,12 +13,12 @@ static const double headroom = 0.92; // A new size is chosen to take this share 
 float resolution_scale(const resolution_control *control, const antialiasing_settings *settings)
 {
     float lowered = settings->target_ms > 0 ? scale_step * (float)control->steps_down : 0;
-    return settings->mode == AA_TAA ? MAX(settings->scale - lowered, least_scale) : 1;
+    return MAX(settings->scale - lowered, least_scale);
 }
 
 void resolution_update(resolution_control *control, const antialiasing_settings *settings, double gpu_ms)
 {
-    if (settings->target_ms == 0 || settings->mode != AA_TAA) {
+    if (settings->target_ms == 0) {
         *control = (resolution_control){0};
         return;
     }

@@ -116,10 +116,12 @@ void main()
         way.radiance += way.passed * alpha * radiance;
         way.passed *= 1 - alpha + alpha * through;
 
-        // A pixel moves as the layer does that takes it past half covered.
+        // A pixel moves and is focused as the layer that takes it past half covered.
         float covered = uncovered * alpha * (1 - luminance(through));
-        if (uncovered >= 0.5 && uncovered - covered < 0.5)
+        if (uncovered >= 0.5 && uncovered - covered < 0.5) {
             imageStore(images[params.velocity], pixel, seen.velocity_px.xyxy);
+            imageStore(images[params.depth], pixel, vec4(depth_from_distance(view, seen.distance_m)));
+        }
         way.metering += covered * metering_factor(seen.point, radiance);
         unlit += is_unlit(seen.point) ? covered : 0;
         uncovered -= covered;

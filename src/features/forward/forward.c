@@ -111,5 +111,6 @@ void forward_shade_layers(graph *frame, const forward_job *job, graph_image colo
     params.layer_count = job->seen.layer_count;
     params.backdrop = graph_sample(pass, backdrop);
     params.velocity = graph_write(pass, job->surfaces.velocity);
+    params.depth = graph_write(pass, job->surfaces.depth);
     graph_dispatch(pass, job->views.size, &params, sizeof params);
 }

@@ -37,7 +37,7 @@ GPU_STRUCT(forward_params)
     gpu_image color;
     gpu_image chiefs; // NO_IMAGE if they are not wanted.
     gpu_image velocity;
-    uint unused;
+    gpu_image depth;
 };
 
 GPU_STRUCT(backdrop_params)

@@ -38,6 +38,7 @@ ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
         *view = (ql_view){.world = world, .size = size, .camera = wanted.camera};
         memcpy(&view->settings, &world->settings.view, sizeof view->settings);
         if (gpu_buffer_create(device, GPU_MEMORY_DEVICE, sizeof(gpu_exposure), &view->exposure) &&
+            gpu_upload(device, &view->exposure, 0, &(gpu_exposure){0}, sizeof(gpu_exposure)) &&
             ARRAY_PUSH(world->views, view))
             return view;
     }

@@ -2,28 +2,34 @@
 #include "features/antialiasing/stretch.h"
 #include "frame/stage.h"
 
-static graph_image resolve_history(const stage *at, graph_image color, gbuffer surfaces)
+static graph_image resolve_history(const stage *at, graph_image color, lens_job *lens)
 {
     temporal_history **histories = graph_scratch(at->frame, at->batch.count, sizeof(temporal_history *));
-    if (!histories)
+    graph_image *memories = graph_scratch(at->frame, at->batch.count, sizeof *memories);
+    if (!histories || !memories)
         return color;
+
+    lens->nearness = memories;
     for (uint32_t i = 0; i < at->batch.count; i++)
         histories[i] = &at->batch.views[i]->temporal;
     return temporal_resolve(at->frame, &(temporal_job){at->prepared->views, histories, at->batch.views[0]->size, color,
-                                                       surfaces, at->world->exposures});
+                                                       lens->surfaces, at->world->exposures, memories});
 }
 
-static graph_image look_through_lens(const stage *at, graph_image color, gbuffer surfaces, const still_sample *still)
+static lens_job open_lens(const stage *at, gbuffer surfaces, const still_sample *still)
 {
     float *focus_m = graph_scratch(at->frame, at->batch.count, sizeof *focus_m);
-    if (!focus_m)
-        return color;
-    for (uint32_t i = 0; i < at->batch.count; i++)
+    for (uint32_t i = 0; focus_m && i < at->batch.count; i++)
         focus_m[i] = or_default(at->batch.views[i]->camera.focus_m, at->settings->lens.focus_m);
+    return (lens_job){&at->settings->lens,         at->prepared->views,    focus_m, surfaces, at->world->exposures,
+                      .is_still = still->is_still, .sample = still->number};
+}
 
+static graph_image look_through_lens(const stage *at, const lens_job *lens, graph_image color)
+{
     graph_section(at->frame, "lens");
-    const lens_job job = {&at->settings->lens, at->prepared->views, focus_m, surfaces, still->is_still, still->number};
-    color = lens_blur(at->frame, &job, color);
+    lens_focus(at->frame, lens, color);
+    color = lens_blur(at->frame, lens, color);
     graph_section(at->frame, "image");
     return color;
 }
@@ -33,8 +39,12 @@ static bool has_unlit(const stage *at)
     return at->world->scene.source->census.unlit > 0;
 }
 
-static void develop(const stage *at, graph_image lit, graph_image color, bool has_fxaa)
+static void develop(const stage *at, const lens_job *lens, graph_image lit, graph_image color, bool has_fxaa)
 {
+    graph_image unlit = {0};
+    if (has_unlit(at))
+        unlit = lens_blur(at->frame, lens, film_unlit_shares(at->frame, lens->views, lit, graph_size(color)));
+
     const graph_image *targets = at->prepared->targets;
     const film_job job = {&at->settings->film,
                           &at->batch.views[0]->world->luts,
@@ -45,7 +55,7 @@ static void develop(const stage *at, graph_image lit, graph_image color, bool ha
                           BLOOM_TEXEL_PX,
                           at->settings->bloom.strength,
                           has_fxaa ? NULL : targets,
-                          has_unlit(at) ? lit : (graph_image){0}};
+                          unlit};
     graph_image developed = film_develop(at->frame, &job);
     if (has_fxaa)
         fxaa_apply(at->frame, at->prepared->views, developed, targets);
@@ -57,9 +67,10 @@ void finish_frame(const stage *at, graph_image lit, gbuffer surfaces)
 {
     const exposure_settings exposure = settings_exposure(at->settings);
     graph_section(at->frame, "image");
-    graph_image color = at->prepared->is_temporal ? resolve_history(at, lit, surfaces) : lit;
+    lens_job lens = open_lens(at, surfaces, &(still_sample){0});
+    graph_image color = at->prepared->is_temporal ? resolve_history(at, lit, &lens) : lit;
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
-    develop(at, lit, look_through_lens(at, color, surfaces, &(still_sample){0}), at->settings->aa.mode == AA_FXAA);
+    develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA);
 }
 
 graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still)
@@ -73,14 +84,15 @@ graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, co
     if (is_for_display && still->number == 0 && !has_unlit(at))
         exposure_meter(at->frame, &exposure, views, lit, at->world->exposures);
 
+    const lens_job lens = open_lens(at, surfaces, still);
     graph_image exposed = {0};
     if (at->prepared->is_shown)
         exposed = graph_image_create(at->frame, "exposed", (gpu_bitmap_desc){GPU_RGBA16F, .size = views.size});
     graph_image sum =
-        still_accumulate(at->frame, &(still_job){views, look_through_lens(at, lit, surfaces, still),
+        still_accumulate(at->frame, &(still_job){views, look_through_lens(at, &lens, lit),
                                                  is_for_display ? at->world->exposures : (graph_buffer){0},
                                                  still->number, still->sum, exposed});
     if (at->prepared->is_shown)
-        develop(at, lit, exposed, false);
+        develop(at, &lens, lit, exposed, false);
     return sum;
 }

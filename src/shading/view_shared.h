@@ -13,8 +13,10 @@
 
 GPU_STRUCT(gpu_exposure)
 {
-    float used; // What the last frame's colour was multiplied by.
-    float next; // What the next frame's will be, and what the last frame is shown with.
+    float used;    // What the last frame's colour was multiplied by.
+    float next;    // What the next frame's will be, and what the last frame is shown with.
+    float focus_m; // Where automatic focus has got to. 0 until it has been used.
+    uint padding;
 };
 GPU_POINTER_TYPE(gpu_exposure, 8);
 

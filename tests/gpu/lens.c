@@ -109,6 +109,34 @@ TEST(lens_spreads_near_edges_over_the_subject_and_far_ones_not)
     expect_at_most("a near edge, from a disc's covered share", worst, 0.08);
 }
 
+// The dark line beside the subject is far away, so it is blurred to nearly nothing. They share a half-size texel.
+TEST(lens_leaves_no_fringe_of_sharp_background_round_the_subject)
+{
+    ql_view *view = start_lens(true);
+    set("aa.mode", "none");
+    add_card(1, -99, 100, focus_m);
+    add_card(0, -98, 100, 90);
+    add_card(1, 0, 200, 100);
+    shot picture = shoot(view, QL_AOV_RADIANCE);
+    expect_at_least("beside the subject", fmin(light_across(&picture, 1), light_across(&picture, 2)), 0.95);
+}
+
+// The film spares unlit surfaces, and must do so as far as the lens has spread them.
+TEST(lens_leaves_no_outline_in_a_blurred_unlit_surface)
+{
+    ql_view *view = start_lens(true);
+    set("film.gain", "0.25,0.25,0.25");
+    add_wall(make_material((ql_material_desc){{1, 1, 1, 1}, .unlit = true}), (vector){1, 0, -0.8}, 1);
+    draw_frames(2);
+    const shot pictures[] = {read_last_frame(view), shoot(view, QL_AOV_DISPLAY)};
+    for (size_t i = 0; i < COUNT_OF(pictures); i++) {
+        double steepest = 0;
+        for (int x = -4; x < 4; x++)
+            steepest = worse(steepest, light_across(&pictures[i], x + 1) - light_across(&pictures[i], x));
+        expect_at_most("step between pixels", steepest, 2 / thin_lens_diameter_px(0.8));
+    }
+}
+
 TEST(lens_focuses_on_the_middle_or_where_the_camera_says)
 {
     ql_view *view = start_lens(true);
@@ -122,6 +150,62 @@ TEST(lens_focuses_on_the_middle_or_where_the_camera_says)
     ql_view_set_camera(view, &camera);
     shot blurred = shoot(view, QL_AOV_RADIANCE);
     expect_at_least("and out of focus", light_across(&blurred, 12), 0.15);
+}
+
+// The largest change of any pixel between settled frames.
+static double flicker_steps(ql_view *view)
+{
+    draw_frames(64);
+    double worst = 0;
+    shot last = read_last_frame(view);
+    for (int i = 0; i < 16; i++) {
+        draw_frames(1);
+        shot picture = read_last_frame(view);
+        worst = worse(worst, largest_difference(&picture, &last));
+        last = picture;
+    }
+    return worst;
+}
+
+// The middle pixel's samples fall now on the dark card, and now beside it.
+TEST(lens_holds_its_focus_on_an_edge)
+{
+    ql_view *view = start_lens(true);
+    set("lens.focus_m", "0");
+    add_card(0, -9.5, 10, 1);
+    add_card(0.8f, 40, 10, 50);
+    expect_at_most("largest change of any pixel, steps", flicker_steps(view), 8);
+}
+
+TEST(lens_does_not_flicker_round_the_subject)
+{
+    ql_view *view = start_lens(true);
+    add_card(0.8f, 0, 20.3, focus_m);
+    add_card(0.1f, 0, 200, 100);
+    expect_at_most("largest change of any pixel, steps", flicker_steps(view), 8);
+}
+
+TEST(lens_pulls_focus_over_time_or_at_once_after_a_cut)
+{
+    ql_view *view = start_lens(true);
+    set("lens.focus_m", "0");
+    set("aa.mode", "none");
+    draw_frames(2);
+    add_card(1, 0, 10, 1);
+    draw_frames(1);
+    shot pulling = read_last_frame(view);
+    expect_at_least("beside the card, a frame after it came", light_across(&pulling, 12), 0.15);
+
+    ql_view_cut(view);
+    draw_frames(1);
+    shot cut = read_last_frame(view);
+    expect_at_most("after a cut", light_across(&cut, 12), 0.01);
+
+    add_card(1, 0, 20, 0.5);
+    ql_world_advance(world, 2);
+    draw_frames(1);
+    shot settled = read_last_frame(view);
+    expect_at_most("beside a nearer card, two seconds on", light_across(&settled, 22), 0.01);
 }
 
 TEST(lens_blurs_what_moves_by_the_shutter_and_leaves_the_rest)

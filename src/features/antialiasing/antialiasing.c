@@ -31,9 +31,10 @@ void temporal_history_free(temporal_history *history, gpu *device)
     *history = (temporal_history){0};
 }
 
-static gpu_history bind_history(graph *frame, graph_pass *pass, const temporal_job *job, temporal_history *history,
+static gpu_history bind_history(graph *frame, graph_pass *pass, const temporal_job *job, uint32_t view,
                                 graph_image *color)
 {
+    temporal_history *history = job->histories[view];
     const gpu_bitmap_desc desc = {GPU_RGBA16F, .size = {job->size.x, job->size.y, 1}};
     bool has_shrunk = job->views.size.y < history->drawn_height;
     history->drawn_height = job->views.size.y;
@@ -43,6 +44,7 @@ static gpu_history bind_history(graph *frame, graph_pass *pass, const temporal_j
     graph_image last_color = graph_history(frame, "last_history", desc, &history->colors[1 - now], &is_fresh);
     graph_image last_memory = graph_history(frame, "last_memory", desc, &history->memories[1 - now], NULL);
     graph_image memory = graph_history(frame, "memory", desc, &history->memories[now], NULL);
+    job->memories[view] = memory;
     *color = graph_history(frame, "history", desc, &history->colors[now], NULL);
     return (gpu_history){graph_sample(pass, last_color), graph_sample(pass, last_memory), graph_write(pass, *color),
                          graph_write(pass, memory),      is_fresh ? 0 : history->age,     has_shrunk};
@@ -58,7 +60,7 @@ graph_image temporal_resolve(graph *frame, const temporal_job *job)
     graph_image result = {0};
     graph_pass *pass = graph_compute_variant(frame, &shader_temporal, size.z > 1 ? TEMPORAL_GATHERS : 0);
     for (uint32_t i = 0; histories && i < size.z; i++)
-        histories[i] = bind_history(frame, pass, job, job->histories[i], &result);
+        histories[i] = bind_history(frame, pass, job, i, &result);
     if (size.z > 1)
         result = graph_image_create(frame, "resolved", (gpu_bitmap_desc){GPU_RGBA16F, .size = size});
 

@@ -37,6 +37,7 @@ typedef struct temporal_job {
     graph_image color;
     gbuffer surfaces;
     graph_buffer exposures; // Not yet adapted to this frame.
+    graph_image *memories;  // Given one for each view. |x| is 1 / metres, and holds still on outlines.
 } temporal_job;
 
 graph_image temporal_resolve(graph *frame, const temporal_job *job);

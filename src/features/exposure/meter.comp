@@ -97,5 +97,6 @@ void main()
     } else if (is_exposed) {
         next = max(used, min(used * exp2(20 * view.elapsed_s), MID_GREY / 0.01));
     }
-    view.exposure.at[0] = gpu_exposure(is_exposed ? used : next, next);
+    view.exposure.at[0].used = is_exposed ? used : next;
+    view.exposure.at[0].next = next;
 }

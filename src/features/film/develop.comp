@@ -71,17 +71,6 @@ vec3 dither(vec3 encoded, uvec2 pixel)
     return encoded + noise * room / 255;
 }
 
-// The picture as it was drawn may be smaller, and is jittered.
-float unlit_share(gpu_view view, vec2 position_px, int layer)
-{
-    vec2 corner_px = (position_px / params.size - 0.5) * view.size + view.axis_px - 0.5;
-    vec4 alphas = textureGather(sampler2DArray(textures[params.lit], samplers[SAMPLER_CLAMP]),
-                                vec3((floor(corner_px) + 1) / view.size, layer), 3);
-    vec4 shares = clamp(-alphas, 0, 1);
-    vec2 rows = mix(shares.wx, shares.zy, fract(corner_px.x));
-    return mix(rows.x, rows.y, fract(corner_px.y));
-}
-
 void main()
 {
     ivec3 pixel = ivec3(gl_GlobalInvocationID);
@@ -106,7 +95,7 @@ void main()
     if ((variant & FILM_GRADES) != 0)
         color = grade_display(grade, color);
     if ((variant & FILM_SPARES_UNLIT) != 0)
-        color = mix(color, srgb_from_linear(clamp(drawn, 0, 1)), unlit_share(view, position_px, pixel.z));
+        color = mix(color, srgb_from_linear(clamp(drawn, 0, 1)), texelFetch(textures[params.unlit], pixel, 0).r);
 
     bool gathers = (variant & FILM_GATHERS) != 0;
     imageStore(images[gathers ? params.gathered : view.target], ivec3(pixel.xy, gathers ? pixel.z : 0),

@@ -1,7 +1,7 @@
 // The pass that develops a picture, and the colour matrix of its grade.
 #include "features/film/film.h"
 
-extern const gpu_shader shader_develop;
+extern const gpu_shader shader_develop, shader_unlit_shares;
 
 static const float neutral_white_k = 6500;
 
@@ -60,12 +60,21 @@ static bool is_graded(const film_settings *settings)
            settings->vignette > 0 || settings->lut[0];
 }
 
+graph_image film_unlit_shares(graph *frame, view_array views, graph_image lit, uint3 size)
+{
+    graph_image shares = graph_image_create(frame, "unlit", (gpu_bitmap_desc){GPU_RGBA16F, .size = size});
+    graph_pass *pass = graph_compute(frame, &shader_unlit_shares);
+    GRAPH_DISPATCH(pass, size, unlit_params, .views = views.views, .size = {size.x, size.y},
+                   .lit = graph_sample(pass, lit), .shares = graph_write(pass, shares));
+    return shares;
+}
+
 graph_image film_develop(graph *frame, const film_job *job)
 {
     uint3 size = graph_size(job->color);
     uint32_t variant = job->settings->tone_map | (job->bloom.resource ? FILM_BLOOMS : 0) |
                        (is_graded(job->settings) ? FILM_GRADES : 0) | (job->targets ? 0 : FILM_GATHERS) |
-                       (job->lit.resource ? FILM_SPARES_UNLIT : 0);
+                       (job->unlit.resource ? FILM_SPARES_UNLIT : 0);
     graph_image gathered = {0};
     if (!job->targets)
         gathered = graph_image_create(frame, "developed", (gpu_bitmap_desc){GPU_RGBA8, .size = size});
@@ -83,6 +92,6 @@ graph_image film_develop(graph *frame, const film_job *job)
                                         1 / (float)MAX(bloom_size.y * job->bloom_texel_px, 1)}},
                    .bloom_share = job->bloom_share, .color = graph_sample(pass, job->color),
                    .bloom = graph_sample(pass, job->bloom), .gathered = graph_write(pass, gathered),
-                   .lit = graph_sample(pass, job->lit));
+                   .unlit = graph_sample(pass, job->unlit));
     return gathered;
 }

@@ -20,7 +20,10 @@ typedef struct film_job {
     uint32_t bloom_texel_px;
     float bloom_share;
     const graph_image *targets; // The views' finished pictures; or NULL, to be given an image of them all.
-    graph_image lit;            // As it was drawn, to tell which pixels are unlit. None if none are.
+    graph_image unlit;          // From film_unlit_shares, and blurred as the colour was. May be none.
 } film_job;
+
+// How much of each pixel is unlit, at `size`, from the picture as it was drawn.
+graph_image film_unlit_shares(graph *frame, view_array views, graph_image lit, uint3 size);
 
 graph_image film_develop(graph *frame, const film_job *job);

@@ -1,4 +1,4 @@
-// Parameters of develop.comp.
+// Parameters of the film's shaders.
 #ifndef FEATURES_FILM_SHARED_H
 #define FEATURES_FILM_SHARED_H
 
@@ -46,8 +46,16 @@ GPU_STRUCT(develop_params)
     gpu_texture color;
     gpu_texture bloom;
     gpu_image gathered;
-    gpu_texture lit;
+    gpu_texture unlit;
     uint unused;
+};
+
+GPU_STRUCT(unlit_params)
+{
+    GPU_POINTER(gpu_view) views;
+    uint2 size;
+    gpu_texture lit;
+    gpu_image shares;
 };
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "features/lens/lens_shared.h"
 
-extern const gpu_shader shader_defocus_halve, shader_defocus_gather, shader_defocus_blend, shader_spread_tiles,
-    shader_motion_tiles, shader_motion_gather, shader_radial;
+extern const gpu_shader shader_autofocus, shader_defocus_halve, shader_defocus_gather, shader_defocus_blend,
+    shader_spread_tiles, shader_motion_tiles, shader_motion_gather, shader_radial;
 
 enum {
     RADIAL_PASSES = 3
@@ -66,6 +66,37 @@ static graph_image spread_tiles(graph *frame, graph_image tiles, graph_image col
     return spread;
 }
 
+// Binds what confusion.glsl reads.
+static defocus_params bind_confusion(graph *frame, graph_pass *pass, const lens_job *job, graph_image color)
+{
+    uint32_t count = job->views.size.z;
+    lens_view *lenses;
+    gpu_address address = graph_constants_mapped(frame, count * sizeof *lenses, (void **)&lenses);
+    for (uint32_t i = 0; lenses && job->focus_m && i < count; i++)
+        lenses[i] = (lens_view){job->focus_m[i], job->nearness ? graph_sample(pass, job->nearness[i]) : 0};
+
+    graph_read_buffer(pass, job->exposures);
+    return (defocus_params){bind_picture(pass, job, color), address, .has_nearness = job->nearness != NULL,
+                            .f_number = job->settings->f_number};
+}
+
+void lens_focus(graph *frame, const lens_job *job, graph_image color)
+{
+    bool is_automatic = false;
+    for (uint32_t i = 0; job->focus_m && i < job->views.size.z; i++)
+        is_automatic |= job->focus_m[i] == 0;
+
+    // All of a still's samples take the focus of its first.
+    if (!is_automatic || !job->settings->depth_of_field || (job->is_still && job->sample > 0))
+        return;
+
+    graph_pass *pass = graph_compute(frame, &shader_autofocus);
+    defocus_params params = bind_confusion(frame, pass, job, color);
+    params.autofocus_s = job->is_still ? 0 : job->settings->autofocus_s;
+    graph_write_buffer(pass, job->exposures);
+    graph_dispatch(pass, (uint3){1, 1, job->views.size.z}, &params, sizeof params);
+}
+
 static graph_image defocus(graph *frame, const lens_job *job, graph_image color)
 {
     const lens_settings *settings = job->settings;
@@ -77,18 +108,15 @@ static graph_image defocus(graph *frame, const lens_job *job, graph_image color)
     graph_image tiles = create_tiles(frame, color);
 
     graph_pass *pass = graph_compute(frame, &shader_defocus_halve);
-    defocus_params params = {bind_picture(pass, job, color),
-                             graph_constants(frame, job->focus_m, half.size.z * sizeof(float)),
-                             settings->f_number,
-                             .reach_texels = job->is_still ? 12 : 6,
-                             .halved = graph_write(pass, halved),
-                             .tiles = graph_write(pass, tiles)};
-    params.reach_texels /= is_gaussian ? 2 : 1;
+    defocus_params params = bind_confusion(frame, pass, job, color);
+    params.halved = graph_write(pass, halved);
+    params.tiles = graph_write(pass, tiles);
     graph_dispatch(pass, half.size, &params, sizeof params);
     tiles = spread_tiles(frame, tiles, color, true);
 
     uint32_t blades = settings->blades >= 3 ? settings->blades : 0;
     pass = graph_compute_variant(frame, &shader_defocus_gather, is_gaussian ? DEFOCUS_GAUSSIAN : blades);
+    params.reach_texels = (job->is_still ? 12.0f : 6.0f) / (is_gaussian ? 2.0f : 1.0f);
     params.halved = graph_sample(pass, halved);
     params.tiles = graph_sample(pass, tiles);
     params.blurred = graph_write(pass, blurred);
@@ -96,7 +124,8 @@ static graph_image defocus(graph *frame, const lens_job *job, graph_image color)
 
     graph_image result = graph_image_like(frame, "depth_of_field", color);
     pass = graph_compute(frame, &shader_defocus_blend);
-    params.picture = bind_picture(pass, job, color);
+    params = bind_confusion(frame, pass, job, color);
+    params.halved = graph_sample(pass, halved);
     params.blurred = graph_sample(pass, blurred);
     params.result = graph_write(pass, result);
     graph_dispatch(pass, graph_size(color), &params, sizeof params);

@@ -21,10 +21,19 @@ GPU_STRUCT(lens_picture)
     float most_radius_px; // Of any blur.
 };
 
+GPU_STRUCT(lens_view)
+{
+    float focus_m; // 0 is automatic.
+    gpu_texture nearness;
+};
+GPU_READ_ONLY_POINTER_TYPE(lens_view, 4);
+
 GPU_STRUCT(defocus_params)
 {
     lens_picture picture;
-    GPU_POINTER(uint) focus_m; // Floats.
+    GPU_POINTER(lens_view) lenses;
+    uint has_nearness;
+    float autofocus_s;
     float f_number;
     float reach_texels; // The widest gather, in texels of the mip that it reads.
     uint halved;        // Colour, and the signed radius of the circle of confusion. It has DEFOCUS_MIPS mips.

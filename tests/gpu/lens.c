@@ -121,6 +121,20 @@ TEST(lens_leaves_no_fringe_of_sharp_background_round_the_subject)
     expect_at_least("beside the subject", fmin(light_across(&picture, 1), light_across(&picture, 2)), 0.95);
 }
 
+// The near card's edge splits a half-size texel.
+TEST(lens_draws_no_line_along_a_dark_near_edge)
+{
+    ql_view *view = start_lens(true);
+    set("aa.mode", "none");
+    add_card(1, 0, 200, focus_m);
+    add_card(0, 101, 100, 1);
+    shot picture = shoot(view, QL_AOV_RADIANCE);
+    double steepest = 0;
+    for (int x = -4; x < 6; x++)
+        steepest = worse(steepest, light_across(&picture, x + 1) - light_across(&picture, x));
+    expect_at_most("step between pixels", steepest, 2 / thin_lens_diameter_px(1));
+}
+
 // The film spares unlit surfaces, and must do so as far as the lens has spread them.
 TEST(lens_leaves_no_outline_in_a_blurred_unlit_surface)
 {

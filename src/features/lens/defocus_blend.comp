@@ -12,7 +12,7 @@ vec4 enlarge(ivec3 pixel, float radius_px)
     vec4 radii_px = textureGather(sampler2DArray(textures[params.halved], samplers[SAMPLER_CLAMP]),
                                   vec3(place / half_size, pixel.z), 3)
                         .wzxy;
-    vec4 likeness = clamp(abs(radii_px) + 1 - min(radius_px / 2, 3), 1e-3, 1);
+    vec4 likeness = clamp(4 * (abs(radii_px) + 0.5) / max(radius_px, 1) - 1, 1e-3, 1);
     if (likeness == vec4(1))
         return sample_clamped(params.blurred, place / half_size, pixel.z);
 

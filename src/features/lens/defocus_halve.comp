@@ -20,6 +20,18 @@ vec4 merge(vec4 parts[4])
     return vec4(sum / 4, brightest.y);
 }
 
+// Leaves out what is blurred in front of the texel's own surface, since that would show as a sharp dark line.
+vec3 mean_behind(vec4 parts[4], float radius_px)
+{
+    vec4 sum = vec4(0);
+    [[unroll]] for (int i = 0; i < 4; i++)
+    {
+        float in_front_px = min(radius_px - parts[i].a, abs(parts[i].a));
+        sum += vec4(parts[i].rgb, 1) * saturate(2 - in_front_px / 2);
+    }
+    return sum.rgb / sum.a;
+}
+
 void main()
 {
     ivec3 texel = ivec3(gl_GlobalInvocationID);
@@ -35,6 +47,7 @@ void main()
         parts[i] = vec4(color_at(params.picture, pixel).rgb, confusion_px(view, terms, pixel));
     }
     vec4 merged = merge(parts);
+    merged.rgb = mean_behind(parts, merged.a);
     texels[local.y][local.x] = merged;
     imageStore(images[params.halved], texel, merged);
     barrier();

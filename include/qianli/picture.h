@@ -37,6 +37,13 @@ QL_API bool ql_views_capture(ql_view *const *views, uint32_t count, ql_aov aov, 
 // Waits for the view's last real-time frame and reads it back, as QL_AOV_DISPLAY. The caller frees the picture.
 QL_API bool ql_view_read(ql_view *view, ql_picture *picture, ql_error *error);
 
+// The same with no waiting. Starts to copy the last frame back; at most 16 reads of a view may be unfinished.
+QL_API bool ql_view_start_read(ql_view *view, ql_error *error);
+
+// Gives the oldest read that was started. If there is none, or it has not arrived and `wait` is false, this succeeds
+// and the picture is empty: its `bytes` are NULL.
+QL_API bool ql_view_finish_read(ql_view *view, bool wait, ql_picture *picture, ql_error *error);
+
 // Writes .png, .jpg, .exr or .pfm, by the path's ending. The file appears whole or not at all.
 // EXR and PFM take every AOV but QL_AOV_DISPLAY, and keep its values. PNG and JPEG take every AOV but QL_AOV_RADIANCE,
 // and show data as colours for the eye.

@@ -1,4 +1,4 @@
-// Qianli, a real-time open-world renderer. This header includes the whole API.
+// Qianli, a real-time open-world renderer. This header includes the whole API but qianli/glfw.h and qianli/sdl.h.
 //
 // Units are metres, seconds, degrees, lux, candela and cd/m². Axes are glTF's: +Y is up, and an unrotated camera or
 // light looks along -Z. Colours are linear Rec. 709.
@@ -9,6 +9,8 @@
 #define QIANLI_QIANLI_H
 
 #include <qianli/types.h>
+#include <qianli/window.h>
+#include <qianli/vulkan.h>
 #include <qianli/renderer.h>
 #include <qianli/settings.h>
 #include <qianli/material.h>

@@ -2,7 +2,8 @@
 #ifndef QIANLI_RENDERER_H
 #define QIANLI_RENDERER_H
 
-#include <qianli/types.h>
+#include <qianli/vulkan.h>
+#include <qianli/window.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -57,6 +58,9 @@ typedef enum ql_compression {
 } ql_compression;
 
 typedef struct ql_renderer_desc {
+    ql_surface surface; // Default: no window.
+    const ql_vulkan_device
+        *vulkan;                 // The host's device, in place of `surface` and `device`. Default: the renderer's own.
     const char *device;          // An index, a UUID or "cpu". Default: the best capable device.
     const char *cache_directory; // Default: $XDG_CACHE_HOME/qianli. "" keeps no cache. Safe to delete.
     ql_log_function log;         // Default: silence.
@@ -81,7 +85,8 @@ QL_API const ql_device_info *ql_renderer_device(const ql_renderer *renderer);
 // forgets it; true if there was none.
 QL_API bool ql_renderer_check(ql_renderer *renderer, ql_error *error);
 
-// Starts one real-time frame of every view and returns without waiting for it. At most two frames are in flight.
+// Starts one real-time frame of every view, shows it in the window, and returns without waiting for it. At most two
+// frames are in flight.
 // Views of one world with the same size and settings are drawn in one batch, for the commands of one.
 QL_API bool ql_renderer_draw(ql_renderer *renderer, ql_error *error);
 

@@ -36,6 +36,7 @@ typedef struct ql_vec4 { float x, y, z, w; } ql_vec4;
 typedef struct ql_rgb { float r, g, b; } ql_rgb;
 typedef struct ql_rgba { float r, g, b, a; } ql_rgba;
 typedef struct ql_quat { float x, y, z, w; } ql_quat;      // All zero is no rotation. Normalised on use.
+typedef struct ql_rect { float x, y, width, height; } ql_rect; // From the top left.
 typedef struct ql_point { double x, y, z; } ql_point;      // A place in the world.
 typedef struct ql_bounds { ql_point min, max; } ql_bounds; // Empty when min.x > max.x.
 // clang-format on

@@ -2,7 +2,7 @@
 #ifndef QIANLI_VIEW_H
 #define QIANLI_VIEW_H
 
-#include <qianli/types.h>
+#include <qianli/window.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,8 +18,12 @@ typedef struct ql_camera {
 } ql_camera;
 
 typedef struct ql_view_desc {
-    uint32_t width, height; // Default 1280 x 720. At most 16,384 each.
+    uint32_t width, height; // A view with a size is off screen. At most 16,384 each.
     ql_camera camera;
+
+    // A view with no size lies in the window, over those made before it, and follows the window's size. This is its
+    // place there, in shares from 0 to 1. Default: all of it.
+    ql_rect area;
 } ql_view_desc;
 
 // Returns NULL on failure, which ql_renderer_check explains.
@@ -28,7 +32,21 @@ QL_API ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc);
 // Accepts NULL.
 QL_API void ql_view_destroy(ql_view *view);
 
+// The first takes a view off screen, and the second puts it in the window.
 QL_API void ql_view_resize(ql_view *view, uint32_t width, uint32_t height);
+QL_API void ql_view_set_area(ql_view *view, ql_rect area);
+
+QL_API ql_screen_size ql_view_size(const ql_view *view);
+
+// Where the view lies in the window, in points. Take its x and y from the mouse's to get a point of the view.
+QL_API ql_rect ql_view_rect(const ql_view *view);
+
+// ql_renderer_draw passes over a paused view, which leaves the window and keeps its last picture and texture.
+QL_API void ql_view_set_paused(ql_view *view, bool paused);
+
+// A colour texture that holds the view's newest real-time frame, for a material or a sprite. It is black until there is
+// one. Views with a texture are drawn first. The id ends with the view; materials then keep the last picture.
+QL_API ql_texture ql_view_texture(ql_view *view);
 
 // The share of its width and height that the view's next real-time frame is drawn at: see `aa.scale` and
 // `aa.target_ms`.

@@ -45,7 +45,9 @@ ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc,
 void ql_texture_destroy(ql_renderer *renderer, ql_texture texture)
 {
     uint32_t index = renderer && texture.id ? FIND(renderer, &renderer->assets.textures, texture, "texture") : NO_INDEX;
-    if (index != NO_INDEX) {
+    if (index != NO_INDEX &&
+        REQUIRE(renderer, !((library_texture *)pool_at(&renderer->assets.textures, index))->is_drawn,
+                "the texture belongs to a view, and ends with it")) {
         pool_end_id(&renderer->assets.textures, index);
         library_release_texture(&renderer->assets, index);
     }

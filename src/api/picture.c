@@ -30,7 +30,40 @@ bool ql_views_capture(ql_view *const *views, uint32_t count, ql_aov aov, ql_pict
     return done;
 }
 
+static bool has_picture(const ql_view *view, const char *function, ql_error *error)
+{
+    return view->picture_size.x > 0 ||
+           fail(error, QL_ERROR_ARGUMENT, "%s: the view has no picture yet: call ql_renderer_draw first", function);
+}
+
 bool ql_view_read(ql_view *view, ql_picture *picture, ql_error *error)
+{
+    if (!NEED(picture, error))
+        return false;
+
+    *picture = (ql_picture){0};
+    pending_read read;
+    return NEED(view, error) && has_picture(view, __func__, error) && graph_wait(view->world->renderer->frame, error) &&
+           read_start(view, &read, error) && read_finish(view->world->renderer->device, &read, picture, error);
+}
+
+bool ql_view_start_read(ql_view *view, ql_error *error)
+{
+    const uint32_t most_reads = 16;
+    if (!NEED(view, error) || !has_picture(view, __func__, error))
+        return false;
+    if (view->reads.count == most_reads)
+        return fail(error, QL_ERROR_LIMIT, "ql_view_start_read: %u reads are unfinished: call ql_view_finish_read",
+                    most_reads);
+    if (!ARRAY_RESERVE(view->reads, view->reads.count + 1))
+        return fail_memory(error);
+
+    bool started = read_start(view, &view->reads.items[view->reads.count], error);
+    view->reads.count += started;
+    return started;
+}
+
+bool ql_view_finish_read(ql_view *view, bool wait, ql_picture *picture, ql_error *error)
 {
     if (!NEED(picture, error))
         return false;
@@ -38,9 +71,13 @@ bool ql_view_read(ql_view *view, ql_picture *picture, ql_error *error)
     *picture = (ql_picture){0};
     if (!NEED(view, error))
         return false;
-    if (view->picture_size.x == 0)
-        return fail(error, QL_ERROR_ARGUMENT, "ql_view_read: the view has no picture yet: call ql_renderer_draw first");
-    return capture_last_picture(view, picture, error);
+    gpu *device = view->world->renderer->device;
+    if (view->reads.count == 0 || !(wait || gpu_is_done(device, view->reads.items[0].ticket)))
+        return gpu_check(device, error);
+
+    pending_read oldest = view->reads.items[0];
+    memmove(view->reads.items, view->reads.items + 1, --view->reads.count * sizeof oldest);
+    return read_finish(device, &oldest, picture, error);
 }
 
 bool ql_picture_save(const ql_picture *picture, const char *path, ql_error *error)

@@ -1,6 +1,7 @@
 // qianli/renderer.h
 #include "api/checks.h"
 #include "frame/frame.h"
+#include "frame/window.h"
 
 #include <qianli/world.h>
 
@@ -15,6 +16,19 @@ static bool wants_compression(const gpu *device, ql_compression choice)
     return gpu_has_block_formats(device) && (choice == QL_COMPRESSION_AUTO ? gains : choice == QL_COMPRESSION_ON);
 }
 
+static bool check_target(const ql_renderer_desc *desc, ql_error *error)
+{
+    const ql_surface *surface = &desc->surface;
+    const ql_vulkan_device *host = desc->vulkan;
+    const char *fault =
+        !surface->create != !surface->measure ? "a surface needs both `create` and `measure`"
+        : host && surface->create
+            ? "give a surface or a Vulkan device, not both: a host with a device shows the picture itself"
+        : host && !(host->instance && host->physical_device && host->device) ? "a handle of the Vulkan device is null"
+                                                                             : NULL;
+    return !fault || fail(error, QL_ERROR_ARGUMENT, "ql_renderer_create: %s", fault);
+}
+
 static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error *error)
 {
     renderer->log = (logger){desc->log, desc->log_user};
@@ -23,12 +37,16 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
         return fail(error, QL_ERROR_ARGUMENT, "ql_renderer_create: %d is not a ql_compression",
                     desc->texture_compression);
 
+    if (!check_target(desc, error))
+        return false;
+
     renderer->workers = jobs_create();
     if (!renderer->workers)
         return fail_memory(error);
 
-    renderer->device = gpu_create(
-        &(gpu_desc){desc->device, desc->validate, &renderer->log, &renderer->store, renderer->workers}, error);
+    renderer->device = gpu_create(&(gpu_desc){desc->device, desc->surface, desc->vulkan, desc->validate, &renderer->log,
+                                              &renderer->store, renderer->workers},
+                                  error);
     if (!renderer->device)
         return false;
 
@@ -37,6 +55,8 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
                    desc->progress, desc->progress_user};
     library_init(&renderer->assets, renderer->device);
     renderer->queries.item_size = sizeof(query);
+    renderer->window = (window_state){desc->surface, .size = {1280, 720, 1, 1}};
+    window_measure(renderer, NULL);
     renderer->frame = graph_create(renderer->device, desc->validate);
     return renderer->frame || fail_memory(error);
 }
@@ -61,6 +81,7 @@ void ql_renderer_destroy(ql_renderer *renderer)
     ARRAY_FREE(renderer->worlds);
 
     gpu_bitmap_destroy(renderer->device, renderer->reflectance.bitmap);
+    gpu_bitmap_destroy(renderer->device, renderer->window.picture);
     library_free(&renderer->assets);
     graph_destroy(renderer->frame);
     pool_free(&renderer->queries);
@@ -87,7 +108,7 @@ bool ql_renderer_check(ql_renderer *renderer, ql_error *error)
 
 bool ql_renderer_draw(ql_renderer *renderer, ql_error *error)
 {
-    return NEED(renderer, error) && frame_draw_all(renderer, error);
+    return NEED(renderer, error) && frame_draw_all(renderer, NULL, error);
 }
 
 bool ql_renderer_wait(ql_renderer *renderer, ql_error *error)

@@ -1,6 +1,8 @@
 // qianli/view.h
 #include "api/checks.h"
+#include "frame/view_texture.h"
 #include "frame/views.h"
+#include "frame/window.h"
 
 #include <string.h>
 
@@ -24,6 +26,18 @@ static bool check_camera(ql_renderer *renderer, const ql_camera *camera, const c
            report(renderer, function, "the field of view must be between 0 and 180 degrees");
 }
 
+// Also fills in the default.
+static bool check_area(ql_renderer *renderer, ql_rect *area, const char *function)
+{
+    const float rounding = 1e-4f;
+    if (area->x == 0 && area->y == 0 && area->width == 0 && area->height == 0)
+        *area = (ql_rect){0, 0, 1, 1};
+    return (area->x >= 0 && area->y >= 0 && area->width > 0 && area->height > 0 &&
+            area->x + area->width < 1 + rounding && area->y + area->height < 1 + rounding) ||
+           report(renderer, function,
+                  "the area must have a size, and lie in the window: its numbers are shares from 0 to 1");
+}
+
 ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
 {
     ql_view_desc wanted = desc ? *desc : (ql_view_desc){0};
@@ -32,10 +46,24 @@ ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
         !check_camera(world->renderer, &wanted.camera, __func__))
         return NULL;
 
+    bool is_in_window = wanted.width == 0 && wanted.height == 0;
+    if (!REQUIRE(world->renderer, is_in_window || (wanted.area.width == 0 && wanted.area.height == 0),
+                 "give a size or an area, not both") ||
+        !check_area(world->renderer, &wanted.area, __func__))
+        return NULL;
+
     gpu *device = world->renderer->device;
     ql_view *view = calloc(1, sizeof *view);
     if (view) {
-        *view = (ql_view){.world = world, .size = size, .camera = wanted.camera};
+        *view = (ql_view){.world = world,
+                          .size = size,
+                          .is_in_window = is_in_window,
+                          .area = wanted.area,
+                          .birth = world->renderer->window.views_made++,
+                          .camera = wanted.camera,
+                          .texture = NO_INDEX};
+        if (is_in_window)
+            window_fit_view(view);
         memcpy(&view->settings, &world->settings.view, sizeof view->settings);
         if (gpu_buffer_create(device, GPU_MEMORY_DEVICE, sizeof(gpu_exposure), &view->exposure) &&
             gpu_upload(device, &view->exposure, 0, &(gpu_exposure){0}, sizeof(gpu_exposure)) &&
@@ -65,6 +93,10 @@ void ql_view_destroy(ql_view *view)
     gpu *device = world->renderer->device;
     gpu_buffer_destroy(device, &view->exposure);
     gpu_bitmap_destroy(device, view->picture);
+    view_texture_close(view);
+    for (uint32_t i = 0; i < view->reads.count; i++)
+        gpu_buffer_destroy(device, &view->reads.items[i].pixels);
+    ARRAY_FREE(view->reads);
     temporal_history_free(&view->temporal, device);
     shadow_history_free(&view->shadows, device);
     for (uint32_t i = 0; i < MULTISAMPLES; i++)
@@ -78,9 +110,56 @@ void ql_view_destroy(ql_view *view)
 void ql_view_resize(ql_view *view, uint32_t width, uint32_t height)
 {
     if (view && check_size(view->world->renderer, width, height, __func__)) {
-        view->past.exists &= view->size.x == width && view->size.y == height;
-        view->size = (uint2){width, height};
+        view->is_in_window = false;
+        view->corner_px = (uint2){0};
+        view_set_size(view, (uint2){width, height});
     }
+}
+
+void ql_view_set_area(ql_view *view, ql_rect area)
+{
+    if (view && check_area(view->world->renderer, &area, __func__)) {
+        view->is_in_window = true;
+        view->area = area;
+        window_fit_view(view);
+    }
+}
+
+ql_screen_size ql_view_size(const ql_view *view)
+{
+    if (!view)
+        return (ql_screen_size){0};
+
+    const ql_screen_size *window = &view->world->renderer->window.size;
+    return (ql_screen_size){view->size.x, view->size.y, view->is_in_window ? window->pixels_per_point : 1,
+                            view->is_in_window ? window->ui_scale : 1};
+}
+
+ql_rect ql_view_rect(const ql_view *view)
+{
+    if (!view)
+        return (ql_rect){0};
+
+    float density = ql_view_size(view).pixels_per_point;
+    return (ql_rect){(float)view->corner_px.x / density, (float)view->corner_px.y / density,
+                     (float)view->size.x / density, (float)view->size.y / density};
+}
+
+void ql_view_set_paused(ql_view *view, bool paused)
+{
+    if (view)
+        view->is_paused = paused;
+}
+
+ql_texture ql_view_texture(ql_view *view)
+{
+    if (!view)
+        return (ql_texture){0};
+
+    ql_error error = {0};
+    if (!view_texture_open(view, &error))
+        keep_fault(view->world->renderer, &error);
+    return (ql_texture){pool_id(&view->world->renderer->assets.textures, view->texture)};
 }
 
 float ql_view_scale(const ql_view *view)

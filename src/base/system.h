@@ -61,5 +61,7 @@ uint32_t system_core_count(void);
 // Milliseconds on a clock that never goes back.
 double system_clock_ms(void);
 
+void system_sleep_ms(uint32_t milliseconds);
+
 // Asks for huge pages, if the memory is large enough to gain. It is only a hint.
 void system_expect_scattered_use(void *memory, size_t size);

@@ -193,6 +193,11 @@ double system_clock_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
+void system_sleep_ms(uint32_t milliseconds)
+{
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
+}
+
 void system_expect_scattered_use(void *memory, size_t size)
 {
     const size_t least_size = 4 << 20;

@@ -123,6 +123,7 @@ static bool capture_batch(view_batch batch, ql_aov aov, ql_error *error)
         done = copy_picture(job.pixels.mapped + i * job.bytes_per_view, first->size, aov,
                             batch.views[i]->wanted_picture, error);
         view_end_still(batch.views[i], aov <= QL_AOV_RADIANCE);
+        batch.views[i]->shown = (graph_image){0};
         if (aov == QL_AOV_DISPLAY)
             batch.views[i]->picture_size = first->size;
     }
@@ -157,21 +158,24 @@ bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_pictur
     return done;
 }
 
-bool capture_last_picture(ql_view *view, ql_picture *picture, ql_error *error)
+bool read_start(ql_view *view, pending_read *read, ql_error *error)
 {
-    ql_renderer *renderer = view->world->renderer;
-    uint2 size = view->picture_size;
-    gpu_buffer pixels;
-    if (!gpu_buffer_create(renderer->device, GPU_MEMORY_READBACK, (uint64_t)size.x * size.y * 4, &pixels))
-        return gpu_check(renderer->device, error);
+    gpu *device = view->world->renderer->device;
+    *read = (pending_read){.size = view->picture_size};
+    if (gpu_buffer_create(device, GPU_MEMORY_READBACK, (uint64_t)read->size.x * read->size.y * 4, &read->pixels))
+        read->ticket = gpu_read_picture(device, view->picture, &read->pixels);
+    if (gpu_check(device, error))
+        return true;
 
-    graph *frame = renderer->frame;
-    graph_begin(frame, true);
-    gpu_bitmap_desc desc = {GPU_RGBA8, .size = {size.x, size.y, 1}};
-    graph_read_back(frame, graph_history(frame, "picture", desc, &view->picture, NULL), &pixels);
+    gpu_buffer_destroy(device, &read->pixels);
+    return false;
+}
 
-    bool done = graph_submit(frame, error) && graph_wait(frame, error) &&
-                copy_picture(pixels.mapped, size, QL_AOV_DISPLAY, picture, error);
-    gpu_buffer_destroy(renderer->device, &pixels);
+bool read_finish(gpu *device, pending_read *read, ql_picture *picture, ql_error *error)
+{
+    gpu_wait(device, read->ticket);
+    bool done =
+        gpu_check(device, error) && copy_picture(read->pixels.mapped, read->size, QL_AOV_DISPLAY, picture, error);
+    gpu_buffer_destroy(device, &read->pixels);
     return done;
 }

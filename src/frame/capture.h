@@ -9,4 +9,6 @@ uint32_t capture_channels(ql_aov aov);
 bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_picture *pictures, ql_error *error);
 
 // The view must have a picture.
-bool capture_last_picture(ql_view *view, ql_picture *picture, ql_error *error);
+// Starts to bring the view's picture back. read_finish waits for it, and ends the read whether or not it succeeds.
+bool read_start(ql_view *view, pending_read *read, ql_error *error);
+bool read_finish(gpu *device, pending_read *read, ql_picture *picture, ql_error *error);

@@ -121,39 +121,3 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
         debug_show(frame, &settings->debug, views, seen.seen, prepared->pictures);
     return color;
 }
-
-bool frame_draw_all(ql_renderer *renderer, ql_error *error)
-{
-    // A view's first frame waits for its pipelines, since there is nothing earlier to go on showing.
-    bool is_first = false;
-    for (uint32_t w = 0; w < renderer->worlds.count; w++) {
-        const ql_world *world = renderer->worlds.items[w];
-        if (!frame_prepare(renderer, world->views.items, world->views.count, error))
-            return false;
-        for (uint32_t i = 0; i < world->views.count; i++)
-            is_first |= world->views.items[i]->picture_size.x == 0;
-    }
-
-    graph *frame = renderer->frame;
-    graph_begin(frame, is_first);
-    world_frame shared = {0};
-    for (uint32_t w = 0; w < renderer->worlds.count; w++) {
-        ql_world *world = renderer->worlds.items[w];
-        if (world->views.count > 0)
-            frame_update_world(frame, world, true, &shared);
-
-        for (uint32_t done = 0; done < world->views.count;) {
-            view_batch batch = views_take_batch(world->views.items + done, world->views.count - done);
-            frame_draw_batch(frame, &shared, batch, &(still_sample){0}, &(batch_frame){0});
-            done += batch.count;
-        }
-    }
-
-    bool submitted = graph_submit(frame, error);
-    for (uint32_t w = 0; submitted && w < renderer->worlds.count; w++) {
-        const ql_world *world = renderer->worlds.items[w];
-        for (uint32_t i = 0; i < world->views.count; i++)
-            view_end_frame(world->views.items[i], graph_stats(frame).gpu_ms);
-    }
-    return submitted;
-}

@@ -30,5 +30,5 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
                              batch_frame *prepared);
 
-// A real-time frame of every view.
-bool frame_draw_all(ql_renderer *renderer, ql_error *error);
+// A real-time frame of every view that is drawn. It goes to `image`, unless that is NULL, or else to the window.
+bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_error *error);

@@ -7,6 +7,15 @@
 #include "features/queries/queries.h"
 #include "frame/settings.h"
 
+// The window, or the host's image in its place.
+typedef struct window_state {
+    ql_surface surface;
+    ql_screen_size size; // The last that was not empty.
+    bool is_minimised, no_vsync;
+    gpu_bitmap *picture; // Unless one view fills the window.
+    uint64_t views_made;
+} window_state;
+
 struct ql_renderer {
     logger log;
     cache store;
@@ -16,6 +25,7 @@ struct ql_renderer {
     graph *frame;
     library assets;
     ARRAY(ql_world *) worlds;
+    window_state window;
     ql_error kept; // The first fault of a call that had no ql_error.
 
     reflectance_table reflectance;
@@ -44,9 +54,20 @@ typedef struct view_past {
     uint32_t step;
 } view_past;
 
+// A picture on its way to the CPU.
+typedef struct pending_read {
+    gpu_buffer pixels;
+    uint2 size;
+    uint64_t ticket;
+} pending_read;
+
 struct ql_view {
     ql_world *world;
     uint2 size;
+    bool is_in_window, is_paused;
+    ql_rect area;
+    uint2 corner_px;
+    uint64_t birth; // Its place among the renderer's views.
     ql_camera camera;
     view_settings settings;
 
@@ -59,6 +80,9 @@ struct ql_view {
     occlusion_history occlusion[MULTISAMPLES];
     index_list queries;
     gpu_bitmap *picture;
-    uint2 picture_size;         // Zero until a frame has drawn it.
+    uint2 picture_size; // Zero until a frame has drawn it.
+    graph_image shown;  // The picture, while a frame that draws it is put together.
+    uint32_t texture;   // In the library, or NO_INDEX.
+    ARRAY(pending_read) reads;
     ql_picture *wanted_picture; // Where its still goes, during a capture.
 };

@@ -35,8 +35,13 @@ static bool draws_alike(const ql_view *view, const ql_view *other)
 {
     // settings_reset zeroed the padding, and settings are only ever copied as bytes.
     return view->world == other->world && view->size.x == other->size.x && view->size.y == other->size.y &&
-           view_scale(view) == view_scale(other) &&
+           view_scale(view) == view_scale(other) && (view->texture == NO_INDEX) == (other->texture == NO_INDEX) &&
            memcmp((const char *)&view->settings, (const char *)&other->settings, sizeof view->settings) == 0;
+}
+
+bool view_is_drawn(const ql_view *view)
+{
+    return !view->is_paused && !(view->is_in_window && view->world->renderer->window.is_minimised);
 }
 
 view_batch views_take_batch(ql_view **views, uint32_t count)
@@ -109,14 +114,18 @@ static gpu_view describe_view(const ql_view *view, const view_shape *shape, floa
     return described;
 }
 
+gpu_bitmap_desc picture_desc(uint2 size)
+{
+    return (gpu_bitmap_desc){GPU_RGBA8, {size.x, size.y, 1}, 1, GPU_BITMAP_CANVAS};
+}
+
 static graph_image open_picture(graph *frame, ql_view *view)
 {
-    const gpu_bitmap_desc desc = {GPU_RGBA8, .size = {view->size.x, view->size.y, 1}};
     bool fresh;
-    graph_image picture = graph_history(frame, "picture", desc, &view->picture, &fresh);
+    view->shown = graph_history(frame, "picture", picture_desc(view->size), &view->picture, &fresh);
     if (fresh)
         view->picture_size = (uint2){0};
-    return picture;
+    return view->shown;
 }
 
 // Drops a history that no longer holds, and returns the real-time frame's jitter.

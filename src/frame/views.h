@@ -9,6 +9,12 @@ typedef struct view_batch {
     uint32_t count;
 } view_batch;
 
+// Whether real-time frames draw it.
+bool view_is_drawn(const ql_view *view);
+
+// Of a finished picture.
+gpu_bitmap_desc picture_desc(uint2 size);
+
 // Moves the views that can be drawn with the first to the front, and returns them.
 view_batch views_take_batch(ql_view **views, uint32_t count);
 

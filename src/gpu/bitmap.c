@@ -32,7 +32,7 @@ bool gpu_format_is_integer(gpu_format format)
 
 static bool is_written_by_compute(const gpu_bitmap_desc *desc)
 {
-    return desc->kind == GPU_BITMAP_ARRAY || desc->kind == GPU_BITMAP_CUBE;
+    return desc->kind == GPU_BITMAP_ARRAY || desc->kind == GPU_BITMAP_CANVAS || desc->kind == GPU_BITMAP_CUBE;
 }
 
 static VkImageCreateInfo image_info(const gpu_bitmap_desc *desc)
@@ -43,6 +43,8 @@ static VkImageCreateInfo image_info(const gpu_bitmap_desc *desc)
     else if (desc->format == GPU_DEPTH32F)
         usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     else
+        usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    if (desc->kind == GPU_BITMAP_CANVAS)
         usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 
     return (VkImageCreateInfo){VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -189,6 +191,11 @@ void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap)
         retire(device, (retired){.bitmap = bitmap});
 }
 
+gpu_bitmap_desc gpu_bitmap_describe(const gpu_bitmap *bitmap)
+{
+    return bitmap->desc;
+}
+
 bool gpu_bitmap_fits(const gpu_bitmap *bitmap, const gpu_bitmap_desc *desc)
 {
     const gpu_bitmap_desc *own = &bitmap->desc;
@@ -205,7 +212,14 @@ bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data)
 {
     const gpu_bitmap_desc *desc = &bitmap->desc;
     uint32_t block_side = desc->format >= GPU_BC1_SRGB ? 4 : 1;
-    for (uint32_t mip = 0; mip < desc->mips; mip++) {
+    if (!upload_commands(device))
+        return false;
+
+    VkImageSubresourceRange whole = bitmap_range(bitmap);
+    if (!data)
+        device->vk.vkCmdClearColorImage(device->upload_commands, bitmap->image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                        &(VkClearColorValue){{0, 0, 0, 1}}, 1, &whole);
+    for (uint32_t mip = 0; data && mip < desc->mips; mip++) {
         VkExtent3D extent = {MAX(desc->size.x >> mip, 1), MAX(desc->size.y >> mip, 1), 1};
         uint64_t size = (uint64_t)divide_up(extent.width, block_side) * divide_up(extent.height, block_side) *
                         gpu_format_bytes(desc->format);

@@ -53,6 +53,7 @@ static const struct {
 
 typedef struct candidate {
     VkPhysicalDevice physical;
+    const gpu *user; // That it is for. NULL while devices are only listed.
     uint32_t queue_family;
     ql_device_info info;
 } candidate;
@@ -64,16 +65,23 @@ static void features_link(device_features *features)
                                   {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = NULL}};
 }
 
-static VkBool32 *required_feature(device_features *features, size_t index)
-{
-    return (VkBool32 *)((char *)features + required_features[index].offset);
-}
-
 void features_require(device_features *features)
 {
     features_link(features);
-    for (size_t i = 0; i < COUNT_OF(required_features); i++)
-        *required_feature(features, i) = VK_TRUE;
+    gpu_require_features(&features->core.features, &features->v12, &features->v13);
+}
+
+void gpu_require_features(void *features, void *features_12, void *features_13)
+{
+    for (size_t i = 0; i < COUNT_OF(required_features); i++) {
+        size_t offset = required_features[i].offset;
+        char *member = offset >= offsetof(device_features, v13)
+                           ? (char *)features_13 + offset - offsetof(device_features, v13)
+                       : offset >= offsetof(device_features, v12)
+                           ? (char *)features_12 + offset - offsetof(device_features, v12)
+                           : (char *)features + offset - offsetof(device_features, core.features);
+        *(VkBool32 *)member = VK_TRUE;
+    }
 }
 
 static bool find_queue_family(candidate *device)
@@ -85,7 +93,10 @@ static bool find_queue_family(candidate *device)
     VkQueueFlags wanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     for (device->queue_family = 0; device->queue_family < count; device->queue_family++) {
         const VkQueueFamilyProperties *family = &families[device->queue_family];
-        if ((family->queueFlags & wanted) == wanted && family->timestampValidBits > 0)
+        const gpu *user = device->user;
+        bool is_allowed = !user || (user->desc.host ? user->desc.host->queue_family == device->queue_family
+                                                    : window_suits(user, device->physical, device->queue_family));
+        if ((family->queueFlags & wanted) == wanted && family->timestampValidBits > 0 && is_allowed)
             return true;
     }
     return false;
@@ -102,7 +113,7 @@ static const char *find_missing(candidate *device, const VkPhysicalDevicePropert
     features_link(&features);
     vkGetPhysicalDeviceFeatures2(device->physical, &features.core);
     for (size_t i = 0; i < COUNT_OF(required_features); i++)
-        if (!*required_feature(&features, i))
+        if (!*(VkBool32 *)((char *)&features + required_features[i].offset))
             return required_features[i].name;
 
     const VkPhysicalDeviceLimits *limits = &properties->limits;
@@ -115,7 +126,10 @@ static const char *find_missing(candidate *device, const VkPhysicalDevicePropert
         return "images and viewports of 16,384 pixels";
     if (MIN(limits->maxImageArrayLayers, limits->maxFramebufferLayers) < GPU_MAX_LAYERS)
         return "images of 2,048 layers";
-    return find_queue_family(device) ? NULL : "a graphics and compute queue with timestamps";
+    if (find_queue_family(device))
+        return NULL;
+    return device->user && device->user->window ? "a way to draw in this window"
+                                                : "a graphics and compute queue with timestamps";
 }
 
 static void describe(candidate *device)
@@ -151,7 +165,7 @@ static void describe(candidate *device)
     snprintf(info->missing, sizeof info->missing, "%s", missing ? missing : "");
 }
 
-static uint32_t list_candidates(VkInstance instance, candidate devices[MOST_DEVICES])
+static uint32_t list_candidates(VkInstance instance, const gpu *user, candidate devices[MOST_DEVICES])
 {
     VkPhysicalDevice physical[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
@@ -160,7 +174,7 @@ static uint32_t list_candidates(VkInstance instance, candidate devices[MOST_DEVI
 
     ql_device_info *best = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        devices[i] = (candidate){.physical = physical[i], .info.index = i};
+        devices[i] = (candidate){.physical = physical[i], .user = user, .info.index = i};
         describe(&devices[i]);
         ql_device_info *info = &devices[i].info;
         if (info->capable &&
@@ -175,11 +189,11 @@ static uint32_t list_candidates(VkInstance instance, candidate devices[MOST_DEVI
 int gpu_list_devices(ql_device_info *devices, int capacity, ql_error *error)
 {
     vulkan_instance instance = {0};
-    if (!instance_create(&instance, false, NULL, error))
+    if (!instance_create(&instance, &(gpu_desc){0}, error))
         return -1;
 
     candidate found[MOST_DEVICES];
-    int count = (int)list_candidates(instance.handle, found);
+    int count = (int)list_candidates(instance.handle, NULL, found);
     count = MIN(count, capacity);
     for (int i = 0; i < count; i++)
         devices[i] = found[i].info;
@@ -203,15 +217,16 @@ bool device_choose(gpu *device, ql_error *error)
 {
     const char *wanted = device->desc.device && device->desc.device[0] ? device->desc.device : NULL;
     candidate found[MOST_DEVICES];
-    uint32_t count = list_candidates(device->instance.handle, found);
+    uint32_t count = list_candidates(device->instance.handle, device, found);
+    const ql_vulkan_device *host = device->desc.host;
 
     char faults[800] = "";
     for (uint32_t i = 0; i < count; i++) {
         const ql_device_info *info = &found[i].info;
-        if (!is_wanted(info, wanted))
+        if (host ? found[i].physical != host->physical_device : !is_wanted(info, wanted))
             continue;
 
-        if (wanted ? info->capable : info->preferred) {
+        if (wanted || host ? info->capable : info->preferred) {
             device->physical = found[i].physical;
             device->queue_family = found[i].queue_family;
             device->info = *info;
@@ -223,6 +238,8 @@ bool device_choose(gpu *device, ql_error *error)
                  info->driver, info->missing);
     }
 
+    if (host && !faults[0])
+        return fail(error, QL_ERROR_ARGUMENT, "the host's physical device is not one of its instance's");
     if (wanted && !faults[0])
         return fail(error, QL_ERROR_DEVICE, "no device matches \"%s\"; `qianli devices` lists them", wanted);
     return fail(error, QL_ERROR_DEVICE,

@@ -41,6 +41,15 @@ void record_layout_change(gpu *device, VkCommandBuffer commands, const gpu_bitma
     record_dependency(device, commands, &change, 1);
 }
 
+void record_mip_change(gpu *device, VkCommandBuffer commands, VkImage image, uint32_t mip, VkImageLayout from,
+                       VkImageLayout to)
+{
+    VkImageMemoryBarrier2 change =
+        layout_change(&(gpu_bitmap){.desc = {.size.z = 1, .mips = 1}, .image = image}, from, to);
+    change.subresourceRange.baseMipLevel = mip;
+    record_dependency(device, commands, &change, 1);
+}
+
 void gpu_record_barrier(gpu *device)
 {
     record_memory_barrier(device, device->commands);
@@ -87,16 +96,21 @@ void gpu_record_copy(gpu *device, const gpu_buffer *from, const gpu_buffer *to)
     device->vk.vkCmdCopyBuffer(device->commands, from->block->buffer, to->block->buffer, 1, &copy);
 }
 
-void gpu_record_read_bitmap(gpu *device, const gpu_bitmap *from, const gpu_buffer *to)
+void record_read_bitmap(gpu *device, VkCommandBuffer commands, const gpu_bitmap *from, const gpu_buffer *to)
 {
     uint3 size = from->desc.size;
     VkBufferImageCopy copy = {.bufferOffset = to->offset,
                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, size.z},
                               .imageExtent = {size.x, size.y, 1}};
     VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    record_layout_change(device, device->commands, from, VK_IMAGE_LAYOUT_GENERAL, source);
-    device->vk.vkCmdCopyImageToBuffer(device->commands, from->image, source, to->block->buffer, 1, &copy);
-    record_layout_change(device, device->commands, from, source, VK_IMAGE_LAYOUT_GENERAL);
+    record_layout_change(device, commands, from, VK_IMAGE_LAYOUT_GENERAL, source);
+    device->vk.vkCmdCopyImageToBuffer(commands, from->image, source, to->block->buffer, 1, &copy);
+    record_layout_change(device, commands, from, source, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void gpu_record_read_bitmap(gpu *device, const gpu_bitmap *from, const gpu_buffer *to)
+{
+    record_read_bitmap(device, device->commands, from, to);
 }
 
 void gpu_record_bind(gpu *device, const gpu_pipeline *pipeline, const void *parameters, uint32_t size)
@@ -168,4 +182,20 @@ void gpu_record_drawing_end(gpu *device, const gpu_bitmap *depth, const gpu_bitm
 {
     device->vk.vkCmdEndRendering(device->commands);
     change_attachments(device, depth, ids, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+void gpu_record_paint(gpu *device, const gpu_bitmap *canvas, uint32_t vertex_count)
+{
+    uint3 size = canvas->desc.size;
+    VkRect2D area = {{0, 0}, {size.x, size.y}};
+    VkRenderingAttachmentInfo attachment = {
+        VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .imageView = canvas->whole, .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD, .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
+    VkRenderingInfo info = {VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea = area, .layerCount = 1,
+                            .colorAttachmentCount = 1, .pColorAttachments = &attachment};
+    device->vk.vkCmdBeginRendering(device->commands, &info);
+    device->vk.vkCmdSetViewport(device->commands, 0, 1, &(VkViewport){0, 0, (float)size.x, (float)size.y, 0, 1});
+    device->vk.vkCmdSetScissor(device->commands, 0, 1, &area);
+    device->vk.vkCmdDraw(device->commands, vertex_count, 1, 0, 0);
+    device->vk.vkCmdEndRendering(device->commands);
 }

@@ -37,7 +37,7 @@ bool gpu_check(gpu *device, ql_error *error)
     return healthy;
 }
 
-static bool open_device(gpu *device)
+static bool create_device(gpu *device)
 {
     device_features features;
     features_require(&features);
@@ -51,13 +51,29 @@ static bool open_device(gpu *device)
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = device->queue_family, .queueCount = 1,
                                      .pQueuePriorities = &priority};
-    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = &features.core, .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queue};
-    if (!vulkan_ok(device, vkCreateDevice(device->physical, &info, NULL, &device->handle), "open the device"))
+    const char *extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = &features.core,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .enabledExtensionCount = device->window != NULL,
+                               .ppEnabledExtensionNames = &extension};
+    return vulkan_ok(device, vkCreateDevice(device->physical, &info, NULL, &device->handle), "open the device");
+}
+
+static bool open_device(gpu *device)
+{
+    const ql_vulkan_device *host = device->desc.host;
+    if (host) {
+        device->handle = host->device;
+        device->queue_index = host->queue_index;
+        device->has_block_formats = host->has_block_formats;
+    } else if (!create_device(device)) {
         return false;
+    }
 
     volkLoadDeviceTable(&device->vk, device->handle);
-    device->vk.vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+    device->vk.vkGetDeviceQueue(device->handle, device->queue_family, device->queue_index, &device->queue);
     return true;
 }
 
@@ -70,7 +86,7 @@ gpu *gpu_create(const gpu_desc *desc, ql_error *error)
     }
 
     device->desc = *desc;
-    if (instance_create(&device->instance, desc->validate, desc->log, &device->error) &&
+    if (instance_create(&device->instance, desc, &device->error) && window_open(device) &&
         device_choose(device, &device->error) && open_device(device) && memory_start(device) &&
         submission_start(device) && bindless_start(device) && pipelines_start(device))
         return device;
@@ -86,12 +102,16 @@ void gpu_destroy(gpu *device)
         return;
 
     if (device->handle) {
+        gpu_bitmap_destroy(device, device->srgb_copy);
         submission_stop(device);
+        window_close_swapchain(device);
         pipelines_stop(device);
         bindless_stop(device);
         memory_stop(device);
-        device->vk.vkDestroyDevice(device->handle, NULL);
+        if (!device->instance.is_borrowed)
+            device->vk.vkDestroyDevice(device->handle, NULL);
     }
+    window_close(device);
     instance_destroy(&device->instance);
     free(device);
 }
@@ -99,6 +119,12 @@ void gpu_destroy(gpu *device)
 const ql_device_info *gpu_info(const gpu *device)
 {
     return &device->info;
+}
+
+ql_vulkan_device gpu_handles(const gpu *device)
+{
+    return (ql_vulkan_device){device->instance.handle, device->physical,    device->handle,
+                              device->queue_family,    device->queue_index, device->has_block_formats};
 }
 
 uint64_t gpu_identity(const gpu *device)

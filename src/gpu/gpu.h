@@ -21,7 +21,9 @@ enum {
 typedef struct gpu gpu;
 
 typedef struct gpu_desc {
-    const char *device; // As in ql_renderer_desc.
+    const char *device; // These four are as in ql_renderer_desc.
+    ql_surface surface;
+    const ql_vulkan_device *host;
     bool validate;
     const logger *log; // These three outlive the device.
     cache *store;
@@ -32,6 +34,9 @@ int gpu_list_devices(ql_device_info *devices, int capacity, ql_error *error);
 gpu *gpu_create(const gpu_desc *desc, ql_error *error);
 void gpu_destroy(gpu *device);
 const ql_device_info *gpu_info(const gpu *device);
+
+void gpu_require_features(void *features, void *features_12, void *features_13);
+ql_vulkan_device gpu_handles(const gpu *device);
 
 // A number that changes with the device and its driver, for cache keys.
 uint64_t gpu_identity(const gpu *device);
@@ -97,6 +102,7 @@ bool gpu_format_is_integer(gpu_format format);
 
 typedef enum gpu_bitmap_kind {
     GPU_BITMAP_ARRAY,      // Written by compute, and sampled as an array.
+    GPU_BITMAP_CANVAS,     // The same, and painted on.
     GPU_BITMAP_CUBE,       // Written by compute as six layers, and sampled as a cube.
     GPU_BITMAP_ATTACHMENT, // Drawn to, and sampled as an array.
     GPU_BITMAP_TEXTURE,    // Uploaded, and sampled as one layer.
@@ -121,12 +127,13 @@ gpu_bitmap *gpu_texture_create(gpu *device, const gpu_bitmap_desc *desc, const u
 gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory);
 uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc);
 void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap);
+gpu_bitmap_desc gpu_bitmap_describe(const gpu_bitmap *bitmap);
 bool gpu_bitmap_fits(const gpu_bitmap *bitmap, const gpu_bitmap_desc *desc);
 
 // The bindless index for sampling the whole bitmap. Plus a mip's number, it is the index for writing that mip.
 uint32_t gpu_bitmap_slot(const gpu_bitmap *bitmap);
 
-// `data` holds every mip, largest first, with no padding.
+// `data` holds every mip, largest first, with no padding. NULL makes an uncompressed texture black.
 bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data);
 
 // Bindless slots that are pointed at bitmaps later. They last as long as the device.
@@ -155,6 +162,7 @@ typedef struct gpu_pipeline_desc {
     uint32_t variant;
     bool draws;
     bool writes_id; // Has a GPU_R32UI colour attachment.
+    bool paints;    // Has no depth, and lays premultiplied colours over a GPU_RGBA8 canvas.
 } gpu_pipeline_desc;
 
 typedef struct gpu_pipeline gpu_pipeline;
@@ -177,6 +185,18 @@ bool gpu_wait(gpu *device, uint64_t ticket);
 // A finished frame's timestamps, in milliseconds from the first.
 bool gpu_frame_times(gpu *device, uint32_t slot, uint32_t count, double *times_ms);
 
+// Between frames. Each takes a GPU_RGBA8 picture as the frames so far leave it, and waits for none of them.
+
+// Returns the ticket after which the buffer holds it, or 0 on failure.
+uint64_t gpu_read_picture(gpu *device, const gpu_bitmap *picture, const gpu_buffer *to);
+
+// Shows it in the window. This waits for the display, if that has no image free.
+bool gpu_present(gpu *device, const gpu_bitmap *picture, bool vsync);
+
+// Whether a host's image is of a kind that can be drawn into.
+bool gpu_accepts_image(const gpu *device, const ql_vulkan_image *image, ql_error *error);
+bool gpu_hand_over(gpu *device, const gpu_bitmap *picture, const ql_vulkan_image *image);
+
 // Commands, between gpu_frame_begin and gpu_frame_submit.
 
 // Everything before it is finished, and visible to everything after it.
@@ -196,6 +216,8 @@ void gpu_record_copy(gpu *device, const gpu_buffer *from, const gpu_buffer *to);
 
 // Copies the largest mip, layer after layer.
 void gpu_record_read_bitmap(gpu *device, const gpu_bitmap *from, const gpu_buffer *to);
+// Fills all mips of a GPU_RGBA8_SRGB texture of the picture's size, after all earlier work and before all later.
+void gpu_record_picture_to_texture(gpu *device, const gpu_bitmap *picture, const gpu_bitmap *texture);
 void gpu_record_bind(gpu *device, const gpu_pipeline *pipeline, const void *parameters, uint32_t size);
 void gpu_record_dispatch(gpu *device, uint3 groups);
 void gpu_record_dispatch_indirect(gpu *device, const gpu_buffer *arguments);
@@ -205,3 +227,6 @@ void gpu_record_dispatch_indirect(gpu *device, const gpu_buffer *arguments);
 void gpu_record_drawing_begin(gpu *device, const gpu_bitmap *depth, const gpu_bitmap *ids);
 void gpu_record_draw_indirect(gpu *device, const gpu_buffer *arguments);
 void gpu_record_drawing_end(gpu *device, const gpu_bitmap *depth, const gpu_bitmap *ids);
+
+// Draws triangles on a canvas, whose corners are -1 and 1 in clip space.
+void gpu_record_paint(gpu *device, const gpu_bitmap *canvas, uint32_t vertex_count);

@@ -19,37 +19,50 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverit
     return VK_FALSE;
 }
 
-static bool has_debug_utils(void)
-{
-    VkExtensionProperties extensions[128];
-    uint32_t count = COUNT_OF(extensions);
-    if (vkEnumerateInstanceExtensionProperties(NULL, &count, extensions) < 0)
-        return false;
+typedef struct extension_list {
+    VkExtensionProperties offered[128];
+    const char *names[128];
+    uint32_t count;
+} extension_list;
 
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(extensions[i].extensionName, VK_EXT_DEBUG_UTILS_EXTENSION_NAME) == 0)
-            return true;
-    return false;
+// With a window, every kind of surface is taken, so that no host needs to say which it uses.
+static void choose_extensions(vulkan_instance *instance, bool has_window, extension_list *chosen)
+{
+    uint32_t count = COUNT_OF(chosen->offered);
+    if (vkEnumerateInstanceExtensionProperties(NULL, &count, chosen->offered) < 0)
+        count = 0;
+
+    chosen->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = chosen->offered[i].extensionName;
+        bool is_debug_utils = strcmp(name, VK_EXT_DEBUG_UTILS_EXTENSION_NAME) == 0;
+        const char *ending = strrchr(name, '_');
+        if (is_debug_utils || (has_window && ending && strcmp(ending, "_surface") == 0))
+            chosen->names[chosen->count++] = name;
+        instance->has_debug_utils |= is_debug_utils;
+    }
 }
 
-static bool create_with_loader(vulkan_instance *instance, bool validate, ql_error *error)
+static bool create_with_loader(vulkan_instance *instance, bool validate, bool has_window, ql_error *error)
 {
     if (!vkGetInstanceProcAddr && volkInitialize() != VK_SUCCESS)
         return fail(error, QL_ERROR_DEVICE, "the Vulkan loader is not installed (on Debian, the package libvulkan1)");
 
-    instance->has_debug_utils = has_debug_utils();
-    const char *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    extension_list extensions;
+    choose_extensions(instance, has_window, &extensions);
     const char *layer = "VK_LAYER_KHRONOS_validation";
     VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     VkValidationFeaturesEXT validation = {VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, .enabledValidationFeatureCount = 1,
                                           .pEnabledValidationFeatures = &synchronisation};
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Qianli",
                                      .apiVersion = VK_API_VERSION_1_3};
-    VkInstanceCreateInfo info = {
-        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pNext = validate ? &validation : NULL,
-        .pApplicationInfo = &application,       .enabledLayerCount = validate,
-        .ppEnabledLayerNames = &layer,          .enabledExtensionCount = instance->has_debug_utils,
-        .ppEnabledExtensionNames = &extension};
+    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pNext = validate ? &validation : NULL,
+                                 .pApplicationInfo = &application,
+                                 .enabledLayerCount = validate,
+                                 .ppEnabledLayerNames = &layer,
+                                 .enabledExtensionCount = extensions.count,
+                                 .ppEnabledExtensionNames = extensions.names};
 
     VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
@@ -65,21 +78,32 @@ static bool create_with_loader(vulkan_instance *instance, bool validate, ql_erro
     return true;
 }
 
-bool instance_create(vulkan_instance *instance, bool validate, const logger *log, ql_error *error)
+// The entry points come from an instance of our own, since the host's may lack extensions that a later renderer uses.
+static bool borrow_with_loader(vulkan_instance *instance, VkInstance hosts, ql_error *error)
+{
+    vulkan_instance own = {0};
+    bool is_loaded = vkEnumeratePhysicalDevices || create_with_loader(&own, false, false, error);
+    instance_destroy(&own);
+    *instance = (vulkan_instance){hosts, .is_borrowed = true};
+    return is_loaded;
+}
+
+bool instance_create(vulkan_instance *instance, const gpu_desc *desc, ql_error *error)
 {
     // volk keeps the loader's entry points in globals, which are written once.
     static pthread_mutex_t loader_lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&loader_lock);
-    bool created = create_with_loader(instance, validate, error);
+    bool created = desc->host ? borrow_with_loader(instance, desc->host->instance, error)
+                              : create_with_loader(instance, desc->validate, desc->surface.create != NULL, error);
     pthread_mutex_unlock(&loader_lock);
 
-    if (created && validate && instance->has_debug_utils) {
+    if (created && desc->validate && instance->has_debug_utils) {
         VkDebugUtilsMessengerCreateInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                    .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
                                                                       VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
                                                    .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
                                                                   VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-                                                   .pfnUserCallback = forward_message, .pUserData = (void *)log};
+                                                   .pfnUserCallback = forward_message, .pUserData = (void *)desc->log};
         if (vkCreateDebugUtilsMessengerEXT(instance->handle, &info, NULL, &instance->messenger) != VK_SUCCESS)
             return fail_memory(error);
     }
@@ -90,6 +114,6 @@ void instance_destroy(vulkan_instance *instance)
 {
     if (instance->messenger)
         vkDestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);
-    if (instance->handle)
+    if (instance->handle && !instance->is_borrowed)
         vkDestroyInstance(instance->handle, NULL);
 }

@@ -54,6 +54,7 @@ typedef struct vulkan_instance {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
     bool has_debug_utils;
+    bool is_borrowed; // The host owns it, and the device.
 } vulkan_instance;
 
 typedef struct device_features {
@@ -74,7 +75,7 @@ struct gpu {
     VkDevice handle;
     struct VolkDeviceTable vk;
     VkQueue queue;
-    uint32_t queue_family;
+    uint32_t queue_family, queue_index;
     bool has_block_formats;
 
     uint32_t memory_types[GPU_MEMORY_KINDS];
@@ -108,6 +109,9 @@ struct gpu {
     uint64_t staging_used;           // Of the last chunk.
     uint64_t staged_bytes;
     ARRAY(retired) retired;
+
+    struct swapchain *window; // NULL if there is none.
+    gpu_bitmap *srgb_copy;    // Of a picture, for a target that takes linear values.
 };
 
 // Keeps the error if `result` is one. `action` completes "could not ...".
@@ -117,12 +121,34 @@ bool vulkan_ok(gpu *device, VkResult result, const char *action);
 PRINTF_LIKE(3) bool gpu_fail(gpu *device, ql_status status, const char *format, ...);
 
 // instance.c
-bool instance_create(vulkan_instance *instance, bool validate, const logger *log, ql_error *error);
+bool instance_create(vulkan_instance *instance, const gpu_desc *desc, ql_error *error);
 void instance_destroy(vulkan_instance *instance);
 
 // choice.c
 bool device_choose(gpu *device, ql_error *error);
 void features_require(device_features *features);
+
+// swapchain.c
+bool window_open(gpu *device);
+bool window_suits(const gpu *device, VkPhysicalDevice physical, uint32_t queue_family);
+void window_close_swapchain(gpu *device);
+void window_close(gpu *device);
+
+// pictures.c
+typedef enum target_encoding {
+    ENCODING_UNKNOWN,
+    ENCODING_LINEAR,   // What is written is taken for linear light.
+    ENCODING_AS_SHOWN, // sRGB values are stored as they are, which is cheaper.
+} target_encoding;
+target_encoding encoding_of(VkFormat format);
+
+// The API passes handles as 64-bit numbers.
+#define HANDLE_FROM(type, number) \
+    (((union {                    \
+         uint64_t bits;           \
+         type handle;             \
+     }){number})                  \
+         .handle)
 
 // memory.c
 bool memory_start(gpu *device);
@@ -149,6 +175,9 @@ void retire(gpu *device, retired item);
 // The command buffer that runs before the next frame. NULL on failure.
 VkCommandBuffer upload_commands(gpu *device);
 
+// Submits those commands now. Either semaphore may be null. Returns a ticket, or 0 on failure.
+uint64_t submit_uploads(gpu *device, VkSemaphoreSubmitInfo wait, VkSemaphoreSubmitInfo signal);
+
 // Copies data to where upload_commands can read it.
 bool stage(gpu *device, const void *data, uint64_t size, gpu_buffer *staged);
 
@@ -156,3 +185,6 @@ bool stage(gpu *device, const void *data, uint64_t size, gpu_buffer *staged);
 void record_memory_barrier(gpu *device, VkCommandBuffer commands);
 void record_layout_change(gpu *device, VkCommandBuffer commands, const gpu_bitmap *bitmap, VkImageLayout from,
                           VkImageLayout to);
+void record_mip_change(gpu *device, VkCommandBuffer commands, VkImage image, uint32_t mip, VkImageLayout from,
+                       VkImageLayout to);
+void record_read_bitmap(gpu *device, VkCommandBuffer commands, const gpu_bitmap *from, const gpu_buffer *to);

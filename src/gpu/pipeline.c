@@ -23,10 +23,12 @@ static VkResult create_compute(gpu_pipeline *pipeline, const VkPipelineShaderSta
 static VkResult create_graphics(gpu_pipeline *pipeline, const VkPipelineShaderStageCreateInfo *stages)
 {
     gpu *device = pipeline->device;
-    VkFormat id_format = VK_FORMAT_R32_UINT;
+    bool paints = pipeline->desc.paints;
+    VkFormat color_format = paints ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32_UINT;
     VkPipelineRenderingCreateInfo attachments = {
-        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = pipeline->desc.writes_id,
-        .pColorAttachmentFormats = &id_format, .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT};
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = pipeline->desc.writes_id || paints,
+        .pColorAttachmentFormats = &color_format,
+        .depthAttachmentFormat = paints ? VK_FORMAT_UNDEFINED : VK_FORMAT_D32_SFLOAT};
     VkPipelineVertexInputStateCreateInfo input = {VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
                                                   .flags = 0};
     VkPipelineInputAssemblyStateCreateInfo assembly = {VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -38,12 +40,17 @@ static VkResult create_graphics(gpu_pipeline *pipeline, const VkPipelineShaderSt
     VkPipelineMultisampleStateCreateInfo samples = {VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                     .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     VkPipelineDepthStencilStateCreateInfo depth = {VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                   .depthTestEnable = VK_TRUE, .depthWriteEnable = VK_TRUE,
+                                                   .depthTestEnable = !paints, .depthWriteEnable = !paints,
                                                    .depthCompareOp = VK_COMPARE_OP_GREATER};
     VkPipelineColorBlendAttachmentState id_write = {.colorWriteMask = VK_COLOR_COMPONENT_R_BIT};
+    VkPipelineColorBlendAttachmentState lay_over = {
+        .blendEnable = VK_TRUE,
+        .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT};
     VkPipelineColorBlendStateCreateInfo blend = {VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                 .attachmentCount = pipeline->desc.writes_id,
-                                                 .pAttachments = &id_write};
+                                                 .attachmentCount = attachments.colorAttachmentCount,
+                                                 .pAttachments = paints ? &lay_over : &id_write};
     VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     VkPipelineDynamicStateCreateInfo dynamic = {VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                 .dynamicStateCount = COUNT_OF(dynamic_states),

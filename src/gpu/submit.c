@@ -73,7 +73,7 @@ static void free_retired(gpu *device, uint64_t finished_ticket)
 
 void submission_stop(gpu *device)
 {
-    device->vk.vkDeviceWaitIdle(device->handle);
+    device->vk.vkQueueWaitIdle(device->queue);
     free_retired(device, UINT64_MAX);
     ARRAY_FREE(device->retired);
     ARRAY_FREE(device->staging);
@@ -98,7 +98,13 @@ VkCommandBuffer upload_commands(gpu *device)
     return device->upload_commands;
 }
 
-static bool submit(gpu *device, VkCommandBuffer frame, uint64_t signal)
+// What a submission waits for and signals. Any may be zero.
+typedef struct submission {
+    uint64_t ticket;
+    VkSemaphoreSubmitInfo wait, signal;
+} submission;
+
+static bool submit(gpu *device, VkCommandBuffer frame, submission order)
 {
     VkCommandBufferSubmitInfo buffers[2];
     uint32_t count = 0;
@@ -112,11 +118,16 @@ static bool submit(gpu *device, VkCommandBuffer frame, uint64_t signal)
             (VkCommandBufferSubmitInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = in_order[i]};
     }
 
-    VkSemaphoreSubmitInfo done = {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, .semaphore = device->timeline,
-                                  .value = signal, .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
-    VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = count,
-                          .pCommandBufferInfos = buffers, .signalSemaphoreInfoCount = signal != 0,
-                          .pSignalSemaphoreInfos = &done};
+    VkSemaphoreSubmitInfo signals[] = {{VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, .semaphore = device->timeline,
+                                        .value = order.ticket, .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT},
+                                       order.signal};
+    VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                          .waitSemaphoreInfoCount = order.wait.semaphore != VK_NULL_HANDLE,
+                          .pWaitSemaphoreInfos = &order.wait,
+                          .commandBufferInfoCount = count,
+                          .pCommandBufferInfos = buffers,
+                          .signalSemaphoreInfoCount = (order.ticket != 0) + (order.signal.semaphore != VK_NULL_HANDLE),
+                          .pSignalSemaphoreInfos = signals};
     return vulkan_ok(device, device->vk.vkQueueSubmit2(device->queue, 1, &info, VK_NULL_HANDLE), "submit work");
 }
 
@@ -135,7 +146,7 @@ static void end_uploads(gpu *device, void (*dispose)(gpu *, retired))
 // Takes no ticket, because a frame that is being put together may still use what was retired under the next one.
 static bool flush_uploads(gpu *device)
 {
-    bool flushed = submit(device, VK_NULL_HANDLE, 0) &&
+    bool flushed = submit(device, VK_NULL_HANDLE, (submission){0}) &&
                    vulkan_ok(device, device->vk.vkQueueWaitIdle(device->queue), "upload data");
     end_uploads(device, free_now);
     return flushed;
@@ -204,7 +215,8 @@ bool gpu_frame_begin(gpu *device, uint32_t slot)
     return true;
 }
 
-uint64_t gpu_frame_submit(gpu *device)
+// `frame` may be null, and then there must be upload commands.
+static uint64_t submit_with_ticket(gpu *device, VkCommandBuffer frame, submission order)
 {
     VkMemoryBarrier2 to_host = {
         VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
@@ -212,12 +224,25 @@ uint64_t gpu_frame_submit(gpu *device)
         .dstAccessMask = VK_ACCESS_2_HOST_READ_BIT};
     VkDependencyInfo dependency = {VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1,
                                    .pMemoryBarriers = &to_host};
-    device->vk.vkCmdPipelineBarrier2(device->commands, &dependency);
+    device->vk.vkCmdPipelineBarrier2(frame ? frame : device->upload_commands, &dependency);
 
-    bool submitted = submit(device, device->commands, device->submitted + 1);
+    order.ticket = device->submitted + 1;
+    bool submitted = submit(device, frame, order);
     end_uploads(device, retire);
     device->lost |= !submitted; // Uploads are gone that nothing will repeat.
     return submitted ? ++device->submitted : 0;
+}
+
+uint64_t gpu_frame_submit(gpu *device)
+{
+    return submit_with_ticket(device, device->commands, (submission){0});
+}
+
+uint64_t submit_uploads(gpu *device, VkSemaphoreSubmitInfo wait, VkSemaphoreSubmitInfo signal)
+{
+    wait.sType = signal.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO;
+    wait.stageMask = signal.stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+    return submit_with_ticket(device, VK_NULL_HANDLE, (submission){.wait = wait, .signal = signal});
 }
 
 bool gpu_is_done(gpu *device, uint64_t ticket)

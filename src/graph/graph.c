@@ -106,7 +106,7 @@ static bool land(graph *frame, flight *done)
     if (!ticket || !gpu_wait(frame->device, ticket))
         return !ticket;
 
-    // A frame that only copies, such as a read-back, leaves the last drawn frame's figures standing.
+    // A frame with nothing to draw, as when the window is minimised, leaves the last drawn frame's figures standing.
     if (done->stats.commands == 0)
         return true;
 

@@ -97,6 +97,9 @@ graph_pass *graph_compute_variant(graph *frame, const gpu_shader *shader, uint32
 // Draws to attachments; `ids` may be none. A run of draws to the same ones starts by clearing them.
 graph_pass *graph_draw(graph *frame, gpu_pipeline_desc pipeline, graph_image depth, graph_image ids);
 
+// Lays triangles over a canvas, in their order.
+graph_pass *graph_paint(graph *frame, const gpu_shader *vertex, const gpu_shader *fragment, graph_image canvas);
+
 // These record a use and return what the shader needs. Passes that only `combine` a resource, with atomics or by
 // writing different parts, may overlap.
 gpu_texture graph_sample(graph_pass *pass, graph_image image);
@@ -106,7 +109,7 @@ gpu_address graph_read_buffer(graph_pass *pass, graph_buffer buffer);
 gpu_address graph_write_buffer(graph_pass *pass, graph_buffer buffer);
 gpu_address graph_combine_buffer(graph_pass *pass, graph_buffer buffer);
 
-// Runs at least `threads` threads. Shaders ignore those past the end.
+// Runs at least `threads` threads; shaders ignore those past the end. A pass that paints takes `threads.x` vertices.
 #define GRAPH_DISPATCH(pass, threads, type, ...) graph_dispatch(pass, threads, GRAPH_PARAMETERS(type, __VA_ARGS__))
 
 // Dispatches or draws with the Vulkan indirect arguments at `offset` in a buffer.
@@ -123,3 +126,6 @@ void graph_clear_image(graph *frame, graph_image image);
 
 // Copies the largest mip, layer after layer, to a buffer that the caller owns and reads after graph_wait.
 void graph_read_back(graph *frame, graph_image image, const gpu_buffer *destination);
+
+// Fills a texture that materials read, between the passes before it and those after.
+void graph_copy_to_texture(graph *frame, graph_image picture, const gpu_bitmap *texture);

@@ -37,8 +37,10 @@ typedef enum pass_kind {
     PASS_DISPATCH,
     PASS_DISPATCH_INDIRECT,
     PASS_DRAW,
+    PASS_PAINT,
     PASS_CLEAR,
     PASS_READ_BACK,
+    PASS_TO_TEXTURE,
 } pass_kind;
 
 struct graph_pass {
@@ -55,8 +57,9 @@ struct graph_pass {
     uint32_t parameter_size;
     uint3 groups;
     gpu_buffer buffer;      // Indirect arguments, the part that is cleared, or where an image is read back to.
-    graph_resource *target; // What is cleared or read back, or the depth attachment.
+    graph_resource *target; // What is cleared, copied or painted on, or the depth attachment.
     graph_resource *ids;
+    const gpu_bitmap *texture;
 };
 
 // Memory that transient images take turns in.

@@ -74,6 +74,15 @@ graph_pass *graph_draw(graph *frame, gpu_pipeline_desc pipeline, graph_image dep
     return pass;
 }
 
+graph_pass *graph_paint(graph *frame, const gpu_shader *vertex, const gpu_shader *fragment, graph_image canvas)
+{
+    graph_pass *pass =
+        add_shader_pass(frame, PASS_PAINT, &(gpu_pipeline_desc){vertex, fragment, .draws = true, .paints = true});
+    pass->target = canvas.resource;
+    add_use(pass, canvas.resource, ACCESS_WRITE);
+    return pass;
+}
+
 gpu_texture graph_sample(graph_pass *pass, graph_image image)
 {
     add_use(pass, image.resource, ACCESS_READ);
@@ -120,7 +129,9 @@ static void set_parameters(graph_pass *pass, const void *parameters, uint32_t si
 void graph_dispatch(graph_pass *pass, uint3 threads, const void *parameters, uint32_t size)
 {
     const uint32_t *group = pass->shader->group_size;
-    pass->groups = (uint3){divide_up(threads.x, group[0]), divide_up(threads.y, group[1]), threads.z};
+    pass->groups = pass->kind == PASS_PAINT
+                       ? threads
+                       : (uint3){divide_up(threads.x, group[0]), divide_up(threads.y, group[1]), threads.z};
     set_parameters(pass, parameters, size);
 }
 
@@ -159,4 +170,12 @@ void graph_read_back(graph *frame, graph_image image, const gpu_buffer *destinat
     pass->target = image.resource;
     pass->buffer = *destination;
     add_use(pass, image.resource, ACCESS_READ);
+}
+
+void graph_copy_to_texture(graph *frame, graph_image picture, const gpu_bitmap *texture)
+{
+    graph_pass *pass = add_pass(frame, PASS_TO_TEXTURE, "to_texture");
+    pass->target = picture.resource;
+    pass->texture = texture;
+    add_use(pass, picture.resource, ACCESS_READ);
 }

@@ -90,6 +90,12 @@ static void record_pass(gpu *device, const graph_pass *pass, const graph_pass *p
     case PASS_DRAW:
         record_draw(device, pass, previous);
         break;
+    case PASS_PAINT:
+        gpu_record_paint(device, pass->target->bitmap, pass->groups.x);
+        break;
+    case PASS_TO_TEXTURE:
+        gpu_record_picture_to_texture(device, pass->target->bitmap, pass->texture);
+        break;
     case PASS_CLEAR:
         if (pass->target->is_image)
             gpu_record_clear(device, pass->target->bitmap, 0);

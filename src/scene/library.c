@@ -68,18 +68,25 @@ gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_er
     return NULL;
 }
 
+void library_set_bitmap(library *assets, uint32_t index, gpu_bitmap *bitmap)
+{
+    library_texture *texture = pool_at(&assets->textures, index);
+    gpu_bitmap_destroy(assets->device, texture->bitmap);
+    texture->bitmap = bitmap;
+
+    uint3 size = gpu_bitmap_describe(bitmap).size;
+    *(gpu_texture_entry *)table_edit(&assets->texture_table, index) =
+        (gpu_texture_entry){gpu_bitmap_slot(bitmap), (float)size.x * (float)size.y};
+}
+
 uint32_t library_add_texture(library *assets, const asset_texture *texture, ql_error *error)
 {
     gpu_bitmap *bitmap = bitmap_from_texture(assets->device, texture, error);
     uint32_t index = bitmap ? pool_add_with_row(&assets->textures, &assets->texture_table, error) : NO_INDEX;
-    if (index == NO_INDEX) {
+    if (index == NO_INDEX)
         gpu_bitmap_destroy(assets->device, bitmap);
-        return NO_INDEX;
-    }
-
-    ((library_texture *)pool_at(&assets->textures, index))->bitmap = bitmap;
-    *(gpu_texture_entry *)table_edit(&assets->texture_table, index) =
-        (gpu_texture_entry){gpu_bitmap_slot(bitmap), (float)texture->width * (float)texture->height};
+    else
+        library_set_bitmap(assets, index, bitmap);
     return index;
 }
 

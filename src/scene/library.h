@@ -13,6 +13,7 @@ typedef struct library_texture {
     gpu_bitmap *bitmap;
     texture_sampler sampler; // For one made through the API,
     texture_swatch *swatch;  // and so is this, if it is a cutout.
+    bool is_drawn;           // A view owns it, and fills it in each frame.
 } library_texture;
 
 typedef struct library_mesh {
@@ -52,6 +53,12 @@ gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_er
 
 uint32_t library_add_texture(library *assets, const asset_texture *texture, ql_error *error);
 void library_release_texture(library *assets, uint32_t index);
+
+// Takes the bitmap over, in place of the one that the texture had.
+void library_set_bitmap(library *assets, uint32_t index, gpu_bitmap *bitmap);
+
+// The bindless index of such a sampler.
+uint32_t sampler_for(gpu *device, const texture_sampler *sampler);
 
 // `textures` maps the material's texture numbers to the library's. `number` is its id in pictures; 0 takes its index.
 uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,

@@ -1,7 +1,7 @@
 // The library's materials.
 #include "scene/library.h"
 
-static uint32_t sampler_for(gpu *device, const texture_sampler *sampler)
+uint32_t sampler_for(gpu *device, const texture_sampler *sampler)
 {
     static const gpu_wrap wraps[] = {
         [WRAP_REPEAT] = GPU_WRAP_REPEAT, [WRAP_CLAMP] = GPU_WRAP_CLAMP, [WRAP_MIRROR] = GPU_WRAP_MIRROR};

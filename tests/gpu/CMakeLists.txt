@@ -3,5 +3,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(test_gpu ${sources})
 target_compile_definitions(test_gpu PRIVATE _GNU_SOURCE TEST_CACHE="${test_cache}/qianli"
     TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_gpu PRIVATE qianli PkgConfig::CMOCKA m)
+target_link_libraries(test_gpu PRIVATE qianli PkgConfig::CMOCKA vulkan m)
 add_test(NAME test_gpu COMMAND test_gpu)

@@ -9,7 +9,7 @@
 ql_renderer *renderer;
 ql_world *world;
 
-static struct CMUnitTest tests[256];
+static struct CMUnitTest tests[512];
 static size_t test_count;
 
 static ql_world *worlds[64];
@@ -19,12 +19,23 @@ static size_t block_count;
 static atomic_int logged_errors;
 static uint64_t random_state;
 
-static void log_message(__attribute__((unused)) void *user, ql_log_level level, const char *message)
+void log_message(__attribute__((unused)) void *user, ql_log_level level, const char *message)
 {
     if (level == QL_LOG_ERROR) {
         logged_errors++;
         printf("    logged: %s\n", message);
     }
+}
+
+ql_renderer *start_renderer(ql_renderer_desc desc)
+{
+    desc.cache_directory = TEST_CACHE;
+    desc.log = log_message;
+    desc.validate = true;
+    ql_error error = {0};
+    ql_renderer *started = ql_renderer_create(&desc, &error);
+    expect_success(started != NULL, &error);
+    return started;
 }
 
 void start_world(void)

@@ -27,6 +27,12 @@ extern ql_renderer *renderer;
 // Starts with a black sky, no sun, no bloom, and stills of one sample at each pixel's centre.
 extern ql_world *world;
 
+// A log that counts errors against the test.
+void log_message(void *user, ql_log_level level, const char *message);
+
+// Another validated renderer, for the test to destroy.
+ql_renderer *start_renderer(ql_renderer_desc desc);
+
 // Puts a new world in `world`. The old one lives to the end of the test.
 void start_world(void);
 

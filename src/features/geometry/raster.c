@@ -11,7 +11,7 @@ static uint32_t traced(const drawing *state)
 
 static gpu_pipeline_desc hardware_pipeline(uint32_t masked)
 {
-    return (gpu_pipeline_desc){&shader_hardware_vert, &shader_hardware_frag, masked, true, true};
+    return (gpu_pipeline_desc){&shader_hardware_vert, &shader_hardware_frag, masked, .draws = true, .writes_id = true};
 }
 
 // Asks for both, so that they are made side by side.

@@ -18,7 +18,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg stb OpenEXR libxxhash)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg stb OpenEXR libxxhash
+    freetype2 fontconfig)
 
 # The warnings that all source is held to.
 add_library(qianli_warnings INTERFACE)

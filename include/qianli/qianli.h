@@ -22,5 +22,7 @@
 #include <qianli/view.h>
 #include <qianli/query.h>
 #include <qianli/picture.h>
+#include <qianli/overlay.h>
+#include <qianli/debug.h>
 
 #endif

@@ -104,12 +104,8 @@ static ql_material_desc without_lighting(const ql_material_desc *desc)
 
 static asset_material material_from(const ql_material_desc *desc)
 {
-    ql_rgba color = desc->base_color;
-    if (color.r == 0 && color.g == 0 && color.b == 0 && color.a == 0)
-        color = (ql_rgba){1, 1, 1, 1};
-
     asset_material material = material_defaults();
-    material.base_color = (float4){{unit(color.r), unit(color.g), unit(color.b), unit(or_default(color.a, 1))}};
+    material.base_color = color_or_white(desc->base_color);
     material.metallic = unit(desc->metallic);
     material.roughness = unit(or_default(desc->roughness, desc->metallic_roughness_texture.id ? 1 : 0.5f));
     material.specular = unit(or_default(desc->specular, 1));

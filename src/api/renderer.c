@@ -55,7 +55,7 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
                    desc->progress, desc->progress_user};
     library_init(&renderer->assets, renderer->device);
     renderer->queries.item_size = sizeof(query);
-    renderer->window = (window_state){desc->surface, .size = {1280, 720, 1, 1}};
+    renderer->window = (window_state){desc->surface, .size = {1280, 720, 1, 1}, .overlay.renderer = renderer};
     window_measure(renderer, NULL);
     renderer->frame = graph_create(renderer->device, desc->validate);
     return renderer->frame || fail_memory(error);
@@ -82,6 +82,8 @@ void ql_renderer_destroy(ql_renderer *renderer)
 
     gpu_bitmap_destroy(renderer->device, renderer->reflectance.bitmap);
     gpu_bitmap_destroy(renderer->device, renderer->window.picture);
+    overlay_free(&renderer->window.overlay.list, &renderer->assets);
+    fonts_free(&renderer->fonts);
     library_free(&renderer->assets);
     graph_destroy(renderer->frame);
     pool_free(&renderer->queries);

@@ -61,7 +61,8 @@ ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
                           .area = wanted.area,
                           .birth = world->renderer->window.views_made++,
                           .camera = wanted.camera,
-                          .texture = NO_INDEX};
+                          .texture = NO_INDEX,
+                          .overlay = {.renderer = world->renderer, .view = view}};
         if (is_in_window)
             window_fit_view(view);
         memcpy(&view->settings, &world->settings.view, sizeof view->settings);
@@ -94,6 +95,7 @@ void ql_view_destroy(ql_view *view)
     gpu_buffer_destroy(device, &view->exposure);
     gpu_bitmap_destroy(device, view->picture);
     view_texture_close(view);
+    overlay_free(&view->overlay.list, &world->renderer->assets);
     for (uint32_t i = 0; i < view->reads.count; i++)
         gpu_buffer_destroy(device, &view->reads.items[i].pixels);
     ARRAY_FREE(view->reads);
@@ -127,12 +129,7 @@ void ql_view_set_area(ql_view *view, ql_rect area)
 
 ql_screen_size ql_view_size(const ql_view *view)
 {
-    if (!view)
-        return (ql_screen_size){0};
-
-    const ql_screen_size *window = &view->world->renderer->window.size;
-    return (ql_screen_size){view->size.x, view->size.y, view->is_in_window ? window->pixels_per_point : 1,
-                            view->is_in_window ? window->ui_scale : 1};
+    return view ? view_screen(view) : (ql_screen_size){0};
 }
 
 ql_rect ql_view_rect(const ql_view *view)

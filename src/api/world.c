@@ -37,6 +37,7 @@ void ql_world_destroy(ql_world *world)
     ARRAY_FREE(world->views);
     sky_free(&world->sky, renderer->device);
     lut_shelf_free(&world->luts, renderer->device);
+    lines_free(&world->lines);
     scene_free(&world->contents);
     free(world);
 }

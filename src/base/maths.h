@@ -45,6 +45,23 @@ static inline float3 float3_from(ql_vec3 vector)
     return (float3){{vector.x, vector.y, vector.z}};
 }
 
+// The API's rule for a colour: all zero is white, and alpha 0 is 1.
+static inline float4 color_or_white(ql_rgba color)
+{
+    if (color.r == 0 && color.g == 0 && color.b == 0 && color.a == 0)
+        return GLMS_VEC4_ONE;
+    return glms_vec4_clamp((float4){{color.r, color.g, color.b, or_default(color.a, 1)}}, 0, 1);
+}
+
+// As GLSL's packUnorm4x8.
+static inline uint32_t pack_color(float4 color)
+{
+    uint32_t packed = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        packed |= (uint32_t)lrintf(255 * color.raw[i]) << 8 * i;
+    return packed;
+}
+
 static inline float luminance(float3 color)
 {
     return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z; // Rec. 709.

@@ -152,8 +152,14 @@ bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_pictur
         first += batch.count;
     }
 
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        ql_world *world = views[i]->world;
         views[i]->wanted_picture = NULL;
+        if (aov == QL_AOV_DISPLAY) {
+            overlay_empty(&views[i]->overlay.list, &world->renderer->assets);
+            lines_expire(&world->lines, world->contents.time_s);
+        }
+    }
     free(sorted);
     return done;
 }

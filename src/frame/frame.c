@@ -117,7 +117,9 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     else
         finish_frame(&at, color, surfaces);
 
-    if (prepared->is_shown)
+    if (prepared->is_shown) {
         debug_show(frame, &settings->debug, views, seen.seen, prepared->pictures);
+        annotate(&at, surfaces);
+    }
     return color;
 }

@@ -77,10 +77,13 @@ static void draw_worlds(graph *frame, const ql_renderer *renderer)
 
 static void end_frame(ql_renderer *renderer, bool was_submitted)
 {
+    overlay_empty(&renderer->window.overlay.list, &renderer->assets);
     for (uint32_t w = 0; w < renderer->worlds.count; w++) {
         ql_world *world = renderer->worlds.items[w];
+        lines_expire(&world->lines, world->contents.time_s);
         for (uint32_t i = 0; i < world->views.count; i++) {
             ql_view *view = world->views.items[i];
+            overlay_empty(&view->overlay.list, &renderer->assets);
             view->shown = (graph_image){0};
             if (!view_is_drawn(view))
                 view->past.exists = false; // The world keeps what moved for one frame only.

@@ -24,3 +24,6 @@ void finish_frame(const stage *at, graph_image lit, gbuffer surfaces);
 
 // Adds a lit picture to a still, and returns the sum. The last sample of a display picture also develops it.
 graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still);
+
+// Paints debug lines and overlays on the views' finished pictures.
+void annotate(const stage *at, gbuffer surfaces);

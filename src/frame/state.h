@@ -4,8 +4,17 @@
 #include "features/antialiasing/resolution.h"
 #include "features/forward/forward.h"
 #include "features/lamps/lamps.h"
+#include "features/lines/lines.h"
+#include "features/overlay/fonts.h"
+#include "features/overlay/overlay.h"
 #include "features/queries/queries.h"
 #include "frame/settings.h"
+
+typedef struct ql_overlay {
+    ql_renderer *renderer;
+    const ql_view *view; // NULL for the window's.
+    overlay_list list;
+} overlay_state;
 
 // The window, or the host's image in its place.
 typedef struct window_state {
@@ -14,6 +23,7 @@ typedef struct window_state {
     bool is_minimised, no_vsync;
     gpu_bitmap *picture; // Unless one view fills the window.
     uint64_t views_made;
+    overlay_state overlay;
 } window_state;
 
 struct ql_renderer {
@@ -26,6 +36,7 @@ struct ql_renderer {
     library assets;
     ARRAY(ql_world *) worlds;
     window_state window;
+    font_shelf fonts;
     ql_error kept; // The first fault of a call that had no ql_error.
 
     reflectance_table reflectance;
@@ -43,6 +54,7 @@ struct ql_world {
     world_settings settings;
     sky_state sky;
     lut_shelf luts;
+    line_list lines;
     ARRAY(ql_view *) views;
 };
 
@@ -84,5 +96,6 @@ struct ql_view {
     graph_image shown;  // The picture, while a frame that draws it is put together.
     uint32_t texture;   // In the library, or NO_INDEX.
     ARRAY(pending_read) reads;
+    overlay_state overlay;
     ql_picture *wanted_picture; // Where its still goes, during a capture.
 };

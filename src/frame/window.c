@@ -10,6 +10,15 @@ void view_set_size(ql_view *view, uint2 size)
     view->size = size;
 }
 
+ql_screen_size view_screen(const ql_view *view)
+{
+    ql_screen_size screen = view->is_in_window ? view->world->renderer->window.size
+                                               : (ql_screen_size){.pixels_per_point = 1, .ui_scale = 1};
+    screen.width = view->size.x;
+    screen.height = view->size.y;
+    return screen;
+}
+
 // Edges are rounded, not sizes, so that views which meet leave no gap.
 static uint2 span_px(float start, float length, uint32_t whole_px)
 {
@@ -88,7 +97,8 @@ const gpu_bitmap *window_compose(graph *frame, ql_renderer *renderer, const ql_v
     uint32_t count;
     ql_view **views = list_views(frame, renderer, &count);
     const ql_view *top = count > 0 ? views[count - 1] : NULL;
-    if (top && top->size.x == window->size.width && top->size.y == window->size.height)
+    if (top && top->size.x == window->size.width && top->size.y == window->size.height &&
+        window->overlay.list.vertices.count == 0)
         return top->picture;
 
     composed_view *panes = graph_scratch(frame, count + 1, sizeof *panes);
@@ -99,6 +109,7 @@ const gpu_bitmap *window_compose(graph *frame, ql_renderer *renderer, const ql_v
     graph_image whole = graph_history(frame, "window", picture_desc((uint2){window->size.width, window->size.height}),
                                       &window->picture, NULL);
     compose_views(frame, panes, panes ? count : 0, whole);
+    overlay_paint(frame, &window->overlay.list, &renderer->assets, whole);
     return window->picture;
 }
 

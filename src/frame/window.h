@@ -10,6 +10,7 @@ void window_measure(ql_renderer *renderer, const ql_vulkan_image *image);
 void window_fit_view(ql_view *view);
 
 void view_set_size(ql_view *view, uint2 size);
+ql_screen_size view_screen(const ql_view *view);
 
 // After the frame's views. Returns the picture that is to be shown once the frame is submitted; NULL if none is.
 const gpu_bitmap *window_compose(graph *frame, ql_renderer *renderer, const ql_vulkan_image *image);

@@ -30,6 +30,11 @@ bool gpu_format_is_integer(gpu_format format)
     return format == GPU_R32UI || format == GPU_RG32UI;
 }
 
+bool gpu_format_is_srgb(gpu_format format)
+{
+    return format == GPU_RGBA8_SRGB || format == GPU_BC1_SRGB || format == GPU_BC3_SRGB;
+}
+
 static bool is_written_by_compute(const gpu_bitmap_desc *desc)
 {
     return desc->kind == GPU_BITMAP_ARRAY || desc->kind == GPU_BITMAP_CANVAS || desc->kind == GPU_BITMAP_CUBE;

@@ -99,6 +99,7 @@ bool gpu_has_block_formats(const gpu *device);
 // Of a texel, or a block.
 uint32_t gpu_format_bytes(gpu_format format);
 bool gpu_format_is_integer(gpu_format format);
+bool gpu_format_is_srgb(gpu_format format);
 
 typedef enum gpu_bitmap_kind {
     GPU_BITMAP_ARRAY,      // Written by compute, and sampled as an array.

@@ -130,3 +130,13 @@ TEST(exposure_meters_a_cut_from_the_finished_colour)
     ql_view_cut(view);
     expect_at_most("first frame, steps from grey", fabs(level_after(view, 1, 0) - mid_grey), 2);
 }
+
+// As with a product before a studio's dark backdrop. The card fills a sixth of the picture.
+TEST(exposure_is_not_opened_by_a_dark_sky_behind_the_subject)
+{
+    set_sky(0.01);
+    add_sun((vector){0, 1, 0}, 100);
+    add_floor(lambert(0.18f), (vector){0}, 0.2);
+    shot picture = shoot(add_plan_view(32, 1, 1), QL_AOV_DISPLAY);
+    expect_at_most("steps from grey", fabs(value_at(&picture, 16 * 33, 1) - mid_grey), 8);
+}

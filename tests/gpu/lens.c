@@ -199,6 +199,19 @@ TEST(lens_does_not_flicker_round_the_subject)
     expect_at_most("largest change of any pixel, steps", flicker_steps(view), 8);
 }
 
+TEST(lens_focuses_each_view_for_itself)
+{
+    ql_view *near_view = start_lens(true);
+    ql_view *far_view = add_view(SIDE, SIDE, (vector){0, 0, 1}, (vector){0, 0, -1});
+    set("lens.focus_m", "0");
+    add_card(1, 0, 20, 1);
+    draw_frames(8);
+    shot near = read_last_frame(near_view);
+    shot far = read_last_frame(far_view);
+    expect_at_least("contrast of the near view's edge", light_across(&near, 18) - light_across(&near, 21), 0.97);
+    expect_at_least("and the far view's", light_across(&far, 8) - light_across(&far, 11), 0.97);
+}
+
 TEST(lens_pulls_focus_over_time_or_at_once_after_a_cut)
 {
     ql_view *view = start_lens(true);

@@ -12,14 +12,24 @@ PARAMETERS(meter_params);
 const uint BINS = METER_THREADS;
 const float DARKEST_STOP = -24; // Of cd/m²; anything darker is not counted.
 const float BINS_PER_STOP = 4;
-const float FINE_STEPS = 64;   // Within a bin, so that exposure moves smoothly.
-const uint SURFACE_WEIGHT = 4; // Against 1 for sky, which would otherwise turn what stands before it into a silhouette.
+const float FINE_STEPS = 64; // Within a bin, so that exposure moves smoothly.
 const vec2 COUNTED_SHARES = vec2(0.25, 0.92);
+
+// A bright sky would otherwise turn what stands before it into a silhouette, and a dark one would burn it out.
+const uint SURFACE_WEIGHT = 16;
+const float BRIGHT_SKY_WEIGHT = 4;
+const float DARK_SKY_WEIGHT = 1;
+const vec2 DARK_SKY_STOPS = vec2(1, 3); // Under the surfaces' mean: where its weight starts to fall, and where it ends.
 
 const uint DEEPEST_BINS = 16; // Shadows count as at most four stops under the top share, so highlights survive.
 
+// Each has the sky's samples, and then the surfaces'.
+shared uint counts[2][BINS];
+shared uint fine_counts[2][BINS];
+
+shared uint surface_count;
+shared uint surface_steps;
 shared uint weights[BINS];
-shared uint fine_sums[BINS];
 shared uint weight_of_blocks[BINS / 16];
 shared uint counted_weight;
 shared uint counted_steps;
@@ -34,16 +44,34 @@ void count_samples(float exposure)
         float bin = (log2(luminance(color.rgb) / exposure * (is_surface ? color.a : 1)) - DARKEST_STOP) * BINS_PER_STOP;
         if (bin >= 0 && color.a >= 0) { // An unlit surface says nothing of the light.
             uint whole = uint(min(bin, BINS - 1));
-            uint weight = is_surface ? SURFACE_WEIGHT : 1;
-            atomicAdd(weights[whole], weight);
-            atomicAdd(fine_sums[whole], weight * uint(saturate(bin - whole) * FINE_STEPS + 0.5));
-            atomicAdd(weight_of_blocks[whole / 16], weight);
+            atomicAdd(counts[uint(is_surface)][whole], 1);
+            atomicAdd(fine_counts[uint(is_surface)][whole], uint(saturate(bin - whole) * FINE_STEPS + 0.5));
         }
     }
 }
 
+// Weighs one bin's samples, and returns their mean step.
+uint weigh_bin(uint bin)
+{
+    uint first_step = bin * uint(FINE_STEPS);
+    if (counts[1][bin] > 0) {
+        atomicAdd(surface_count, counts[1][bin]);
+        atomicAdd(surface_steps, counts[1][bin] * first_step + fine_counts[1][bin]);
+    }
+    barrier();
+
+    float stops_under = (float(surface_steps) / max(surface_count, 1) - first_step) / (FINE_STEPS * BINS_PER_STOP);
+    float darkness = smoothstep(DARK_SKY_STOPS.x, DARK_SKY_STOPS.y, stops_under);
+    vec2 sample_weights = vec2(mix(BRIGHT_SKY_WEIGHT, DARK_SKY_WEIGHT, darkness), SURFACE_WEIGHT);
+    float weight = dot(sample_weights, vec2(counts[0][bin], counts[1][bin]));
+    weights[bin] = uint(weight);
+    if (weight > 0)
+        atomicAdd(weight_of_blocks[bin / 16], uint(weight));
+    return first_step + uint(dot(sample_weights, vec2(fine_counts[0][bin], fine_counts[1][bin])) / max(weight, 1));
+}
+
 // Adds the part of one bin that lies between the counted shares.
-void count_bin(uint bin)
+void count_bin(uint bin, uint mean_step)
 {
     uint below = 0;
     uint total = 0;
@@ -54,7 +82,6 @@ void count_bin(uint bin)
 
     uvec2 span = uvec2(floor(COUNTED_SHARES.x * total), ceil(COUNTED_SHARES.y * total));
     uint weight = clamp(below + weights[bin], span.x, span.y) - clamp(below, span.x, span.y);
-    uint mean_step = bin * uint(FINE_STEPS) + fine_sums[bin] / max(weights[bin], 1);
     if (weight > 0)
         atomicMax(top_step, mean_step);
     barrier();
@@ -75,13 +102,16 @@ void main()
 
     uint thread = gl_LocalInvocationIndex;
     float used = is_exposed ? view.exposure.at[0].next : 1;
-    weights[thread] = fine_sums[thread] = 0;
+    counts[0][thread] = counts[1][thread] = fine_counts[0][thread] = fine_counts[1][thread] = 0;
+    surface_count = surface_steps = 0;
     weight_of_blocks[thread % 16] = counted_weight = counted_steps = top_step = 0;
     barrier();
     if (params.manual == 0)
         count_samples(used);
     barrier();
-    count_bin(thread);
+    uint mean_step = weigh_bin(thread);
+    barrier();
+    count_bin(thread, mean_step);
     barrier();
     if (thread != 0)
         return;

@@ -56,6 +56,7 @@ TEST(antialiasing_converges_to_the_supersampled_picture)
     shot still = supersample(view);
     expect_at_most("a still is at full size, steps", largest_difference(&still, &truth), 0);
 
+    set("aa.scale", "1");
     set("aa.mode", "none");
     double aliased = error_after(view, 1, &truth);
     expect_at_least("none", aliased, 0.08);

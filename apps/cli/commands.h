@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 bool command_render(const command_options *options, ql_error *error);
+bool command_view(const command_options *options, ql_error *error);
 bool command_bench(const command_options *options, ql_error *error);
 bool command_info(const command_options *options, ql_error *error);
 bool command_devices(const command_options *options, ql_error *error);

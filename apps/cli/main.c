@@ -22,6 +22,7 @@ typedef struct command_row {
 
 static const command_row commands[] = {
     {FOR_RENDER, "render", " SCENE -o FILE", "A finished still, or frames", command_render},
+    {FOR_VIEW, "view", " [SCENE]", "A window to orbit and fly in", command_view},
     {FOR_BENCH, "bench", " SCENE", "Timings by pass, under a moving camera", command_bench},
     {FOR_INFO, "info", " SCENE", "What is in a scene, and what is wrong with it", command_info},
     {FOR_DEVICES, "devices", "", "The Vulkan devices, and which can run Qianli", command_devices},

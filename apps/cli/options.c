@@ -189,11 +189,11 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_TIME] = {FOR_DRAWING, "time", "SECONDS", "The time of frame 0. Default: 0", 0},
     [OPTION_FRAME_RANGE] = {FOR_RENDER, "frames", "FIRST:LAST", "Rising numbers from 0 to 1000000; FILE holds %04d", 0},
     [OPTION_FRAME_COUNT] = {FOR_BENCH, "frames", "N|FIRST:LAST", "Frames to time, 1 to 1000000. Default: 100", 0},
-    [OPTION_FPS] = {FOR_DRAWING, "fps", "N", "Frames a second, at least 0.001. Default: 60", 0},
+    [OPTION_FPS] = {FOR_FRAMES, "fps", "N", "Frames a second, at least 0.001. Default: 60", 0},
     [OPTION_PRESET] = {FOR_DRAWING, "preset", "NAME", "low, medium, high (default), ultra or reference", 0},
     [OPTION_SET] = {FOR_DRAWING, "set", "KEY=VALUE", "One of `qianli settings`. Repeatable", 0},
     [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
-    [OPTION_STATS] = {FOR_DRAWING, "stats", "FILE", "A file for timings and counts, as JSON", 0},
+    [OPTION_STATS] = {FOR_FRAMES, "stats", "FILE", "A file for timings and counts, as JSON", 0},
     [OPTION_CACHE] = {FOR_SCENES, "cache", "FOLDER", "Where imports are kept. Default: ~/.cache/qianli", 0},
     [OPTION_CACHE_LIMIT] = {FOR_SCENES, "cache-limit", "MB", "The cache's size, at least 1. Default: 4096", 0},
     [OPTION_NO_CACHE] = {FOR_SCENES, "no-cache", NULL, "Neither reads nor writes the cache", 0},
@@ -345,8 +345,11 @@ bool options_parse(command_options *options, command_bit command, int count, cha
     if (!options->settings)
         return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
 
-    return read_arguments(options, command, count, arguments, error) &&
-           (options->help || check_together(options, command, error));
+    if (!read_arguments(options, command, count, arguments, error))
+        return false;
+    if (command == FOR_VIEW && !options->scene)
+        options->scene = "demo:town";
+    return options->help || check_together(options, command, error);
 }
 
 void options_free(command_options *options)

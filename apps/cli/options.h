@@ -11,8 +11,10 @@ typedef enum command_bit {
     FOR_INFO = 1 << 2,
     FOR_DEVICES = 1 << 3,
     FOR_SETTINGS = 1 << 4,
+    FOR_VIEW = 1 << 5,
 
-    FOR_DRAWING = FOR_RENDER | FOR_BENCH,
+    FOR_FRAMES = FOR_RENDER | FOR_BENCH,
+    FOR_DRAWING = FOR_FRAMES | FOR_VIEW,
     FOR_SCENES = FOR_DRAWING | FOR_INFO,
     FOR_ALL = FOR_SCENES | FOR_DEVICES | FOR_SETTINGS,
 } command_bit;

@@ -19,9 +19,9 @@ const char *camera_label(const ql_model_camera *camera)
     return camera->name[0] ? camera->name : camera->node_name;
 }
 
-// Refuses what can be refused before a device is started.
-static bool find_scene(render_session *session, ql_error *error)
+bool session_find_scene(render_session *session, const command_options *options, ql_error *error)
 {
+    *session = (render_session){.options = options};
     const char *scene = session->options->scene;
     if (!scene_is_demo(scene)) {
         if (access(scene, R_OK) != 0)
@@ -51,10 +51,11 @@ static void print_log(void *user, ql_log_level level, const char *message)
     }
 }
 
-static bool create_world(render_session *session, ql_error *error)
+static bool create_world(render_session *session, ql_surface surface, ql_error *error)
 {
     const command_options *options = session->options;
     ql_renderer_desc desc = import_desc(options);
+    desc.surface = surface;
     desc.device = options->device;
     desc.log = print_log;
     desc.log_user = session;
@@ -137,18 +138,23 @@ static bool choose_file_camera(render_session *session, ql_error *error)
     return true;
 }
 
-static bool create_view(render_session *session, ql_error *error)
+static bool create_view(render_session *session, bool has_window, ql_error *error)
 {
     const command_options *options = session->options;
-    session->view = ql_view_create(session->world, &(ql_view_desc){.width = options->width, .height = options->height});
+    session->view = ql_view_create(
+        session->world, has_window ? NULL : &(ql_view_desc){.width = options->width, .height = options->height});
     return ql_renderer_check(session->renderer, error) && (session->demo || choose_file_camera(session, error));
+}
+
+bool session_start(render_session *session, ql_surface surface, ql_error *error)
+{
+    return create_world(session, surface, error) && fill_world(session, error) && apply_settings(session, error) &&
+           create_view(session, surface.window != NULL, error);
 }
 
 bool session_open(render_session *session, const command_options *options, ql_error *error)
 {
-    *session = (render_session){.options = options};
-    return find_scene(session, error) && create_world(session, error) && fill_world(session, error) &&
-           apply_settings(session, error) && create_view(session, error);
+    return session_find_scene(session, options, error) && session_start(session, (ql_surface){0}, error);
 }
 
 void session_close(render_session *session)

@@ -31,6 +31,10 @@ const char *camera_label(const ql_model_camera *camera);
 bool session_open(render_session *session, const command_options *options, ql_error *error);
 void session_close(render_session *session);
 
+// session_open in two steps. The first refuses what can be refused before a device or a window is started.
+bool session_find_scene(render_session *session, const command_options *options, ql_error *error);
+bool session_start(render_session *session, ql_surface surface, ql_error *error);
+
 // False if the renderer has met a fault that no call returned, such as a finding of the validation layers.
 bool session_check(render_session *session, ql_error *error);
 

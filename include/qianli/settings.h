@@ -8,6 +8,15 @@
 extern "C" {
 #endif
 
+typedef enum ql_setting_kind {
+    QL_SETTING_FLOAT,
+    QL_SETTING_WHOLE,
+    QL_SETTING_SWITCH,
+    QL_SETTING_CHOICE,
+    QL_SETTING_COLOR,
+    QL_SETTING_TEXT,
+} ql_setting_kind;
+
 typedef struct ql_setting_info {
     char key[64];
     char default_value[64];
@@ -15,6 +24,8 @@ typedef struct ql_setting_info {
     const char *unit;
     const char *help;
     bool per_view; // False for what belongs to the whole world.
+    ql_setting_kind kind;
+    double lowest, highest; // Of a number.
 } ql_setting_info;
 
 // Describes setting number `index`; false past the last one.
@@ -29,6 +40,10 @@ QL_API bool ql_world_set(ql_world *world, const char *key, const char *value, ql
 
 // Sets a per-view key for one view.
 QL_API bool ql_view_set(ql_view *view, const char *key, const char *value, ql_error *error);
+
+// Writes a key's value as text that sets it again exactly. Fails if that needs more than `size` bytes.
+QL_API bool ql_world_get(const ql_world *world, const char *key, char *value, size_t size, ql_error *error);
+QL_API bool ql_view_get(const ql_view *view, const char *key, char *value, size_t size, ql_error *error);
 
 #ifdef __cplusplus
 }

@@ -113,3 +113,22 @@ bool ql_view_set(ql_view *view, const char *key, const char *value, ql_error *er
     set_with_preset(view->world, view, row, &values);
     return true;
 }
+
+static bool get(const ql_world *world, const ql_view *view, const char *key, char *value, size_t size, ql_error *error)
+{
+    const setting *row = settings_find(all_settings(), key, error);
+    return row &&
+           setting_print(row, view && setting_is_per_view(row) ? (const void *)&view->settings : &world->settings,
+                         value, size, error);
+}
+
+bool ql_world_get(const ql_world *world, const char *key, char *value, size_t size, ql_error *error)
+{
+    return NEED(world, error) && NEED(key, error) && NEED(value, error) && get(world, NULL, key, value, size, error);
+}
+
+bool ql_view_get(const ql_view *view, const char *key, char *value, size_t size, ql_error *error)
+{
+    return NEED(view, error) && NEED(key, error) && NEED(value, error) &&
+           get(view->world, view, key, value, size, error);
+}

@@ -22,19 +22,10 @@
 #define SETTING_COLOR(name, ...) float3 name;
 #define SETTING_TEXT(name, bytes, ...) char name[bytes];
 
-typedef enum setting_kind {
-    SETTING_IS_FLOAT,
-    SETTING_IS_WHOLE,
-    SETTING_IS_SWITCH,
-    SETTING_IS_CHOICE,
-    SETTING_IS_COLOR,
-    SETTING_IS_TEXT,
-} setting_kind;
-
 typedef struct setting {
     const char *key;
     size_t offset, size;
-    setting_kind kind;
+    ql_setting_kind kind;
     const char *default_value;
     const char *range;
     double lowest, highest;
@@ -56,3 +47,6 @@ const setting *settings_find(setting_table table, const char *key, ql_error *err
 // On failure nothing changes.
 bool setting_parse(const setting *row, const char *text, void *values, ql_error *error);
 void setting_describe(const setting *row, ql_setting_info *info);
+
+// The reverse of setting_parse.
+bool setting_print(const setting *row, const void *values, char *text, size_t size, ql_error *error);

@@ -18,11 +18,11 @@
      sizeof(((SETTINGS_TYPE *)0)->SETTINGS_GROUP.name), __VA_ARGS__},
 
 #define SETTING_FLOAT(name, initial, lowest, highest, unit, help) \
-    SETTING_ROW(name, SETTING_IS_FLOAT, #initial, #lowest " to " #highest, lowest, highest, unit, help)
+    SETTING_ROW(name, QL_SETTING_FLOAT, #initial, #lowest " to " #highest, lowest, highest, unit, help)
 #define SETTING_WHOLE(name, initial, lowest, highest, unit, help) \
-    SETTING_ROW(name, SETTING_IS_WHOLE, #initial, #lowest " to " #highest, lowest, highest, unit, help)
-#define SETTING_SWITCH(name, initial, help) SETTING_ROW(name, SETTING_IS_SWITCH, #initial, "false|true", 0, 0, "", help)
-#define SETTING_CHOICE(name, choices, help) SETTING_ROW(name, SETTING_IS_CHOICE, choices, choices, 0, 0, "", help)
+    SETTING_ROW(name, QL_SETTING_WHOLE, #initial, #lowest " to " #highest, lowest, highest, unit, help)
+#define SETTING_SWITCH(name, initial, help) SETTING_ROW(name, QL_SETTING_SWITCH, #initial, "false|true", 0, 0, "", help)
+#define SETTING_CHOICE(name, choices, help) SETTING_ROW(name, QL_SETTING_CHOICE, choices, choices, 0, 0, "", help)
 #define SETTING_COLOR(name, initial, unit, help) \
-    SETTING_ROW(name, SETTING_IS_COLOR, initial, "R,G,B", 0, 1e12, unit, help)
-#define SETTING_TEXT(name, bytes, what, help) SETTING_ROW(name, SETTING_IS_TEXT, "", what, 0, 0, "", help)
+    SETTING_ROW(name, QL_SETTING_COLOR, initial, "R,G,B", 0, 1e12, unit, help)
+#define SETTING_TEXT(name, bytes, what, help) SETTING_ROW(name, QL_SETTING_TEXT, "", what, 0, 0, "", help)

@@ -13,9 +13,9 @@ static const setting rows[] = {
 #undef SETTINGS_TYPE
 
 #define SETTINGS_TYPE view_settings
-{"preset", offsetof(view_settings, preset), sizeof(uint32_t), SETTING_IS_CHOICE, PRESET_NAMES, PRESET_NAMES, 0, 0, "",
+{"preset", offsetof(view_settings, preset), sizeof(uint32_t), QL_SETTING_CHOICE, PRESET_NAMES, PRESET_NAMES, 0, 0, "",
      "Sets every key that trades quality for time. Set it first, and then any that should differ."},
-    {"pipeline", offsetof(view_settings, pipeline), sizeof(uint32_t), SETTING_IS_CHOICE, "deferred|forward", "deferred|forward", 0, 0, "",
+    {"pipeline", offsetof(view_settings, pipeline), sizeof(uint32_t), QL_SETTING_CHOICE, "deferred|forward", "deferred|forward", 0, 0, "",
      "deferred lights a G-buffer. forward lights each surface as it is resolved, at full precision."},
 
 #define SETTINGS_GROUP raster

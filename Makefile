@@ -4,18 +4,31 @@ CMAKE_FLAGS ?=
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: all demo test lint format clean
+PREFIX ?= /usr/local
+
+.PHONY: all demo install deb test test-install lint format clean
 .NOTPARALLEL:
 
 all:
 	@scripts/setup build
 	@test -f $(BUILD)/build.ninja -a -z "$(CMAKE_FLAGS)" || $(configure) -DQIANLI_TESTS=OFF
-	@cmake --build $(BUILD) --target qianli_program
+	@cmake --build $(BUILD) --target qianli_program qianli_static qianli_man_page
 	@scripts/setup-driver $(BUILD)/qianli
 
 demo: all
 	$(BUILD)/qianli render demo:town -o $(BUILD)/town.png
 	@echo "The picture is $(BUILD)/town.png"
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+deb: all
+	@scripts/setup package
+	cd $(BUILD) && cpack
+
+test-install: deb
+	@scripts/setup test
+	scripts/check-install $(BUILD)
 
 test:
 	@scripts/setup build test

@@ -2,8 +2,8 @@
 # become `shader_haze_vert` and `shader_haze_frag`.
 find_program(GLSLC glslc REQUIRED)
 
-add_executable(embed_shader ${CMAKE_CURRENT_LIST_DIR}/embed_shader.c)
-target_link_libraries(embed_shader PRIVATE qianli_warnings)
+add_executable(qianli_embed_shader ${CMAKE_CURRENT_LIST_DIR}/embed_shader.c)
+target_link_libraries(qianli_embed_shader PRIVATE qianli_warnings)
 
 function(qianli_embed_shaders result)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/shaders)
@@ -17,8 +17,8 @@ function(qianli_embed_shaders result)
         add_custom_command(OUTPUT ${stem}.c
             COMMAND ${GLSLC} --target-env=vulkan1.2 -Werror -I ${PROJECT_SOURCE_DIR}/src
                     -MD -MF ${stem}.d -MT ${stem}.c -o ${stem}.spv ${shader}
-            COMMAND embed_shader ${name} ${stem}.spv ${stem}.d ${stem}.c
-            DEPENDS ${shader} embed_shader
+            COMMAND qianli_embed_shader ${name} ${stem}.spv ${stem}.d ${stem}.c
+            DEPENDS ${shader} qianli_embed_shader
             DEPFILE ${stem}.d
             COMMENT "Compiling shader ${name}"
             VERBATIM)

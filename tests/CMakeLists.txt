@@ -9,3 +9,6 @@ add_subdirectory(cli)
 
 add_test(NAME settings_doc_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND sh -c "scripts/settings-doc \"$0\" | diff docs/settings.md -" $<TARGET_FILE:qianli_program>)
+
+add_test(NAME example_headless COMMAND headless)
+set_tests_properties(example_headless PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${test_cache})

@@ -10,7 +10,9 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(QIANLI_BUILDING)
+#define QL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define QL_API __attribute__((visibility("default")))
 #else
 #define QL_API

@@ -51,7 +51,7 @@ static void delete_entry(const cache *store, const char *name)
 {
     char path[PATH_BYTES];
     if (snprintf(path, sizeof path, "%s/%s", store->folder, name) < PATH_BYTES)
-        remove(path);
+        file_delete(path);
 }
 
 static void list_file(void *context, const char *name, uint64_t size, double age_s)

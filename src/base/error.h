@@ -5,7 +5,12 @@
 
 #include <stdarg.h>
 
+// MinGW's printf is C99's, but its compiler checks against Microsoft's unless it is told.
+#ifdef __MINGW32__
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 // Fills `error`, which may be NULL, and returns false so that callers can `return fail(...)`.
 PRINTF_LIKE(3) bool fail(ql_error *error, ql_status status, const char *format, ...);

@@ -139,7 +139,7 @@ bool jobs_watch(jobs *pool, const task *work, uint32_t timeout_ms)
         return true;
 
     struct timespec end;
-    timespec_get(&end, TIME_UTC);
+    clock_gettime(CLOCK_REALTIME, &end);
     int64_t nanoseconds = end.tv_nsec + (int64_t)timeout_ms * 1000000;
     end = (struct timespec){end.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 

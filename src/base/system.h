@@ -1,4 +1,6 @@
-// The operating system: files, folders, the clock and the core count.
+// The operating system: files, folders, the clock and the core count. Paths are UTF-8.
+//
+// system_posix.c and system_win32.c each give the plain calls, and files.c builds the rest on those.
 #pragma once
 
 #include "base/error.h"
@@ -14,7 +16,8 @@ typedef struct byte_buffer {
     size_t size;
 } byte_buffer;
 
-// Reads a regular file of at most `limit` bytes. The caller frees `contents->data`. Errors name the path.
+// Reads a regular file of at most `limit` bytes, and puts a zero after them. The caller frees `contents->data`. Errors
+// name the path.
 bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error);
 
 // Writes beside `path` and renames, so that the file appears whole or not at all. Errors name the path.
@@ -34,6 +37,30 @@ bool draft_end(file_draft *draft, bool is_complete);
 // Whether this is what a draft adds to its file's name.
 bool is_draft_ending(const char *ending);
 
+// Opens a regular file to be read. The error does not name it.
+FILE *file_open(const char *path, uint64_t *size, ql_error *error);
+
+// These two leave the cause of a failure in errno. The first needs a new name, and the second replaces what is there.
+FILE *file_create(const char *path, uint32_t permissions);
+bool file_rename(const char *from, const char *to);
+void file_delete(const char *path);
+
+typedef enum path_kind {
+    PATH_ABSENT,
+    PATH_FILE,
+    PATH_FOLDER,
+    PATH_OTHER,
+} path_kind;
+
+typedef struct path_status {
+    path_kind kind;
+    uint32_t permissions;
+    uint64_t size;
+    uint64_t modified; // In the system's own ticks.
+} path_status;
+
+path_status path_describe(const char *path);
+
 // Opens a regular file to be read, and sets its modification time to now if it may. NULL on failure.
 FILE *file_open_and_touch(const char *path, uint64_t *size);
 
@@ -41,7 +68,13 @@ FILE *file_open_and_touch(const char *path, uint64_t *size);
 typedef void (*file_visitor)(void *context, const char *name, uint64_t size, double age_s);
 void folder_list(const char *path, file_visitor visit, void *context);
 
-// The absolute path with every link followed. False if there is no such file.
+extern const char path_separators[];
+bool path_is_absolute(const char *path);
+
+// Of the part before the file's name, with its last separator.
+size_t path_folder_length(const char *path);
+
+// The absolute path with every link followed, and with forward slashes. False if there is no such file.
 bool path_resolve(const char *path, char resolved[PATH_BYTES]);
 
 // Whether the path ends in `ending`, such as ".png", in either case.
@@ -50,12 +83,16 @@ bool path_has_ending(const char *path, const char *ending);
 // Makes a folder and its parents. True if it then exists.
 bool folder_make(const char *path);
 
+// Makes one folder, if it can.
+void folder_create(const char *path);
+
 // The user's cache folder for Qianli, which may not exist yet. False if the user has no home.
 bool system_cache_folder(char path[PATH_BYTES]);
 
 // strtod with a decimal point, whatever the host's locale.
 double system_read_number(const char *text, char **end);
 
+uint32_t system_process_number(void);
 uint32_t system_core_count(void);
 
 // Milliseconds on a clock that never goes back.

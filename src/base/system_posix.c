@@ -9,115 +9,76 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-static bool read_open_file(int file, size_t limit, byte_buffer *contents, ql_error *error)
+const char path_separators[] = "/";
+
+// Closes the file if it fails.
+static FILE *open_if_regular(int file, uint64_t *size, ql_error *error)
 {
-    struct stat status;
-    if (fstat(file, &status) != 0)
-        return fail(error, QL_ERROR_FILE, "%s", strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return fail(error, QL_ERROR_FILE, "%s", S_ISDIR(status.st_mode) ? "is a folder" : "is not a regular file");
+    struct stat status = {0};
+    bool is_known = file >= 0 && fstat(file, &status) == 0;
+    FILE *stream = is_known && S_ISREG(status.st_mode) ? fdopen(file, "rb") : NULL;
+    *size = (uint64_t)status.st_size;
+    if (stream)
+        return stream;
 
-    size_t size = (size_t)status.st_size;
-    if (size > limit)
-        return fail(error, QL_ERROR_LIMIT, "is %zu bytes long, and the limit is %zu", size, limit);
-
-    uint8_t *data = malloc(size + 1);
-    if (!data)
-        return fail_memory(error);
-
-    system_expect_scattered_use(data, size);
-    for (size_t done = 0; done < size;) {
-        ssize_t got = read(file, data + done, size - done);
-        if (got == 0 || (got < 0 && errno != EINTR)) {
-            fail(error, QL_ERROR_FILE, "%s", got == 0 ? "shrank while it was read" : strerror(errno));
-            free(data);
-            return false;
-        }
-        done += got > 0 ? (size_t)got : 0;
-    }
-    *contents = (byte_buffer){data, size};
-    return true;
+    fail(error, QL_ERROR_FILE, "%s",
+         !is_known || S_ISREG(status.st_mode) ? strerror(errno)
+         : S_ISDIR(status.st_mode)            ? "is a folder"
+                                              : "is not a regular file");
+    if (file >= 0)
+        close(file);
+    return NULL;
 }
 
-bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error)
+// Opening a pipe must not hang.
+FILE *file_open(const char *path, uint64_t *size, ql_error *error)
 {
-    *contents = (byte_buffer){0};
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // Opening a pipe must not hang.
-    if (file < 0)
-        return fail(error, QL_ERROR_FILE, "%s: %s", path, strerror(errno));
-
-    bool done = read_open_file(file, limit, contents, error);
-    close(file);
-    return done || fail_within(error, "%s", path);
+    return open_if_regular(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), size, error);
 }
 
 FILE *file_open_and_touch(const char *path, uint64_t *size)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-    if (file < 0)
-        return NULL;
-
-    struct stat status;
-    FILE *stream = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? fdopen(file, "rb") : NULL;
-    if (!stream) {
-        close(file);
-        return NULL;
-    }
-    futimens(file, NULL);
-    *size = (uint64_t)status.st_size;
+    FILE *stream = open_if_regular(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW), size, NULL);
+    if (stream)
+        futimens(fileno(stream), NULL);
     return stream;
 }
 
-bool draft_begin(file_draft *draft, const char *path, uint32_t permissions)
+FILE *file_create(const char *path, uint32_t permissions)
 {
-    draft->path = path;
-    snprintf(draft->temporary, sizeof draft->temporary, "%s.%ld-%.0f.part", path, (long)getpid(),
-             system_clock_ms() * 1e6);
-    int file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-    draft->file = file < 0 ? NULL : fdopen(file, "wb");
-    if (file >= 0 && !draft->file) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+    FILE *stream = file < 0 ? NULL : fdopen(file, "wb");
+    if (file >= 0 && !stream) {
         close(file);
-        unlink(draft->temporary);
+        unlink(path);
     }
-    return draft->file != NULL;
+    return stream;
 }
 
-bool draft_end(file_draft *draft, bool is_complete)
+bool file_rename(const char *from, const char *to)
 {
-    if (fclose(draft->file) == 0 && is_complete && rename(draft->temporary, draft->path) == 0)
-        return true;
-
-    int cause = errno;
-    unlink(draft->temporary);
-    errno = cause;
-    return false;
+    return rename(from, to) == 0;
 }
 
-bool is_draft_ending(const char *ending)
+void file_delete(const char *path)
 {
-    return ending[0] == '.' && strcmp(ending + 1 + strspn(ending + 1, "0123456789-"), ".part") == 0;
+    unlink(path);
 }
 
-bool file_write(const char *path, const void *data, size_t size, ql_error *error)
+path_status path_describe(const char *path)
 {
-    // A link is written through. Renaming onto a device or pipe would replace it, so those are refused.
-    char resolved[PATH_BYTES];
-    const char *target = path_resolve(path, resolved) ? resolved : path;
     struct stat status;
-    bool exists = stat(target, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
-        return fail(error, QL_ERROR_FILE, "%s: cannot write: it is not a regular file", path);
+    if (stat(path, &status) != 0)
+        return (path_status){0};
 
-    file_draft draft;
-    return (draft_begin(&draft, target, exists ? status.st_mode & 0777 : 0666) &&
-            draft_end(&draft, size == 0 || fwrite(data, size, 1, draft.file) == 1)) ||
-           fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno));
+    path_kind kind = S_ISREG(status.st_mode) ? PATH_FILE : S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_OTHER;
+    return (path_status){kind, status.st_mode & 0777, (uint64_t)status.st_size,
+                         (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec};
 }
 
 bool path_resolve(const char *path, char resolved[PATH_BYTES])
@@ -125,25 +86,14 @@ bool path_resolve(const char *path, char resolved[PATH_BYTES])
     return realpath(path, resolved) != NULL;
 }
 
-bool path_has_ending(const char *path, const char *ending)
+bool path_is_absolute(const char *path)
 {
-    size_t length = strlen(path);
-    return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
+    return path[0] == '/';
 }
 
-bool folder_make(const char *path)
+void folder_create(const char *path)
 {
-    char partial[PATH_BYTES];
-    if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial)
-        return false;
-
-    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(partial, 0700); // Caches hold copies of the user's models.
-        *slash = '/';
-    }
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    mkdir(path, 0700); // Caches hold copies of the user's models.
 }
 
 void folder_list(const char *path, file_visitor visit, void *context)
@@ -178,6 +128,11 @@ double system_read_number(const char *text, char **end)
     double number = strtod_l(text, end, plain);
     freelocale(plain);
     return number;
+}
+
+uint32_t system_process_number(void)
+{
+    return (uint32_t)getpid();
 }
 
 uint32_t system_core_count(void)

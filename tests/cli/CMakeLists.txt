@@ -1,6 +1,6 @@
 # Tests of the command line. Each test_*.sh runs in an empty folder of its own.
 add_executable(pixel pixel.c)
-target_link_libraries(pixel PRIVATE PkgConfig::LIBRARIES)
+target_link_libraries(pixel PRIVATE PkgConfig::QIANLI_USES)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
 foreach(script IN LISTS scripts)

@@ -74,9 +74,8 @@ static bool read_data_uri(gltf_reader *reader, const char *uri, byte_span *bytes
 
 static bool find_scene_folder(const char *scene, char folder[PATH_BYTES])
 {
-    const char *slash = strrchr(scene, '/');
     char named[PATH_BYTES];
-    return snprintf(named, sizeof named, "%.*s.", slash ? (int)(slash + 1 - scene) : 0, scene) < PATH_BYTES &&
+    return snprintf(named, sizeof named, "%.*s.", (int)path_folder_length(scene), scene) < PATH_BYTES &&
            path_resolve(named, folder);
 }
 
@@ -84,7 +83,7 @@ static bool find_scene_folder(const char *scene, char folder[PATH_BYTES])
 static bool resolve_in(const char *folder, const char *name, char resolved[PATH_BYTES])
 {
     char joined[2 * PATH_BYTES];
-    size_t start = name[0] == '/' ? 0 : (size_t)snprintf(joined, PATH_BYTES + 1, "%s/", folder);
+    size_t start = path_is_absolute(name) ? 0 : (size_t)snprintf(joined, PATH_BYTES + 1, "%s/", folder);
     snprintf(joined + start, PATH_BYTES, "%s", name);
     for (char *backslash = strchr(joined + start, '\\'); backslash; backslash = strchr(backslash, '\\'))
         *backslash = '/';
@@ -106,7 +105,7 @@ static bool resolve(const char *scene, const char *uri, char resolved[PATH_BYTES
         return fail(error, QL_ERROR_FILE, "%.300s: no such file", uri);
 
     // Both paths have had their links followed.
-    size_t parent_length = (size_t)(strrchr(folder, '/') + 1 - folder);
+    size_t parent_length = path_folder_length(folder);
     return strncmp(resolved, folder, parent_length) == 0 ||
            fail(error, QL_ERROR_FILE, "%.300s lies outside %.*s, the folder above the scene's own, and is not read",
                 uri, (int)parent_length, folder);

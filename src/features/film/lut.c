@@ -121,10 +121,7 @@ static bool read_text(lut_reader *reader, const byte_buffer *file)
 {
     if (memchr(file->data, 0, file->size))
         return fail(reader->error, QL_ERROR_FORMAT, "it is binary or UTF-16: save the .cube table as UTF-8 text");
-    char *text = strndup((const char *)file->data, file->size);
-    if (!text)
-        return fail_memory(reader->error);
-
+    char *text = (char *)file->data;
     bool is_read = true;
     char *line = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (uint32_t number = 1; is_read && *line; number++) {
@@ -134,7 +131,6 @@ static bool read_text(lut_reader *reader, const byte_buffer *file)
         is_read = read_line(reader, line) || fail_within(reader->error, "line %u", number);
         line = next;
     }
-    free(text);
     return is_read && check_table(reader);
 }
 

@@ -1,0 +1,106 @@
+// Whole files and drafts, on the operating system's plain calls.
+#include "base/system.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool read_open_file(FILE *file, uint64_t size, size_t limit, byte_buffer *contents, ql_error *error)
+{
+    if (size > limit)
+        return fail(error, QL_ERROR_LIMIT, "is %llu bytes long, and the limit is %zu", (unsigned long long)size, limit);
+
+    uint8_t *data = malloc(size + 1);
+    if (!data)
+        return fail_memory(error);
+
+    system_expect_scattered_use(data, size);
+    if (fread(data, 1, size, file) != size) {
+        fail(error, QL_ERROR_FILE, "%s", feof(file) ? "shrank while it was read" : strerror(errno));
+        free(data);
+        return false;
+    }
+    data[size] = 0;
+    *contents = (byte_buffer){data, size};
+    return true;
+}
+
+bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error)
+{
+    *contents = (byte_buffer){0};
+    uint64_t size;
+    FILE *file = file_open(path, &size, error);
+    bool done = file && read_open_file(file, size, limit, contents, error);
+    if (file)
+        fclose(file);
+    return done || fail_within(error, "%s", path);
+}
+
+bool draft_begin(file_draft *draft, const char *path, uint32_t permissions)
+{
+    draft->path = path;
+    snprintf(draft->temporary, sizeof draft->temporary, "%s.%u-%.0f.part", path, system_process_number(),
+             system_clock_ms() * 1e6);
+    draft->file = file_create(draft->temporary, permissions);
+    return draft->file != NULL;
+}
+
+bool draft_end(file_draft *draft, bool is_complete)
+{
+    if (fclose(draft->file) == 0 && is_complete && file_rename(draft->temporary, draft->path))
+        return true;
+
+    int cause = errno;
+    file_delete(draft->temporary);
+    errno = cause;
+    return false;
+}
+
+bool is_draft_ending(const char *ending)
+{
+    return ending[0] == '.' && strcmp(ending + 1 + strspn(ending + 1, "0123456789-"), ".part") == 0;
+}
+
+bool file_write(const char *path, const void *data, size_t size, ql_error *error)
+{
+    // A link is written through. Renaming onto a device or pipe would replace it, so those are refused.
+    char resolved[PATH_BYTES];
+    const char *target = path_resolve(path, resolved) ? resolved : path;
+    path_status status = path_describe(target);
+    if (status.kind != PATH_ABSENT && status.kind != PATH_FILE)
+        return fail(error, QL_ERROR_FILE, "%s: cannot write: it is not a regular file", path);
+
+    file_draft draft;
+    return (draft_begin(&draft, target, status.kind == PATH_FILE ? status.permissions : 0666) &&
+            draft_end(&draft, size == 0 || fwrite(data, size, 1, draft.file) == 1)) ||
+           fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno));
+}
+
+bool path_has_ending(const char *path, const char *ending)
+{
+    size_t length = strlen(path);
+    return length >= strlen(ending) && strcasecmp(path + length - strlen(ending), ending) == 0;
+}
+
+size_t path_folder_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 0 && !strchr(path_separators, path[length - 1]))
+        length--;
+    return length;
+}
+
+bool folder_make(const char *path)
+{
+    char partial[PATH_BYTES];
+    if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial)
+        return false;
+
+    for (char *slash = strpbrk(partial + 1, path_separators); slash; slash = strpbrk(slash + 1, path_separators)) {
+        *slash = '\0';
+        folder_create(partial);
+        *slash = '/';
+    }
+    return path_describe(path).kind == PATH_FOLDER;
+}

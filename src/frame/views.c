@@ -129,13 +129,14 @@ static graph_image open_picture(graph *frame, ql_view *view)
 }
 
 // Drops a history that no longer holds, and returns the real-time frame's jitter.
-static float2 open_history(graph *frame, ql_view *view)
+static float2 open_history(graph *frame, ql_view *view, const view_shape *shape, float scale)
 {
     if (!is_temporal(view))
         temporal_history_free(&view->temporal, graph_device(frame));
     if (!view->past.exists || !view->is_metered)
         view->temporal.age = 0;
-    return temporal_jitter_px(&view->temporal);
+    view_shape last_shape = scaled_shape(view->past.shape, scale);
+    return jitter_next_px(&view->temporal.jitter, view->temporal.age, shape, &last_shape);
 }
 
 batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *sampling)
@@ -170,7 +171,8 @@ batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *s
         prepared.shapes[i] = scaled_shape(prepared.full_shapes[i], scale);
         prepared.has_cut |= !view->is_metered;
 
-        float2 jitter_px = sampling->is_real_time ? open_history(frame, view) : sampling->jitter_px;
+        float2 jitter_px =
+            sampling->is_real_time ? open_history(frame, view, &prepared.shapes[i], scale) : sampling->jitter_px;
         for (uint32_t sample = 0; sample < samples; sample++) {
             float2 offset_px = samples > 1 ? glms_vec2_add(jitter_px, multisample_offset_px(sample)) : jitter_px;
             gpu_view sampled = describe_view(view, &prepared.shapes[i], scale, offset_px);

@@ -77,49 +77,92 @@ TEST(antialiasing_by_fxaa_smooths_a_staircase)
     expect_at_most("share of the error left", error_after(view, 1, &truth) / aliased, 0.6);
 }
 
-// Checks a line that runs down the picture, in each row and over a few frames. A camera whose step is
-// near a quarter of a pixel beats against the jitter, and the line then dims in places, though it must not break.
-static void expect_whole_line(ql_view *view, double row_light, double step_m)
-{
-    double worst = 0;
-    double dimmest = INFINITY;
-    for (int frame = 0; frame < SETTLING_FRAMES + 12; frame++) {
-        ql_camera camera = ql_view_camera(view);
-        camera.position.x = step_m * (frame - SETTLING_FRAMES / 2.0);
-        ql_view_set_camera(view, &camera);
-        draw_frames(1);
-        if (frame < SETTLING_FRAMES)
-            continue;
+// A line that runs down the picture, a third of a pixel wide, under a camera that steps sideways.
+typedef struct line_case {
+    float degrees, nits, ground_nits;
+    double step_px;
+} line_case;
 
-        shot picture = read_last_frame(view);
-        double total = 0;
-        for (uint32_t y = 0; y < SIDE; y++) {
-            double row = 0;
-            for (uint32_t x = 0; x < SIDE; x++)
-                row += light_at(&picture, y * SIDE + x, 1) / row_light;
-            dimmest = fmin(dimmest, row);
-            total += row / SIDE;
-        }
-        worst = worse(worst, total - 1);
+typedef struct line_result {
+    double light_error, dimmest_row;
+} line_result;
+
+// A lit ground's dither would drown the line, so there only the pixels near it count.
+static void measure_line(const shot *picture, line_case line, line_result *result)
+{
+    double reach_px = line.ground_nits > 0 ? 6 : INFINITY;
+    double row_light = (line.nits - line.ground_nits) / 3 / cos(radians(line.degrees));
+    double total = 0;
+    for (uint32_t y = 0; y < picture->height; y++) {
+        double row = 0;
+        double line_x = picture->width / 2.0 - picture->camera.position.x +
+                        tan(radians(line.degrees)) * (y + 0.5 - picture->height / 2.0);
+        for (uint32_t x = 0; x < picture->width; x++)
+            if (fabs(x - line_x) < reach_px)
+                row += (light_at(picture, y * picture->width + x, 1) - line.ground_nits) / row_light;
+        result->dimmest_row = fmin(result->dimmest_row, row);
+        total += row / picture->height;
     }
-    expect_at_most("error in the line's light", worst, 0.15);
-    expect_at_least("its dimmest row", dimmest, step_m == 0 ? 0.7 : 0.15);
+    result->light_error = worse(result->light_error, total - 1);
+}
+
+// Each line has a place and a view of its own, and stands 10 m from the camera, where a metre is a pixel.
+static void expect_whole_lines(const line_case *lines, size_t count, ql_camera camera, double ground_m,
+                               line_result limit)
+{
+    const int checked_frames = 12;
+    show_light_as_it_is();
+    set("lod.error_px", "0");
+    camera.rotation = ql_quat_from_axis((ql_vec3){1, 0, 0}, -90);
+    ql_view **views = scratch(count, sizeof(ql_view *));
+    line_result *results = scratch(count, sizeof *results);
+    for (size_t i = 0; i < count; i++) {
+        camera.position = (vector){0, 10, 4000.0 * (double)i};
+        add_floor(glow(lines[i].ground_nits), (vector){0, -ground_m, camera.position.z}, 1900);
+        add_strip(glow(lines[i].nits), (vector){0.3, 0, camera.position.z}, 1.0f / 3, 100, lines[i].degrees);
+        views[i] = add_view_through(lines[i].step_px >= 0.5 ? 4 * SIDE : SIDE, SIDE / 2, camera);
+        results[i].dimmest_row = INFINITY;
+    }
+
+    for (int frame = -SETTLING_FRAMES; frame < checked_frames; frame++) {
+        for (size_t i = 0; i < count; i++) {
+            camera = ql_view_camera(views[i]);
+            camera.position.x = lines[i].step_px * (frame - checked_frames / 2.0);
+            ql_view_set_camera(views[i], &camera);
+        }
+        draw_frames(1);
+        for (size_t i = 0; frame >= 0 && i < count; i++) {
+            shot picture = read_last_frame(views[i]);
+            measure_line(&picture, lines[i], &results[i]);
+        }
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        print_message("    %g degrees, %g pixels a frame\n", lines[i].degrees, lines[i].step_px);
+        expect_at_most("error in the line's light", results[i].light_error, limit.light_error);
+        expect_at_least("its dimmest row", results[i].dimmest_row, lines[i].step_px == 0 ? 0.7 : limit.dimmest_row);
+    }
 }
 
 TEST(antialiasing_keeps_lines_a_third_of_a_pixel_wide)
 {
-    add_floor(glow(0), (vector){0, -0.1, 0}, 100);
-    const struct {
-        float degrees, nits;
-        double step_m;
-    } cases[] = {{0, 1, 0}, {11, 2.5f, 0}, {35, 1, 0}, {11, 1, 0.23}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        ql_view *view = start_plan();
-        ql_object line = add_strip(glow(cases[i].nits), (vector){0.3, 0, 0}, 1.0f / 3, 100, cases[i].degrees);
-        expect_whole_line(view, cases[i].nits / 3 / cos(radians(cases[i].degrees)), cases[i].step_m);
-        ql_object_destroy(world, line);
-        ql_view_destroy(view);
-    }
+    const line_case lines[] = {{0, 1, 0, 0},       {11, 2.5f, 0, 0},    {35, 1, 0, 0},     {11, 0, 0.5f, 0},
+                               {11, 1, 0, 0.23},   {0, 1, 0, 0.05},     {3, 1, 0, 0.125},  {0, 1, 0, 0.25},
+                               {35, 1, 0, 0.33},   {11, 1, 0, 0.5},     {45, 1, 0, 1},     {20, 1, 0, 1.37},
+                               {3, 1, 0, 3.74},    {11, 0, 0.5f, 0.23}, {0, 0, 0.5f, 0.5}, {35, 0, 0.5f, 2.6},
+                               {11, 1, 0.2f, 0.27}};
+    expect_whole_lines(lines, COUNT_OF(lines), (ql_camera){.ortho_height_m = SIDE / 2.0f}, 0.1,
+                       (line_result){0.15, 0.5});
+}
+
+// The jitter must then serve every depth at once, and so serves each less well.
+TEST(antialiasing_keeps_lines_that_slide_over_a_far_background)
+{
+    const line_case lines[] = {{11, 1, 0, 0.23}, {11, 0, 0.5f, 0.23}, {11, 1, 0.2f, 0.27},
+                               {11, 1, 0, 0.5},  {0, 1, 0, 0.05},     {3, 1, 0, 0.125},
+                               {35, 1, 0, 0.33}, {45, 1, 0, 1},       {20, 1, 0, 1.37}};
+    const ql_camera camera = {.fov_degrees = (float)(2 * atan(SIDE / 40.0) / radians(1))};
+    expect_whole_lines(lines, COUNT_OF(lines), camera, 90, (line_result){0.2, 0.25});
 }
 
 TEST(antialiasing_does_not_flicker_under_a_still_camera)
@@ -141,10 +184,13 @@ TEST(antialiasing_does_not_flicker_under_a_still_camera)
     expect_at_most("largest change of any pixel, steps", worst, 4);
 }
 
-// The ground is finely striped, so that no clamp to neighbouring colours could hide a trail.
+// The ground is finely striped, so that no clamp to neighbouring colours could hide a trail. From -20 m the
+// object touches the border.
 TEST(antialiasing_leaves_no_trail_behind_a_moving_object)
 {
-    const double speeds_px[] = {1.3, 5};
+    const struct {
+        double start_m, speed_px;
+    } cases[] = {{-17.6, 1.3}, {-17.6, 5}, {-20, 1.3}, {-20, 5}, {-20.4, 5}, {-19.6, 5}, {-23, 9}};
     ql_view *view = start_plan();
     ql_material white = glow(0.8f);
     for (int x = -SIDE / 2; x < SIDE / 2; x += 2)
@@ -152,10 +198,10 @@ TEST(antialiasing_leaves_no_trail_behind_a_moving_object)
     ql_material red = make_material((ql_material_desc){.base_color = {0, 0, 0, 1}, .emission = {0.8f, 0, 0}});
     ql_object mover = add_strip(red, (vector){0, 1, 0}, 8, 20, 0);
 
-    for (size_t i = 0; i < COUNT_OF(speeds_px); i++) {
-        double x_m = -17.6;
-        for (int frame = 0; frame < 8 + (int)(30 / speeds_px[i]); frame++) {
-            x_m += frame < 8 ? 0 : speeds_px[i];
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        double x_m = cases[i].start_m;
+        for (int frame = 0; frame < 8 + (int)(30 / cases[i].speed_px); frame++) {
+            x_m += frame < 8 ? 0 : cases[i].speed_px;
             ql_object_set_position(world, mover, (vector){x_m, 1, 0});
             draw_frames(1);
         }
@@ -163,7 +209,7 @@ TEST(antialiasing_leaves_no_trail_behind_a_moving_object)
         shot picture = read_last_frame(view);
         double trail = 0;
         for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++)
-            if (floor_at(&picture, pixel).x + 0.5 < x_m - 4 - 2 * speeds_px[i])
+            if (floor_at(&picture, pixel).x + 0.5 < x_m - 4 - 2 * cases[i].speed_px)
                 trail = worse(trail, light_at(&picture, pixel, 0) - light_at(&picture, pixel, 1));
         expect_at_most("red left two frames on, share of white", trail, 0.02);
     }

@@ -5,23 +5,6 @@
 
 extern const gpu_shader shader_temporal, shader_fxaa;
 
-// The digits of `index`, mirrored about the point, and wrapped to lie within a half of 0.
-static float halton(uint32_t index, uint32_t base)
-{
-    float sum = 0;
-    for (float place = 1; index > 0; index /= base) {
-        place /= (float)base;
-        sum += place * (float)(index % base);
-    }
-    return remainderf(sum, 1);
-}
-
-// Not a lattice, whose one step a camera could match, and so see the same samples in every frame.
-float2 temporal_jitter_px(const temporal_history *history)
-{
-    return (float2){{halton(history->age, 2), halton(history->age, 3)}};
-}
-
 void temporal_history_free(temporal_history *history, gpu *device)
 {
     for (uint32_t i = 0; i < 2; i++) {

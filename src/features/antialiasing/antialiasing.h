@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
+#include "features/antialiasing/jitter.h"
 #include "shading/gbuffer.h"
 #include "shading/view.h"
 
@@ -22,12 +23,11 @@ enum {
 // What a view keeps, at its full size. A zeroed one is empty.
 typedef struct temporal_history {
     gpu_bitmap *colors[2], *memories[2];
+    jitter_record jitter;
     uint32_t drawn_height;
     uint32_t age; // The frames that it holds. The owner counts each that is submitted, and sets 0 to forget them.
 } temporal_history;
 
-// Where the next frame's samples lie, from their pixels' centres.
-float2 temporal_jitter_px(const temporal_history *history);
 void temporal_history_free(temporal_history *history, gpu *device);
 
 typedef struct temporal_job {

@@ -17,6 +17,7 @@
 #include <qianli/mesh.h>
 #include <qianli/model.h>
 #include <qianli/world.h>
+#include <qianli/object.h>
 #include <qianli/light.h>
 #include <qianli/interior.h>
 #include <qianli/view.h>

@@ -54,6 +54,15 @@ enum {
     QL_NONE = -1
 };
 
+// A mask of layers has a bit for each of 32, whose meanings are the host's.
+#define QL_ALL_LAYERS 0xFFFFFFFFU
+
+// A value that the host keeps with an object. Read the member that was written.
+typedef union ql_user {
+    uint64_t number;
+    void *pointer;
+} ql_user;
+
 typedef enum ql_status {
     QL_OK,
     QL_ERROR_ARGUMENT,    // A null pointer, stale id, unknown setting or value out of range.

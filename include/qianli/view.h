@@ -24,6 +24,9 @@ typedef struct ql_view_desc {
     // A view with no size lies in the window, over those made before it, and follows the window's size. This is its
     // place there, in shares from 0 to 1. Default: all of it.
     ql_rect area;
+
+    uint32_t layers;        // It draws the objects that are in any of these. Default: all.
+    uint32_t shadow_layers; // Those that cast shadows in it, drawn or not. Default: `layers`.
 } ql_view_desc;
 
 // Returns NULL on failure, which ql_renderer_check explains.
@@ -40,6 +43,9 @@ QL_API ql_screen_size ql_view_size(const ql_view *view);
 
 // Where the view lies in the window, in points. Take its x and y from the mouse's to get a point of the view.
 QL_API ql_rect ql_view_rect(const ql_view *view);
+
+// Replaces the descriptor's two masks. Here 0 is no layer.
+QL_API void ql_view_set_layers(ql_view *view, uint32_t layers, uint32_t shadow_layers);
 
 // ql_renderer_draw passes over a paused view, which leaves the window and keeps its last picture and texture.
 QL_API void ql_view_set_paused(ql_view *view, bool paused);

@@ -21,6 +21,13 @@ bool report(ql_renderer *renderer, const char *function, const char *fault)
     return false;
 }
 
+void report_memory(ql_renderer *renderer, const char *function)
+{
+    ql_error error;
+    fail(&error, QL_ERROR_MEMORY, "%s: out of memory", function);
+    keep_fault(renderer, &error);
+}
+
 uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what)
 {
     uint32_t index = pool_find(items, id);

@@ -11,12 +11,17 @@ void keep_fault(ql_renderer *renderer, const ql_error *fault);
 // These name the calling function in their errors.
 #define NEED(pointer, error) ((pointer) != NULL || (fail_null(__func__, #pointer, error), false))
 #define FIND(renderer, items, handle, what) find_or_report(renderer, items, (handle).id, __func__, what)
+#define FIND_OBJECT(world, object) \
+    ((world) ? FIND((world)->renderer, &(world)->contents.objects, object, "object") : NO_INDEX)
+#define REQUIRE_MEMORY(renderer, condition) ((condition) || (report_memory(renderer, __func__), false))
 #define REQUIRE(renderer, condition, fault) ((condition) || (report(renderer, __func__, fault), false))
 
 void fail_null(const char *function, const char *argument, ql_error *error);
 
 // Returns false.
 bool report(ql_renderer *renderer, const char *function, const char *fault);
+
+void report_memory(ql_renderer *renderer, const char *function);
 
 // The item's index; or NO_INDEX, with the fault kept.
 uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what);
@@ -39,4 +44,12 @@ static inline bool is_in_world(ql_point point)
 {
     const double limit_m = 6e10;
     return fabs(point.x) < limit_m && fabs(point.y) < limit_m && fabs(point.z) < limit_m;
+}
+
+static inline bool check_transform(ql_renderer *renderer, const ql_transform *transform, const char *function)
+{
+    if (!transform)
+        return report(renderer, function, "`transform` is NULL");
+    return (is_in_world(transform->position) && IS_FINITE(transform->rotation) && IS_FINITE(transform->scale)) ||
+           report(renderer, function, "the transform holds a NaN, an infinity or a place beyond 6e10 m");
 }

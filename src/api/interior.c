@@ -129,7 +129,7 @@ bool ql_portal_is_open(ql_world *world, ql_portal portal)
 
 ql_portal ql_object_portal(ql_world *world, ql_object object, const char *name)
 {
-    uint32_t index = world ? FIND(world->renderer, &world->contents.objects, object, "object") : NO_INDEX;
+    uint32_t index = FIND_OBJECT(world, object);
     if (index == NO_INDEX || !REQUIRE(world->renderer, name, "`name` is NULL"))
         return (ql_portal){0};
 

@@ -52,6 +52,7 @@ ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
         !check_area(world->renderer, &wanted.area, __func__))
         return NULL;
 
+    uint32_t layers = wanted.layers ? wanted.layers : QL_ALL_LAYERS;
     gpu *device = world->renderer->device;
     ql_view *view = calloc(1, sizeof *view);
     if (view) {
@@ -61,6 +62,8 @@ ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
                           .area = wanted.area,
                           .birth = world->renderer->window.views_made++,
                           .camera = wanted.camera,
+                          .layers = layers,
+                          .shadow_layers = wanted.shadow_layers ? wanted.shadow_layers : layers,
                           .texture = NO_INDEX,
                           .overlay = {.renderer = world->renderer, .view = view}};
         if (is_in_window)
@@ -140,6 +143,14 @@ ql_rect ql_view_rect(const ql_view *view)
     float density = ql_view_size(view).pixels_per_point;
     return (ql_rect){(float)view->corner_px.x / density, (float)view->corner_px.y / density,
                      (float)view->size.x / density, (float)view->size.y / density};
+}
+
+void ql_view_set_layers(ql_view *view, uint32_t layers, uint32_t shadow_layers)
+{
+    if (view) {
+        view->layers = layers;
+        view->shadow_layers = shadow_layers;
+    }
 }
 
 void ql_view_set_paused(ql_view *view, bool paused)

@@ -16,6 +16,38 @@ affine affine_multiply(const affine *outer, const affine *inner)
     return (affine){glms_mat3_mul(outer->linear, inner->linear), affine_apply(outer, inner->translation)};
 }
 
+bool affine_invert(const affine *transform, affine *inverse)
+{
+    affine result = {.linear = glms_mat3_inv(transform->linear)};
+    ql_point at = transform->translation;
+    result.translation = affine_apply(&result, (ql_point){-at.x, -at.y, -at.z});
+    if (affine_is_finite(&result))
+        *inverse = result;
+    return affine_is_finite(&result);
+}
+
+static float3 unit_or(float3 vector, float3 fallback)
+{
+    float length = glms_vec3_norm(vector);
+    return length > 1e-18f ? glms_vec3_divs(vector, length) : fallback;
+}
+
+ql_transform affine_to_transform(const affine *transform)
+{
+    const float3 *axis = transform->linear.col;
+    float3 toward_x = glms_vec3_scale(axis[0], glms_mat3_det(transform->linear) < 0 ? -1 : 1);
+    float3 x = unit_or(toward_x, unit_or(glms_vec3_cross(axis[1], axis[2]), GLMS_XUP));
+    float3 any_across = glms_vec3_normalize(glms_vec3_cross(x, fabsf(x.y) < 0.9f ? GLMS_YUP : GLMS_ZUP));
+    float3 y =
+        unit_or(glms_vec3_cross(glms_vec3_cross(x, axis[1]), x), unit_or(glms_vec3_cross(axis[2], x), any_across));
+    float3 z = glms_vec3_cross(x, y);
+
+    versors turn = glms_quat_normalize(glms_mat3_quat((mat3s){.col = {x, y, z}}));
+    return (ql_transform){transform->translation,
+                          {turn.x, turn.y, turn.z, turn.w},
+                          {glms_vec3_dot(x, axis[0]), glms_vec3_dot(y, axis[1]), glms_vec3_dot(z, axis[2])}};
+}
+
 bool affine_is_finite(const affine *transform)
 {
     ql_point image = affine_apply(transform, (ql_point){1, 1, 1});

@@ -126,6 +126,12 @@ static inline ql_point affine_apply(const affine *transform, ql_point point)
     return point_add_scaled(result, transform->linear.col[2], point.z);
 }
 
+// False, with `inverse` unchanged, if the transform flattens space.
+bool affine_invert(const affine *transform, affine *inverse);
+
+// The nearest rotation and scale, with any mirroring in x. Exact unless the transform shears.
+ql_transform affine_to_transform(const affine *transform);
+
 bool affine_is_finite(const affine *transform);
 
 // No length grows by more than this factor. Exact unless the transform shears.

@@ -13,7 +13,8 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
         return (graph_image){0};
     for (uint32_t i = 0; i < at->batch.count; i++) {
         ql_view *view = at->batch.views[i];
-        views[i] = (shadowed_view){&at->prepared->full_shapes[i], &view->shadows, !view->is_metered};
+        views[i] =
+            (shadowed_view){&at->prepared->full_shapes[i], &view->shadows, !view->is_metered, ~view->shadow_layers};
     }
 
     ql_renderer *renderer = at->renderer;

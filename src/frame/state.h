@@ -81,6 +81,7 @@ struct ql_view {
     uint2 corner_px;
     uint64_t birth; // Its place among the renderer's views.
     ql_camera camera;
+    uint32_t layers, shadow_layers;
     view_settings settings;
 
     view_past past;

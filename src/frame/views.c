@@ -69,7 +69,8 @@ static view_shape shape_of(const ql_view *view)
                         .forward = glms_vec3_negate(axes.col[2]),
                         .size = view->size,
                         .orthographic = camera->ortho_height_m > 0,
-                        .near_m = camera->near_m};
+                        .near_m = camera->near_m,
+                        .hidden_layers = ~view->layers};
 
     if (shape.orthographic) {
         float farthest_m = bounds_span_along(bounds, shape.position, shape.forward).y;

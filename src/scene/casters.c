@@ -4,7 +4,7 @@
 void casters_note(scene *world, const gpu_instance *row)
 {
     const gpu_placement *placement = &row->placement;
-    if ((placement->flags & (INSTANCE_CASTS_SHADOW | INSTANCE_RESTLESS)) != INSTANCE_CASTS_SHADOW)
+    if ((placement->flags & (INSTANCE_CASTS_SHADOW | INSTANCE_RESTLESS | INSTANCE_HIDDEN)) != INSTANCE_CASTS_SHADOW)
         return;
 
     caster_log *log = &world->casters;

@@ -65,6 +65,9 @@ uint32_t library_add_material(library *assets, const asset_material *material, c
                               uint32_t number, ql_error *error);
 void library_release_material(library *assets, uint32_t index);
 
+// Whether a mesh surely casts the same shadow with either.
+bool materials_cast_alike(const library_material *first, const library_material *second);
+
 // The library keeps the reference.
 uint32_t library_plain_material(library *assets, ql_error *error);
 

@@ -93,8 +93,11 @@ static bool has_room_for(scene *world, const ql_light_desc *desc, ql_error *erro
 
 static void switch_on(scene *world, uint32_t index, const ql_light_desc *given)
 {
-    ql_light_desc *desc = &scene_light_at(world, index)->desc;
+    scene_light *light = scene_light_at(world, index);
+    ql_light_desc *desc = &light->desc;
+    light->given = *given;
     *desc = with_defaults(*given);
+    desc->intensity = light->is_hidden ? 0 : desc->intensity;
     if (desc->kind == QL_LIGHT_SUN) {
         world->suns.items[world->suns.count++] = index;
         return;

@@ -138,6 +138,12 @@ void library_release_material(library *assets, uint32_t index)
             library_release_texture(assets, row->maps[slot].entry);
 }
 
+bool materials_cast_alike(const library_material *first, const library_material *second)
+{
+    return ((first->instance_flags | second->instance_flags) & (PROGRAM_MASKED | PROGRAM_DEFORMED)) == 0 &&
+           ((first->instance_flags ^ second->instance_flags) & (INSTANCE_GLOWS | INSTANCE_GLASS)) == 0;
+}
+
 uint32_t library_plain_material(library *assets, ql_error *error)
 {
     if (assets->plain_material == NO_INDEX) {

@@ -9,6 +9,10 @@ void scene_init(scene *world, library *assets)
                      .objects.item_size = sizeof(scene_object),
                      .instances.item_size = sizeof(uint32_t),
                      .lights.item_size = sizeof(scene_light),
+                     .families.item_size = sizeof(object_family),
+                     .looks.item_size = 1,
+                     .object_table.row_size = sizeof(gpu_object),
+                     .look_table.row_size = sizeof(gpu_look),
                      .instance_table.row_size = sizeof(gpu_instance),
                      .lamp_table.row_size = sizeof(gpu_lamp),
                      .sorted_lamps.places.row_size = sizeof(uint2),
@@ -27,6 +31,12 @@ void scene_free(scene *world)
     pool_free(&world->objects);
     pool_free(&world->instances);
     pool_free(&world->lights);
+    pool_free(&world->families);
+    pool_free(&world->looks);
+    user_lists_free(&world->mesh_users);
+    user_lists_free(&world->material_users);
+    table_free(&world->object_table, world->assets->device);
+    table_free(&world->look_table, world->assets->device);
     table_free(&world->instance_table, world->assets->device);
     table_free(&world->lamp_table, world->assets->device);
     lamp_order_free(&world->sorted_lamps, world->assets->device);
@@ -36,6 +46,16 @@ void scene_free(scene *world)
     zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
     ARRAY_FREE(world->suns);
+}
+
+void scene_begin_change(scene *world)
+{
+    world->revision++;
+    if (world->step_is_drawn) {
+        world->step++;
+        world->step_is_drawn = false;
+        world->movers.count = 0;
+    }
 }
 
 float2 split_time(double time_s)
@@ -79,7 +99,10 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     if (world->movers.count > 0 && has_failed)
         keep_placements(world, frame, uploads);
 
-    drawn.tables.motions = world->motions.address;
+    gpu_side_tables side = {.motions = world->motions.address};
+    side.objects = table_upload(&world->object_table, frame, uploads);
+    side.looks = table_upload(&world->look_table, frame, uploads);
+    drawn.tables.side = graph_constants(frame, &side, sizeof side);
     drawn.tables.meshes = table_upload(&assets->mesh_table, frame, uploads);
     drawn.tables.materials = table_upload(&assets->material_table, frame, uploads);
     drawn.tables.texture_table = table_upload(&assets->texture_table, frame, uploads);

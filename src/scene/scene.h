@@ -2,8 +2,10 @@
 #pragma once
 
 #include "scene/casters.h"
+#include "scene/instances.h"
 #include "scene/lamp_order.h"
 #include "scene/library.h"
+#include "scene/objects.h"
 #include "scene/tree.h"
 #include "scene/zones.h"
 
@@ -14,24 +16,12 @@ enum {
     NEWEST_LIGHTS = 64,
 };
 
-typedef struct scene_object {
-    ql_transform transform;
-    uint32_t model;          // NO_INDEX for a lone mesh.
-    uint32_t first_instance; // Chains that run in the order of the model's parts and lights.
-    uint32_t first_light;
-    uint32_t first_zone;
-} scene_object;
-
-typedef struct object_move {
-    ql_transform transform; // Only its position counts, unless it `may_turn`.
-    uint32_t object;
-    bool may_turn;
-} object_move;
-
 typedef struct scene_light {
-    ql_light_desc desc; // With its defaults filled in.
+    ql_light_desc desc; // As it shines: with its defaults filled in, and no intensity while it is hidden.
+    ql_light_desc given;
     uint32_t next;
     uint32_t first_frame;
+    bool is_in_model, is_hidden;
 } scene_light;
 
 // How much of each kind there is, which decides the passes that run and the size of their lists.
@@ -48,7 +38,10 @@ typedef struct scene {
     pool objects;
     pool instances; // Each item is the next instance of the same object.
     pool lights;
-    table instance_table, lamp_table;
+    pool families; // Of object_family.
+    pool looks;    // Each is only its row.
+    table instance_table, lamp_table, object_table, look_table;
+    user_lists mesh_users, material_users;
     lamp_order sorted_lamps;
     tree space;
     zone_set zones;
@@ -95,30 +88,30 @@ gpu_scene scene_bind(graph_pass *pass, const scene_frame *drawn);
 // As gpu_scene.time_s.
 float2 split_time(double time_s);
 
-typedef struct object_source {
-    uint32_t model;          // Or NO_INDEX,
-    uint32_t mesh, material; // and these.
-    ql_transform transform;
-    shadow_use shadows;
-} object_source;
+static inline scene_object *object_at(const scene *world, uint32_t index)
+{
+    return pool_at(&world->objects, index);
+}
 
-// These two return NO_INDEX on failure.
-uint32_t scene_add_object(scene *world, const object_source *source, ql_error *error);
-uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *error);
+static inline const gpu_instance *instance_at(const scene *world, uint32_t index)
+{
+    return table_row(&world->instance_table, index);
+}
 
-// A move for the caller to fill with a transform at once. The scene follows at scene_apply_moves.
-object_move *scene_move_object(scene *world, uint32_t index, bool may_turn);
-ql_transform scene_object_transform(scene *world, uint32_t index);
-void scene_apply_moves(scene *world);
-void scene_set_shadows(scene *world, uint32_t index, shadow_use shadows);
-void scene_remove_object(scene *world, uint32_t index);
+// The link to the next of the same object.
+static inline uint32_t *next_instance(const scene *world, uint32_t index)
+{
+    return pool_at(&world->instances, index);
+}
 
-// A box round the object, in its own space.
-ql_bounds scene_object_box(const scene *world, uint32_t index);
+// Before an instance is placed anew: starts a step, if the latest has been drawn.
+void scene_begin_change(scene *world);
 
 // Makes `bounds` exact. This visits every instance, if any has moved or gone.
 void scene_tighten_bounds(scene *world);
 
+// NO_INDEX on failure.
+uint32_t scene_add_light(scene *world, const ql_light_desc *desc, ql_error *error);
 bool scene_set_light(scene *world, uint32_t index, const ql_light_desc *desc, ql_error *error);
 void scene_remove_light(scene *world, uint32_t index);
 

@@ -34,6 +34,14 @@
 #define INSTANCE_GLASS 16384u
 #define INSTANCE_THIN 32768u
 #define INSTANCE_UNLIT 65536u
+#define INSTANCE_HIDDEN (1u << 17u)
+#define INSTANCE_OWN_LAYERS (1u << 18u) // Its object's mask of layers is not DEFAULT_LAYERS.
+#define INSTANCE_HAS_LOOK (1u << 19u)
+
+// Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
+#define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
+#define INSTANCE_OBJECT_FLAGS \
+    (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS | INSTANCE_HIDDEN | INSTANCE_OWN_LAYERS | INSTANCE_HAS_LOOK)
 
 GPU_STRUCT(gpu_placement)
 {
@@ -56,6 +64,28 @@ GPU_STRUCT(gpu_instance)
     uint motion;     // and, while that is the latest, where its earlier placement is kept.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_instance, 16);
+
+#define DEFAULT_LAYERS 1u
+#define OBJECT_PARAMETERS 4u
+
+// Row `object_number - 1`. Each field is read only where an instance's flag says so, and the table is no longer than
+// those instances need.
+GPU_STRUCT(gpu_object)
+{
+    uint layers;
+    uint look;
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_object, 8);
+
+// Of an object that has been tinted, or given parameters.
+GPU_STRUCT(gpu_look)
+{
+    float3 tint;
+    float3 emission;
+    uint2 unused;
+    float4 parameters[OBJECT_PARAMETERS];
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_look, 16);
 
 // A cluster with few triangles is rasterised in pieces, so that several share a group. Each piece takes a slot in the
 // list of visible clusters, as a whole cluster does.
@@ -177,10 +207,19 @@ GPU_STRUCT(keep_placements_params)
     uint unused;
 };
 
+// Tables that few instances need. They lie behind a pointer, since passes have no room for more parameters.
+GPU_STRUCT(gpu_side_tables)
+{
+    GPU_POINTER(gpu_placement) motions;
+    GPU_POINTER(gpu_object) objects;
+    GPU_POINTER(gpu_look) looks;
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_side_tables, 8);
+
 GPU_STRUCT(gpu_scene)
 {
     GPU_POINTER(gpu_instance) instances;
-    GPU_POINTER(gpu_placement) motions;
+    GPU_POINTER(gpu_side_tables) side;
     GPU_POINTER(gpu_mesh) meshes;
     GPU_POINTER(gpu_material) materials;
     GPU_POINTER(gpu_texture_entry) texture_table;

@@ -42,6 +42,13 @@ resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, 
     resolved result;
     result.material = SKIP(gpu_material, scene.materials, instance.material);
     result.attributes = hit_attributes(found, instance.placement.flags, result.material, is_textured);
+    vec3 own_emission = vec3(0);
+    if (object_has_look(instance)) {
+        gpu_look_pointer look = object_look(scene, instance);
+        result.attributes.color.rgb *= look.at[0].tint;
+        own_emission = look.at[0].emission;
+    }
+
     relief_point relief;
     if (program >= MATERIAL_RICH)
         relief = material_relief(scene, result.material, result.attributes);
@@ -50,6 +57,7 @@ resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, 
         material_add_lobes(scene, result.material, result.attributes, result.point);
         result.point.rich.relief = relief;
     }
+    result.point.emission += own_emission;
     result.point.role = shadow_role(instance.placement.flags);
     result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
     result.scale = instance.scale;

@@ -3,7 +3,7 @@
 #define SCENE_VERTEX_GLSL
 
 #include "scene/cluster.glsl"
-#include "scene/scene_shared.h"
+#include "scene/object.glsl"
 #include "shading/view.glsl"
 
 // An instance at one moment.
@@ -51,7 +51,7 @@ posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view vi
 
     gpu_placement last = instance.placement;
     if (instance.moved_step == view.motion_step && instance.motion != ~0u)
-        last = scene.motions.at[instance.motion];
+        last = scene.side.at[0].motions.at[instance.motion];
     return posed_instance(pose_of(instance.placement, view, wave, scene.time_s),
                           pose_of(last, view, wave, view.last_time_s), is_deformed, wave);
 }

@@ -123,14 +123,6 @@ bool zones_add_chain(zone_set *zones, const zone_source *sources, uint32_t count
     return true;
 }
 
-void zones_move_chain(zone_set *zones, uint32_t first, const zone_source *sources, const affine *world_from_model)
-{
-    for (uint32_t at = first; at != NO_INDEX; at = zone_at(zones, at)->next, sources++) {
-        affine world_from_cube = affine_multiply(world_from_model, &sources->parent_from_cube);
-        zones_move(zones, at, &world_from_cube);
-    }
-}
-
 void zones_remove_chain(zone_set *zones, uint32_t first)
 {
     for (uint32_t at = first; at != NO_INDEX; at = zone_at(zones, at)->next)

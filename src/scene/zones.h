@@ -63,7 +63,6 @@ void zones_remove(zone_set *zones, uint32_t index);
 // The same for a model's zones, chained in its order from `*first`. After a failure, the chain must still be removed.
 bool zones_add_chain(zone_set *zones, const zone_source *sources, uint32_t count, const affine *world_from_model,
                      uint32_t *first, ql_error *error);
-void zones_move_chain(zone_set *zones, uint32_t first, const zone_source *sources, const affine *world_from_model);
 void zones_remove_chain(zone_set *zones, uint32_t first);
 
 // Brings the tree and the GPU's copies up to date. What follows may be used only after this.

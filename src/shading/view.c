@@ -47,7 +47,8 @@ gpu_view view_projection(const view_shape *now, float2 jitter_px)
                      .forward = now->forward,
                      .depth_at_eye = depth.x,
                      .axis_px = axis_px(now, jitter_px),
-                     .size = now->size};
+                     .size = now->size,
+                     .hidden_layers = now->hidden_layers};
     split_position(now->position, &view.cell, &view.offset);
     view_clip_rows(now, now->position, jitter_px, view.clip_from_eye);
     return view;

@@ -12,6 +12,7 @@ typedef struct view_shape {
     bool orthographic;
     float near_m;
     float far_m; // Of an orthographic view.
+    uint32_t hidden_layers;
 } view_shape;
 
 // The views that one set of passes draws. They have one size.

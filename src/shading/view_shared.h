@@ -42,8 +42,8 @@ GPU_STRUCT(gpu_view)
     uint motion_step;   // Instances that moved in this step of the world have moved since the view's last frame.
     float elapsed_s;
     GPU_POINTER(gpu_exposure) exposure;
-    gpu_image target; // A camera's finished picture.
-    uint padding;
+    gpu_image target;                     // A camera's finished picture.
+    uint hidden_layers;                   // An object is drawn if it is in any other.
     GPU_POINTER(gpu_portal_view) portals; // 0 hides nothing, as in every shadow view.
     uint unused[2];
 };

@@ -85,8 +85,9 @@ uint test_instance(sighting seen, inout candidates found)
     const uint most_cut_here = CHUNK_CLUSTERS / 2;
     uint flags = seen.instance.placement.flags;
     volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
-    if ((is_depth_only && !casts_shadow(seen, bounds)) || (flags & params.skipped) != 0 ||
-        (params.programs >> flags % RASTER_PROGRAMS & 1) == 0)
+    if ((is_depth_only && !casts_shadow(seen, bounds)) || (flags & (params.skipped | INSTANCE_HIDDEN)) != 0 ||
+        (params.programs >> flags % RASTER_PROGRAMS & 1) == 0 ||
+        (object_layers(params.scene, seen.instance) & ~seen.view.hidden_layers) == 0)
         return DRAW_NEVER;
 
     uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), flags);

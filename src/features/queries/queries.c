@@ -29,21 +29,20 @@ static void take_answers(void *context, const void *contents, ql_stats *stats)
 // False for an object that is gone or empty.
 static bool find_box(const scene *world, const ql_query_desc *desc, ql_point eye, gpu_query *box)
 {
-    ql_transform transform = {0};
+    affine placement = affine_identity();
     ql_bounds bounds = desc->box;
     if (desc->object.id) {
         uint32_t index = pool_find(&world->objects, desc->object.id);
         if (index == NO_INDEX)
             return false;
-        transform = ((const scene_object *)pool_at(&world->objects, index))->transform;
+        placement = object_placement(world, index);
         bounds = scene_object_box(world, index);
         box->object_number = index + 1;
     }
     if (bounds_is_empty(&bounds))
         return false;
 
-    affine placement = affine_from_transform(&transform);
-    mat3s axes = rotation_matrix(transform.rotation);
+    mat3s axes = rotation_matrix(affine_to_transform(&placement).rotation);
     float3 size = point_offset(bounds.max, bounds.min);
     for (int i = 0; i < 3; i++) {
         box->axes[i] = axes.col[i];

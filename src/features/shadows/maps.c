@@ -86,8 +86,9 @@ void maps_add(map_batch *batch, const map_request *request)
 {
     const shadows_job *job = batch->job;
     gpu_shadow_map map = request->map;
-    const uint64_t inputs[] = {request->key, request->store->generation,       job->generation, job->settings->filter,
-                               map.size,     (uint64_t)(job->error_px * 65536)};
+    const uint64_t inputs[] = {
+        request->key, request->store->generation,        job->generation,     job->settings->filter,
+        map.size,     (uint64_t)(job->error_px * 65536), batch->hidden_layers};
     uint64_t key = XXH3_64bits(inputs, sizeof inputs);
     map_plan plan = plan_for(batch, request, key);
     map_record *record = request->record;
@@ -97,8 +98,9 @@ void maps_add(map_batch *batch, const map_request *request)
     // A light that has just moved will likely move again, and so gains nothing from a backing image.
     bool is_new = (plan.flags & PLAN_IS_NEW) != 0;
     map.backing = is_new ? NO_IMAGE : map.backing;
-    if (!ARRAY_PUSH(batch->views, view_projection(request->shape, GLMS_VEC2_ZERO)) || !ARRAY_PUSH(batch->maps, map) ||
-        !ARRAY_PUSH(batch->plans, plan)) {
+    gpu_view view = view_projection(request->shape, GLMS_VEC2_ZERO);
+    view.hidden_layers = batch->hidden_layers;
+    if (!ARRAY_PUSH(batch->views, view) || !ARRAY_PUSH(batch->maps, map) || !ARRAY_PUSH(batch->plans, plan)) {
         graph_fail(batch->frame, QL_ERROR_MEMORY, "out of memory");
         return;
     }

@@ -11,6 +11,7 @@ typedef struct map_batch {
     graph *frame;
     const shadows_job *job;
     uint64_t epoch;
+    uint32_t hidden_layers; // Of the view that is being planned.
     graph_image *images;
     uint32_t image_count;
 

@@ -32,6 +32,7 @@ static uint64_t epoch_of(const scene *world)
 
 static gpu_view_shadows plan_view(map_batch *batch, const shadowed_view *view, sparse_lamps *sparse)
 {
+    batch->hidden_layers = view->hidden_layers;
     float pixel = 1 / view->shape->focal_px;
     gpu_view_shadows planned = {.cascades = cascades_plan(batch, view),
                                 .pixel_m = view->shape->orthographic ? pixel : 0,

@@ -23,7 +23,8 @@ typedef struct shadows_settings {
 typedef struct shadowed_view {
     const view_shape *shape;
     shadow_history *history;
-    bool is_cut; // Nothing is eased.
+    bool is_cut;            // Nothing is eased.
+    uint32_t hidden_layers; // From its maps.
 } shadowed_view;
 
 typedef struct shadows_job {

@@ -1,0 +1,106 @@
+// Whether and how an object is drawn: hiding, layers, materials, tints and parameters.
+#include "scene/scene.h"
+
+static const gpu_look plain_look = {.tint = {{1, 1, 1}}};
+
+instance_style object_style(const scene *world, const scene_object *object, uint32_t part)
+{
+    uint32_t material = object->material;
+    shadow_use shadows = object->shadows;
+    const library_model *model = object_model(world, object);
+    if (model) {
+        const model_part *own = &model->asset.parts[part];
+        material = material == NO_INDEX ? model->materials.items[own->material] : material;
+        shadows = (shadow_use){shadows.casts && own->shadows.casts, shadows.receives && own->shadows.receives};
+    }
+
+    return (instance_style){material, (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) |
+                                          (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS) |
+                                          (object->is_unseen ? INSTANCE_HIDDEN : 0) |
+                                          (object->layers != DEFAULT_LAYERS ? INSTANCE_OWN_LAYERS : 0) |
+                                          (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0)};
+}
+
+void object_restyle(scene *world, uint32_t index)
+{
+    const scene_object *object = object_at(world, index);
+    for (uint32_t at = object->first_instance, part = 0; at != NO_INDEX; at = *next_instance(world, at), part++)
+        instance_restyle(world, at, object_style(world, object, part));
+}
+
+void scene_spread_hiding(scene *world, uint32_t root)
+{
+    for (uint32_t at = root; at != NO_INDEX; at = object_next_within(world, root, at)) {
+        scene_object *object = object_at(world, at);
+        uint32_t parent = object_parent(world, at);
+        bool is_unseen = object->is_hidden || (parent != NO_INDEX && object_at(world, parent)->is_unseen);
+        if (is_unseen != object->is_unseen) {
+            object->is_unseen = is_unseen;
+            object_restyle(world, at);
+            object_place_fittings(world, at);
+        } else if (at == root) {
+            return;
+        }
+    }
+}
+
+// The table has room for it.
+static void write_row(scene *world, uint32_t index)
+{
+    const scene_object *object = object_at(world, index);
+    *(gpu_object *)table_edit(&world->object_table, index) = (gpu_object){object->layers, object->look};
+    object_restyle(world, index);
+}
+
+bool scene_set_layers(scene *world, uint32_t index, uint32_t layers)
+{
+    scene_object *object = object_at(world, index);
+    if (layers == object->layers)
+        return true;
+    if (!table_extend(&world->object_table, index + 1))
+        return false;
+
+    object->layers = layers;
+    write_row(world, index);
+    for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at))
+        casters_note(world, instance_at(world, at));
+    world->revision++;
+    return true;
+}
+
+bool scene_set_material(scene *world, uint32_t index, uint32_t material)
+{
+    if (!instances_expect_materials(world))
+        return false;
+
+    scene_object *object = object_at(world, index);
+    uint32_t old = object->material;
+    object->material = material;
+    if (material != NO_INDEX)
+        pool_retain(&world->assets->materials, material);
+    object_restyle(world, index);
+    if (old != NO_INDEX)
+        library_release_material(world->assets, old);
+    return true;
+}
+
+const gpu_look *scene_look(const scene *world, uint32_t index)
+{
+    uint32_t look = object_at(world, index)->look;
+    return look == NO_INDEX ? &plain_look : table_row(&world->look_table, look);
+}
+
+gpu_look *scene_edit_look(scene *world, uint32_t index)
+{
+    scene_object *object = object_at(world, index);
+    if (object->look == NO_INDEX) {
+        if (table_extend(&world->object_table, index + 1))
+            object->look = pool_add_with_row(&world->looks, &world->look_table, NULL);
+        if (object->look == NO_INDEX)
+            return NULL;
+
+        *(gpu_look *)table_edit(&world->look_table, object->look) = plain_look;
+        write_row(world, index);
+    }
+    return table_edit(&world->look_table, object->look);
+}

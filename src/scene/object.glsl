@@ -1,0 +1,33 @@
+// What an instance has from its object: layers, a tint, and parameters for shaders.
+#ifndef SCENE_OBJECT_GLSL
+#define SCENE_OBJECT_GLSL
+
+#include "scene/scene_shared.h"
+
+uint object_layers(gpu_scene scene, gpu_instance instance)
+{
+    if ((instance.placement.flags & INSTANCE_OWN_LAYERS) == 0)
+        return DEFAULT_LAYERS;
+    return scene.side.at[0].objects.at[instance.object_number - 1].layers;
+}
+
+bool object_has_look(gpu_instance instance)
+{
+    return (instance.placement.flags & INSTANCE_HAS_LOOK) != 0;
+}
+
+// Only for an instance that has one.
+gpu_look_pointer object_look(gpu_scene scene, gpu_instance instance)
+{
+    return SKIP(gpu_look, scene.side.at[0].looks, scene.side.at[0].objects.at[instance.object_number - 1].look);
+}
+
+// What ql_object_set_parameter gave; zero until then. `index` is below OBJECT_PARAMETERS.
+vec4 object_parameter(gpu_scene scene, gpu_instance instance, uint index)
+{
+    if (!object_has_look(instance))
+        return vec4(0);
+    return object_look(scene, instance).at[0].parameters[index];
+}
+
+#endif

@@ -289,6 +289,14 @@ void panel_update(settings_panel *panel, const screen_sheet *sheet, const user_i
     float wheel = panel_has_mouse(panel, sheet, input) ? input->wheel : 0;
     panel->scroll = fmaxf(fminf(panel->scroll - 2 * ROW_HEIGHT * wheel, overhang), 0);
 
+    if (overhang > 0) {
+        float shown = pass.list.height / (pass.list.height + overhang);
+        sheet_clip(sheet, NULL);
+        sheet_fill(sheet,
+                   (ql_rect){card.x + card.width - 6, pass.list.y + panel->scroll * shown, 3, pass.list.height * shown},
+                   (ql_rgba){1, 1, 1, 0.3f});
+    }
+
     ql_rect help = {pass.list.x, pass.list.y + pass.list.height + MARGIN, pass.list.width, HELP_HEIGHT - MARGIN};
     sheet_clip(sheet, &help);
     sheet_fill(sheet, (ql_rect){help.x, help.y, help.width, 1}, well_color);

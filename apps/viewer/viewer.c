@@ -16,9 +16,9 @@ static void take_input(scene_viewer *viewer, const screen_sheet *sheet, double s
 
     rig_update(&viewer->rig, input, ql_view_rect(session->view).height, step_s, has_mouse, has_keys);
     ql_view_set_camera(session->view, &viewer->rig.camera);
+    panel_update(&viewer->panel, sheet, input, session->world, &viewer->notice);
     if (has_keys)
         actions_take_keys(viewer);
-    panel_update(&viewer->panel, sheet, input, session->world, &viewer->notice);
 }
 
 // A name that no image has is the one setting that only a frame can refuse.

@@ -9,6 +9,7 @@
 #define QIANLI_QIANLI_H
 
 #include <qianli/types.h>
+#include <qianli/hooks.h>
 #include <qianli/window.h>
 #include <qianli/vulkan.h>
 #include <qianli/renderer.h>

@@ -2,6 +2,7 @@
 #ifndef QIANLI_RENDERER_H
 #define QIANLI_RENDERER_H
 
+#include <qianli/hooks.h>
 #include <qianli/vulkan.h>
 #include <qianli/window.h>
 
@@ -59,8 +60,8 @@ typedef enum ql_compression {
 
 typedef struct ql_renderer_desc {
     ql_surface surface; // Default: no window.
-    const ql_vulkan_device
-        *vulkan;                 // The host's device, in place of `surface` and `device`. Default: the renderer's own.
+    // The host's device, in place of `surface` and `device`. Default: the renderer's own.
+    const ql_vulkan_device *vulkan;
     const char *device;          // An index, a UUID or "cpu". Default: the best capable device.
     const char *cache_directory; // Default: $XDG_CACHE_HOME/qianli. "" keeps no cache. Safe to delete.
     ql_log_function log;         // Default: silence.
@@ -70,6 +71,7 @@ typedef struct ql_renderer_desc {
     ql_compression texture_compression;
     ql_progress_function progress; // Default: none.
     void *progress_user;
+    ql_files files; // Default: the disk.
 } ql_renderer_desc;
 
 // Returns NULL on failure.

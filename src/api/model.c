@@ -40,8 +40,12 @@ ql_model_info *ql_model_inspect(const char *path, const ql_renderer_desc *desc, 
     desc = desc ? desc : &defaults;
     cache store;
     cache_open(&store, desc->cache_directory, desc->cache_limit_mb);
-    importer tools = {jobs_create(), &store, desc->texture_compression == QL_COMPRESSION_ON, desc->progress,
-                      desc->progress_user};
+    importer tools = {jobs_create(),
+                      &store,
+                      desc->texture_compression == QL_COMPRESSION_ON,
+                      desc->progress,
+                      desc->progress_user,
+                      .files = desc->files};
 
     asset_model *model = calloc(1, sizeof *model);
     bool imported = model ? model_import(path, &tools, model, error) : fail_memory(error);

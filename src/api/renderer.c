@@ -16,12 +16,13 @@ static bool wants_compression(const gpu *device, ql_compression choice)
     return gpu_has_block_formats(device) && (choice == QL_COMPRESSION_AUTO ? gains : choice == QL_COMPRESSION_ON);
 }
 
-static bool check_target(const ql_renderer_desc *desc, ql_error *error)
+static bool check_hooks(const ql_renderer_desc *desc, ql_error *error)
 {
     const ql_surface *surface = &desc->surface;
     const ql_vulkan_device *host = desc->vulkan;
     const char *fault =
-        !surface->create != !surface->measure ? "a surface needs both `create` and `measure`"
+        !desc->files.size != !desc->files.read  ? "file hooks need both `size` and `read`"
+        : !surface->create != !surface->measure ? "a surface needs both `create` and `measure`"
         : host && surface->create
             ? "give a surface or a Vulkan device, not both: a host with a device shows the picture itself"
         : host && !(host->instance && host->physical_device && host->device) ? "a handle of the Vulkan device is null"
@@ -37,7 +38,7 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
         return fail(error, QL_ERROR_ARGUMENT, "ql_renderer_create: %d is not a ql_compression",
                     desc->texture_compression);
 
-    if (!check_target(desc, error))
+    if (!check_hooks(desc, error))
         return false;
 
     renderer->workers = jobs_create();
@@ -50,9 +51,9 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
     if (!renderer->device)
         return false;
 
-    renderer->imports =
-        (importer){renderer->workers, &renderer->store, wants_compression(renderer->device, desc->texture_compression),
-                   desc->progress, desc->progress_user};
+    renderer->imports = (importer){
+        renderer->workers, &renderer->store,    wants_compression(renderer->device, desc->texture_compression),
+        desc->progress,    desc->progress_user, .files = desc->files};
     library_init(&renderer->assets, renderer->device);
     renderer->queries.item_size = sizeof(query);
     renderer->window = (window_state){desc->surface, .size = {1280, 720, 1, 1}, .overlay.renderer = renderer};

@@ -17,7 +17,8 @@ static ql_font add_font(ql_renderer *renderer, byte_buffer file, const char *nam
 ql_font ql_font_load(ql_renderer *renderer, const char *path, ql_error *error)
 {
     byte_buffer file;
-    if (!NEED(renderer, error) || !NEED(path, error) || !file_read(path, MOST_FONT_BYTES, &file, error))
+    if (!NEED(renderer, error) || !NEED(path, error) ||
+        !file_fetch(&renderer->imports.files, path, MOST_FONT_BYTES, &file, error))
         return (ql_font){0};
     return add_font(renderer, file, path, error);
 }

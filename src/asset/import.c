@@ -43,7 +43,13 @@ typedef struct import_work {
     uint32_t member_count;
     bundle *bundles;
     uint32_t bundle_count;
+    progress meter;
 } import_work;
+
+static bool is_cancelled(const importer *tools)
+{
+    return tools->is_cancelled && *tools->is_cancelled;
+}
 
 static void identify_item(void *context, uint32_t index)
 {
@@ -126,7 +132,7 @@ static void build_member(void *context, uint32_t index)
 {
     bundle *group = context;
     item_state *state = group->members[index];
-    if (!state->item.recipe->build(state->item.subject, group->tools, &state->meter))
+    if (is_cancelled(group->tools) || !state->item.recipe->build(state->item.subject, group->tools, &state->meter))
         group->is_spoilt = true;
     progress_add(&state->meter, 1);
 }
@@ -134,7 +140,7 @@ static void build_member(void *context, uint32_t index)
 static void make_bundle(void *context, uint32_t index)
 {
     bundle *group = &((import_work *)context)->bundles[index];
-    if (group->is_cached && load_bundle(group))
+    if (is_cancelled(group->tools) || (group->is_cached && load_bundle(group)))
         return;
 
     jobs_for(group->tools->pool, group->count, build_member, group);
@@ -160,26 +166,19 @@ static void make_all(void *context, uint32_t index)
     make_run(work, work->early_count, work->count);
 }
 
-// Stays below 1, which is kept for the last report.
-static float share_done(const import_work *work)
-{
-    double done_us = 0;
-    for (uint32_t i = 0; i < work->count; i++)
-        done_us += (double)work->states[i].item.cost_us * progress_share(&work->states[i].meter);
-    return (float)MIN(done_us / (double)work->cost_us, 0.999);
-}
-
 // The caller's thread only reports, so that the host's function is called there, and on time.
 static void make_and_report(import_work *work, const char *name)
 {
     const importer *tools = work->tools;
+    const float nearly_done = 0.999f; // 1 is kept for the last report.
     double start_ms = system_clock_ms();
     task all = {.function = make_all, .context = work, .count = 1};
     jobs_start(tools->pool, &all);
 
     for (bool is_done = false; !is_done;) {
         is_done = jobs_watch(tools->pool, &all, REPORT_EVERY_MS);
-        ql_progress state = {name, is_done ? 1 : share_done(work), (system_clock_ms() - start_ms) / 1000};
+        ql_progress state = {name, is_done ? 1 : fminf((float)progress_share(&work->meter), nearly_done),
+                             (system_clock_ms() - start_ms) / 1000};
         tools->report(tools->report_user, &state);
     }
 }
@@ -191,7 +190,8 @@ bool import_run(const importer *tools, const char *name, const import_item *item
                         .states = ARENA_NEW(&memory, item_state, count),
                         .count = count,
                         .members = ARENA_NEW(&memory, item_state *, count),
-                        .bundles = ARENA_NEW(&memory, bundle, count)};
+                        .bundles = ARENA_NEW(&memory, bundle, count),
+                        .meter = {.larger = tools->meter, .weight = 1}};
     bool has_memory = work.states && work.members && work.bundles;
     for (uint32_t i = 0; i < count; i++) {
         work.early_count += !items[i].is_late;
@@ -199,12 +199,13 @@ bool import_run(const importer *tools, const char *name, const import_item *item
     }
     uint32_t next[2] = {0, work.early_count};
     for (uint32_t i = 0; has_memory && i < count; i++)
-        work.states[next[items[i].is_late]++].item = items[i];
+        work.states[next[items[i].is_late]++] = (item_state){
+            items[i], .meter = {.larger = &work.meter, .weight = (double)items[i].cost_us / (double)work.cost_us}};
 
     if (has_memory && tools->report && work.cost_us >= LEAST_CACHED_US)
         make_and_report(&work, name);
     else if (has_memory)
         make_all(&work, 0);
     arena_free(&memory);
-    return has_memory;
+    return has_memory && !is_cancelled(tools);
 }

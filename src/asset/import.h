@@ -12,6 +12,9 @@ typedef struct importer {
     bool compresses_textures;
     ql_progress_function report;
     void *report_user;
+    ql_files files;
+    progress *meter; // These two may be NULL.
+    const atomic_bool *is_cancelled;
 } importer;
 
 // How one kind of thing is made. These are called on any thread, with an item's subject.
@@ -36,5 +39,5 @@ typedef struct import_item {
     bool is_late;     // It needs the results of those that are not.
 } import_item;
 
-// Builds or loads every item. `name` is for the reports. False, with nothing done, when memory runs out.
+// Builds or loads every item. `name` is for the reports. False when memory runs out, or it is cancelled.
 bool import_run(const importer *tools, const char *name, const import_item *items, uint32_t count);

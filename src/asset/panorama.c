@@ -195,17 +195,17 @@ static bool make_texture(float_image *image, jobs *pool, asset_panorama *panoram
     return true;
 }
 
-bool panorama_load(const char *path, jobs *pool, asset_panorama *panorama, ql_error *error)
+bool panorama_load(const char *path, const importer *tools, asset_panorama *panorama, ql_error *error)
 {
     *panorama = (asset_panorama){.toward_sun = {{0, 1, 0}}};
     byte_buffer file;
-    if (!file_read(path, INT_MAX, &file, error))
+    if (!file_fetch(&tools->files, path, INT_MAX, &file, error))
         return false;
 
     float_image image = {0};
     bool done = decode((byte_span){file.data, file.size}, &image, panorama, error);
     free(file.data);
-    done = done && make_texture(&image, pool, panorama, error);
+    done = done && make_texture(&image, tools->pool, panorama, error);
     free(image.values);
     if (!done)
         panorama_free(panorama);

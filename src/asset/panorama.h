@@ -4,6 +4,7 @@
 //     u = 0.5 + atan2(x, -z) / 2 pi,  v = acos(y) / pi
 #pragma once
 
+#include "asset/import.h"
 #include "asset/texture.h"
 #include "base/shared.h"
 
@@ -15,5 +16,5 @@ typedef struct asset_panorama {
 } asset_panorama;
 
 // Reads .hdr and .exr, whose values are cd/m², and .png and .jpg, whose white is 1 cd/m² and which have no sun.
-bool panorama_load(const char *path, jobs *pool, asset_panorama *panorama, ql_error *error);
+bool panorama_load(const char *path, const importer *tools, asset_panorama *panorama, ql_error *error);
 void panorama_free(asset_panorama *panorama);

@@ -6,35 +6,60 @@
 #include <string.h>
 #include <strings.h>
 
-static bool read_open_file(FILE *file, uint64_t size, size_t limit, byte_buffer *contents, ql_error *error)
+static bool make_room(uint64_t size, size_t limit, byte_buffer *contents, ql_error *error)
 {
     if (size > limit)
         return fail(error, QL_ERROR_LIMIT, "is %llu bytes long, and the limit is %zu", (unsigned long long)size, limit);
 
-    uint8_t *data = malloc(size + 1);
-    if (!data)
+    *contents = (byte_buffer){malloc(size + 1), size};
+    if (!contents->data)
         return fail_memory(error);
 
-    system_expect_scattered_use(data, size);
-    if (fread(data, 1, size, file) != size) {
-        fail(error, QL_ERROR_FILE, "%s", feof(file) ? "shrank while it was read" : strerror(errno));
-        free(data);
-        return false;
-    }
-    data[size] = 0;
-    *contents = (byte_buffer){data, size};
+    system_expect_scattered_use(contents->data, size);
+    contents->data[size] = 0;
     return true;
+}
+
+static bool read_from_disk(const char *path, size_t limit, byte_buffer *contents, ql_error *error)
+{
+    uint64_t size;
+    FILE *file = file_open(path, &size, error);
+    if (!file)
+        return false;
+
+    bool done = make_room(size, limit, contents, error) &&
+                (fread(contents->data, 1, size, file) == size ||
+                 fail(error, QL_ERROR_FILE, "%s", feof(file) ? "shrank while it was read" : strerror(errno)));
+    fclose(file);
+    return done;
+}
+
+static bool read_from_host(const ql_files *hooks, const char *path, size_t limit, byte_buffer *contents,
+                           ql_error *error)
+{
+    int64_t size = hooks->size(hooks->user, path);
+    if (size < 0)
+        return fail(error, QL_ERROR_FILE, "the host has no such file");
+    return make_room((uint64_t)size, limit, contents, error) &&
+           (hooks->read(hooks->user, path, contents->data, contents->size) ||
+            fail(error, QL_ERROR_FILE, "the host could not read it"));
+}
+
+bool file_fetch(const ql_files *hooks, const char *path, size_t limit, byte_buffer *contents, ql_error *error)
+{
+    *contents = (byte_buffer){0};
+    if (hooks && hooks->read ? read_from_host(hooks, path, limit, contents, error)
+                             : read_from_disk(path, limit, contents, error))
+        return true;
+
+    free(contents->data);
+    *contents = (byte_buffer){0};
+    return fail_within(error, "%s", path);
 }
 
 bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error)
 {
-    *contents = (byte_buffer){0};
-    uint64_t size;
-    FILE *file = file_open(path, &size, error);
-    bool done = file && read_open_file(file, size, limit, contents, error);
-    if (file)
-        fclose(file);
-    return done || fail_within(error, "%s", path);
+    return file_fetch(NULL, path, limit, contents, error);
 }
 
 bool draft_begin(file_draft *draft, const char *path, uint32_t permissions)

@@ -6,14 +6,20 @@
 #define PROGRESS_WHOLE (1u << 30u)
 
 typedef struct progress {
-    atomic_ullong done; // Of PROGRESS_WHOLE.
+    atomic_ullong done;      // Of PROGRESS_WHOLE.
+    struct progress *larger; // NULL, or the work that this is a part of,
+    double weight;           // and its share of that.
 } progress;
 
 // `share` is of the whole work, and may be an estimate. `meter` may be NULL.
 static inline void progress_add(progress *meter, double share)
 {
-    if (meter)
-        atomic_fetch_add_explicit(&meter->done, (unsigned long long)(share * PROGRESS_WHOLE), memory_order_relaxed);
+    for (; meter; meter = meter->larger) {
+        unsigned long long step = (unsigned long long)(share * PROGRESS_WHOLE);
+        unsigned long long before = atomic_fetch_add_explicit(&meter->done, step, memory_order_relaxed);
+        unsigned long long left = before < PROGRESS_WHOLE ? PROGRESS_WHOLE - before : 0;
+        share = meter->weight * (double)(step < left ? step : left) / PROGRESS_WHOLE;
+    }
 }
 
 static inline double progress_share(progress *meter)

@@ -20,6 +20,9 @@ typedef struct byte_buffer {
 // name the path.
 bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *error);
 
+// The same for a user's asset, which comes through the host's hooks if there are any. `hooks` may be NULL.
+bool file_fetch(const ql_files *hooks, const char *path, size_t limit, byte_buffer *contents, ql_error *error);
+
 // Writes beside `path` and renames, so that the file appears whole or not at all. Errors name the path.
 bool file_write(const char *path, const void *data, size_t size, ql_error *error);
 

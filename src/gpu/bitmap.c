@@ -70,7 +70,7 @@ VkImageSubresourceRange bitmap_range(const gpu_bitmap *bitmap)
                                      bitmap->desc.mips, 0, bitmap->desc.size.z};
 }
 
-uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc)
+uint64_t gpu_bitmap_bytes(const gpu *device, const gpu_bitmap_desc *desc)
 {
     VkImageCreateInfo info = image_info(desc);
     VkDeviceImageMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS, .pCreateInfo = &info};
@@ -211,35 +211,4 @@ bool gpu_bitmap_fits(const gpu_bitmap *bitmap, const gpu_bitmap_desc *desc)
 uint32_t gpu_bitmap_slot(const gpu_bitmap *bitmap)
 {
     return bitmap->slot;
-}
-
-bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data)
-{
-    const gpu_bitmap_desc *desc = &bitmap->desc;
-    uint32_t block_side = desc->format >= GPU_BC1_SRGB ? 4 : 1;
-    if (!upload_commands(device))
-        return false;
-
-    VkImageSubresourceRange whole = bitmap_range(bitmap);
-    if (!data)
-        device->vk.vkCmdClearColorImage(device->upload_commands, bitmap->image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                                        &(VkClearColorValue){{0, 0, 0, 1}}, 1, &whole);
-    for (uint32_t mip = 0; data && mip < desc->mips; mip++) {
-        VkExtent3D extent = {MAX(desc->size.x >> mip, 1), MAX(desc->size.y >> mip, 1), 1};
-        uint64_t size = (uint64_t)divide_up(extent.width, block_side) * divide_up(extent.height, block_side) *
-                        gpu_format_bytes(desc->format);
-        gpu_buffer staged;
-        if (!stage(device, data, size, &staged))
-            return false;
-
-        VkBufferImageCopy copy = {.bufferOffset = staged.offset,
-                                  .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
-                                  .imageExtent = extent};
-        device->vk.vkCmdCopyBufferToImage(device->upload_commands, staged.block->buffer, bitmap->image,
-                                          VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
-        data += size;
-    }
-    record_layout_change(device, device->upload_commands, bitmap, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                         VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-    return true;
 }

@@ -4,6 +4,7 @@
 // GPU has finished with it.
 #pragma once
 
+#include "base/array.h"
 #include "base/cache.h"
 #include "base/jobs.h"
 #include "base/shared.h"
@@ -126,7 +127,7 @@ gpu_bitmap *gpu_texture_create(gpu *device, const gpu_bitmap_desc *desc, const u
 
 // A bitmap in memory that other bitmaps may share. It has no slots, and needs gpu_record_discard before each use.
 gpu_bitmap *gpu_bitmap_place(gpu *device, const gpu_bitmap_desc *desc, const char *name, const gpu_buffer *memory);
-uint64_t gpu_bitmap_bytes(gpu *device, const gpu_bitmap_desc *desc);
+uint64_t gpu_bitmap_bytes(const gpu *device, const gpu_bitmap_desc *desc);
 void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap);
 gpu_bitmap_desc gpu_bitmap_describe(const gpu_bitmap *bitmap);
 bool gpu_bitmap_fits(const gpu_bitmap *bitmap, const gpu_bitmap_desc *desc);
@@ -154,6 +155,27 @@ typedef struct gpu_sampler_desc {
 
 // The bindless index of such a sampler, made on first use.
 uint32_t gpu_sampler(gpu *device, const gpu_sampler_desc *desc);
+
+// Shipments: large uploads that are spread over frames, into memory that another thread has allocated.
+
+// A zeroed one is empty.
+typedef struct gpu_shipment {
+    struct memory_block *spare_blocks;
+    uint64_t spare_room[GPU_MEMORY_KINDS]; // In the newest that is shared.
+    ARRAY(struct gpu_parcel) parcels;
+} gpu_shipment;
+
+// These two are for any thread. The first allocates what a buffer or bitmap will need, if it can.
+void gpu_shipment_expect(const gpu *device, gpu_shipment *shipment, gpu_memory_kind kind, uint64_t size);
+void gpu_shipment_free(const gpu *device, gpu_shipment *shipment);
+
+// Until it is called with NULL, new memory comes from the shipment, and gpu_bitmap_upload and gpu_upload_bulk leave
+// their data in it. That data and its destination must last until they are sent, or no more of the shipment is.
+void gpu_shipment_open(gpu *device, gpu_shipment *shipment);
+bool gpu_upload_bulk(gpu *device, const gpu_buffer *buffer, uint64_t offset, const void *data, uint64_t size);
+
+// Uploads about this much of what waits in it, and returns how much. gpu_check tells of a failure.
+uint64_t gpu_shipment_send(gpu *device, gpu_shipment *shipment, uint64_t most_bytes);
 
 // Pipelines.
 

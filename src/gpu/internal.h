@@ -81,6 +81,7 @@ struct gpu {
     uint32_t memory_types[GPU_MEMORY_KINDS];
     uint64_t largest_allocation;
     memory_block *blocks;
+    gpu_shipment *shipment; // The one that is open, if any.
     uint64_t bytes_in_use;
 
     VkDescriptorSetLayout set_layout;

@@ -48,7 +48,7 @@ bool memory_start(gpu *device)
     return true;
 }
 
-static void block_destroy(gpu *device, memory_block *block)
+static void block_destroy(const gpu *device, memory_block *block)
 {
     device->vk.vkDestroyBuffer(device->handle, block->buffer, NULL);
     device->vk.vkFreeMemory(device->handle, block->memory, NULL);
@@ -56,29 +56,60 @@ static void block_destroy(gpu *device, memory_block *block)
     free(block);
 }
 
-static bool block_allocate(gpu *device, memory_block *block)
+static VkResult block_allocate(const gpu *device, memory_block *block)
 {
     const struct VolkDeviceTable *vk = &device->vk;
     VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = &flags,
                                    .allocationSize = block->size, .memoryTypeIndex = device->memory_types[block->kind]};
-    if (!vulkan_ok(device, vk->vkAllocateMemory(device->handle, &memory, NULL, &block->memory), "allocate memory"))
-        return false;
-    if (block->kind == GPU_MEMORY_BITMAPS)
-        return true;
+    VkResult result = vk->vkAllocateMemory(device->handle, &memory, NULL, &block->memory);
+    if (result != VK_SUCCESS || block->kind == GPU_MEMORY_BITMAPS)
+        return result;
 
     VkBufferCreateInfo buffer = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = block->size, .usage = buffer_usage};
-    if (!vulkan_ok(device, vk->vkCreateBuffer(device->handle, &buffer, NULL, &block->buffer), "make a buffer") ||
-        !vulkan_ok(device, vk->vkBindBufferMemory(device->handle, block->buffer, block->memory, 0), "bind a buffer"))
-        return false;
+    result = vk->vkCreateBuffer(device->handle, &buffer, NULL, &block->buffer);
+    if (result == VK_SUCCESS)
+        result = vk->vkBindBufferMemory(device->handle, block->buffer, block->memory, 0);
+    if (result != VK_SUCCESS)
+        return result;
 
     VkBufferDeviceAddressInfo address = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = block->buffer};
     block->address = vk->vkGetBufferDeviceAddress(device->handle, &address);
-    return block->kind == GPU_MEMORY_DEVICE ||
-           vulkan_ok(device,
-                     vk->vkMapMemory(device->handle, block->memory, 0, VK_WHOLE_SIZE, 0, (void **)&block->mapped),
-                     "map memory");
+    if (block->kind == GPU_MEMORY_DEVICE)
+        return VK_SUCCESS;
+    return vk->vkMapMemory(device->handle, block->memory, 0, VK_WHOLE_SIZE, 0, (void **)&block->mapped);
+}
+
+// Puts a new block at the head of a list. Any thread may call it.
+static VkResult block_create(const gpu *device, gpu_memory_kind kind, uint64_t size, memory_block **list)
+{
+    memory_block *block = calloc(1, sizeof *block);
+    if (!block)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+
+    *block = (memory_block){.next = *list, .kind = kind, .size = size};
+    VkResult result = ranges_give(&block->space, 0, size) ? block_allocate(device, block) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (result == VK_SUCCESS)
+        *list = block;
+    else
+        block_destroy(device, block);
+    return result;
+}
+
+static bool take_spare_block(gpu *device, gpu_memory_kind kind, uint64_t size)
+{
+    memory_block **link = &device->shipment->spare_blocks;
+    while (*link && ((*link)->kind != kind || (*link)->size != size))
+        link = &(*link)->next;
+
+    memory_block *block = *link;
+    if (block) {
+        *link = block->next;
+        block->next = device->blocks;
+        device->blocks = block;
+    }
+    return block != NULL;
 }
 
 static memory_block *block_add(gpu *device, gpu_memory_kind kind, uint64_t size)
@@ -89,30 +120,29 @@ static memory_block *block_add(gpu *device, gpu_memory_kind kind, uint64_t size)
         return NULL;
     }
 
-    memory_block *block = calloc(1, sizeof *block);
-    if (!block || !ranges_give(&block->space, 0, size)) {
-        free(block);
-        gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
+    bool added = (device->shipment && take_spare_block(device, kind, size)) ||
+                 vulkan_ok(device, block_create(device, kind, size, &device->blocks), "allocate memory");
+    return added ? device->blocks : NULL;
+}
 
-    block->kind = kind;
-    block->size = size;
-    if (!block_allocate(device, block)) {
-        block_destroy(device, block);
-        return NULL;
-    }
-    block->next = device->blocks;
-    device->blocks = block;
-    return block;
+// A bitmap that is aligned to its own size, up to 2 MB, meets every driver's need.
+static uint64_t alignment_for(gpu_memory_kind kind, uint64_t size)
+{
+    uint64_t alignment = BUFFER_ALIGNMENT;
+    while (kind == GPU_MEMORY_BITMAPS && alignment * 2 <= size && alignment < (2U << 20U))
+        alignment *= 2;
+    return alignment;
+}
+
+// What is large has a block to itself.
+static uint64_t block_bytes_for(uint64_t size)
+{
+    return size > BLOCK_BYTES / 2 ? align_up(size, 1U << 16U) : BLOCK_BYTES;
 }
 
 bool gpu_buffer_create(gpu *device, gpu_memory_kind kind, uint64_t size, gpu_buffer *buffer)
 {
-    // A bitmap that is aligned to its own size, up to 2 MB, meets every driver's need.
-    uint64_t alignment = BUFFER_ALIGNMENT;
-    while (kind == GPU_MEMORY_BITMAPS && alignment * 2 <= size && alignment < (2U << 20U))
-        alignment *= 2;
+    uint64_t alignment = alignment_for(kind, size);
     size = align_up(MAX(size, 1), BUFFER_ALIGNMENT);
 
     *buffer = (gpu_buffer){0};
@@ -122,7 +152,7 @@ bool gpu_buffer_create(gpu *device, gpu_memory_kind kind, uint64_t size, gpu_buf
         block = block->next;
 
     if (!block) {
-        block = block_add(device, kind, size > BLOCK_BYTES / 2 ? align_up(size, 1U << 16U) : BLOCK_BYTES);
+        block = block_add(device, kind, block_bytes_for(size));
         if (!block || !ranges_take(&block->space, size, alignment, &offset))
             return gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
     }
@@ -161,13 +191,36 @@ void memory_give(gpu *device, const gpu_buffer *buffer)
     }
 }
 
-void memory_stop(gpu *device)
+static void destroy_blocks(const gpu *device, memory_block **list)
 {
-    while (device->blocks) {
-        memory_block *block = device->blocks;
-        device->blocks = block->next;
+    while (*list) {
+        memory_block *block = *list;
+        *list = block->next;
         block_destroy(device, block);
     }
+}
+
+void memory_stop(gpu *device)
+{
+    destroy_blocks(device, &device->blocks);
+}
+
+void gpu_shipment_expect(const gpu *device, gpu_shipment *shipment, gpu_memory_kind kind, uint64_t size)
+{
+    uint64_t block_bytes = block_bytes_for(size);
+    uint64_t *room = &shipment->spare_room[kind];
+    size = align_up(size, alignment_for(kind, size));
+    if ((block_bytes != BLOCK_BYTES || size > *room) && block_bytes <= device->largest_allocation)
+        block_create(device, kind, block_bytes, &shipment->spare_blocks);
+    if (block_bytes == BLOCK_BYTES)
+        *room = (size > *room ? BLOCK_BYTES : *room) - size;
+}
+
+void gpu_shipment_free(const gpu *device, gpu_shipment *shipment)
+{
+    destroy_blocks(device, &shipment->spare_blocks);
+    ARRAY_FREE(shipment->parcels);
+    *shipment = (gpu_shipment){0};
 }
 
 uint64_t gpu_bytes_in_use(const gpu *device)

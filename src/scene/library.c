@@ -47,7 +47,7 @@ uint32_t pool_add_with_row(pool *items, table *rows, ql_error *error)
     return NO_INDEX;
 }
 
-gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_error *error)
+gpu_bitmap_desc texture_bitmap_desc(const asset_texture *texture)
 {
     static const gpu_format formats[] = {[TEXTURE_RGBA8_SRGB] = GPU_RGBA8_SRGB,
                                          [TEXTURE_RGBA8_LINEAR] = GPU_RGBA8,
@@ -57,8 +57,13 @@ gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_er
                                          [TEXTURE_BC3_LINEAR] = GPU_BC3,
                                          [TEXTURE_BC4] = GPU_BC4,
                                          [TEXTURE_BC5] = GPU_BC5};
-    gpu_bitmap_desc desc = {
+    return (gpu_bitmap_desc){
         formats[texture->format], {texture->width, texture->height, 1}, texture->mip_count, GPU_BITMAP_TEXTURE};
+}
+
+gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_error *error)
+{
+    gpu_bitmap_desc desc = texture_bitmap_desc(texture);
     gpu_bitmap *bitmap = gpu_texture_create(device, &desc, texture->swizzle);
     if (bitmap && gpu_bitmap_upload(device, bitmap, texture->data))
         return bitmap;
@@ -118,8 +123,8 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
     if (gpu_buffer_create(device, GPU_MEMORY_DEVICE, end, buffer)) {
         for (uint32_t i = 0; i < mesh->page_count; i++)
             pages[i] = buffer->address + mesh->pages[i].offset;
-        gpu_upload(device, buffer, 0, mesh->data, mesh->data_size);
-        gpu_upload(device, buffer, bounds_at, mesh->clusters, runs_at - bounds_at);
+        gpu_upload_bulk(device, buffer, 0, mesh->data, mesh->data_size);
+        gpu_upload_bulk(device, buffer, bounds_at, mesh->clusters, runs_at - bounds_at);
         gpu_upload(device, buffer, runs_at, runs.runs, pages_at - runs_at);
         gpu_upload(device, buffer, pages_at, pages, end - pages_at);
     }

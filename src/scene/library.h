@@ -48,6 +48,8 @@ typedef struct library {
 void library_init(library *assets, gpu *device);
 void library_free(library *assets);
 
+gpu_bitmap_desc texture_bitmap_desc(const asset_texture *texture);
+
 // An uploaded bitmap, for the caller to own. NULL on failure.
 gpu_bitmap *bitmap_from_texture(gpu *device, const asset_texture *texture, ql_error *error);
 

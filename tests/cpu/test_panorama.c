@@ -38,7 +38,7 @@ static double red_light(const asset_panorama *panorama, uint32_t level)
 static asset_panorama load(const char *path)
 {
     asset_panorama panorama;
-    assert_true(panorama_load(path, test_pool(), &panorama, NULL));
+    assert_true(panorama_load(path, &(importer){test_pool()}, &panorama, NULL));
     return panorama;
 }
 
@@ -120,7 +120,7 @@ static void check_prefixes_are_refused(const void *data, size_t size)
         asset_panorama panorama;
         ql_error error;
         const char *path = test_write("cut", data, length);
-        assert_false(panorama_load(path, NULL, &panorama, &error));
+        assert_false(panorama_load(path, &(importer){0}, &panorama, &error));
         assert_int_equal(error.status, QL_ERROR_FORMAT);
         assert_contains(error.message, path);
     }

@@ -39,7 +39,7 @@ static int check_entry(const char *path, const struct stat *status, int type, st
 
     if (type == FTW_F && (path_has_ending(path, ".hdr") || path_has_ending(path, ".exr"))) {
         asset_panorama panorama;
-        assert_true(panorama_load(path, test_pool(), &panorama, NULL));
+        assert_true(panorama_load(path, &(importer){test_pool()}, &panorama, NULL));
         assert_true(panorama.toward_sun.y > 0);
         panorama_free(&panorama);
     }

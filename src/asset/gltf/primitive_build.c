@@ -127,7 +127,9 @@ static bool build(void *subject, const importer *tools, progress *meter)
 
 static void pass(cache_stream *stream, void *subject)
 {
-    mesh_pass(stream, &((gltf_primitive *)subject)->mesh);
+    gltf_primitive *primitive = subject;
+    cache_pass(stream, &primitive->vertex_alpha, sizeof primitive->vertex_alpha);
+    mesh_pass(stream, &primitive->mesh);
 }
 
 static void discard(void *subject)

@@ -153,10 +153,10 @@ static void lut_free(lut *table, gpu *device)
     gpu_buffer_destroy(device, &table->entries);
 }
 
-bool lut_load(lut_shelf *shelf, const char *path, gpu *device, ql_error *error)
+bool lut_load(lut_shelf *shelf, const char *path, const ql_files *files, gpu *device, ql_error *error)
 {
     byte_buffer file = {0};
-    if (!path[0] || !file_read(path, MOST_FILE_BYTES, &file, error))
+    if (!path[0] || !file_fetch(files, path, MOST_FILE_BYTES, &file, error))
         return !path[0];
 
     lut_reader reader = {{strdup(path), .curves.high = GLMS_VEC3_ONE, .cube.high = GLMS_VEC3_ONE}, .error = error};

@@ -15,7 +15,7 @@ typedef struct lut {
 typedef ARRAY(lut) lut_shelf;
 
 // Reads the file, in place of any table from the same path. An empty path is no table. On failure nothing changes.
-bool lut_load(lut_shelf *shelf, const char *path, gpu *device, ql_error *error);
+bool lut_load(lut_shelf *shelf, const char *path, const ql_files *files, gpu *device, ql_error *error);
 
 // NULL if there is none.
 const lut *lut_find(const lut_shelf *shelf, const char *path);

@@ -7,12 +7,12 @@
 
 extern const gpu_shader shader_atmosphere, shader_sky_filter;
 
-bool sky_set_panorama(sky_state *state, const char *path, gpu *device, jobs *workers, ql_error *error)
+bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const importer *tools, ql_error *error)
 {
     sky_panorama loaded = {0};
     if (path[0]) {
         asset_panorama file;
-        if (!panorama_load(path, workers, &file, error))
+        if (!panorama_load(path, tools, &file, error))
             return false;
 
         loaded = (sky_panorama){bitmap_from_texture(device, &file.texture, error), file.texture.width, file.scale,

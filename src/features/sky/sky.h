@@ -32,7 +32,7 @@ typedef struct sky_state {
 } sky_state;
 
 // Replaces the panorama; "" removes it. On failure the old one stays.
-bool sky_set_panorama(sky_state *state, const char *path, gpu *device, jobs *workers, ql_error *error);
+bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const importer *tools, ql_error *error);
 void sky_free(sky_state *state, gpu *device);
 
 // Lists the world's suns, or the sky's own if it has none, and brings the sky's light up to date.

@@ -1,0 +1,24 @@
+// Hooks for the host's own files and memory. The log's is in ql_renderer_desc.
+#ifndef QIANLI_HOOKS_H
+#define QIANLI_HOOKS_H
+
+#include <qianli/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Reads the host's archive in place of the disk: models and their files, textures, fonts, shaders, panoramas and LUTs.
+// The cache and the system's fonts stay on the disk. Paths are the host's own, or are joined from them with forward
+// slashes and no `..`. Both functions may be called on several threads at once.
+typedef struct ql_files {
+    void *user;
+    int64_t (*size)(void *user, const char *path); // Negative if there is no such file.
+    bool (*read)(void *user, const char *path, void *bytes, size_t size);
+} ql_files;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -90,7 +90,7 @@ void rig_aim(const bench_rig *rig, ql_point eye, double pitch)
     ql_view_look_at(rig->view, eye, (ql_point){eye.x, eye.y - sin(pitch), eye.z - cos(pitch)});
 }
 
-static double clock_ms(void)
+double rig_clock_ms(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -126,12 +126,12 @@ bool rig_measure(bench_rig *rig, void (*move)(void *scene), void *scene, const c
                                &(ql_view_desc){width_px(rig), rig->height_px, .camera.fov_degrees = RIG_FOV_DEGREES});
     bool done = ql_renderer_check(rig->renderer, &rig->error);
     for (uint32_t frame = 0; done && frame < WARM_UP_FRAMES + rig->timings.frame_capacity; frame++) {
-        double start_ms = clock_ms();
+        double start_ms = rig_clock_ms();
         rig->time_s = frame / 60.0;
         move(scene);
-        double moving_ms = clock_ms() - start_ms;
+        double moving_ms = rig_clock_ms() - start_ms;
         done = ql_renderer_draw(rig->renderer, &rig->error) && ql_renderer_wait(rig->renderer, &rig->error) &&
-               (frame < WARM_UP_FRAMES || record_frame(rig, clock_ms() - start_ms, moving_ms, section));
+               (frame < WARM_UP_FRAMES || record_frame(rig, rig_clock_ms() - start_ms, moving_ms, section));
     }
     return done;
 }

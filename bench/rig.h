@@ -37,6 +37,8 @@ ql_mesh rig_boulder(bench_rig *rig, uint32_t triangles);
 bool rig_sees(ql_point eye, double pitch, ql_point centre, double radius_m);
 void rig_aim(const bench_rig *rig, ql_point eye, double pitch);
 
+double rig_clock_ms(void);
+
 // Makes the view and times its frames. `move` is called before each, and counts as CPU time. The passes of `section`
 // are summed as one more.
 bool rig_measure(bench_rig *rig, void (*move)(void *scene), void *scene, const char *section);

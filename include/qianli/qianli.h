@@ -23,6 +23,7 @@
 #include <qianli/interior.h>
 #include <qianli/view.h>
 #include <qianli/query.h>
+#include <qianli/cast.h>
 #include <qianli/picture.h>
 #include <qianli/overlay.h>
 #include <qianli/debug.h>

@@ -200,14 +200,20 @@ ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *de
         return (ql_material){0};
 
     library *assets = &renderer->assets;
-    return (ql_material){pool_id(&assets->materials, library_add_material(assets, &material, textures, 0, error))};
+    uint32_t index = library_add_material(assets, &material, textures, 0, error);
+    if (index != NO_INDEX)
+        ((library_material *)pool_at(&assets->materials, index))->is_hosts = true;
+    return (ql_material){pool_id(&assets->materials, index)};
 }
 
 void ql_material_destroy(ql_renderer *renderer, ql_material material)
 {
     uint32_t index =
         renderer && material.id ? FIND(renderer, &renderer->assets.materials, material, "material") : NO_INDEX;
-    if (index != NO_INDEX) {
+    library_material *found = index == NO_INDEX ? NULL : pool_at(&renderer->assets.materials, index);
+    if (found &&
+        REQUIRE(renderer, found->is_hosts, "the material belongs to a model or to objects, and ends with them")) {
+        found->is_hosts = false;
         pool_end_id(&renderer->assets.materials, index);
         library_release_material(&renderer->assets, index);
     }

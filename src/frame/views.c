@@ -58,7 +58,7 @@ view_batch views_take_batch(ql_view **views, uint32_t count)
     return batch;
 }
 
-static view_shape shape_of(const ql_view *view)
+view_shape view_shape_of(const ql_view *view)
 {
     const ql_camera *camera = &view->camera;
     const ql_bounds *bounds = &view->world->contents.bounds;
@@ -168,7 +168,7 @@ batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *s
         if (prepared.is_stretched)
             prepared.targets[i] =
                 graph_image_create(frame, "small_picture", (gpu_bitmap_desc){GPU_RGBA8, .size = {size.x, size.y, 1}});
-        prepared.full_shapes[i] = shape_of(view);
+        prepared.full_shapes[i] = view_shape_of(view);
         prepared.shapes[i] = scaled_shape(prepared.full_shapes[i], scale);
         prepared.has_cut |= !view->is_metered;
 
@@ -189,7 +189,7 @@ batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *s
 static void keep_past(ql_view *view)
 {
     const scene *world = &view->world->contents;
-    view->past = (view_past){true, shape_of(view), world->time_s, world->step};
+    view->past = (view_past){true, view_shape_of(view), world->time_s, world->step};
 }
 
 void view_end_frame(ql_view *view, double gpu_ms)

@@ -12,6 +12,9 @@ typedef struct view_batch {
 // Whether real-time frames draw it.
 bool view_is_drawn(const ql_view *view);
 
+// Its camera, at its full size.
+view_shape view_shape_of(const ql_view *view);
+
 // Of a finished picture.
 gpu_bitmap_desc picture_desc(uint2 size);
 

@@ -152,7 +152,8 @@ uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *err
     library_mesh *added = pool_at(&assets->meshes, index);
     *added = (library_mesh){
         .min = mesh->min, .max = mesh->max, .triangle_count = mesh->triangle_count, .has_colors = mesh->has_colors};
-    if (upload_mesh(assets->device, mesh, added, table_edit(&assets->mesh_table, index), error))
+    if ((bvh_create(mesh, &added->triangles) || fail_memory(error)) &&
+        upload_mesh(assets->device, mesh, added, table_edit(&assets->mesh_table, index), error))
         return index;
 
     library_release_mesh(assets, index);
@@ -161,6 +162,9 @@ uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *err
 
 void library_release_mesh(library *assets, uint32_t index)
 {
-    if (pool_release(&assets->meshes, index))
-        gpu_buffer_destroy(assets->device, &((library_mesh *)pool_at(&assets->meshes, index))->buffer);
+    library_mesh *mesh = pool_at(&assets->meshes, index);
+    if (pool_release(&assets->meshes, index)) {
+        gpu_buffer_destroy(assets->device, &mesh->buffer);
+        bvh_free(&mesh->triangles);
+    }
 }

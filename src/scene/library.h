@@ -4,6 +4,7 @@
 // returns NO_INDEX on failure.
 #pragma once
 
+#include "asset/mesh_bvh.h"
 #include "asset/model.h"
 #include "base/pool.h"
 #include "scene/scene_shared.h"
@@ -18,6 +19,7 @@ typedef struct library_texture {
 
 typedef struct library_mesh {
     gpu_buffer buffer;
+    mesh_bvh triangles;
     float3 min, max;
     uint32_t slot_count;     // That the clusters of all its levels would take.
     uint32_t triangle_count; // At full detail.
@@ -28,6 +30,7 @@ typedef struct library_material {
     uint32_t instance_flags;
     float padding;
     mesh_material for_meshes;
+    bool is_hosts; // The host made it, and still holds its reference.
 } library_material;
 
 // The arrays map the asset's own numbers to the library's.

@@ -100,7 +100,7 @@ static library_material material_summary(const library *assets, const asset_mate
     const library_texture *color = material->textures[SLOT_BASE_COLOR].present
                                        ? pool_at(&assets->textures, row->maps[SLOT_BASE_COLOR].entry)
                                        : NULL;
-    return (library_material){flags, padding, mesh_material_from(material, color ? color->swatch : NULL)};
+    return (library_material){flags, padding, .for_meshes = mesh_material_from(material, color ? color->swatch : NULL)};
 }
 
 uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,

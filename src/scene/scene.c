@@ -45,6 +45,7 @@ void scene_free(scene *world)
     casters_free(&world->casters);
     zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
+    cast_boxes_free(&world->casts);
     ARRAY_FREE(world->suns);
 }
 

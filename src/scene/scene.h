@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/casters.h"
+#include "scene/casts.h"
 #include "scene/instances.h"
 #include "scene/lamp_order.h"
 #include "scene/library.h"
@@ -44,6 +45,7 @@ typedef struct scene {
     user_lists mesh_users, material_users;
     lamp_order sorted_lamps;
     tree space;
+    cast_boxes casts;
     zone_set zones;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;

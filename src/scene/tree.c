@@ -26,7 +26,8 @@ void tree_free(tree *space, gpu *device)
     pool_free(&space->branches);
     table_free(&space->branch_table, device);
     ARRAY_FREE(space->links);
-    ARRAY_FREE(space->stale);
+    ARRAY_FREE(space->stale[FOR_CULLING]);
+    ARRAY_FREE(space->stale[FOR_CASTS]);
     ARRAY_FREE(space->nodes);
     ARRAY_FREE(space->node_keys);
     ARRAY_FREE(space->members);
@@ -34,6 +35,12 @@ void tree_free(tree *space, gpu *device)
     ARRAY_FREE(space->moved);
     ARRAY_FREE(space->settling);
     gpu_buffer_destroy(device, &space->boxes);
+}
+
+void tree_clear_stale(tree *space, box_keeper keeper)
+{
+    for (index_list *stale = &space->stale[keeper]; stale->count > 0; stale->count--)
+        space->links.items[stale->items[stale->count - 1]].is_stale[keeper] = false;
 }
 
 // What moves is kept from what stands still, so that few leaves need fitting.
@@ -69,8 +76,8 @@ static gpu_branch *edit_branch(tree *space, uint32_t branch)
 static uint32_t add_branch(tree *space, uint32_t parent)
 {
     uint32_t most = space->branches.slots.count + 1;
-    if (!ARRAY_RESERVE(space->links, most) || !ARRAY_RESERVE(space->stale, most) ||
-        !table_extend(&space->branch_table, most))
+    if (!ARRAY_RESERVE(space->links, most) || !ARRAY_RESERVE(space->stale[FOR_CULLING], most) ||
+        !ARRAY_RESERVE(space->stale[FOR_CASTS], most) || !table_extend(&space->branch_table, most))
         return NO_INDEX;
 
     uint32_t branch = pool_add(&space->branches);
@@ -270,7 +277,7 @@ static bool place(tree *space, uint32_t instance, const table *instances, const 
     return true;
 }
 
-bool tree_sort(tree *space, const table *instances, const table *meshes)
+bool tree_place_arrivals(tree *space, const table *instances, const table *meshes)
 {
     for (index_list *waiting = &space->arrivals; waiting->count > 0; waiting->count--) {
         uint32_t instance = waiting->items[waiting->count - 1];
@@ -278,6 +285,13 @@ bool tree_sort(tree *space, const table *instances, const table *meshes)
             return false;
         space->members.items[instance].is_arriving = false;
     }
+    return true;
+}
+
+bool tree_sort(tree *space, const table *instances, const table *meshes)
+{
+    if (!tree_place_arrivals(space, instances, meshes))
+        return false;
 
     // All that had moved are settled before any that moved since, so none waits for ever.
     if (space->settling.count == 0) {

@@ -19,16 +19,23 @@ typedef struct tree_branch {
     uint64_t keys[BRANCH_WIDTH]; // A leaf's instances', in any order; or the least that each of a node's leaves takes.
 } tree_branch;
 
+// Those who keep boxes round the branches.
+typedef enum box_keeper {
+    FOR_CULLING,
+    FOR_CASTS,
+    BOX_KEEPERS,
+} box_keeper;
+
 typedef struct tree_link {
-    uint32_t parent; // NO_INDEX in a node.
-    bool is_stale;   // Its box must be fitted again.
+    uint32_t parent;            // NO_INDEX in a node.
+    bool is_stale[BOX_KEEPERS]; // Its box must be fitted again.
 } tree_link;
 
 typedef struct tree {
     pool branches; // Of tree_branch.
     table branch_table;
     ARRAY(tree_link) links;
-    index_list stale;
+    index_list stale[BOX_KEEPERS];
 
     index_list nodes;          // In the order of their keys,
     ARRAY(uint64_t) node_keys; // the least that each takes.
@@ -55,13 +62,21 @@ void tree_free(tree *space, gpu *device);
 bool tree_add(tree *space, uint32_t instance);
 void tree_remove(tree *space, uint32_t instance);
 
-static inline void tree_make_stale(tree *space, uint32_t branch)
+static inline void tree_make_stale_for(tree *space, uint32_t branch, box_keeper keeper)
 {
-    if (!space->links.items[branch].is_stale) {
-        space->links.items[branch].is_stale = true;
-        space->stale.items[space->stale.count++] = branch; // Room was made with the branch.
+    if (!space->links.items[branch].is_stale[keeper]) {
+        space->links.items[branch].is_stale[keeper] = true;
+        space->stale[keeper].items[space->stale[keeper].count++] = branch; // Room was made with the branch.
     }
 }
+
+static inline void tree_make_stale(tree *space, uint32_t branch)
+{
+    tree_make_stale_for(space, branch, FOR_CULLING);
+    tree_make_stale_for(space, branch, FOR_CASTS);
+}
+
+void tree_clear_stale(tree *space, box_keeper keeper);
 
 static inline void tree_move(tree *space, uint32_t instance)
 {
@@ -75,7 +90,8 @@ static inline void tree_move(tree *space, uint32_t instance)
     member->has_moved = true;
 }
 
-// Places every new instance, and some of those that moved. False when memory runs out.
+// The first places every new instance, and the second also some of those that moved. False when memory runs out.
+bool tree_place_arrivals(tree *space, const table *instances, const table *meshes);
 bool tree_sort(tree *space, const table *instances, const table *meshes);
 
 // Uploads what changed, and fits its boxes.

@@ -18,7 +18,7 @@ static void keep_boxes(tree *space, graph *frame)
             graph_fail(frame, QL_ERROR_MEMORY, "the device has no memory for the spatial tree");
     }
     for (uint32_t branch = 0; is_lost && branch < space->branches.slots.count; branch++)
-        tree_make_stale(space, branch);
+        tree_make_stale_for(space, branch, FOR_CULLING);
 }
 
 // Fits the stale leaves, which makes their nodes stale; or fits those.
@@ -26,17 +26,17 @@ static void refit_level(tree *space, graph *frame, uint32_t level, refit_params 
                         graph_buffer boxes)
 {
     uint32_t *listed;
-    uint32_t candidates = space->stale.count;
+    uint32_t candidates = space->stale[FOR_CULLING].count;
     params.stale = graph_constants_mapped(frame, candidates * sizeof *listed, (void **)&listed);
     for (uint32_t i = 0; listed && i < candidates; i++) {
-        uint32_t branch = space->stale.items[i];
+        uint32_t branch = space->stale[FOR_CULLING].items[i];
         uint32_t parent = space->links.items[branch].parent;
         if (!pool_is_live(&space->branches, branch) || (parent == NO_INDEX) != (level == REFIT_NODES))
             continue;
 
         listed[params.stale_count++] = branch;
         if (parent != NO_INDEX)
-            tree_make_stale(space, parent);
+            tree_make_stale_for(space, parent, FOR_CULLING);
     }
     if (params.stale_count == 0)
         return;
@@ -56,9 +56,8 @@ tree_frame tree_refit(tree *space, graph *frame, gpu_scene tables, graph_buffer 
                          .node_count = space->nodes.count,
                          .branch_count = space->branches.slots.count};
 
-    for (uint32_t level = REFIT_LEAVES; level <= REFIT_NODES && space->stale.count > 0; level++)
+    for (uint32_t level = REFIT_LEAVES; level <= REFIT_NODES && space->stale[FOR_CULLING].count > 0; level++)
         refit_level(space, frame, level, (refit_params){tables, .tree = fitted.tables}, uploads, fitted.boxes);
-    for (; space->stale.count > 0; space->stale.count--)
-        space->links.items[space->stale.items[space->stale.count - 1]].is_stale = false;
+    tree_clear_stale(space, FOR_CULLING);
     return fitted;
 }

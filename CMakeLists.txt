@@ -21,6 +21,7 @@ find_package(Threads REQUIRED)
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(QIANLI_USES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg stb OpenEXR libxxhash
     freetype2 fontconfig)
+include(cmake/shaderc.cmake)
 
 # The warnings that all source is held to.
 add_library(qianli_warnings INTERFACE)
@@ -55,8 +56,10 @@ file(GLOB_RECURSE QIANLI_SHADERS CONFIGURE_DEPENDS src/*.comp src/*.vert src/*.f
 
 include(cmake/shaders.cmake)
 qianli_embed_shaders(QIANLI_SHADER_SOURCES ${QIANLI_SHADERS})
+qianli_embed_templates(QIANLI_TEMPLATE_SOURCES screen/user_pass.comp)
 
-add_library(qianli_objects OBJECT ${QIANLI_CPU_SOURCES} ${QIANLI_GPU_SOURCES} ${QIANLI_SHADER_SOURCES})
+add_library(qianli_objects OBJECT ${QIANLI_CPU_SOURCES} ${QIANLI_GPU_SOURCES} ${QIANLI_SHADER_SOURCES}
+    ${QIANLI_TEMPLATE_SOURCES})
 target_link_libraries(qianli_objects PRIVATE qianli_internal qianli_warnings)
 
 # The objects are linked into one whose only global symbols are the API's, so that no name clashes with a host's.
@@ -70,7 +73,8 @@ add_custom_command(OUTPUT qianli.o
 add_custom_target(qianli_object DEPENDS qianli.o)
 
 # By plain names, so that an installed static library can be linked with no search for packages.
-set(QIANLI_SYSTEM_LIBRARIES ${QIANLI_USES_LIBRARIES} meshoptimizer stdc++ pthread ${CMAKE_DL_LIBS} m)
+set(QIANLI_SYSTEM_LIBRARIES ${QIANLI_USES_LIBRARIES} ${QIANLI_SHADERC_LIBRARIES} meshoptimizer stdc++ pthread
+    ${CMAKE_DL_LIBS} m)
 
 add_library(qianli SHARED ${CMAKE_CURRENT_BINARY_DIR}/qianli.o)
 add_library(qianli_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/qianli.o)
@@ -79,7 +83,8 @@ add_library(qianli::static ALIAS qianli_static)
 set_target_properties(qianli PROPERTIES VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_target_properties(qianli_static PROPERTIES EXPORT_NAME static)
-target_link_options(qianli PRIVATE LINKER:--no-undefined LINKER:--as-needed)
+target_link_options(qianli PRIVATE LINKER:--no-undefined LINKER:--as-needed LINKER:--exclude-libs,ALL
+    LINKER:--gc-sections)
 foreach(library qianli qianli_static)
     add_dependencies(${library} qianli_object)
     set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME qianli)

@@ -26,3 +26,25 @@ function(qianli_embed_shaders result)
     endforeach()
     set(${result} ${sources} PARENT_SCOPE)
 endfunction()
+
+add_executable(qianli_embed_template ${CMAKE_CURRENT_LIST_DIR}/embed_template.c)
+target_link_libraries(qianli_embed_template PRIVATE qianli_warnings)
+
+# Embeds the text of the compute shaders that users' code is compiled into, as it reads with AS_TEMPLATE defined.
+# haze.comp becomes `template_haze`.
+function(qianli_embed_templates result)
+    foreach(shader IN LISTS ARGN)
+        get_filename_component(name ${shader} NAME_WE)
+        set(stem ${CMAKE_CURRENT_BINARY_DIR}/shaders/${name})
+        # The plain shader's C file is made again whenever one of its includes changes.
+        add_custom_command(OUTPUT ${stem}_template.c
+            COMMAND ${GLSLC} --target-env=vulkan1.2 -E -DAS_TEMPLATE -I ${PROJECT_SOURCE_DIR}/src
+                    -o ${stem}_template.glsl ${PROJECT_SOURCE_DIR}/src/features/${shader}
+            COMMAND qianli_embed_template ${name} ${stem}_template.glsl ${stem}_template.c
+            DEPENDS ${stem}.c qianli_embed_template
+            COMMENT "Embedding template ${name}"
+            VERBATIM)
+        list(APPEND sources ${stem}_template.c)
+    endforeach()
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()

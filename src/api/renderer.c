@@ -1,6 +1,7 @@
 // qianli/renderer.h
 #include "api/checks.h"
 #include "frame/frame.h"
+#include "frame/user_shaders.h"
 #include "frame/window.h"
 
 #include <qianli/world.h>
@@ -55,6 +56,7 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
         renderer->workers, &renderer->store,    wants_compression(renderer->device, desc->texture_compression),
         desc->progress,    desc->progress_user, .files = desc->files};
     library_init(&renderer->assets, renderer->device);
+    user_shaders_init(renderer);
     renderer->queries.item_size = sizeof(query);
     renderer->window = (window_state){desc->surface, .size = {1280, 720, 1, 1}, .overlay.renderer = renderer};
     window_measure(renderer, NULL);

@@ -98,6 +98,7 @@ void ql_view_destroy(ql_view *view)
     gpu_buffer_destroy(device, &view->exposure);
     gpu_bitmap_destroy(device, view->picture);
     view_texture_close(view);
+    pass_list_set(&view->passes, &world->renderer->assets, NULL, 0);
     overlay_free(&view->overlay.list, &world->renderer->assets);
     for (uint32_t i = 0; i < view->reads.count; i++)
         gpu_buffer_destroy(device, &view->reads.items[i].pixels);

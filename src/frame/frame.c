@@ -112,12 +112,14 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     gbuffer surfaces;
     graph_image color = light_surfaces(&at, &seen, still, &surfaces);
 
+    const screen_job screen = {&batch.views[0]->passes, &world->scene, views, seen.seen, surfaces, world->exposures};
     if (still->is_still)
-        color = finish_sample(&at, color, surfaces, still);
+        color = finish_sample(&at, color, &screen, still);
     else
-        finish_frame(&at, color, surfaces);
+        finish_frame(&at, color, &screen);
 
     if (prepared->is_shown) {
+        screen_shade_display(frame, &screen, prepared->pictures);
         debug_show(frame, &settings->debug, views, seen.seen, prepared->pictures);
         annotate(&at, surfaces);
     }

@@ -63,17 +63,19 @@ static void develop(const stage *at, const lens_job *lens, graph_image lit, grap
         stretch_pictures(at->frame, at->prepared->views, targets, at->prepared->pictures);
 }
 
-void finish_frame(const stage *at, graph_image lit, gbuffer surfaces)
+void finish_frame(const stage *at, graph_image lit, const screen_job *screen)
 {
     const exposure_settings exposure = settings_exposure(at->settings);
     graph_section(at->frame, "image");
-    lens_job lens = open_lens(at, surfaces, &(still_sample){0});
-    graph_image color = at->prepared->is_temporal ? resolve_history(at, lit, &lens) : lit;
+    lens_job lens = open_lens(at, screen->surfaces, &(still_sample){0});
+    graph_image color = screen_shade_light(at->frame, screen, lit, true);
+    if (at->prepared->is_temporal)
+        color = resolve_history(at, color, &lens);
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
     develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA);
 }
 
-graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still)
+graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still)
 {
     const exposure_settings exposure = settings_exposure(at->settings);
     view_array views = at->prepared->views;
@@ -84,12 +86,13 @@ graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, co
     if (is_for_display && still->number == 0 && !has_unlit(at))
         exposure_meter(at->frame, &exposure, views, lit, at->world->exposures);
 
-    const lens_job lens = open_lens(at, surfaces, still);
+    const lens_job lens = open_lens(at, screen->surfaces, still);
+    graph_image color = screen_shade_light(at->frame, screen, lit, false);
     graph_image exposed = {0};
     if (at->prepared->is_shown)
         exposed = graph_image_create(at->frame, "exposed", (gpu_bitmap_desc){GPU_RGBA16F, .size = views.size});
     graph_image sum =
-        still_accumulate(at->frame, &(still_job){views, look_through_lens(at, &lens, lit),
+        still_accumulate(at->frame, &(still_job){views, look_through_lens(at, &lens, color),
                                                  is_for_display ? at->world->exposures : (graph_buffer){0},
                                                  still->number, still->sum, exposed});
     if (at->prepared->is_shown)

@@ -65,7 +65,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     view_array views = at->prepared->views;
     bool is_forward = at->settings->pipeline == PIPELINE_FORWARD || at->prepared->samples > 1;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
-    *surfaces = resolve_gbuffer(frame, seen, is_forward && !at->prepared->has_cut && !may_trace_lamps);
+    bool reads_materials = at->prepared->has_cut || may_trace_lamps || at->batch.views[0]->passes.count > 0;
+    *surfaces = resolve_gbuffer(frame, seen, is_forward && !reads_materials);
 
     const scene_census *census = &world->scene.source->census;
     lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,

@@ -1,5 +1,6 @@
 // A real-time frame: which views are drawn, in which order, and where they go.
 #include "frame/frame.h"
+#include "frame/user_shaders.h"
 #include "frame/view_texture.h"
 #include "frame/window.h"
 
@@ -99,6 +100,9 @@ bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_erro
     window_measure(renderer, image);
     if (!prepare_views(renderer, &is_first, error))
         return false;
+
+    user_shaders_update(renderer, false);
+    user_shaders_show_error(renderer);
 
     graph *frame = renderer->frame;
     graph_begin(frame, is_first);

@@ -20,10 +20,10 @@ geometry_job geometry_of(const stage *at, view_array views, geometry_demand *dem
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 
 // From a lit picture to the views' finished pictures, in real time.
-void finish_frame(const stage *at, graph_image lit, gbuffer surfaces);
+void finish_frame(const stage *at, graph_image lit, const screen_job *screen);
 
 // Adds a lit picture to a still, and returns the sum. The last sample of a display picture also develops it.
-graph_image finish_sample(const stage *at, graph_image lit, gbuffer surfaces, const still_sample *still);
+graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still);
 
 // Paints debug lines and overlays on the views' finished pictures.
 void annotate(const stage *at, gbuffer surfaces);

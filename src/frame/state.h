@@ -8,6 +8,7 @@
 #include "features/overlay/fonts.h"
 #include "features/overlay/overlay.h"
 #include "features/queries/queries.h"
+#include "features/screen/screen.h"
 #include "frame/settings.h"
 
 typedef struct ql_overlay {
@@ -83,6 +84,7 @@ struct ql_view {
     ql_camera camera;
     uint32_t layers, shadow_layers;
     view_settings settings;
+    pass_list passes;
 
     view_past past;
     bool is_metered;

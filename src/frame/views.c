@@ -36,6 +36,7 @@ static bool draws_alike(const ql_view *view, const ql_view *other)
     // settings_reset zeroed the padding, and settings are only ever copied as bytes.
     return view->world == other->world && view->size.x == other->size.x && view->size.y == other->size.y &&
            view_scale(view) == view_scale(other) && (view->texture == NO_INDEX) == (other->texture == NO_INDEX) &&
+           pass_lists_match(&view->passes, &other->passes) &&
            memcmp((const char *)&view->settings, (const char *)&other->settings, sizeof view->settings) == 0;
 }
 

@@ -195,6 +195,9 @@ gpu_pipeline *gpu_pipeline_request(gpu *device, const gpu_pipeline_desc *desc);
 bool gpu_pipeline_is_ready(gpu *device, gpu_pipeline *pipeline);
 bool gpu_pipeline_wait(gpu *device, gpu_pipeline *pipeline);
 
+// Destroys a shader's pipelines, so that it can be freed. False if one is still being made and the caller cannot wait.
+bool gpu_pipelines_forget(gpu *device, const gpu_shader *shader, bool waits);
+
 // Frames. Tickets count submissions from 1.
 
 // Starts recording. `slot`, below GPU_FRAMES_IN_FLIGHT, names a command buffer and timestamps whose last frame is done.

@@ -32,6 +32,10 @@ struct gpu_bitmap {
     uint32_t slot, slot_count;
 };
 
+enum {
+    PIPELINE_BUCKETS = 251
+};
+
 struct gpu_pipeline {
     gpu_pipeline *next;
     gpu *device;
@@ -48,6 +52,7 @@ typedef struct retired {
     gpu_buffer buffer;
     gpu_bitmap *bitmap;
     VkCommandBuffer commands;
+    VkPipeline pipeline;
 } retired;
 
 typedef struct vulkan_instance {
@@ -95,7 +100,7 @@ struct gpu {
 
     VkPipelineCache pipeline_cache;
     size_t pipeline_cache_loaded_size;
-    gpu_pipeline *pipelines;
+    gpu_pipeline *pipelines[PIPELINE_BUCKETS]; // Lists, by their shaders' addresses.
 
     VkCommandPool command_pool;
     VkSemaphore timeline;

@@ -97,9 +97,15 @@ static void compile(void *context, uint32_t index)
     pipeline->result = result;
 }
 
+static gpu_pipeline **bucket_of(gpu *device, const gpu_shader *shader)
+{
+    return &device->pipelines[(uintptr_t)shader % PIPELINE_BUCKETS];
+}
+
 gpu_pipeline *gpu_pipeline_request(gpu *device, const gpu_pipeline_desc *desc)
 {
-    for (gpu_pipeline *known = device->pipelines; known; known = known->next)
+    gpu_pipeline **bucket = bucket_of(device, desc->shader);
+    for (gpu_pipeline *known = *bucket; known; known = known->next)
         if (known->desc.shader == desc->shader && known->desc.variant == desc->variant &&
             known->desc.fragment == desc->fragment && known->desc.writes_id == desc->writes_id)
             return known;
@@ -110,11 +116,11 @@ gpu_pipeline *gpu_pipeline_request(gpu *device, const gpu_pipeline_desc *desc)
         return NULL;
     }
 
-    *pipeline = (gpu_pipeline){.next = device->pipelines,
+    *pipeline = (gpu_pipeline){.next = *bucket,
                                .device = device,
                                .desc = *desc,
                                .compilation = {.function = compile, .context = pipeline, .count = 1}};
-    device->pipelines = pipeline;
+    *bucket = pipeline;
     jobs_start(device->desc.workers, &pipeline->compilation);
     return pipeline;
 }
@@ -132,6 +138,25 @@ bool gpu_pipeline_wait(gpu *device, gpu_pipeline *pipeline)
         jobs_wait(device->desc.workers, &pipeline->compilation);
     pipeline->known_ready = true;
     return vulkan_ok(device, pipeline->result, "compile a shader");
+}
+
+bool gpu_pipelines_forget(gpu *device, const gpu_shader *shader, bool waits)
+{
+    for (gpu_pipeline **link = bucket_of(device, shader); *link;) {
+        gpu_pipeline *pipeline = *link;
+        if (pipeline->desc.shader != shader) {
+            link = &pipeline->next;
+            continue;
+        }
+        if (!waits && !gpu_pipeline_is_ready(device, pipeline))
+            return false;
+
+        jobs_wait(device->desc.workers, &pipeline->compilation);
+        retire(device, (retired){.pipeline = pipeline->handle});
+        *link = pipeline->next;
+        free(pipeline);
+    }
+    return true;
 }
 
 bool pipelines_start(gpu *device)
@@ -164,12 +189,14 @@ static void save_cache(gpu *device)
 
 void pipelines_stop(gpu *device)
 {
-    while (device->pipelines) {
-        gpu_pipeline *pipeline = device->pipelines;
-        device->pipelines = pipeline->next;
-        gpu_pipeline_wait(device, pipeline);
-        device->vk.vkDestroyPipeline(device->handle, pipeline->handle, NULL);
-        free(pipeline);
+    for (gpu_pipeline **bucket = device->pipelines; bucket < device->pipelines + PIPELINE_BUCKETS; bucket++) {
+        while (*bucket) {
+            gpu_pipeline *pipeline = *bucket;
+            *bucket = pipeline->next;
+            gpu_pipeline_wait(device, pipeline);
+            device->vk.vkDestroyPipeline(device->handle, pipeline->handle, NULL);
+            free(pipeline);
+        }
     }
     if (device->pipeline_cache && !device->lost)
         save_cache(device);

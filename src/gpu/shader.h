@@ -10,3 +10,10 @@ typedef struct gpu_shader {
     size_t size;
     uint32_t group_size[2];
 } gpu_shader;
+
+// The text of a compute shader that a user's code completes. It is declared with `extern const gpu_template
+// template_haze`, once CMakeLists.txt lists it.
+typedef struct gpu_template {
+    const gpu_shader *plain; // As the build compiled it, with nobody's code in it.
+    const char *text;
+} gpu_template;

@@ -56,6 +56,8 @@ static void free_now(gpu *device, retired item)
         bitmap_free(device, item.bitmap);
     if (item.commands)
         device->vk.vkFreeCommandBuffers(device->handle, device->command_pool, 1, &item.commands);
+    if (item.pipeline)
+        device->vk.vkDestroyPipeline(device->handle, item.pipeline, NULL);
     memory_give(device, &item.buffer);
 }
 

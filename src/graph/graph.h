@@ -91,6 +91,10 @@ void graph_section(graph *frame, const char *name);
 // out what needs it, and the frame counts as incomplete.
 bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline);
 
+// For what must be compiled before its pipeline can be asked for. Leaving something out makes the frame incomplete.
+bool graph_is_patient(const graph *frame);
+void graph_leave_out(graph *frame);
+
 graph_pass *graph_compute(graph *frame, const gpu_shader *shader);
 graph_pass *graph_compute_variant(graph *frame, const gpu_shader *shader, uint32_t variant);
 

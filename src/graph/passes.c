@@ -54,6 +54,16 @@ bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline)
     return ready;
 }
 
+bool graph_is_patient(const graph *frame)
+{
+    return frame->patient;
+}
+
+void graph_leave_out(graph *frame)
+{
+    frame->flight->stats.complete = false;
+}
+
 graph_pass *graph_compute(graph *frame, const gpu_shader *shader)
 {
     return graph_compute_variant(frame, shader, 0);

@@ -30,6 +30,7 @@ void library_free(library *assets)
     release_all(assets, &assets->meshes, library_release_mesh);
     release_all(assets, &assets->materials, library_release_material);
     release_all(assets, &assets->textures, library_release_texture);
+    shaders_free(&assets->shelf);
     table_free(&assets->texture_table, assets->device);
     table_free(&assets->material_table, assets->device);
     table_free(&assets->mesh_table, assets->device);

@@ -8,6 +8,8 @@
 #include "asset/model.h"
 #include "base/pool.h"
 #include "scene/scene_shared.h"
+#include "scene/shaders.h"
+#include "scene/shaders_shared.h"
 #include "scene/table.h"
 
 typedef struct library_texture {
@@ -46,6 +48,7 @@ typedef struct library {
     pool models; // Of pointers, so that a model's description stays where it is.
     table texture_table, material_table, mesh_table;
     uint32_t plain_material; // NO_INDEX until it is needed.
+    shader_shelf shelf;
 } library;
 
 void library_init(library *assets, gpu *device);
@@ -86,6 +89,10 @@ static inline library_model *library_model_at(const library *assets, uint32_t in
 {
     return *(library_model **)pool_at(&assets->models, index);
 }
+
+// These take and drop a reference to the inputs' shader, and to each of their textures.
+void shader_inputs_retain(library *assets, const gpu_shader_inputs *inputs);
+void shader_inputs_release(library *assets, const gpu_shader_inputs *inputs);
 
 // A new item in a pool, with a row of the same index in a table.
 uint32_t pool_add_with_row(pool *items, table *rows, ql_error *error);

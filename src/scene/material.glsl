@@ -32,10 +32,14 @@ vec2 transform_uv(gpu_texture_use use, vec2 uv, float weight)
     return vec2(dot(use.u_from_uv1, vec3(uv, weight)), dot(use.v_from_uv1, vec3(uv, weight)));
 }
 
+varying_uv transform_uv(gpu_texture_use use, varying_uv uv)
+{
+    return varying_uv(transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0), transform_uv(use, uv.down, 0));
+}
+
 varying_uv mapped_uv(gpu_texture_use use, surface_input point)
 {
-    varying_uv uv = (use.sampler_and_set & 1) == 0 ? point.uvs[0] : point.uvs[1];
-    return varying_uv(transform_uv(use, uv.value, 1), transform_uv(use, uv.across, 0), transform_uv(use, uv.down, 0));
+    return transform_uv(use, (use.sampler_and_set & 1) == 0 ? point.uvs[0] : point.uvs[1]);
 }
 
 #define SAMPLER_OF(entry, use) \
@@ -61,6 +65,14 @@ vec4 texel_by_taps(gpu_texture_entry entry, gpu_texture_use use, varying_uv uv)
     return sum / taps;
 }
 
+vec4 texel_at(gpu_scene scene, gpu_texture_use use, varying_uv uv)
+{
+    gpu_texture_entry entry = scene.texture_table.at[use.entry];
+    if (is_cpu_device)
+        return texel_by_taps(entry, use, uv);
+    return textureGrad(SAMPLER_OF(entry, use), uv.value, uv.across, uv.down);
+}
+
 // White where the material has no such texture.
 vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, surface_input point, bool is_textured)
 {
@@ -68,11 +80,7 @@ vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, s
         return vec4(1);
 
     gpu_texture_use use = material.at[0].maps[slot];
-    gpu_texture_entry entry = scene.texture_table.at[use.entry];
-    varying_uv uv = mapped_uv(use, point);
-    if (is_cpu_device)
-        return texel_by_taps(entry, use, uv);
-    return textureGrad(SAMPLER_OF(entry, use), uv.value, uv.across, uv.down);
+    return texel_at(scene, use, mapped_uv(use, point));
 }
 
 vec3 bumped_normal(surface_input point, vec4 texel, float scale)

@@ -16,6 +16,12 @@ vec3 eye_from_world(gpu_view view, ivec3 cell, vec3 offset)
     return position;
 }
 
+// Only for users' shaders: far from the origin, a float has too few digits.
+vec3 world_from_eye(gpu_view view, vec3 position)
+{
+    return vec3(view.cell) * CELL_M + (view.offset + position);
+}
+
 vec3 view_from_eye(gpu_view view, vec3 position)
 {
     return vec3(dot(view.right, position), dot(view.down, position), dot(view.forward, position));

@@ -123,6 +123,11 @@ void expect_fault(const char *words)
     ql_error error = {0};
     assert_false(ql_renderer_check(renderer, &error));
     assert_non_null(strstr(error.message, words));
+    expect_logged_error();
+}
+
+void expect_logged_error(void)
+{
     assert_int_equal(atomic_exchange(&logged_errors, 0), 1);
 }
 

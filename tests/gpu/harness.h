@@ -52,5 +52,8 @@ void expect_success(bool succeeded, const ql_error *error);
 // Claims the one fault that the renderer has logged and kept, whose message must hold `words`.
 void expect_fault(const char *words);
 
+// Claims the one error that has been logged and not kept.
+void expect_logged_error(void);
+
 // From -1 to 1, in the same order in each test.
 double random_signed(void);

@@ -1,13 +1,16 @@
 # Writes a header with a hash of all that decides what the importer makes, so that a changed importer never reads an
-# older one's cache entries. Included, it defines the function; run as a script, it does the hashing.
+# older one's cache entries; and a hash of its source alone, so that a pack suits any build of the same version.
+# Included, it defines the function; run as a script, it does the hashing.
 if(CMAKE_SCRIPT_MODE_FILE)
-    set(hashes "${TOOLS}")
     foreach(source IN LISTS SOURCES)
-        file(SHA256 ${source} hash)
+        file(READ ${source} text)
+        string(REPLACE "\r" "" text "${text}")
+        string(SHA256 hash "${text}")
         string(APPEND hashes ${hash})
     endforeach()
-    string(SHA256 stamp "${hashes}")
-    file(WRITE ${HEADER} "#define IMPORTER_STAMP \"${stamp}\"\n")
+    string(SHA256 format "${hashes}")
+    string(SHA256 stamp "${TOOLS}${hashes}")
+    file(WRITE ${HEADER} "#define IMPORTER_STAMP \"${stamp}\"\n#define IMPORTER_FORMAT_STAMP \"${format}\"\n")
     return()
 endif()
 

@@ -7,14 +7,23 @@
 
 #include <inttypes.h>
 #include <math.h>
+
 #include <time.h>
 
 enum {
     LEAST_WARM_UP_FRAMES = 10,
+    FRAMES_AFTER_LOAD = 10,
     LONGEST_WARM_UP_S = 300,
     MEDIAN = 50,
     WORST = 99,
 };
+
+// How long a player waits: for the first frame, and for a model that is loaded during play.
+typedef struct wait_timings {
+    double started_ms, first_frame_ms;
+    double load_ms, longest_load_frame_ms;
+    uint32_t load_frames, slow_load_frames; // Slow is over twice the median.
+} wait_timings;
 
 static const double sun_degrees_per_s = 6;
 
@@ -69,22 +78,31 @@ static bool draw_frame(render_session *session, double frame, ql_error *error)
     return ql_renderer_draw(session->renderer, error) && ql_renderer_wait(session->renderer, error);
 }
 
-// Draws the frames that lead up to the first timed one, and repeats the last until nothing is missing from it.
-static bool warm_up(render_session *session, ql_error *error)
+// Repeats a frame until nothing is missing from it.
+static bool draw_until_complete(render_session *session, double frame, ql_error *error)
 {
-    for (int frame = -LEAST_WARM_UP_FRAMES; frame < 0; frame++)
-        if (!draw_frame(session, frame, error))
-            return false;
-
     double deadline_ms = clock_ms() + LONGEST_WARM_UP_S * 1e3;
-    while (!ql_renderer_stats(session->renderer).complete) {
+    while (draw_frame(session, frame, error)) {
+        if (ql_renderer_stats(session->renderer).complete)
+            return true;
         if (clock_ms() > deadline_ms)
             return FAIL(error, QL_ERROR_DEVICE, "%s: frames were still incomplete after %d seconds of warming up.",
                         session->options->scene, LONGEST_WARM_UP_S);
-        if (!draw_frame(session, -1, error))
-            return false;
     }
-    return true;
+    return false;
+}
+
+// Draws the frames that lead up to the first timed one.
+static bool warm_up(render_session *session, wait_timings *waits, ql_error *error)
+{
+    if (!draw_until_complete(session, -LEAST_WARM_UP_FRAMES, error))
+        return false;
+
+    waits->first_frame_ms = clock_ms() - waits->started_ms;
+    for (int frame = 1 - LEAST_WARM_UP_FRAMES; frame < -1; frame++)
+        if (!draw_frame(session, frame, error))
+            return false;
+    return draw_until_complete(session, -1, error);
 }
 
 static bool measure(render_session *session, frame_timings *timings, ql_error *error)
@@ -100,6 +118,34 @@ static bool measure(render_session *session, frame_timings *timings, ql_error *e
             return false;
     }
     return session_check(session, error);
+}
+
+// The camera goes to and fro over the frames that were timed, so that the two sets of frames can be compared.
+static bool measure_load(render_session *session, frame_timings *timings, wait_timings *waits, ql_error *error)
+{
+    const command_options *options = session->options;
+    double slow_ms = 2 * timings_percentile(timings, SERIES_WALL_MS, MEDIAN);
+    double start_ms = clock_ms();
+    ql_model model =
+        ql_model_load_with(session->renderer, options->late_model, &(ql_load_desc){.background = true}, error);
+    ql_object_create(session->world, &(ql_object_desc){.model = model, .empty = !model.id});
+
+    double last_ms = start_ms;
+    for (uint32_t frames_after = 0; model.id && frames_after < FRAMES_AFTER_LOAD; waits->load_frames++) {
+        double span = timings->frame_count;
+        if (!draw_frame(session, fabs(fmod(waits->load_frames, 2 * span) - span), error))
+            return false;
+
+        ql_load_status status = ql_model_status(session->renderer, model);
+        double now_ms = clock_ms();
+        waits->longest_load_frame_ms = fmax(waits->longest_load_frame_ms, now_ms - last_ms);
+        waits->slow_load_frames += now_ms - last_ms > slow_ms;
+        last_ms = now_ms;
+        if (frames_after == 0)
+            waits->load_ms = now_ms - start_ms;
+        frames_after += !status.is_loading && ql_renderer_stats(session->renderer).complete;
+    }
+    return model.id && ql_model_wait(session->renderer, model, error) && session_check(session, error);
 }
 
 static void print_row(frame_timings *timings, const char *indent, const char *name, uint32_t series)
@@ -129,10 +175,19 @@ static void print_table(const render_session *session, frame_timings *timings)
     if (timings->incomplete_count > 0)
         printf("%" PRIu32 " frames were incomplete: a list overflowed, or a pipeline was not ready.\n",
                timings->incomplete_count);
+}
+
+static void print_waits(const wait_timings *waits)
+{
+    printf("The first complete frame ended %.0f ms after the start.\n", waits->first_frame_ms);
+    if (waits->load_frames > 0)
+        printf("The model appeared after %.0f ms. Of %" PRIu32 " frames, %" PRIu32
+               " took over twice the median, and the longest %.3f ms.\n",
+               waits->load_ms, waits->load_frames, waits->slow_load_frames, waits->longest_load_frame_ms);
     fflush(stdout);
 }
 
-static json_t *timings_json(const render_session *session, frame_timings *timings)
+static json_t *timings_json(const render_session *session, frame_timings *timings, const wait_timings *waits)
 {
     ql_stats medians = {
         .gpu_ms = timings_percentile(timings, SERIES_GPU_MS, MEDIAN),
@@ -155,6 +210,12 @@ static json_t *timings_json(const render_session *session, frame_timings *timing
     json_object_set_new(root, "cpu_p99_ms", json_real(timings_percentile(timings, SERIES_CPU_MS, WORST)));
     json_object_set_new(root, "frames", json_integer(timings->frame_count));
     json_object_set_new(root, "incomplete_frames", json_integer(timings->incomplete_count));
+    json_object_set_new(root, "first_frame_ms", json_real(waits->first_frame_ms));
+    if (waits->load_frames > 0)
+        json_object_set_new(root, "load",
+                            json_pack("{sf si si sf}", "wall_ms", waits->load_ms, "frames", (int)waits->load_frames,
+                                      "slow_frames", (int)waits->slow_load_frames, "longest_frame_ms",
+                                      waits->longest_load_frame_ms));
     return root;
 }
 
@@ -166,14 +227,15 @@ static bool save_last_frame(render_session *session, const char *path, ql_error 
     return saved;
 }
 
-static bool report_results(render_session *session, frame_timings *timings, ql_error *error)
+static bool report_results(render_session *session, frame_timings *timings, const wait_timings *waits, ql_error *error)
 {
     const command_options *options = session->options;
     print_table(session, timings);
+    print_waits(waits);
 
     if (options->output_path && !save_last_frame(session, options->output_path, error))
         return false;
-    if (!options->stats_path || json_save(timings_json(session, timings), options->stats_path, error))
+    if (!options->stats_path || json_save(timings_json(session, timings, waits), options->stats_path, error))
         return true;
 
     if (options->output_path)
@@ -188,8 +250,11 @@ bool command_bench(const command_options *options, ql_error *error)
 
     render_session session;
     frame_timings timings = {.frame_capacity = options->timed_frames};
-    bool done = session_open(&session, options, error) && warm_up(&session, error) &&
-                measure(&session, &timings, error) && report_results(&session, &timings, error);
+    wait_timings waits = {.started_ms = clock_ms()};
+    bool done = session_open(&session, options, error) && warm_up(&session, &waits, error) &&
+                measure(&session, &timings, error) &&
+                (!options->late_model || measure_load(&session, &timings, &waits, error)) &&
+                report_results(&session, &timings, &waits, error);
 
     timings_free(&timings);
     session_close(&session);

@@ -52,3 +52,10 @@ ql_renderer_desc import_desc(const command_options *options)
                               .progress = can_redraw ? show_progress : NULL,
                               .progress_user = &finished_s};
 }
+
+const char *dim_emission_note(const ql_model_info *info, char note[DIM_NOTE_BYTES])
+{
+    snprintf(note, DIM_NOTE_BYTES, "its emission is too dim to see in daylight; --emission-scale %.5g would show it",
+             (double)info->wanted_emission_scale);
+    return info->wanted_emission_scale > 0 ? note : NULL;
+}

@@ -48,6 +48,10 @@ static void print_text(const ql_model_info *info, const figure *figures, size_t 
         print_line("Extension", info->extensions[i]);
     for (uint32_t i = 0; i < info->warning_count; i++)
         print_line("Warning", info->warnings[i]);
+
+    char note[DIM_NOTE_BYTES];
+    if (dim_emission_note(info, note))
+        print_line("Warning", note);
 }
 
 static json_t *point_json(ql_point point)
@@ -98,7 +102,11 @@ static void print_json(const ql_model_info *info, const figure *figures, size_t 
     json_object_set_new(root, "cameras", cameras_json(info));
     json_object_set_new(root, "portal_nodes", portals_json(info));
     json_object_set_new(root, "extensions", strings_json(info->extensions, info->extension_count));
-    json_object_set_new(root, "warnings", strings_json(info->warnings, info->warning_count));
+    char note[DIM_NOTE_BYTES];
+    json_t *warnings = strings_json(info->warnings, info->warning_count);
+    if (dim_emission_note(info, note))
+        json_array_append_new(warnings, json_string(note));
+    json_object_set_new(root, "warnings", warnings);
 
     json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     putchar('\n');

@@ -24,6 +24,7 @@ static const command_row commands[] = {
     {FOR_RENDER, "render", " SCENE -o FILE", "A finished still, or frames", command_render},
     {FOR_VIEW, "view", " [SCENE]", "A window to orbit and fly in", command_view},
     {FOR_BENCH, "bench", " SCENE", "Timings by pass, under a moving camera", command_bench},
+    {FOR_PACK, "pack", " SCENE -o FILE", "A pre-imported bundle to ship", command_pack},
     {FOR_INFO, "info", " SCENE", "What is in a scene, and what is wrong with it", command_info},
     {FOR_DEVICES, "devices", "", "The Vulkan devices, and which can run Qianli", command_devices},
     {FOR_SETTINGS, "settings", "", "Every key, with default, range, unit and help", command_settings},
@@ -40,7 +41,7 @@ static void print_overview(FILE *stream)
     fprintf(stream, "  %-30s%s\n", "qianli COMMAND --help", "A command's options");
     fprintf(stream, "  %-30s%s\n", "qianli --version", "The version");
 
-    fprintf(stream, "\nSCENE is a .gltf or .glb file, or one of these:\n\n");
+    fprintf(stream, "\nSCENE is a .gltf, .glb or .qlpack file, or one of these:\n\n");
     for (uint32_t i = 0; demo_at(i); i++)
         fprintf(stream, "  demo:%-25s%s\n", demo_at(i)->name, demo_at(i)->summary);
     fprintf(stream, "\nExit status: 0 done, 1 failed, 2 wrong usage.\n");

@@ -144,6 +144,7 @@ static bool read_assignment(command_options *options, char *text)
 typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_LAST_FRAME,
+    OPTION_PACK,
     OPTION_SIZE,
     OPTION_DEVICE,
     OPTION_CAMERA,
@@ -156,6 +157,8 @@ typedef enum option_id {
     OPTION_FPS,
     OPTION_PRESET,
     OPTION_SET,
+    OPTION_LIGHT_SCALE,
+    OPTION_EMISSION_SCALE,
     OPTION_AOV,
     OPTION_STATS,
     OPTION_CACHE,
@@ -163,6 +166,7 @@ typedef enum option_id {
     OPTION_NO_CACHE,
     OPTION_COMPRESS,
     OPTION_TURN_SUN,
+    OPTION_LOAD,
     OPTION_VALIDATE,
     OPTION_JSON,
     OPTION_HELP,
@@ -180,8 +184,10 @@ typedef struct option_info {
 static const option_info option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {FOR_RENDER, "output", "FILE", "A .png, .jpg, .exr or .pfm file", 'o'},
     [OPTION_LAST_FRAME] = {FOR_BENCH, "output", "FILE", "A .png or .jpg file for the last frame", 'o'},
+    [OPTION_PACK] = {FOR_PACK, "output", "FILE", "A .qlpack file", 'o'},
     [OPTION_SIZE] = {FOR_DRAWING, "size", "WxH", "1 to 16384 pixels each way. Default: 1280x720", 0},
-    [OPTION_DEVICE] = {FOR_SCENES, "device", "INDEX|UUID|cpu", "One of `qianli devices`. Default: the best", 0},
+    [OPTION_DEVICE] = {FOR_DRAWING | FOR_INFO, "device", "INDEX|UUID|cpu", "One of `qianli devices`. Default: the best",
+                       0},
     [OPTION_CAMERA] = {FOR_DRAWING, "camera", "NAME", "A camera of the scene. Default: its first", 0},
     [OPTION_EYE] = {FOR_DRAWING, "eye", "X,Y,Z", "Where the camera is, in metres", 0},
     [OPTION_TARGET] = {FOR_DRAWING, "target", "X,Y,Z", "What the camera looks at, in metres", 0},
@@ -192,13 +198,17 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_FPS] = {FOR_FRAMES, "fps", "N", "Frames a second, at least 0.001. Default: 60", 0},
     [OPTION_PRESET] = {FOR_DRAWING, "preset", "NAME", "low, medium, high (default), ultra or reference", 0},
     [OPTION_SET] = {FOR_DRAWING, "set", "KEY=VALUE", "One of `qianli settings`. Repeatable", 0},
+    [OPTION_LIGHT_SCALE] = {FOR_DRAWING, "light-scale", "N", "Multiplies a file's lights, by 0 to 1e12", 0},
+    [OPTION_EMISSION_SCALE] = {FOR_DRAWING, "emission-scale", "N", "Multiplies a file's emission, by 0 to 1e12", 0},
     [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
     [OPTION_STATS] = {FOR_FRAMES, "stats", "FILE", "A file for timings and counts, as JSON", 0},
     [OPTION_CACHE] = {FOR_SCENES, "cache", "FOLDER", "Where imports are kept. Default: ~/.cache/qianli", 0},
     [OPTION_CACHE_LIMIT] = {FOR_SCENES, "cache-limit", "MB", "The cache's size, at least 1. Default: 4096", 0},
     [OPTION_NO_CACHE] = {FOR_SCENES, "no-cache", NULL, "Neither reads nor writes the cache", 0},
-    [OPTION_COMPRESS] = {FOR_SCENES, "compress", "auto|on|off", "Block-compresses textures. Default: on a GPU", 0},
+    [OPTION_COMPRESS] = {FOR_SCENES, "compress", "auto|on|off",
+                         "Block-compresses textures. Default: on a GPU, and in a pack", 0},
     [OPTION_TURN_SUN] = {FOR_BENCH, "turn-sun", NULL, "Turns a demo's sun every frame", 0},
+    [OPTION_LOAD] = {FOR_BENCH, "load", "FILE", "Then times the frames while this model loads and appears", 0},
     [OPTION_VALIDATE] = {FOR_DRAWING, "validate", NULL, "Runs Vulkan's validation layers; a finding is a failure", 0},
     [OPTION_JSON] = {FOR_INFO, "json", NULL, "Prints JSON", 0},
     [OPTION_HELP] = {FOR_ALL, "help", NULL, "Prints this", 'h'},
@@ -210,11 +220,20 @@ static bool read_text(const char **field, const char *text)
     return text[0] != '\0';
 }
 
+static bool read_scale(float *field, char *text)
+{
+    double scale = 0;
+    bool is_valid = read_numbers(text, '\0', &scale, 1) && scale >= 0 && scale <= 1e12;
+    *field = is_valid && (float)scale > 0 ? (float)scale : QL_NONE;
+    return is_valid;
+}
+
 static bool read_value(command_options *options, option_id id, char *text)
 {
     switch (id) {
     case OPTION_OUTPUT:
     case OPTION_LAST_FRAME:
+    case OPTION_PACK:
         return read_text(&options->output_path, text);
     case OPTION_SIZE:
         return read_size(options, text);
@@ -242,8 +261,14 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_text(&options->preset, text) && ql_setting_check("preset", text, NULL);
     case OPTION_SET:
         return read_assignment(options, text);
+    case OPTION_LIGHT_SCALE:
+        return read_scale(&options->load.light_scale, text);
+    case OPTION_EMISSION_SCALE:
+        return read_scale(&options->load.emission_scale, text);
     case OPTION_AOV:
         return read_aov(options, text);
+    case OPTION_LOAD:
+        return read_text(&options->late_model, text);
     case OPTION_STATS:
         return read_text(&options->stats_path, text);
     case OPTION_CACHE:
@@ -325,7 +350,7 @@ static bool read_arguments(command_options *options, command_bit command, int co
 static bool check_together(const command_options *options, command_bit command, ql_error *error)
 {
     if (command & FOR_SCENES && !options->scene)
-        return WRONG_USAGE(error, "Name a scene: a .gltf or .glb file, or demo:NAME.");
+        return WRONG_USAGE(error, "Name a scene: a .gltf, .glb or .qlpack file, or demo:NAME.");
 
     ql_point eye = options->eye;
     ql_point target = options->target;

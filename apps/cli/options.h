@@ -12,10 +12,11 @@ typedef enum command_bit {
     FOR_DEVICES = 1 << 3,
     FOR_SETTINGS = 1 << 4,
     FOR_VIEW = 1 << 5,
+    FOR_PACK = 1 << 6,
 
     FOR_FRAMES = FOR_RENDER | FOR_BENCH,
     FOR_DRAWING = FOR_FRAMES | FOR_VIEW,
-    FOR_SCENES = FOR_DRAWING | FOR_INFO,
+    FOR_SCENES = FOR_DRAWING | FOR_INFO | FOR_PACK,
     FOR_ALL = FOR_SCENES | FOR_DEVICES | FOR_SETTINGS,
 } command_bit;
 
@@ -28,6 +29,7 @@ typedef struct command_options {
     const char *scene;
     const char *output_path;
     const char *stats_path;
+    const char *late_model;
     const char *device;
     uint32_t width, height;
 
@@ -50,6 +52,7 @@ typedef struct command_options {
     const char *cache_folder;
     uint32_t cache_limit_mb;
     ql_compression compression;
+    ql_load_desc load;
 
     bool no_cache, turn_sun, validate, json, help;
 } command_options;

@@ -41,11 +41,12 @@ bool session_find_scene(render_session *session, const command_options *options,
 // finds.
 static void print_log(void *user, ql_log_level level, const char *message)
 {
+    static const char finding[] = "Vulkan validation";
     render_session *session = user;
     if (level == QL_LOG_WARNING)
         report("warning: ", message);
 
-    if (level == QL_LOG_ERROR && session->options->validate) {
+    if (level == QL_LOG_ERROR && strncmp(message, finding, strlen(finding)) == 0) {
         session->logged_errors++;
         report("error: ", message);
     }
@@ -72,18 +73,35 @@ static bool create_world(render_session *session, ql_surface surface, ql_error *
     return ql_renderer_check(session->renderer, error);
 }
 
+static bool chooses_brightness(const command_options *options)
+{
+    bool chooses = options->load.emission_scale != 0;
+    for (uint32_t i = 0; i < options->setting_count; i++)
+        chooses |= strncmp(options->settings[i].key, "sky.", strlen("sky.")) == 0;
+    return chooses;
+}
+
+static void place_model(render_session *session, ql_model model)
+{
+    session->model = model;
+    session->contents = *ql_model_describe(session->renderer, model);
+    session->object = ql_object_create(session->world, &(ql_object_desc){.model = model});
+}
+
 static bool fill_world(render_session *session, ql_error *error)
 {
     if (session->demo)
         return demo_build(session->demo, session->renderer, session->world, &session->demo_sun, &session->contents,
                           error);
 
-    ql_model model = ql_model_load(session->renderer, session->options->scene, error);
+    ql_model model = ql_model_load_with(session->renderer, session->options->scene, &session->options->load, error);
     if (!model.id)
         return false;
 
-    session->contents = *ql_model_describe(session->renderer, model);
-    ql_object_create(session->world, &(ql_object_desc){.model = model});
+    place_model(session, model);
+    char note[DIM_NOTE_BYTES];
+    if (!chooses_brightness(session->options) && dim_emission_note(&session->contents, note))
+        report("warning: ", note);
     return ql_renderer_check(session->renderer, error);
 }
 
@@ -150,6 +168,23 @@ bool session_start(render_session *session, ql_surface surface, ql_error *error)
 {
     return create_world(session, surface, error) && fill_world(session, error) && apply_settings(session, error) &&
            create_view(session, surface.window != NULL, error);
+}
+
+bool session_replace(render_session *session, ql_model model, ql_error *error)
+{
+    ql_object_destroy(session->world, session->object);
+    ql_model_destroy(session->renderer, session->model);
+    session->is_framed = false;
+    if (!session->demo) {
+        place_model(session, model);
+        return choose_file_camera(session, error);
+    }
+
+    session->demo = NULL;
+    ql_world_destroy(session->world);
+    session->world = ql_world_create(session->renderer, NULL);
+    place_model(session, model);
+    return apply_settings(session, error) && create_view(session, true, error);
 }
 
 bool session_open(render_session *session, const command_options *options, ql_error *error)

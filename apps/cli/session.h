@@ -12,6 +12,8 @@ typedef struct render_session {
     ql_renderer *renderer;
     ql_world *world;
     ql_view *view;
+    ql_model model; // These two are zero for a demo.
+    ql_object object;
     ql_model_info contents;
     atomic_uint logged_errors;
 
@@ -34,6 +36,9 @@ void session_close(render_session *session);
 // session_open in two steps. The first refuses what can be refused before a device or a window is started.
 bool session_find_scene(render_session *session, const command_options *options, ql_error *error);
 bool session_start(render_session *session, ql_surface surface, ql_error *error);
+
+// Shows a loaded model in the window in place of the scene, and takes it over. Settings stay, unless they were a demo's.
+bool session_replace(render_session *session, ql_model model, ql_error *error);
 
 // False if the renderer has met a fault that no call returned, such as a finding of the validation layers.
 bool session_check(render_session *session, ql_error *error);

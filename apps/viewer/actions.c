@@ -87,6 +87,12 @@ static void print_command(FILE *stream, const scene_viewer *viewer)
         size.width, size.height, viewer->time_s, eye.x, eye.y, eye.z, target.x, target.y, target.z,
         viewer->rig.camera.fov_degrees > 0 ? viewer->rig.camera.fov_degrees : 60);
 
+    const ql_load_desc *load = &session->options->load;
+    if (load->light_scale != 0)
+        fprintf(stream, " --light-scale %g", fmax(load->light_scale, 0));
+    if (load->emission_scale != 0)
+        fprintf(stream, " --emission-scale %g", fmax(load->emission_scale, 0));
+
     // A preset is given as the keys that it set, since some may have been set back.
     ql_setting_info setting;
     for (uint32_t i = 0; ql_setting_describe(i, &setting); i++) {

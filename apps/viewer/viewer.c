@@ -39,7 +39,9 @@ static bool run_frame(scene_viewer *viewer, double wall_s, ql_error *error)
     const double longest_step_s = 0.25; // After a hitch the camera must not leap.
     double step_s = fmin(wall_s, longest_step_s);
     render_session *session = &viewer->session;
-    screen_sheet sheet = sheet_of(session->renderer);
+    if (!files_update(viewer, error)) return false;
+
+ screen_sheet sheet = sheet_of(session->renderer);
     ql_stats stats = ql_renderer_stats(session->renderer);
     meter_update(&viewer->meter, &sheet, &stats, wall_s);
     take_input(viewer, &sheet, step_s);
@@ -79,11 +81,15 @@ bool command_view(const command_options *options, ql_error *error)
     if (!viewer)
         return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
 
-    bool done = session_find_scene(&viewer->session, options, error) &&
+    viewer->options = *options;
+ viewer->options.load.watch = true;
+ bool done = session_find_scene(&viewer->session, &viewer->options, error) &&
                 input_open(&viewer->input, options->width, options->height, error) &&
                 session_start(&viewer->session, ql_glfw_surface(viewer->input.window), error) && run(viewer, error);
     session_close(&viewer->session);
     input_close(&viewer->input);
-    free(viewer);
+    free(viewer->incoming_path);
+ free(viewer->own_path);
+ free(viewer);
     return done;
 }

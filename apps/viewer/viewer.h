@@ -8,7 +8,8 @@
 #include "viewer/rig.h"
 
 typedef struct scene_viewer {
-    user_input input;
+    command_options options; // The session's, which follow the scene that is open.
+ user_input input;
     render_session session;
     camera_rig rig;
     settings_panel panel;
@@ -19,7 +20,14 @@ typedef struct scene_viewer {
     uint32_t camera_number; // Of the scene's cameras, the last that was gone to.
     bool is_paused, shows_help, wants_screenshot;
     ql_rect windowed; // Where the window was before it filled the screen.
+ql_model incoming; // One that was dropped, and is loading.
+    char *incoming_path, *own_path;
+    uint32_t shown_loads;
+    char shown_fault[sizeof(ql_error){0}.message];
 } scene_viewer;
+
+// files.c. It comes first in a frame, since a reload leaves the session's `contents` stale until then.
+bool files_update(scene_viewer *viewer, ql_error *error);
 
 // actions.c: what keys do.
 void actions_take_keys(scene_viewer *viewer);

@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-// Loads a .gltf or .glb file's default scene. Returns the zero id on failure. What the file asks for and does not get
-// is logged as a warning, and listed in its ql_model_info.
+// Loads a .gltf, .glb or .qlpack file's default scene. Returns the zero id on failure. What the file asks for and does
+// not get is logged as a warning, and listed in its ql_model_info. qianli/loading.h has more ways to load.
 QL_API ql_model ql_model_load(ql_renderer *renderer, const char *path, ql_error *error);
 
 // Ends the id. The model itself lives until the last object that uses it is gone.
@@ -47,6 +47,10 @@ typedef struct ql_model_info {
     const char *const *warnings;
     uint32_t cell_count, portal_count;
     const ql_model_portal *portals;
+
+    // Above 0, all its emission is too dim to see under its sun, or the default one. An `emission_scale` of this would
+    // show it.
+    float wanted_emission_scale;
 } ql_model_info;
 
 // Owned by the model. NULL for a stale id.

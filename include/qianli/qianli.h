@@ -17,6 +17,7 @@
 #include <qianli/material.h>
 #include <qianli/mesh.h>
 #include <qianli/model.h>
+#include <qianli/loading.h>
 #include <qianli/world.h>
 #include <qianli/object.h>
 #include <qianli/light.h>

@@ -72,6 +72,10 @@ typedef struct ql_renderer_desc {
     ql_progress_function progress; // Default: none.
     void *progress_user;
     ql_files files; // Default: the disk.
+
+    // The GPU memory that models may take. One that does not fit gets smaller textures, with a warning; or else fails.
+    // Default: three quarters of a discrete GPU's, and no limit on other devices.
+    uint32_t model_budget_mb;
 } ql_renderer_desc;
 
 // Returns NULL on failure.

@@ -17,6 +17,13 @@ static bool wants_compression(const gpu *device, ql_compression choice)
     return gpu_has_block_formats(device) && (choice == QL_COMPRESSION_AUTO ? gains : choice == QL_COMPRESSION_ON);
 }
 
+// Other devices share the system's memory, and some own up to very little of it.
+static uint64_t model_budget_bytes(const ql_device_info *device, uint32_t given_mb)
+{
+    uint64_t default_mb = device->kind == QL_DEVICE_DISCRETE ? device->memory_mb * 3 / 4 : 0;
+    return (given_mb ? given_mb : default_mb) << 20U;
+}
+
 static bool check_hooks(const ql_renderer_desc *desc, ql_error *error)
 {
     const ql_surface *surface = &desc->surface;
@@ -52,9 +59,16 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
     if (!renderer->device)
         return false;
 
-    renderer->imports = (importer){
-        renderer->workers, &renderer->store,    wants_compression(renderer->device, desc->texture_compression),
-        desc->progress,    desc->progress_user, .files = desc->files};
+    renderer->imports =
+        (importer){renderer->workers,
+                   &renderer->store,
+                   wants_compression(renderer->device, desc->texture_compression),
+                   desc->progress,
+                   desc->progress_user,
+                   .files = desc->files,
+                   .refuses_blocks = !wants_compression(
+                       renderer->device, desc->texture_compression ? desc->texture_compression : QL_COMPRESSION_ON)};
+    renderer->loader.budget_bytes = model_budget_bytes(gpu_info(renderer->device), desc->model_budget_mb);
     library_init(&renderer->assets, renderer->device);
     user_shaders_init(renderer);
     renderer->queries.item_size = sizeof(query);
@@ -87,6 +101,7 @@ void ql_renderer_destroy(ql_renderer *renderer)
     gpu_bitmap_destroy(renderer->device, renderer->window.picture);
     overlay_free(&renderer->window.overlay.list, &renderer->assets);
     fonts_free(&renderer->fonts);
+    loader_free(renderer);
     library_free(&renderer->assets);
     graph_destroy(renderer->frame);
     pool_free(&renderer->queries);

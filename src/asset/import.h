@@ -13,7 +13,8 @@ typedef struct importer {
     ql_progress_function report;
     void *report_user;
     ql_files files;
-    progress *meter; // These two may be NULL.
+    bool refuses_blocks; // Compressed textures will not do, even if they come ready made.
+    progress *meter;     // These two may be NULL.
     const atomic_bool *is_cancelled;
 } importer;
 

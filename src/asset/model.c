@@ -3,7 +3,9 @@
 
 #include "asset/gltf/document.h"
 #include "asset/gltf/primitive.h"
+#include "asset/gltf/brightness.h"
 #include "asset/gltf/scene.h"
+#include "base/watch.h"
 
 #include <string.h>
 
@@ -19,6 +21,29 @@ static void allocate_states(gltf_reader *reader)
     reader->model->materials = gltf_allocate(reader, &reader->model->memory, material_count, sizeof(asset_material));
 }
 
+static void make_items(gltf_reader *reader, const import_item *items, uint32_t count)
+{
+    import_item *unmade = GLTF_SCRATCH(reader, import_item, count);
+    uint32_t unmade_count = 0;
+    if (unmade &&
+        pack_read_results(&reader->pack, reader->tools, items, count, unmade, &unmade_count, &reader->error) &&
+        !import_run(reader->tools, reader->path, unmade, unmade_count))
+        gltf_fail_memory(reader);
+
+    if (reader->pack.directory && !pack_is_current(&reader->pack))
+        gltf_warn(reader, AT(NULL, NULL),
+                  "another version of Qianli packed it, so it had to be imported; pack it again");
+}
+
+// An image with a fault is left to be tried again, so that the same warning is given.
+static void pack_items(const gltf_reader *reader, const import_item *items, uint32_t count, uint32_t image_count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_sound = i >= image_count || ((const gltf_image *)items[i].subject)->fault->status == QL_OK;
+        pack_add_result(reader->options.packer, is_sound ? &items[i] : NULL);
+    }
+}
+
 static void build_in_parallel(gltf_reader *reader)
 {
     asset_model *model = reader->model;
@@ -31,10 +56,10 @@ static void build_in_parallel(gltf_reader *reader)
     for (uint32_t i = 0; i < reader->images.count; i++)
         if (reader->image_states[i].fault)
             items[count++] = gltf_image_item(reader, i);
+    uint32_t image_count = count;
     for (uint32_t i = 0; i < reader->primitives.count; i++)
         items[count++] = gltf_primitive_item(reader->primitives.items[i]);
-    if (!import_run(reader->tools, reader->path, items, count))
-        gltf_fail_memory(reader);
+    make_items(reader, items, count);
 
     gltf_report_images(reader);
     for (uint32_t i = 0; i < reader->primitives.count; i++) {
@@ -42,6 +67,8 @@ static void build_in_parallel(gltf_reader *reader)
         if (primitive->fault.status != QL_OK)
             gltf_fail(reader, primitive->fault.status, AT(primitive->object, NULL), "%s", primitive->fault.message);
     }
+    if (reader->options.packer && gltf_ok(reader))
+        pack_items(reader, items, count, image_count);
 }
 
 // Moves a primitive's mesh into the model, and returns its index there.
@@ -95,21 +122,6 @@ static void *keep_items(gltf_reader *reader, const void *items, uint32_t count, 
     return kept && count > 0 ? memcpy(kept, items, count * item_size) : kept;
 }
 
-// Most exporters write emission of about 1, which is 1 cd/m², and a white wall in the default sun is 25,000.
-static void note_dim_emission(gltf_reader *reader)
-{
-    const float dimmest_seen = 200;
-    float brightest = 0;
-    for (uint32_t i = 0; i < reader->model->info.instance_count; i++)
-        brightest =
-            fmaxf(brightest, glms_vec3_max(reader->model->materials[reader->model->parts[i].material].emission));
-
-    if (reader->placed_lights.count == 0 && brightest > 0 && brightest < dimmest_seen)
-        gltf_warn(reader, AT(NULL, NULL),
-                  "its brightest emission is %g cd/m², too dim to see in daylight; sky.intensity=%.1g would show it",
-                  (double)brightest, (double)brightest / 25000);
-}
-
 static void describe(gltf_reader *reader)
 {
     asset_model *model = reader->model;
@@ -146,22 +158,40 @@ static void close_reader(gltf_reader *reader)
     json_decref(reader->file_from_path);
     json_decref(reader->primitive_from_key);
     json_decref(reader->root);
+    pack_close(&reader->pack);
     arena_free(&reader->scratch);
 }
 
-bool model_import(const char *path, const importer *tools, asset_model *model, ql_error *error)
+// Only the name makes a file a pack, since a pack's results are trusted.
+static bool is_pack(const char *path)
+{
+    return path_has_ending(path, PACK_ENDING);
+}
+
+static void open_scene(gltf_reader *reader, byte_span file)
+{
+    if (is_pack(reader->path) && !pack_open(&reader->pack, file, &file, &reader->error))
+        return;
+    if (reader->options.packer)
+        pack_add_file(reader->options.packer, NULL, file);
+    gltf_open(reader, file);
+}
+
+bool model_import(const char *path, const importer *tools, model_options options, asset_model *model, ql_error *error)
 {
     *model = (asset_model){0};
     byte_buffer file;
-    if (!file_read(path, GLTF_MAX_FILE_BYTES, &file, error))
+    watch_add(options.watch, path);
+    if (!file_fetch(&tools->files, path, is_pack(path) ? PACK_MAX_BYTES : GLTF_MAX_FILE_BYTES, &file, error))
         return false;
 
     model->info.bounds = bounds_empty();
-    gltf_reader reader = {.path = path, .tools = tools, .model = model};
-    gltf_open(&reader, (byte_span){file.data, file.size});
+    gltf_reader reader = {.path = path, .tools = tools, .options = options, .model = model};
+    open_scene(&reader, (byte_span){file.data, file.size});
 
-    void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,   build_in_parallel,   gather_parts,
-                                            gltf_finish_materials, note_dim_emission, gltf_describe_zones, describe};
+    void (*const steps[])(gltf_reader *) = {
+        allocate_states,       gltf_read_scene,       build_in_parallel,   gather_parts,
+        gltf_finish_materials, gltf_scale_brightness, gltf_describe_zones, describe};
     for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
         steps[i](&reader);
 

@@ -36,8 +36,15 @@ typedef struct asset_model {
     arena memory;          // Holds these arrays and all that `info` points to.
 } asset_model;
 
-// Reads a .gltf or .glb file. Errors begin with the path. On failure the model is empty.
-bool model_import(const char *path, const importer *tools, asset_model *model, ql_error *error);
+// Zeroed, it asks for nothing.
+typedef struct model_options {
+    float light_scale, emission_scale; // As in ql_load_desc.
+    struct file_watch *watch;          // Takes each file that is looked for.
+    struct pack_writer *packer;        // Takes each file and each result.
+} model_options;
+
+// Reads a .gltf, .glb or .qlpack file. Errors begin with the path. On failure the model is empty.
+bool model_import(const char *path, const importer *tools, model_options options, asset_model *model, ql_error *error);
 
 // Frees the meshes' and textures' data, once it is on the GPU, and keeps the rest.
 void model_free_bulk(asset_model *model);

@@ -4,6 +4,7 @@
 // not pile up. Cutouts keep their coverage as in Castaño, "Computing Alpha Mipmaps" (2010).
 #include "asset/texture.h"
 
+#include "asset/block.h"
 #include "asset/mips.h"
 #include "asset/srgb.h"
 #include "asset/texture_blocks.h"
@@ -271,4 +272,25 @@ void texture_free(asset_texture *texture)
 {
     free(texture->data);
     *texture = (asset_texture){0};
+}
+
+static size_t largest_mip_bytes(const asset_texture *texture)
+{
+    if (texture->format < TEXTURE_BC1_SRGB)
+        return (size_t)texture->width * texture->height * (texture->format == TEXTURE_RGBA16_FLOAT ? 8 : 4);
+
+    return (size_t)divide_up(texture->width, BLOCK_SIDE) * divide_up(texture->height, BLOCK_SIDE) *
+           block_bytes(texture->format);
+}
+
+asset_texture texture_within(const asset_texture *texture, uint32_t most_side)
+{
+    asset_texture rest = *texture;
+    for (; MAX(rest.width, rest.height) > most_side && rest.mip_count > 1; rest.mip_count--) {
+        rest.data += largest_mip_bytes(&rest);
+        rest.size -= largest_mip_bytes(&rest);
+        rest.width = mip_size(rest.width, 1);
+        rest.height = mip_size(rest.height, 1);
+    }
+    return rest;
 }

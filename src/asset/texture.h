@@ -53,3 +53,6 @@ typedef struct texture_source {
 
 bool texture_build(const texture_source *source, jobs *pool, asset_texture *texture, ql_error *error);
 void texture_free(asset_texture *texture);
+
+// The mips of a texture that are no larger than this either way, or else its last. The data is still the texture's own.
+asset_texture texture_within(const asset_texture *texture, uint32_t most_side);

@@ -9,6 +9,7 @@
 
 struct cache_stream {
     FILE *file;
+    const uint8_t *bytes; // What is read, where there is no file.
     bool is_reading, has_failed;
     uint64_t room;      // Bytes left in the file, or under the cache's limit.
     cache_key checksum; // Of the key and all that has passed.
@@ -20,14 +21,22 @@ cache_key cache_key_add(cache_key key, const void *data, size_t size)
     return XXH3_128bits(both, sizeof both);
 }
 
+static bool transfer(cache_stream *stream, void *data, size_t size)
+{
+    if (stream->file)
+        return (stream->is_reading ? fread(data, 1, size, stream->file) : fwrite(data, 1, size, stream->file)) == size;
+
+    memcpy(data, stream->bytes, size);
+    stream->bytes += size;
+    return true;
+}
+
 void cache_pass(cache_stream *stream, void *data, size_t size)
 {
     if (size == 0)
         return;
 
-    stream->has_failed =
-        stream->has_failed || size > stream->room ||
-        (stream->is_reading ? fread(data, 1, size, stream->file) : fwrite(data, 1, size, stream->file)) != size;
+    stream->has_failed = stream->has_failed || size > stream->room || !transfer(stream, data, size);
     if (!stream->has_failed) {
         stream->room -= size;
         stream->checksum = cache_key_add(stream->checksum, data, size);
@@ -56,6 +65,18 @@ static bool pass_entry(cache_stream *stream, cache_format format, void *context)
     cache_key stored = computed;
     cache_pass(stream, &stored, sizeof stored);
     return !stream->has_failed && XXH128_isEqual(stored, computed);
+}
+
+bool cache_entry_decode(const uint8_t *bytes, size_t size, cache_format format, void *context)
+{
+    cache_stream stream = {.bytes = bytes, .is_reading = true, .room = size};
+    return pass_entry(&stream, format, context) && stream.room == 0;
+}
+
+uint64_t cache_entry_append(FILE *file, cache_format format, void *context)
+{
+    cache_stream stream = {.file = file, .room = UINT64_MAX};
+    return pass_entry(&stream, format, context) ? UINT64_MAX - stream.room : 0;
 }
 
 bool cache_load(cache *store, const char *kind, cache_key key, cache_format format, void *context)

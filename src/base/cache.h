@@ -49,3 +49,7 @@ void cache_save(cache *store, const char *kind, cache_key key, cache_format form
 // The same for plain bytes. The caller frees `contents->data`.
 bool cache_read(cache *store, const char *kind, uint64_t key, byte_buffer *contents);
 void cache_write(cache *store, const char *kind, uint64_t key, const void *data, size_t size);
+
+// An entry that is kept elsewhere. The first is as cache_load; the second returns the entry's size, or 0 on failure.
+bool cache_entry_decode(const uint8_t *bytes, size_t size, cache_format format, void *context);
+uint64_t cache_entry_append(FILE *file, cache_format format, void *context);

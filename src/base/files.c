@@ -64,7 +64,7 @@ bool file_read(const char *path, size_t limit, byte_buffer *contents, ql_error *
 
 bool draft_begin(file_draft *draft, const char *path, uint32_t permissions)
 {
-    draft->path = path;
+    snprintf(draft->path, sizeof draft->path, "%s", path);
     snprintf(draft->temporary, sizeof draft->temporary, "%s.%u-%.0f.part", path, system_process_number(),
              system_clock_ms() * 1e6);
     draft->file = file_create(draft->temporary, permissions);
@@ -87,19 +87,50 @@ bool is_draft_ending(const char *ending)
     return ending[0] == '.' && strcmp(ending + 1 + strspn(ending + 1, "0123456789-"), ".part") == 0;
 }
 
-bool file_write(const char *path, const void *data, size_t size, ql_error *error)
+bool draft_begin_replacing(file_draft *draft, const char *path, ql_error *error)
 {
-    // A link is written through. Renaming onto a device or pipe would replace it, so those are refused.
+    // Renaming onto a device or pipe would replace it, so those are refused.
     char resolved[PATH_BYTES];
     const char *target = path_resolve(path, resolved) ? resolved : path;
     path_status status = path_describe(target);
     if (status.kind != PATH_ABSENT && status.kind != PATH_FILE)
         return fail(error, QL_ERROR_FILE, "%s: cannot write: it is not a regular file", path);
 
-    file_draft draft;
-    return (draft_begin(&draft, target, status.kind == PATH_FILE ? status.permissions : 0666) &&
-            draft_end(&draft, size == 0 || fwrite(data, size, 1, draft.file) == 1)) ||
+    return draft_begin(draft, target, status.kind == PATH_FILE ? status.permissions : 0666) ||
            fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno));
+}
+
+bool file_write(const char *path, const void *data, size_t size, ql_error *error)
+{
+    file_draft draft;
+    return draft_begin_replacing(&draft, path, error) &&
+           (draft_end(&draft, size == 0 || fwrite(data, size, 1, draft.file) == 1) ||
+            fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno)));
+}
+
+bool path_beside(const char *file, const char *name, char joined[PATH_BYTES])
+{
+    size_t length = path_folder_length(file);
+    if (length + strlen(name) + 2 > PATH_BYTES)
+        return false;
+
+    snprintf(joined, PATH_BYTES, "%.*s", (int)length, file);
+    for (int depth = 0; *name; name += strspn(name, "/\\")) {
+        size_t part = strcspn(name, "/\\");
+        if (part == 2 && strncmp(name, "..", 2) == 0) {
+            joined[length - (length > 0)] = '\0';
+            length = path_folder_length(joined);
+            bool leaves_a_name = joined[length + strspn(joined + length, ".")] != '\0';
+            if (!leaves_a_name || depth-- < 0)
+                return false;
+        } else if (part > 1 || (part == 1 && name[0] != '.')) {
+            length += (size_t)snprintf(joined + length, PATH_BYTES - length, "%.*s/", (int)part, name);
+            depth++;
+        }
+        name += part;
+    }
+    joined[length - (length > 0)] = '\0';
+    return true;
 }
 
 bool path_has_ending(const char *path, const char *ending)

@@ -15,7 +15,7 @@ struct jobs {
     pthread_mutex_t lock;
     pthread_cond_t work_added, work_finished;
     task *waiting; // Jobs with indices that nobody has taken.
-    bool stopping;
+    bool stopping, gives_way;
     uint32_t worker_count;
     pthread_t workers[MOST_WORKERS];
 };
@@ -42,6 +42,8 @@ static void run_one_index(jobs *pool, task *work)
 static void *work_until_stopped(void *argument)
 {
     jobs *pool = argument;
+    if (pool->gives_way)
+        system_lower_thread_priority();
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         if (pool->waiting)
@@ -53,7 +55,7 @@ static void *work_until_stopped(void *argument)
     return NULL;
 }
 
-jobs *jobs_create(void)
+static jobs *create(uint32_t workers, bool gives_way)
 {
     jobs *pool = calloc(1, sizeof *pool);
     if (!pool)
@@ -63,8 +65,8 @@ jobs *jobs_create(void)
     pthread_cond_init(&pool->work_added, NULL);
     pthread_cond_init(&pool->work_finished, NULL);
 
-    uint32_t cores = system_core_count();
-    while (pool->worker_count < cores && pool->worker_count < MOST_WORKERS &&
+    pool->gives_way = gives_way;
+    while (pool->worker_count < workers && pool->worker_count < MOST_WORKERS &&
            pthread_create(&pool->workers[pool->worker_count], NULL, work_until_stopped, pool) == 0)
         pool->worker_count++;
 
@@ -73,6 +75,17 @@ jobs *jobs_create(void)
         return NULL;
     }
     return pool;
+}
+
+jobs *jobs_create(void)
+{
+    return create(system_core_count(), false);
+}
+
+jobs *jobs_create_background(void)
+{
+    uint32_t cores = system_core_count();
+    return create(cores - cores / 4, true);
 }
 
 void jobs_destroy(jobs *pool)

@@ -19,6 +19,9 @@ typedef struct task {
 // One worker a core. NULL when memory runs out. Every function here takes a NULL pool, and then works in the caller.
 jobs *jobs_create(void);
 
+// For work that must not slow the host: its workers leave a quarter of the cores free, and give way to other threads.
+jobs *jobs_create_background(void);
+
 // Every job must be done first.
 void jobs_destroy(jobs *pool);
 

@@ -29,13 +29,16 @@ bool file_write(const char *path, const void *data, size_t size, ql_error *error
 // The same, in steps: a file that is written under another name, and replaces `path` when it is complete.
 typedef struct file_draft {
     FILE *file;
-    const char *path;
+    char path[PATH_BYTES];
     char temporary[PATH_BYTES + 64];
 } file_draft;
 
 // These leave the cause of a failure in errno. A draft that is not complete, or cannot be saved, is deleted.
 bool draft_begin(file_draft *draft, const char *path, uint32_t permissions);
 bool draft_end(file_draft *draft, bool is_complete);
+
+// Begins one as file_write does: through a link, and with the old file's permissions. Errors name the path.
+bool draft_begin_replacing(file_draft *draft, const char *path, ql_error *error);
 
 // Whether this is what a draft adds to its file's name.
 bool is_draft_ending(const char *ending);
@@ -80,6 +83,10 @@ size_t path_folder_length(const char *path);
 // The absolute path with every link followed, and with forward slashes. False if there is no such file.
 bool path_resolve(const char *path, char resolved[PATH_BYTES]);
 
+// A relative name's path from the folder of `file`, by the text alone: with forward slashes, and with `.` and `..`
+// folded in. False if it is too long, or climbs more than one folder above that one.
+bool path_beside(const char *file, const char *name, char joined[PATH_BYTES]);
+
 // Whether the path ends in `ending`, such as ".png", in either case.
 bool path_has_ending(const char *path, const char *ending);
 
@@ -94,6 +101,9 @@ bool system_cache_folder(char path[PATH_BYTES]);
 
 // strtod with a decimal point, whatever the host's locale.
 double system_read_number(const char *text, char **end);
+
+// Makes the calling thread give way to others, if it may.
+void system_lower_thread_priority(void);
 
 uint32_t system_process_number(void);
 uint32_t system_core_count(void);

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -128,6 +129,13 @@ double system_read_number(const char *text, char **end)
     double number = strtod_l(text, end, plain);
     freelocale(plain);
     return number;
+}
+
+// On Linux each thread has a niceness of its own.
+void system_lower_thread_priority(void)
+{
+    const int nicest = 19;
+    setpriority(PRIO_PROCESS, (id_t)gettid(), nicest);
 }
 
 uint32_t system_process_number(void)

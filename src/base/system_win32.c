@@ -215,6 +215,11 @@ double system_read_number(const char *text, char **end)
     return number;
 }
 
+void system_lower_thread_priority(void)
+{
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
+}
+
 uint32_t system_process_number(void)
 {
     return GetCurrentProcessId();

@@ -139,6 +139,7 @@ static bool capture_batch(view_batch batch, ql_aov aov, ql_error *error)
 bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_picture *pictures, ql_error *error)
 {
     user_shaders_update(views[0]->world->renderer, true);
+    loader_finish_all(views[0]->world->renderer);
     ql_view **sorted = calloc(count, sizeof(ql_view *));
     bool done = sorted ? frame_prepare(views[0]->world->renderer, views, count, error) : fail_memory(error);
     for (uint32_t i = 0; done && i < count; i++) {

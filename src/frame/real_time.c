@@ -97,6 +97,7 @@ static void end_frame(ql_renderer *renderer, bool was_submitted)
 bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_error *error)
 {
     bool is_first = false;
+    loader_advance(renderer);
     window_measure(renderer, image);
     if (!prepare_views(renderer, &is_first, error))
         return false;

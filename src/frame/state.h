@@ -9,6 +9,7 @@
 #include "features/overlay/overlay.h"
 #include "features/queries/queries.h"
 #include "features/screen/screen.h"
+#include "frame/loader.h"
 #include "frame/settings.h"
 
 typedef struct ql_overlay {
@@ -35,6 +36,7 @@ struct ql_renderer {
     gpu *device;
     graph *frame;
     library assets;
+    model_loader loader;
     ARRAY(ql_world *) worlds;
     window_state window;
     font_shelf fonts;

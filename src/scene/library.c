@@ -105,6 +105,14 @@ void library_release_texture(library *assets, uint32_t index)
     }
 }
 
+uint64_t mesh_buffer_bytes(const asset_mesh *mesh)
+{
+    run_table runs;
+    runs_tabulate(mesh, &runs);
+    return align_up(mesh->data_size, 16) + mesh->cluster_count * sizeof(cluster_bounds) +
+           runs.count * sizeof(cluster_run) + mesh->page_count * sizeof(gpu_address);
+}
+
 // One buffer holds the pages, then the clusters' bounds, their runs, and the pages' addresses.
 static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added, gpu_mesh *row, ql_error *error)
 {

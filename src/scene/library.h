@@ -38,8 +38,8 @@ typedef struct library_material {
 // The arrays map the asset's own numbers to the library's.
 typedef struct library_model {
     asset_model asset;
-    ARRAY(uint32_t) meshes;
-    ARRAY(uint32_t) materials;
+    index_list meshes, materials, textures;
+    uint64_t bytes; // What it counts for in the budget.
 } library_model;
 
 typedef struct library {
@@ -49,6 +49,7 @@ typedef struct library {
     table texture_table, material_table, mesh_table;
     uint32_t plain_material; // NO_INDEX until it is needed.
     shader_shelf shelf;
+    uint64_t model_bytes;
 } library;
 
 void library_init(library *assets, gpu *device);
@@ -79,10 +80,14 @@ bool materials_cast_alike(const library_material *first, const library_material 
 // The library keeps the reference.
 uint32_t library_plain_material(library *assets, ql_error *error);
 
+// Of the buffer that library_add_mesh would make.
+uint64_t mesh_buffer_bytes(const asset_mesh *mesh);
+
 uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error);
 void library_release_mesh(library *assets, uint32_t index);
 
-uint32_t library_load_model(library *assets, const char *path, const importer *tools, ql_error *error);
+// It is empty. scene/models.h fills it.
+uint32_t library_add_model(library *assets, ql_error *error);
 void library_release_model(library *assets, uint32_t index);
 
 static inline library_model *library_model_at(const library *assets, uint32_t index)

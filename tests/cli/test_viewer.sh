@@ -98,5 +98,22 @@ eventually shows 10 10 'g > b + 30'
 does key Tab
 state_has --eye 'x == 0 && z == 4'
 
+# The file changes; then it breaks, and the last good one stays.
+sed 's/"emissiveFactor": \[1, 0.5, 0.25\]/"emissiveFactor": [1, 0, 1]/' "$here/card.gltf" >card.gltf
+eventually shows 300 190 'r > g + 50 && b > g + 50'
+echo '{' >card.gltf
+eventually grep -q card.gltf stderr
+eventually shows 300 190 'r > g + 50 && b > g + 50'
+
+cp "$here/card.gltf" "it's 卡片.gltf"
+timeout 60 "$DESKTOP" "$window" drop "file://$PWD/it's%20卡片.gltf" || fail "the drop was refused"
+eventually shows 300 190 "$orange"
+
+# The command that it prints is safe to paste.
+does key space
+rm -f picture.png
+PATH=$(dirname "$QIANLI"):$PATH sh state 2>stderr.render || fail "its command failed: $(cat state stderr.render)"
+pixel_has picture.png 300 190 "$orange"
+
 xdotool key Escape
 wait $viewer || fail "the viewer ended badly: $(cat stderr)"

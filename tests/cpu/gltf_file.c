@@ -144,7 +144,7 @@ const asset_model *import_path(const char *path)
 {
     ql_error error;
     model_free(&imported);
-    if (!model_import(path, test_importer(), &imported, &error))
+    if (!model_import(path, test_importer(), (model_options){0}, &imported, &error))
         fail_msg("%s", error.message);
     return &imported;
 }
@@ -158,7 +158,7 @@ void check_path_refused(const char *path, ql_status status, const char *cause)
 {
     ql_error error;
     model_free(&imported);
-    if (model_import(path, test_importer(), &imported, &error))
+    if (model_import(path, test_importer(), (model_options){0}, &imported, &error))
         fail_msg("%s was not refused for \"%s\"", path, cause);
     assert_contains(error.message, cause);
     assert_ptr_equal(strstr(error.message, path), error.message);

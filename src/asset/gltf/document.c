@@ -185,7 +185,7 @@ bool gltf_requires(const gltf_reader *reader, const char *extension)
 
 void gltf_open(gltf_reader *reader, byte_span file)
 {
-    reader->bytes_read = file.size;
+    reader->bytes_read = MAX(file.size, reader->pack.contents.size);
     parse(reader, span_starts_with(file, "glTF") ? split_glb(reader, file) : file);
     check_version(reader);
     check_extensions(reader);

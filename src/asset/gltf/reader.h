@@ -7,6 +7,7 @@
 
 #include "asset/image.h"
 #include "asset/model.h"
+#include "asset/pack.h"
 #include "base/array.h"
 
 #include <jansson.h>
@@ -24,6 +25,8 @@ typedef struct gltf_list {
 typedef struct gltf_reader {
     const char *path;
     const importer *tools;
+    model_options options;
+    pack_reader pack;
     asset_model *model;
     ql_error error;
     arena scratch;

@@ -1,6 +1,8 @@
 // Data URIs (RFC 2397) and relative references (RFC 3986).
 #include "asset/gltf/reference.h"
 
+#include "base/watch.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -79,45 +81,60 @@ static bool find_scene_folder(const char *scene, char folder[PATH_BYTES])
            path_resolve(named, folder);
 }
 
-// Exporters on Windows write backslashes.
-static bool resolve_in(const char *folder, const char *name, char resolved[PATH_BYTES])
+// This and find_in_host leave `error` alone if there is just no such file. Exporters on Windows write backslashes.
+static bool find_on_disk(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
 {
+    char folder[PATH_BYTES];
+    if (!find_scene_folder(reader->path, folder))
+        return false;
+
     char joined[2 * PATH_BYTES];
     size_t start = path_is_absolute(name) ? 0 : (size_t)snprintf(joined, PATH_BYTES + 1, "%s/", folder);
     snprintf(joined + start, PATH_BYTES, "%s", name);
     for (char *backslash = strchr(joined + start, '\\'); backslash; backslash = strchr(backslash, '\\'))
         *backslash = '/';
-    return path_resolve(joined, resolved);
+    watch_add(reader->options.watch, joined);
+    if (!path_resolve(joined, found))
+        return false;
+
+    // Both paths have had their links followed.
+    size_t parent_length = path_folder_length(folder);
+    return strncmp(found, folder, parent_length) == 0 ||
+           fail(error, QL_ERROR_FILE, "%.300s lies outside %.*s, the folder above the scene's own, and is not read",
+                name, (int)parent_length, folder);
 }
 
-static bool resolve(const char *scene, const char *uri, char resolved[PATH_BYTES], ql_error *error)
+static bool find_in_host(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
+{
+    if (path_is_absolute(name) || !path_beside(reader->path, name, found))
+        return fail(error, QL_ERROR_FILE, "%.300s lies outside the folder above the scene's own, and is not read",
+                    name);
+
+    watch_add(reader->options.watch, found);
+    return reader->tools->files.size(reader->tools->files.user, found) >= 0;
+}
+
+static bool resolve(const gltf_reader *reader, const char *uri, char found[PATH_BYTES], ql_error *error)
 {
     if (strstr(uri, "://") || strncmp(uri, "//", 2) == 0)
         return fail(error, QL_ERROR_FILE, "%.300s is a URL, and is never fetched; put the file beside the scene", uri);
 
-    // Some exporters do not escape names, so one with a percent sign is also tried as it stands.
-    char folder[PATH_BYTES];
-    char name[PATH_BYTES];
-    bool usable = strlen(uri) < PATH_BYTES && !strstr(uri, "%00") && find_scene_folder(scene, folder);
-    if (usable)
-        decode_percents(uri, name);
-    if (!usable || !(resolve_in(folder, name, resolved) || resolve_in(folder, uri, resolved)))
-        return fail(error, QL_ERROR_FILE, "%.300s: no such file", uri);
+    ql_error cause;
+    fail(&cause, QL_ERROR_FILE, "%.300s: no such file", uri);
+    if (strlen(uri) >= PATH_BYTES || strstr(uri, "%00"))
+        return error_forward(&cause, error);
 
-    // Both paths have had their links followed.
-    size_t parent_length = path_folder_length(folder);
-    return strncmp(resolved, folder, parent_length) == 0 ||
-           fail(error, QL_ERROR_FILE, "%.300s lies outside %.*s, the folder above the scene's own, and is not read",
-                uri, (int)parent_length, folder);
+    // Some exporters do not escape names, so one with a percent sign is also tried as it stands.
+    char name[PATH_BYTES];
+    decode_percents(uri, name);
+    __typeof__(find_on_disk) *find = reader->tools->files.read ? find_in_host : find_on_disk;
+    return find(reader, name, found, &cause) || find(reader, uri, found, &cause) || error_forward(&cause, error);
 }
 
-bool gltf_follow(gltf_reader *reader, const char *uri, byte_span *bytes, ql_error *error)
+static bool read_once(gltf_reader *reader, const char *uri, byte_span *bytes, ql_error *error)
 {
-    if (gltf_is_data_uri(uri))
-        return read_data_uri(reader, uri, bytes, error);
-
     char path[PATH_BYTES];
-    if (!resolve(reader->path, uri, path, error))
+    if (!resolve(reader, uri, path, error))
         return false;
 
     uint32_t file = gltf_map_find(reader->file_from_path, path);
@@ -125,7 +142,7 @@ bool gltf_follow(gltf_reader *reader, const char *uri, byte_span *bytes, ql_erro
         file = reader->files.count;
         if (!ARRAY_RESERVE(reader->files, (size_t)file + 1))
             return fail_memory(error);
-        if (!file_read(path, GLTF_MAX_FILE_BYTES, &reader->files.items[file], error))
+        if (!file_fetch(&reader->tools->files, path, GLTF_MAX_FILE_BYTES, &reader->files.items[file], error))
             return false;
 
         reader->files.count++;
@@ -134,5 +151,22 @@ bool gltf_follow(gltf_reader *reader, const char *uri, byte_span *bytes, ql_erro
     }
 
     *bytes = (byte_span){reader->files.items[file].data, reader->files.items[file].size};
+    return true;
+}
+
+bool gltf_follow(gltf_reader *reader, const char *uri, byte_span *bytes, ql_error *error)
+{
+    if (gltf_is_data_uri(uri))
+        return read_data_uri(reader, uri, bytes, error);
+    if (!(reader->pack.directory ? pack_find(&reader->pack, uri, bytes, error)
+                                 : read_once(reader, uri, bytes, error))) {
+        // A damaged pack is refused whole, even where a placeholder could stand in.
+        if (reader->pack.directory && error->status == QL_ERROR_FORMAT)
+            GLTF_MALFORMED(reader, AT(NULL, NULL), "%s", error->message);
+        return false;
+    }
+
+    if (reader->options.packer)
+        pack_add_file(reader->options.packer, uri, *bytes);
     return check_not_lfs_pointer(*bytes, error) || fail_within(error, "%.300s", uri);
 }

@@ -1,0 +1,178 @@
+#include "frame/load.h"
+
+static void work(void *context, uint32_t index)
+{
+    (void)index;
+    model_load *load = context;
+    if (load->phase == LOAD_LOOKING) {
+        load->has_changed = watch_look(&load->files);
+    } else if (load->phase == LOAD_IMPORTING) {
+        watch_free(&load->files);
+        model_options options = {load->desc.light_scale, load->desc.emission_scale,
+                                 .watch = load->desc.watch ? &load->files : NULL};
+        model_import(load->path, &load->tools, options, &load->arrival.model.asset, &load->new_fault);
+    } else if (load->phase == LOAD_ALLOCATING) {
+        arrival_allocate(load->renderer->device, &load->arrival);
+    } else {
+        arrival_free(load->renderer->device, &load->arrival, load->installed);
+    }
+}
+
+static void start(model_load *load, load_phase phase)
+{
+    load->phase = phase;
+    load->job = (task){.function = work, .context = load, .count = 1};
+    jobs_start(load->workers, &load->job);
+}
+
+void load_begin(model_load *load, jobs *workers)
+{
+    load->workers = workers;
+    load->tools = load->renderer->imports;
+    load->tools.meter = &load->meter;
+    load->tools.is_cancelled = &load->is_cancelled;
+    if (workers) {
+        load->tools.pool = workers;
+        load->tools.report = NULL;
+    }
+
+    load->meter.done = 0;
+    load->sent_bytes = 0;
+    load->new_fault.status = QL_OK;
+    load->is_wanted_again = false;
+    start(load, LOAD_IMPORTING);
+}
+
+void load_look(model_load *load, jobs *workers)
+{
+    load->workers = workers;
+    load->looked_ms = system_clock_ms();
+    start(load, LOAD_LOOKING);
+}
+
+// Calls `change` for each object of the model, in every world, until all its references are accounted for.
+static void change_objects(model_load *load, void (*change)(model_load *, scene *, uint32_t))
+{
+    ql_renderer *renderer = load->renderer;
+    uint32_t left = renderer->assets.models.slots.items[load->model].references - 1;
+    for (uint32_t w = 0; w < renderer->worlds.count; w++) {
+        scene *world = &renderer->worlds.items[w]->contents;
+        for (uint32_t i = world->objects.slots.count; left > 0 && i-- > 0;) {
+            if (pool_is_live(&world->objects, i) && object_at(world, i)->model == load->model) {
+                change(load, world, i);
+                left--;
+            }
+        }
+    }
+}
+
+static void strip(model_load *load, scene *world, uint32_t object)
+{
+    (void)load;
+    scene_strip_object(world, object);
+}
+
+static void dress(model_load *load, scene *world, uint32_t object)
+{
+    if (!scene_dress_object(world, object, &load->new_fault))
+        fail_within(&load->new_fault, "%s", load->path);
+}
+
+static void install(model_load *load)
+{
+    library *assets = &load->renderer->assets;
+    change_objects(load, strip);
+    arrival_swap(assets, &load->arrival, load->model);
+    change_objects(load, dress);
+    load->installed = &library_model_at(assets, load->model)->asset;
+    load->loads++;
+
+    const logger *log = &load->renderer->log;
+    for (uint32_t i = 0; i < load->installed->info.warning_count; i++)
+        log_message(log, QL_LOG_WARNING, "%s: %s", load->path, load->installed->info.warnings[i]);
+    if (load->arrival.most_texture_side < TEXTURE_MAX_SIZE)
+        log_message(log, QL_LOG_WARNING, "%s: its textures are cut to %u texels a side, to fit the budget for models",
+                    load->path, load->arrival.most_texture_side);
+}
+
+static void end(model_load *load)
+{
+    load->installed = NULL;
+    if (load->new_fault.status == QL_OK && !load->is_cancelled)
+        install(load);
+
+    // Nobody else hears of a failure in the background.
+    load->fault = load->new_fault;
+    if (load->fault.status != QL_OK && load->workers && !load->is_cancelled)
+        log_message(&load->renderer->log, QL_LOG_ERROR, "%s", load->fault.message);
+
+    arrival_release(&load->renderer->assets, &load->arrival);
+    start(load, LOAD_TIDYING);
+}
+
+// What a reload replaces counts as free.
+static bool fit_budget(model_load *load)
+{
+    library *assets = &load->renderer->assets;
+    uint64_t budget = load->renderer->loader.budget_bytes;
+    uint64_t used = assets->model_bytes - library_model_at(assets, load->model)->bytes;
+    return arrival_fit(assets, &load->arrival, budget ? budget - MIN(used, budget) : UINT64_MAX, &load->new_fault) ||
+           fail_within(&load->new_fault, "%s", load->path);
+}
+
+// False if it must go on later.
+static bool upload(model_load *load, int64_t *allowance_bytes)
+{
+    if (load->is_cancelled)
+        return true;
+    if (!arrival_upload(&load->renderer->assets, &load->arrival, allowance_bytes, &load->sent_bytes, &load->new_fault))
+        return !fail_within(&load->new_fault, "%s", load->path);
+    return arrival_is_uploaded(&load->arrival);
+}
+
+static void end_import(model_load *load)
+{
+    if (load->new_fault.status != QL_OK || load->is_cancelled || !fit_budget(load))
+        end(load);
+    else if (load->workers)
+        start(load, LOAD_ALLOCATING);
+    else
+        load->phase = LOAD_UPLOADING;
+}
+
+void load_advance(model_load *load, int64_t *allowance_bytes)
+{
+    while (load->phase != LOAD_IDLE && jobs_done(load->workers, &load->job)) {
+        if (load->phase == LOAD_IMPORTING) {
+            end_import(load);
+        } else if (load->phase == LOAD_ALLOCATING) {
+            load->phase = LOAD_UPLOADING;
+        } else if (load->phase == LOAD_UPLOADING) {
+            if (!upload(load, allowance_bytes))
+                return;
+            end(load);
+        } else {
+            load->is_wanted_again |= load->phase == LOAD_LOOKING && load->has_changed;
+            load->phase = LOAD_IDLE;
+        }
+    }
+}
+
+void load_finish(model_load *load)
+{
+    while (load->phase != LOAD_IDLE) {
+        jobs_wait(load->workers, &load->job);
+        load_advance(load, &(int64_t){INT64_MAX});
+    }
+}
+
+float load_share(model_load *load)
+{
+    const double import_share = 0.8;
+    const double nearly_all = 0.999;
+    if (load->phase == LOAD_IMPORTING)
+        return (float)(import_share * progress_share(&load->meter));
+
+    double sent_share = (double)load->sent_bytes / (double)MAX(load->arrival.model.bytes, 1);
+    return (float)MIN(import_share + (1 - import_share) * sent_share, nearly_all);
+}

@@ -1,0 +1,202 @@
+// Keeps a load for each model, and shares the renderer's time among those under way.
+#include "frame/load.h"
+
+#include <string.h>
+
+enum {
+    LOOK_EVERY_MS = 200,
+
+    // Copying to the device goes at several megabytes a millisecond, so uploads take about a tenth of each frame.
+    UPLOAD_BYTES_PER_MS = 600 << 10,
+    MOST_UPLOAD_BYTES = 6 << 20, // Three frames' worth fit in the staging memory that the device keeps.
+    IDLE_MS = 100,               // Frames this slow have no pace to keep.
+};
+
+static model_load *load_of(const ql_renderer *renderer, uint32_t model)
+{
+    return renderer->loader.by_model.items[model];
+}
+
+// If no thread can be started, the work is done at once.
+static jobs *background(model_loader *loader)
+{
+    if (!loader->background)
+        loader->background = jobs_create_background();
+    return loader->background;
+}
+
+static void activate(model_load *load)
+{
+    index_list *active = &load->renderer->loader.active;
+    if (!load->is_active)
+        active->items[active->count++] = load->model;
+    load->is_active = true;
+}
+
+// It is idle, and not among the active ones.
+static void remove_load(model_load *load)
+{
+    load->renderer->loader.by_model.items[load->model] = NULL;
+    library_release_model(&load->renderer->assets, load->model);
+    watch_free(&load->files);
+    free(load);
+}
+
+static model_load *create_load(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error)
+{
+    model_loader *loader = &renderer->loader;
+    uint32_t model = library_add_model(&renderer->assets, error);
+    if (model == NO_INDEX)
+        return NULL;
+
+    size_t path_bytes = strlen(path) + 1;
+    bool has_room = ARRAY_RESERVE(loader->by_model, model + 1) && ARRAY_RESERVE(loader->active, model + 1);
+    model_load *load = has_room ? calloc(1, sizeof *load + path_bytes) : NULL;
+    if (!load) {
+        library_release_model(&renderer->assets, model);
+        fail_memory(error);
+        return NULL;
+    }
+
+    load->renderer = renderer;
+    load->model = model;
+    load->desc = *desc;
+    memcpy(load->path, path, path_bytes);
+    loader->by_model.items[model] = load;
+    return load;
+}
+
+uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error)
+{
+    model_load *load = create_load(renderer, path, desc, error);
+    if (!load)
+        return NO_INDEX;
+
+    load_begin(load, desc->background ? background(&renderer->loader) : NULL);
+    if (!desc->background) {
+        load_finish(load);
+        if (!error_forward(&load->fault, error)) {
+            remove_load(load);
+            return NO_INDEX;
+        }
+    }
+
+    if (desc->background || desc->watch)
+        activate(load);
+    return load->model;
+}
+
+static void deactivate(model_load *load)
+{
+    index_list *active = &load->renderer->loader.active;
+    for (uint32_t i = 0; load->is_active && i < active->count; i++) {
+        if (active->items[i] == load->model) {
+            ARRAY_SWAP_REMOVE(*active, i);
+            load->is_active = false;
+        }
+    }
+}
+
+// Unless it is still loading, its memory is free for the next model at once.
+void loader_drop(ql_renderer *renderer, uint32_t model)
+{
+    model_load *load = load_of(renderer, model);
+    if (load_is_under_way(load)) {
+        load->is_dropped = true;
+        load->is_cancelled = renderer->assets.models.slots.items[model].references == 1;
+        return;
+    }
+
+    load_finish(load);
+    deactivate(load);
+    remove_load(load);
+}
+
+void loader_reload(ql_renderer *renderer, uint32_t model)
+{
+    model_load *load = load_of(renderer, model);
+    load->is_wanted_again = true;
+    activate(load);
+    if (load->phase == LOAD_IDLE)
+        load_begin(load, background(&renderer->loader));
+}
+
+ql_load_status loader_status(const ql_renderer *renderer, uint32_t model)
+{
+    model_load *load = load_of(renderer, model);
+    bool is_under_way = load_is_under_way(load);
+    return (ql_load_status){is_under_way || load->is_wanted_again,
+                            is_under_way ? load_share(load) : (float)!load->is_wanted_again, load->loads, load->fault};
+}
+
+// Gives an idle load its next work. False if it will have none.
+static bool resume(model_load *load, double now_ms)
+{
+    model_loader *loader = &load->renderer->loader;
+    if (load->is_dropped)
+        return false;
+
+    if (load->is_wanted_again)
+        load_begin(load, background(loader));
+    else if (load->desc.watch && now_ms - load->looked_ms >= LOOK_EVERY_MS)
+        load_look(load, background(loader));
+    return load->phase != LOAD_IDLE || load->desc.watch;
+}
+
+void loader_advance(ql_renderer *renderer)
+{
+    model_loader *loader = &renderer->loader;
+    double now_ms = system_clock_ms();
+    double elapsed_ms = MIN(now_ms - loader->advanced_ms, 10 * IDLE_MS);
+    loader->advanced_ms = now_ms;
+    int64_t allowance_bytes = 1 + (int64_t)(elapsed_ms * UPLOAD_BYTES_PER_MS);
+    if (elapsed_ms < IDLE_MS)
+        allowance_bytes = MIN(allowance_bytes, MOST_UPLOAD_BYTES);
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < loader->active.count; i++) {
+        model_load *load = load_of(renderer, loader->active.items[i]);
+        load_advance(load, &allowance_bytes);
+        load->is_active = load->phase != LOAD_IDLE || resume(load, now_ms);
+        if (load->is_active)
+            loader->active.items[kept++] = load->model;
+        else if (load->is_dropped)
+            remove_load(load);
+    }
+    loader->active.count = kept;
+}
+
+void loader_finish(ql_renderer *renderer, uint32_t model)
+{
+    model_load *load = load_of(renderer, model);
+    load_finish(load);
+    if (load->is_wanted_again && !load->is_dropped) {
+        load_begin(load, background(&renderer->loader));
+        load_finish(load);
+    }
+}
+
+void loader_finish_all(ql_renderer *renderer)
+{
+    for (uint32_t i = 0; i < renderer->loader.active.count; i++)
+        if (!load_of(renderer, renderer->loader.active.items[i])->is_cancelled)
+            loader_finish(renderer, renderer->loader.active.items[i]);
+}
+
+void loader_free(ql_renderer *renderer)
+{
+    model_loader *loader = &renderer->loader;
+    for (uint32_t i = 0; i < loader->active.count; i++)
+        load_of(renderer, loader->active.items[i])->is_cancelled = true;
+
+    for (uint32_t model = 0; model < loader->by_model.capacity; model++) {
+        model_load *load = load_of(renderer, model);
+        if (load) {
+            load_finish(load);
+            remove_load(load);
+        }
+    }
+    jobs_destroy(loader->background);
+    ARRAY_FREE(loader->by_model);
+    ARRAY_FREE(loader->active);
+}

@@ -10,7 +10,9 @@ static void work(void *context, uint32_t index)
         watch_free(&load->files);
         model_options options = {load->desc.light_scale, load->desc.emission_scale,
                                  .watch = load->desc.watch ? &load->files : NULL};
-        model_import(load->path, &load->tools, options, &load->arrival.model.asset, &load->new_fault);
+        if (model_import(load->path, &load->tools, options, &load->arrival.model.asset, &load->new_fault) &&
+            !arrival_prepare(&load->arrival, load->tools.pool, &load->new_fault))
+            fail_within(&load->new_fault, "%s", load->path);
     } else if (load->phase == LOAD_ALLOCATING) {
         arrival_allocate(load->renderer->device, &load->arrival);
     } else {

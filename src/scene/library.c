@@ -152,7 +152,7 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
     return gpu_check(device, error);
 }
 
-uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error)
+uint32_t library_adopt_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, ql_error *error)
 {
     uint32_t index = pool_add_with_row(&assets->meshes, &assets->mesh_table, error);
     if (index == NO_INDEX)
@@ -161,12 +161,22 @@ uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *err
     library_mesh *added = pool_at(&assets->meshes, index);
     *added = (library_mesh){
         .min = mesh->min, .max = mesh->max, .triangle_count = mesh->triangle_count, .has_colors = mesh->has_colors};
-    if ((bvh_create(mesh, &added->triangles) || fail_memory(error)) &&
-        upload_mesh(assets->device, mesh, added, table_edit(&assets->mesh_table, index), error))
+    added->triangles = *triangles;
+    *triangles = (mesh_bvh){0};
+    if (upload_mesh(assets->device, mesh, added, table_edit(&assets->mesh_table, index), error))
         return index;
 
     library_release_mesh(assets, index);
     return NO_INDEX;
+}
+
+uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error)
+{
+    mesh_bvh triangles;
+    bool has_memory = bvh_create(mesh, &triangles) || fail_memory(error);
+    uint32_t index = has_memory ? library_adopt_mesh(assets, mesh, &triangles, error) : NO_INDEX;
+    bvh_free(&triangles);
+    return index;
 }
 
 void library_release_mesh(library *assets, uint32_t index)

@@ -84,6 +84,8 @@ uint32_t library_plain_material(library *assets, ql_error *error);
 uint64_t mesh_buffer_bytes(const asset_mesh *mesh);
 
 uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error);
+// The same with its bvh_create done beforehand. It takes over what it uses of that.
+uint32_t library_adopt_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, ql_error *error);
 void library_release_mesh(library *assets, uint32_t index);
 
 // It is empty. scene/models.h fills it.

@@ -9,6 +9,26 @@ enum {
     MATERIAL_EFFORT_BYTES = 8 << 10,
 };
 
+static void copy_triangles(void *context, uint32_t index)
+{
+    model_arrival *arrival = context;
+    bvh_create(&arrival->model.asset.meshes[index], &arrival->triangles.items[index]);
+}
+
+bool arrival_prepare(model_arrival *arrival, jobs *workers, ql_error *error)
+{
+    uint32_t count = arrival->model.asset.info.mesh_count;
+    if (!ARRAY_RESERVE(arrival->triangles, count))
+        return fail_memory(error);
+
+    arrival->triangles.count = count;
+    jobs_for(workers, count, copy_triangles, arrival);
+    for (uint32_t i = 0; i < count; i++)
+        if (!arrival->triangles.items[i].words)
+            return fail_memory(error);
+    return true;
+}
+
 static uint64_t bytes_within(const asset_model *asset, uint32_t most_side)
 {
     uint64_t bytes = asset->info.geometry_bytes;
@@ -75,8 +95,10 @@ static bool add_next(library *assets, model_arrival *arrival, int64_t *allowance
         return keep(&model->materials,
                     library_add_material(assets, &asset->materials[next], model->textures.items, next + 1, error));
     }
+    uint32_t next = model->meshes.count;
     *allowance_bytes -= MESH_EFFORT_BYTES;
-    return keep(&model->meshes, library_add_mesh(assets, &asset->meshes[model->meshes.count], error));
+    return keep(&model->meshes,
+                library_adopt_mesh(assets, &asset->meshes[next], &arrival->triangles.items[next], error));
 }
 
 bool arrival_is_uploaded(const model_arrival *arrival)
@@ -144,6 +166,9 @@ void arrival_free(const gpu *device, model_arrival *arrival, asset_model *instal
 {
     if (installed)
         model_free_bulk(installed);
+    for (uint32_t i = 0; i < arrival->triangles.count; i++)
+        bvh_free(&arrival->triangles.items[i]);
+    ARRAY_FREE(arrival->triangles);
     model_free(&arrival->model.asset);
     gpu_shipment_free(device, &arrival->shipment);
 }

@@ -6,9 +6,13 @@
 // A zeroed one is empty. Import into `model.asset`, and then make these calls in their order.
 typedef struct model_arrival {
     library_model model;
+    ARRAY(mesh_bvh) triangles; // For each mesh.
     uint32_t most_texture_side;
     gpu_shipment shipment;
 } model_arrival;
+
+// Makes what the CPU keeps of its meshes. For any thread.
+bool arrival_prepare(model_arrival *arrival, jobs *workers, ql_error *error);
 
 // Chooses the largest textures that keep it within `room_bytes`, and counts it in the library's total. False if none
 // do.

@@ -101,7 +101,7 @@ static bool create_image(gpu *device, gpu_bitmap *bitmap, const char *name, cons
     VkDebugUtilsObjectNameInfoEXT label = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                            .objectType = VK_OBJECT_TYPE_IMAGE, .objectHandle = (uint64_t)bitmap->image,
                                            .pObjectName = name};
-    if (device->instance.has_debug_utils)
+    if (device->takes_labels)
         vkSetDebugUtilsObjectNameEXT(device->handle, &label);
 
     VkImageSubresourceRange part = bitmap_range(bitmap);

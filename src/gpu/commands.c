@@ -74,7 +74,7 @@ void gpu_record_timestamp(gpu *device, uint32_t index)
 void gpu_record_label(gpu *device, const char *name)
 {
     VkDebugUtilsLabelEXT label = {VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
-    if (device->instance.has_debug_utils)
+    if (device->takes_labels)
         vkCmdInsertDebugUtilsLabelEXT(device->commands, &label);
 }
 

@@ -77,6 +77,16 @@ static bool open_device(gpu *device)
     return true;
 }
 
+// Labels are only for a debugger or the validation layers. Mesa 25.0's CPU driver never frees them.
+static bool look_for_tools(gpu *device)
+{
+    uint32_t tool_count = 0;
+    if (device->instance.has_debug_utils)
+        vkGetPhysicalDeviceToolProperties(device->physical, &tool_count, NULL);
+    device->takes_labels = tool_count > 0;
+    return true;
+}
+
 gpu *gpu_create(const gpu_desc *desc, ql_error *error)
 {
     gpu *device = calloc(1, sizeof *device);
@@ -87,8 +97,8 @@ gpu *gpu_create(const gpu_desc *desc, ql_error *error)
 
     device->desc = *desc;
     if (instance_create(&device->instance, desc, &device->error) && window_open(device) &&
-        device_choose(device, &device->error) && open_device(device) && memory_start(device) &&
-        submission_start(device) && bindless_start(device) && pipelines_start(device))
+        device_choose(device, &device->error) && open_device(device) && look_for_tools(device) &&
+        memory_start(device) && submission_start(device) && bindless_start(device) && pipelines_start(device))
         return device;
 
     gpu_check(device, error);

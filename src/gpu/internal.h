@@ -72,6 +72,7 @@ struct gpu {
     gpu_desc desc;
     ql_error error;
     bool lost;
+    bool takes_labels;
     ql_device_info info;
 
     vulkan_instance instance;

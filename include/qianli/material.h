@@ -24,10 +24,29 @@ typedef struct ql_texture_desc {
     bool nearest;  // Default: smooth when magnified. Implies `exact`.
     bool exact;    // Never block-compressed.
     bool no_cache; // For pixels that will not be seen again, which would only crowd the cache.
+    bool dynamic;  // For pixels that change often. Implies `exact`; its mips are plain means, which the GPU makes.
 } ql_texture_desc;
 
 // Returns the zero id on failure.
 QL_API ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc, ql_error *error);
+
+// The same from a PNG or JPEG file, which gives the size and the pixels. `desc` may be NULL.
+QL_API ql_texture ql_texture_load(ql_renderer *renderer, const char *path, const ql_texture_desc *desc,
+                                  ql_error *error);
+
+// Replaces all of the texture, wherever it is used. After a failure it is as it was.
+QL_API bool ql_texture_update(ql_renderer *renderer, ql_texture texture, const ql_texture_desc *desc, ql_error *error);
+
+typedef struct ql_texture_patch {
+    uint32_t x, y, width, height;
+    const uint8_t *pixels; // The patch's own, as in ql_texture_desc.
+} ql_texture_patch;
+
+// Replaces a rectangle of a dynamic texture.
+QL_API bool ql_texture_write(ql_renderer *renderer, ql_texture texture, const ql_texture_patch *patch, ql_error *error);
+
+// In texels. Zero for a stale id.
+QL_API ql_vec2 ql_texture_size(ql_renderer *renderer, ql_texture texture);
 
 // Ends the id. The texture itself lives until the last material that uses it is gone.
 QL_API void ql_texture_destroy(ql_renderer *renderer, ql_texture texture);
@@ -129,6 +148,14 @@ typedef struct ql_material_desc {
 
 // Returns the zero id on failure.
 QL_API ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *desc, ql_error *error);
+
+// Replaces the material, in every object that uses it. It may be a model's, which keeps what a descriptor cannot hold,
+// such as its textures' transforms. After a failure it is as it was.
+QL_API bool ql_material_update(ql_renderer *renderer, ql_material material, const ql_material_desc *desc,
+                               ql_error *error);
+
+// A descriptor that would leave the material as it is: change a field, and update. Zero for a stale id.
+QL_API ql_material_desc ql_material_describe(ql_renderer *renderer, ql_material material);
 
 // Ends the id. The material itself lives until the last object that uses it is gone.
 QL_API void ql_material_destroy(ql_renderer *renderer, ql_material material);

@@ -23,10 +23,18 @@ typedef struct ql_mesh_desc {
     // The material that the mesh will be drawn with, or one with the same holes and sides. Give it for foliage, whose
     // distant levels of detail are fitted to what it leaves solid. It is not kept, and objects still name their own.
     ql_material material;
+
+    // For a mesh that changes in every frame. It has no levels of detail, is never cached, and gets no tangents, so
+    // that a normal map follows each triangle's UVs. It may be empty.
+    bool dynamic;
 } ql_mesh_desc;
 
 // Returns the zero id on failure.
 QL_API ql_mesh ql_mesh_create(ql_renderer *renderer, const ql_mesh_desc *desc, ql_error *error);
+
+// Replaces all of the mesh, in every object that uses it. A dynamic one is quickest while its indices stay the same.
+// After a failure the mesh is as it was.
+QL_API bool ql_mesh_update(ql_renderer *renderer, ql_mesh mesh, const ql_mesh_desc *desc, ql_error *error);
 
 // Ends the id. The mesh itself lives until the last object that uses it is gone.
 QL_API void ql_mesh_destroy(ql_renderer *renderer, ql_mesh mesh);

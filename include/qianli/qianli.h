@@ -16,6 +16,7 @@
 #include <qianli/settings.h>
 #include <qianli/material.h>
 #include <qianli/mesh.h>
+#include <qianli/shape.h>
 #include <qianli/model.h>
 #include <qianli/loading.h>
 #include <qianli/world.h>

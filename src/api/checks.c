@@ -28,14 +28,20 @@ void report_memory(ql_renderer *renderer, const char *function)
     keep_fault(renderer, &error);
 }
 
-uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what)
+uint32_t find_or_fail(const pool *items, uint64_t id, const char *function, const char *what, ql_error *error)
 {
     uint32_t index = pool_find(items, id);
-    if (index == NO_INDEX) {
-        ql_error error;
-        fail(&error, QL_ERROR_ARGUMENT, "%s: the %s id is %s", function, what,
+    if (index == NO_INDEX)
+        fail(error, QL_ERROR_ARGUMENT, "%s: the %s id is %s", function, what,
              id ? "stale: it was destroyed, or was made elsewhere" : "zero: making it may have failed");
+    return index;
+}
+
+uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what)
+{
+    ql_error error;
+    uint32_t index = find_or_fail(items, id, function, what, &error);
+    if (index == NO_INDEX)
         keep_fault(renderer, &error);
-    }
     return index;
 }

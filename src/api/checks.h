@@ -11,6 +11,7 @@ void keep_fault(ql_renderer *renderer, const ql_error *fault);
 // These name the calling function in their errors.
 #define NEED(pointer, error) ((pointer) != NULL || (fail_null(__func__, #pointer, error), false))
 #define FIND(renderer, items, handle, what) find_or_report(renderer, items, (handle).id, __func__, what)
+#define FIND_OR_FAIL(items, handle, what, error) find_or_fail(items, (handle).id, __func__, what, error)
 #define FIND_OBJECT(world, object) \
     ((world) ? FIND((world)->renderer, &(world)->contents.objects, object, "object") : NO_INDEX)
 #define REQUIRE_MEMORY(renderer, condition) ((condition) || (report_memory(renderer, __func__), false))
@@ -23,7 +24,8 @@ bool report(ql_renderer *renderer, const char *function, const char *fault);
 
 void report_memory(ql_renderer *renderer, const char *function);
 
-// The item's index; or NO_INDEX, with the fault kept.
+// The item's index; or NO_INDEX, with the fault given or kept.
+uint32_t find_or_fail(const pool *items, uint64_t id, const char *function, const char *what, ql_error *error);
 uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what);
 
 // Whether every float in a run of them, such as a vector or a colour, is finite.

@@ -1,56 +1,36 @@
-// qianli/material.h
+// qianli/material.h: materials.
 #include "api/checks.h"
-#include "asset/texture_import.h"
+#include "frame/edits.h"
 
-ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc, ql_error *error)
+// Where each slot's texture lies in a descriptor. Slots that only a model's material has are left out.
+// clang-format off
+#define FIELD(member) {offsetof(ql_material_desc, member), #member}
+// clang-format on
+static const struct {
+    size_t offset;
+    const char *name;
+} texture_fields[SLOT_COUNT] = {[SLOT_BASE_COLOR] = FIELD(base_color_texture),
+                                [SLOT_METALLIC_ROUGHNESS] = FIELD(metallic_roughness_texture),
+                                [SLOT_NORMAL] = FIELD(normal_texture),
+                                [SLOT_OCCLUSION] = FIELD(occlusion_texture),
+                                [SLOT_EMISSION] = FIELD(emission_texture),
+                                [SLOT_TRANSMISSION] = FIELD(glass.transmission_texture),
+                                [SLOT_THICKNESS] = FIELD(glass.thickness_texture),
+                                [SLOT_COAT] = FIELD(clearcoat.strength_texture),
+                                [SLOT_COAT_ROUGHNESS] = FIELD(clearcoat.roughness_texture),
+                                [SLOT_COAT_NORMAL] = FIELD(clearcoat.normal_texture),
+                                [SLOT_SHEEN_COLOR] = FIELD(sheen.color_texture),
+                                [SLOT_SHEEN_ROUGHNESS] = FIELD(sheen.roughness_texture),
+                                [SLOT_ANISOTROPY] = FIELD(anisotropy.direction_texture),
+                                [SLOT_IRIDESCENCE] = FIELD(iridescence.strength_texture),
+                                [SLOT_FILM_THICKNESS] = FIELD(iridescence.thickness_texture),
+                                [SLOT_TRANSLUCENCY] = FIELD(translucency.share_texture),
+                                [SLOT_TRANSLUCENT_COLOR] = FIELD(translucency.color_texture),
+                                [SLOT_HEIGHT] = FIELD(parallax.height_texture)};
+
+static ql_texture *texture_field(ql_material_desc *desc, texture_slot slot)
 {
-    if (!NEED(renderer, error) || !NEED(desc, error) || !NEED(desc->pixels, error))
-        return (ql_texture){0};
-    if ((uint32_t)desc->kind > QL_TEXTURE_BLENDED) {
-        fail(error, QL_ERROR_ARGUMENT, "ql_texture_create: %d is not a ql_texture_kind", desc->kind);
-        return (ql_texture){0};
-    }
-
-    importer tools = renderer->imports;
-    tools.store = desc->no_cache ? NULL : tools.store;
-    bool is_blended = desc->kind == QL_TEXTURE_BLENDED;
-    texture_source source = {
-        desc->width,           desc->height,
-        desc->pixels,          is_blended ? QL_TEXTURE_CUTOUT : desc->kind,
-        is_blended ? 0 : 0.5f, .compresses = tools.compresses_textures && !desc->exact && !desc->nearest};
-    asset_texture built;
-    if (!texture_import(&source, &tools, &built, error))
-        return (ql_texture){fail_within(error, "ql_texture_create")};
-
-    library *assets = &renderer->assets;
-    uint32_t index = library_add_texture(assets, &built, error);
-    texture_free(&built);
-
-    if (index == NO_INDEX)
-        return (ql_texture){0};
-
-    library_texture *texture = pool_at(&assets->textures, index);
-    texture_wrap wrap = desc->clamp ? WRAP_CLAMP : WRAP_REPEAT;
-    texture->sampler = (texture_sampler){wrap, wrap, .magnify_nearest = desc->nearest};
-    if (desc->kind == QL_TEXTURE_CUTOUT) {
-        texture->swatch = swatch_create(desc->pixels, desc->width, desc->height);
-        if (!texture->swatch) {
-            library_release_texture(assets, index);
-            return (ql_texture){fail_memory(error)};
-        }
-    }
-    return (ql_texture){pool_id(&assets->textures, index)};
-}
-
-void ql_texture_destroy(ql_renderer *renderer, ql_texture texture)
-{
-    uint32_t index = renderer && texture.id ? FIND(renderer, &renderer->assets.textures, texture, "texture") : NO_INDEX;
-    if (index != NO_INDEX &&
-        REQUIRE(renderer, !((library_texture *)pool_at(&renderer->assets.textures, index))->is_drawn,
-                "the texture belongs to a view, and ends with it")) {
-        pool_end_id(&renderer->assets.textures, index);
-        library_release_texture(&renderer->assets, index);
-    }
+    return (ql_texture *)((char *)desc + texture_fields[slot].offset);
 }
 
 static float unit(float value)
@@ -125,45 +105,22 @@ static asset_material material_from(const ql_material_desc *desc)
     return material;
 }
 
-static bool find_textures(const library *assets, const ql_material_desc *desc, asset_material *material,
-                          uint32_t indices[SLOT_COUNT], ql_error *error)
+static bool find_textures(const library *assets, ql_material_desc desc, asset_material *material, ql_error *error)
 {
-    const struct {
-        ql_texture texture;
-        const char *name;
-    } given[] = {[SLOT_BASE_COLOR] = {desc->base_color_texture, "base_color"},
-                 [SLOT_METALLIC_ROUGHNESS] = {desc->metallic_roughness_texture, "metallic_roughness"},
-                 [SLOT_NORMAL] = {desc->normal_texture, "normal"},
-                 [SLOT_OCCLUSION] = {desc->occlusion_texture, "occlusion"},
-                 [SLOT_EMISSION] = {desc->emission_texture, "emission"},
-                 [SLOT_TRANSMISSION] = {desc->glass.transmission_texture, "glass.transmission"},
-                 [SLOT_THICKNESS] = {desc->glass.thickness_texture, "glass.thickness"},
-                 [SLOT_COAT] = {desc->clearcoat.strength_texture, "clearcoat.strength"},
-                 [SLOT_COAT_ROUGHNESS] = {desc->clearcoat.roughness_texture, "clearcoat.roughness"},
-                 [SLOT_COAT_NORMAL] = {desc->clearcoat.normal_texture, "clearcoat.normal"},
-                 [SLOT_SHEEN_COLOR] = {desc->sheen.color_texture, "sheen.color"},
-                 [SLOT_SHEEN_ROUGHNESS] = {desc->sheen.roughness_texture, "sheen.roughness"},
-                 [SLOT_ANISOTROPY] = {desc->anisotropy.direction_texture, "anisotropy.direction"},
-                 [SLOT_IRIDESCENCE] = {desc->iridescence.strength_texture, "iridescence.strength"},
-                 [SLOT_FILM_THICKNESS] = {desc->iridescence.thickness_texture, "iridescence.thickness"},
-                 [SLOT_TRANSLUCENCY] = {desc->translucency.share_texture, "translucency.share"},
-                 [SLOT_TRANSLUCENT_COLOR] = {desc->translucency.color_texture, "translucency.color"},
-                 [SLOT_HEIGHT] = {desc->parallax.height_texture, "parallax.height"}};
-
-    for (uint32_t slot = 0; slot < COUNT_OF(given); slot++) {
-        if (!given[slot].texture.id)
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!texture_fields[slot].name || !texture_field(&desc, slot)->id)
             continue;
 
-        indices[slot] = pool_find(&assets->textures, given[slot].texture.id);
-        if (indices[slot] == NO_INDEX)
-            return fail(error, QL_ERROR_ARGUMENT, "ql_material_create: %s_texture is a stale id", given[slot].name);
-        const library_texture *texture = pool_at(&assets->textures, indices[slot]);
-        material->textures[slot] = (texture_use){true, slot, texture->sampler, 0, {{1, 0, 0}}, {{0, 1, 0}}};
+        uint32_t index = pool_find(&assets->textures, texture_field(&desc, slot)->id);
+        if (index == NO_INDEX)
+            return fail(error, QL_ERROR_ARGUMENT, "%s is a stale id", texture_fields[slot].name);
+        const library_texture *texture = pool_at(&assets->textures, index);
+        material->textures[slot] = (texture_use){true, index, texture->sampler, 0, {{1, 0, 0}}, {{0, 1, 0}}};
     }
     return true;
 }
 
-ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *desc, ql_error *error)
+static bool read_desc(const library *assets, const ql_material_desc *desc, asset_material *material, ql_error *error)
 {
     const ql_material_desc defaults = {0};
     desc = desc ? desc : &defaults;
@@ -190,27 +147,138 @@ ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *de
                              desc->parallax.depth_m};
     if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave) ||
         !IS_FINITE(desc->glass.tint) || !IS_FINITE(desc->sheen.color) || !IS_FINITE(desc->translucency.color))
-        return (ql_material){fail(error, QL_ERROR_ARGUMENT, "ql_material_create: a number is NaN or infinite")};
+        return fail(error, QL_ERROR_ARGUMENT, "a number is NaN or infinite");
 
-    const ql_material_desc unlit = without_lighting(desc);
-    desc = desc->unlit ? &unlit : desc;
-    asset_material material = material_from(desc);
-    uint32_t textures[SLOT_COUNT];
-    if (!NEED(renderer, error) || !find_textures(&renderer->assets, desc, &material, textures, error))
+    const ql_material_desc used = desc->unlit ? without_lighting(desc) : *desc;
+    *material = material_from(&used);
+    return find_textures(assets, used, material, error);
+}
+
+static library_material *material_at(ql_renderer *renderer, uint32_t index)
+{
+    return pool_at(&renderer->assets.materials, index);
+}
+
+ql_material ql_material_create(ql_renderer *renderer, const ql_material_desc *desc, ql_error *error)
+{
+    asset_material material = {0};
+    if (!NEED(renderer, error))
         return (ql_material){0};
+    if (!read_desc(&renderer->assets, desc, &material, error))
+        return (ql_material){fail_within(error, "%s", __func__)};
 
-    library *assets = &renderer->assets;
-    uint32_t index = library_add_material(assets, &material, textures, 0, error);
+    uint32_t index = library_add_material(&renderer->assets, &material, NULL, 0, error);
     if (index != NO_INDEX)
-        ((library_material *)pool_at(&assets->materials, index))->is_hosts = true;
-    return (ql_material){pool_id(&assets->materials, index)};
+        material_at(renderer, index)->is_hosts = true;
+    return (ql_material){pool_id(&renderer->assets.materials, index)};
+}
+
+// A new texture lies on the mesh as the one that it replaces did.
+static void keep_undescribed(const asset_material *old, asset_material *material)
+{
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        texture_use *use = &material->textures[slot];
+        texture_use kept = old->textures[slot];
+        if (use->present && use->texture != kept.texture) {
+            kept.texture = use->texture;
+            kept.sampler = use->sampler;
+        }
+        if (kept.present && (use->present || (!texture_fields[slot].name && !material->unlit)))
+            *use = kept;
+    }
+
+    const texture_use *color = &material->textures[SLOT_BASE_COLOR];
+    if (color->present && color->texture == old->textures[SLOT_BASE_COLOR].texture)
+        material->most_alpha = old->most_alpha;
+    if (old->normal_scale < 0 && material->normal_scale == 0)
+        material->normal_scale = old->normal_scale;
+    material->specular_color = old->specular_color;
+    material->specular_glossiness = old->specular_glossiness;
+    material->occlusion_strength = old->occlusion_strength;
+}
+
+bool ql_material_update(ql_renderer *renderer, ql_material material, const ql_material_desc *desc, ql_error *error)
+{
+    uint32_t index =
+        NEED(renderer, error) ? FIND_OR_FAIL(&renderer->assets.materials, material, "material", error) : NO_INDEX;
+    asset_material changed = {0};
+    if (index == NO_INDEX)
+        return false;
+    if (!read_desc(&renderer->assets, desc, &changed, error))
+        return fail_within(error, "%s", __func__);
+
+    keep_undescribed(&material_at(renderer, index)->source, &changed);
+    edit_material(renderer, index, &changed);
+    return true;
+}
+
+// For a field whose zero picks a default.
+static float exactly(float value)
+{
+    return value > 0 ? value : QL_NONE;
+}
+
+static ql_glass describe_glass(const asset_material *material)
+{
+    // Over this distance, no channel is darker than 1 / e.
+    float densest = glms_vec3_max(material->extinction_per_m);
+    float distance_m = densest > 0 ? 1 / densest : 0;
+    float3 depth = glms_vec3_scale(material->extinction_per_m, -distance_m);
+    return (ql_glass){material->transmission,
+                      material->thickness,
+                      {expf(depth.r), expf(depth.g), expf(depth.b)},
+                      .tint_distance_m = distance_m};
+}
+
+static void describe_lobes(const asset_material *material, ql_material_desc *desc)
+{
+    const material_lobes *lobes = &material->lobes;
+    desc->clearcoat =
+        (ql_clearcoat){lobes->coat, exactly(lobes->coat_roughness), .normal_scale = exactly(lobes->coat_normal_scale)};
+    desc->sheen = (ql_sheen){rgb_from(lobes->sheen_color), .roughness = exactly(lobes->sheen_roughness)};
+    desc->anisotropy =
+        (ql_anisotropy){lobes->anisotropy, .rotation_degrees = glm_deg(atan2f(lobes->grain.y, lobes->grain.x))};
+    desc->iridescence = (ql_iridescence){lobes->iridescence, lobes->film_ior, exactly(lobes->film_nm.y),
+                                         .least_thickness_nm = exactly(lobes->film_nm.x)};
+    desc->translucency.share = lobes->translucency;
+    if (!material->transmits_base_color)
+        desc->translucency.color = rgb_from(lobes->translucent_color);
+    desc->parallax.depth_m = lobes->relief_m;
+}
+
+ql_material_desc ql_material_describe(ql_renderer *renderer, ql_material material)
+{
+    uint32_t index = renderer ? FIND(renderer, &renderer->assets.materials, material, "material") : NO_INDEX;
+    if (index == NO_INDEX)
+        return (ql_material_desc){0};
+
+    const asset_material *source = &material_at(renderer, index)->source;
+    float4 color = source->base_color;
+    ql_material_desc desc = {.base_color = {color.r, color.g, color.b, exactly(color.a)},
+                             .metallic = source->metallic,
+                             .roughness = exactly(source->roughness),
+                             .specular = exactly(source->specular),
+                             .emission = rgb_from(source->emission),
+                             .alpha_cutoff = source->alpha_cutoff,
+                             .normal_scale = exactly(source->normal_scale),
+                             .double_sided = source->double_sided,
+                             .blended = source->blended,
+                             .ior = source->ior > 0 ? source->ior : ENDLESS_IOR,
+                             .wave = source->wave,
+                             .glass = describe_glass(source),
+                             .unlit = source->unlit};
+    describe_lobes(source, &desc);
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (texture_fields[slot].name && source->textures[slot].present)
+            texture_field(&desc, slot)->id = pool_id(&renderer->assets.textures, source->textures[slot].texture);
+    return desc;
 }
 
 void ql_material_destroy(ql_renderer *renderer, ql_material material)
 {
     uint32_t index =
         renderer && material.id ? FIND(renderer, &renderer->assets.materials, material, "material") : NO_INDEX;
-    library_material *found = index == NO_INDEX ? NULL : pool_at(&renderer->assets.materials, index);
+    library_material *found = index == NO_INDEX ? NULL : material_at(renderer, index);
     if (found &&
         REQUIRE(renderer, found->is_hosts, "the material belongs to a model or to objects, and ends with them")) {
         found->is_hosts = false;

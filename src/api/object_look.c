@@ -79,11 +79,6 @@ static const char *color_fault(ql_rgb color)
     return is_sound ? NULL : "the colour is negative, NaN or infinite";
 }
 
-static ql_rgb rgb_from(float3 color)
-{
-    return (ql_rgb){color.r, color.g, color.b};
-}
-
 void ql_object_set_tint(ql_world *world, ql_object object, ql_rgb tint)
 {
     gpu_look *look = edit_look(world, object, color_fault(tint), __func__);

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <qianli/material.h>
 
+#define ENDLESS_IOR 1e6f // What glTF means by 0.
+
 typedef uint32_t texture_slot;
 
 typedef enum texture_wrap {

@@ -61,14 +61,19 @@ static void describe(const surface *source, const packed_clusters *clusters, ass
     }
 }
 
+bool mesh_gather(const surface *source, const packed_clusters *clusters, asset_mesh *mesh)
+{
+    describe(source, clusters, mesh);
+    return fill_pages(clusters, mesh);
+}
+
 static bool build_levels(surface *prepared, const mesh_source *source, jobs *pool, asset_mesh *mesh)
 {
     packed_clusters clusters = {0};
     bool done = hierarchy_build(prepared, &source->material, pool, source->meter, &clusters);
     if (done) {
         qsort(clusters.items, clusters.count, sizeof *clusters.items, compare_coarseness);
-        describe(prepared, &clusters, mesh);
-        done = fill_pages(&clusters, mesh);
+        done = mesh_gather(prepared, &clusters, mesh);
     }
     hierarchy_free(&clusters);
     return done;

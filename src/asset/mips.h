@@ -3,6 +3,15 @@
 
 #include "asset/texture.h"
 
+// Down to one texel.
+static inline uint32_t mip_count_of(uint32_t width, uint32_t height)
+{
+    uint32_t count = 1;
+    while ((width | height) >> count)
+        count++;
+    return count;
+}
+
 static inline uint32_t mip_size(uint32_t size, uint32_t level)
 {
     return size >> level ? size >> level : 1;

@@ -135,6 +135,8 @@ static void snap_to_grid(surface *mesh)
 
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         mesh->positions[i] = surface_snap(mesh, mesh->positions[i]);
+    mesh->min = surface_snap(mesh, mesh->min);
+    mesh->max = surface_snap(mesh, mesh->max);
 }
 
 // Twice the triangle's area, along its normal. In doubles it is exact for grid positions, and cannot overflow.
@@ -235,7 +237,7 @@ static bool weld(surface *mesh)
     return shim_weld(mesh->indices, mesh->indices, mesh->index_count, mesh->vertex_count, streams, stream_count);
 }
 
-bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error)
+static bool take_source(const mesh_source *source, surface *mesh, ql_error *error)
 {
     *mesh = (surface){.vertex_count = source->vertex_count,
                       .index_count = source->indices ? source->index_count : source->vertex_count};
@@ -247,7 +249,30 @@ bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error)
         return fail_memory(error);
 
     snap_to_grid(mesh);
-    measure(mesh);
+    return true;
+}
+
+bool surface_prepare_as_given(const mesh_source *source, surface *mesh, ql_error *error)
+{
+    if (!take_source(source, mesh, error))
+        return false;
+    if (!repair_normals(mesh))
+        return fail_memory(error);
+
+    bool lacks_tangents = clear_bad_tangents(mesh);
+    for (uint32_t i = 0; lacks_tangents && i < mesh->vertex_count; i++) {
+        float3 normal = mesh->normals[i];
+        if (mesh->tangents[i].w == 0)
+            mesh->tangents[i] = glms_vec4(glms_vec3_crossn(fabsf(normal.y) < 0.9f ? GLMS_YUP : GLMS_ZUP, normal), 1);
+    }
+    return true;
+}
+
+bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error)
+{
+    if (!take_source(source, mesh, error))
+        return false;
+
     drop_degenerate_triangles(mesh);
     if (mesh->index_count == 0)
         return true;

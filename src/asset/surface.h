@@ -19,7 +19,7 @@ typedef struct surface {
     float2 *uvs[2];
     float4 *colors;
     uint32_t index_count;
-    uint32_t *indices; // No triangle is degenerate.
+    uint32_t *indices; // surface_prepare leaves no triangle degenerate.
     float step;
     float3 min, max; // Of the vertices in use.
 } surface;
@@ -27,6 +27,9 @@ typedef struct surface {
 // The caller frees the surface, whether or not this succeeds.
 bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error);
 void surface_free(surface *mesh);
+
+// The same, but that the indices are left as they are: nothing is welded or dropped, and no tangents are generated.
+bool surface_prepare_as_given(const mesh_source *source, surface *mesh, ql_error *error);
 
 // The nearest position on the grid.
 float3 surface_snap(const surface *mesh, float3 position);

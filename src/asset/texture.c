@@ -52,9 +52,7 @@ bool texture_allocate(asset_texture *texture, texture_format format, uint32_t wi
     if (!texture_check_size(width, height, error))
         return false;
 
-    asset_texture made = {.format = format, .width = width, .height = height, .mip_count = 1};
-    while (MAX(width, height) >> made.mip_count)
-        made.mip_count++;
+    asset_texture made = {.format = format, .width = width, .height = height, .mip_count = mip_count_of(width, height)};
     made.size = mip_offset(&made, made.mip_count) * (format == TEXTURE_RGBA16_FLOAT ? 8 : 4);
     made.data = malloc(made.size);
     if (!made.data)

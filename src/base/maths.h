@@ -45,6 +45,11 @@ static inline float3 float3_from(ql_vec3 vector)
     return (float3){{vector.x, vector.y, vector.z}};
 }
 
+static inline ql_rgb rgb_from(float3 color)
+{
+    return (ql_rgb){color.r, color.g, color.b};
+}
+
 // The API's rule for a colour: all zero is white, and alpha 0 is 1.
 static inline float4 color_or_white(ql_rgba color)
 {

@@ -1,6 +1,8 @@
 // The texture is a copy with mips, so a view may see its own last frame.
 #include "frame/view_texture.h"
 
+#include "asset/mips.h"
+
 static const gpu_bitmap *bitmap_of(const ql_view *view)
 {
     return ((const library_texture *)pool_at(&view->world->renderer->assets.textures, view->texture))->bitmap;
@@ -41,8 +43,7 @@ bool view_texture_fit(ql_view *view, ql_error *error)
 
     library *assets = &view->world->renderer->assets;
     asset_texture black = {.format = TEXTURE_RGBA8_SRGB, .width = view->size.x, .height = view->size.y};
-    while (MAX(black.width, black.height) >> black.mip_count)
-        black.mip_count++;
+    black.mip_count = mip_count_of(black.width, black.height);
     gpu_bitmap *bitmap = bitmap_from_texture(assets->device, &black, error);
     if (bitmap)
         library_set_bitmap(assets, view->texture, bitmap);

@@ -138,6 +138,9 @@ uint32_t gpu_bitmap_slot(const gpu_bitmap *bitmap);
 // `data` holds every mip, largest first, with no padding. NULL makes an uncompressed texture black.
 bool gpu_bitmap_upload(gpu *device, gpu_bitmap *bitmap, const uint8_t *data);
 
+// Replaces a rectangle of an uploaded RGBA8 texture, as gpu_upload would, and makes its mips anew.
+bool gpu_texture_write(gpu *device, const gpu_bitmap *texture, uint2 corner, uint2 size, const uint8_t *pixels);
+
 // Bindless slots that are pointed at bitmaps later. They last as long as the device.
 bool gpu_slots_reserve(gpu *device, uint32_t count, uint32_t *first);
 void gpu_slots_point(gpu *device, uint32_t first, const gpu_bitmap *bitmap);

@@ -27,10 +27,9 @@ static void copy_to_srgb(gpu *device, VkCommandBuffer commands, const gpu_bitmap
     record_mip_change(device, commands, texture->image, 0, copied_to, copied_from);
 }
 
-void gpu_record_picture_to_texture(gpu *device, const gpu_bitmap *picture, const gpu_bitmap *texture)
+// The largest is ready to be read, and the others to be written.
+static void fill_mips(gpu *device, VkCommandBuffer commands, const gpu_bitmap *texture)
 {
-    VkCommandBuffer commands = device->commands;
-    copy_to_srgb(device, commands, picture, texture);
     for (uint32_t mip = 1; mip < texture->desc.mips; mip++) {
         VkImageBlit halving = {mip_of(mip - 1),
                                {{0}, far_corner(texture->desc.size, mip - 1)},
@@ -41,6 +40,30 @@ void gpu_record_picture_to_texture(gpu *device, const gpu_bitmap *picture, const
         record_mip_change(device, commands, texture->image, mip, copied_to, copied_from);
     }
     record_layout_change(device, commands, texture, copied_from, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+}
+
+void gpu_record_picture_to_texture(gpu *device, const gpu_bitmap *picture, const gpu_bitmap *texture)
+{
+    copy_to_srgb(device, device->commands, picture, texture);
+    fill_mips(device, device->commands, texture);
+}
+
+bool gpu_texture_write(gpu *device, const gpu_bitmap *texture, uint2 corner, uint2 size, const uint8_t *pixels)
+{
+    gpu_buffer staged;
+    if (!stage(device, pixels, (uint64_t)size.x * size.y * gpu_format_bytes(texture->desc.format), &staged))
+        return false;
+
+    VkCommandBuffer commands = device->upload_commands;
+    VkBufferImageCopy copy = {.bufferOffset = staged.offset,
+                              .imageSubresource = mip_of(0),
+                              .imageOffset = {(int32_t)corner.x, (int32_t)corner.y, 0},
+                              .imageExtent = {size.x, size.y, 1}};
+    record_layout_change(device, commands, texture, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, copied_to);
+    device->vk.vkCmdCopyBufferToImage(commands, staged.block->buffer, texture->image, copied_to, 1, &copy);
+    record_mip_change(device, commands, texture->image, 0, copied_to, copied_from);
+    fill_mips(device, commands, texture);
+    return true;
 }
 
 uint64_t gpu_read_picture(gpu *device, const gpu_bitmap *picture, const gpu_buffer *to)

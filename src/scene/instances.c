@@ -178,6 +178,13 @@ void instance_move(scene *world, uint32_t index, const affine *world_from_mesh, 
         casters_note(world, row);
 }
 
+void instance_stir(scene *world, uint32_t index)
+{
+    affine unmoved = instance_placement(instance_at(world, index));
+    scene_begin_change(world);
+    instance_move(world, index, &unmoved, false);
+}
+
 static void leave_census(scene *world, gpu_instance *row)
 {
     count_instance(world, row, -1);

@@ -50,6 +50,9 @@ void instance_remove(struct scene *world, uint32_t index);
 // After scene_begin_change. Unless it `turns`, only the translation is taken.
 void instance_move(struct scene *world, uint32_t index, const affine *world_from_mesh, bool turns);
 
+// For one whose shape changes where it stands: its shadow is treated as a mover's.
+void instance_stir(struct scene *world, uint32_t index);
+
 // Makes room, so that instance_restyle can give instances any material that there is. False when memory runs out.
 bool instances_expect_materials(struct scene *world);
 void instance_restyle(struct scene *world, uint32_t index, instance_style style);

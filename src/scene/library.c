@@ -152,38 +152,63 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
     return gpu_check(device, error);
 }
 
+static void empty_mesh(gpu *device, library_mesh *mesh)
+{
+    gpu_buffer_destroy(device, &mesh->buffer);
+    bvh_free(&mesh->triangles);
+}
+
+bool library_make_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, made_mesh *made, ql_error *error)
+{
+    made->kept = (library_mesh){
+        .min = mesh->min, .max = mesh->max, .triangle_count = mesh->triangle_count, .has_colors = mesh->has_colors};
+    if (triangles) {
+        made->kept.triangles = *triangles;
+        *triangles = (mesh_bvh){0};
+    }
+    if ((triangles || bvh_create(mesh, &made->kept.triangles) || fail_memory(error)) &&
+        upload_mesh(assets->device, mesh, &made->kept, &made->row, error))
+        return true;
+
+    empty_mesh(assets->device, &made->kept);
+    return false;
+}
+
+void library_set_mesh(library *assets, uint32_t index, const made_mesh *made)
+{
+    library_mesh *mesh = pool_at(&assets->meshes, index);
+    mesh_topology topology = mesh->topology;
+    empty_mesh(assets->device, mesh);
+    *mesh = made->kept;
+    mesh->topology = topology;
+    *(gpu_mesh *)table_edit(&assets->mesh_table, index) = made->row;
+}
+
 uint32_t library_adopt_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, ql_error *error)
 {
     uint32_t index = pool_add_with_row(&assets->meshes, &assets->mesh_table, error);
     if (index == NO_INDEX)
         return NO_INDEX;
 
-    library_mesh *added = pool_at(&assets->meshes, index);
-    *added = (library_mesh){
-        .min = mesh->min, .max = mesh->max, .triangle_count = mesh->triangle_count, .has_colors = mesh->has_colors};
-    added->triangles = *triangles;
-    *triangles = (mesh_bvh){0};
-    if (upload_mesh(assets->device, mesh, added, table_edit(&assets->mesh_table, index), error))
-        return index;
-
-    library_release_mesh(assets, index);
-    return NO_INDEX;
+    made_mesh made;
+    if (!library_make_mesh(assets, mesh, triangles, &made, error)) {
+        library_release_mesh(assets, index);
+        return NO_INDEX;
+    }
+    library_set_mesh(assets, index, &made);
+    return index;
 }
 
 uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error)
 {
-    mesh_bvh triangles;
-    bool has_memory = bvh_create(mesh, &triangles) || fail_memory(error);
-    uint32_t index = has_memory ? library_adopt_mesh(assets, mesh, &triangles, error) : NO_INDEX;
-    bvh_free(&triangles);
-    return index;
+    return library_adopt_mesh(assets, mesh, NULL, error);
 }
 
 void library_release_mesh(library *assets, uint32_t index)
 {
     library_mesh *mesh = pool_at(&assets->meshes, index);
     if (pool_release(&assets->meshes, index)) {
-        gpu_buffer_destroy(assets->device, &mesh->buffer);
-        bvh_free(&mesh->triangles);
+        empty_mesh(assets->device, mesh);
+        topology_free(&mesh->topology);
     }
 }

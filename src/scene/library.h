@@ -5,6 +5,7 @@
 #pragma once
 
 #include "asset/mesh_bvh.h"
+#include "asset/mesh_dynamic.h"
 #include "asset/model.h"
 #include "base/pool.h"
 #include "scene/scene_shared.h"
@@ -17,11 +18,14 @@ typedef struct library_texture {
     texture_sampler sampler; // For one made through the API,
     texture_swatch *swatch;  // and so is this, if it is a cutout.
     bool is_drawn;           // A view owns it, and fills it in each frame.
+    bool is_dynamic;
+    bool is_hosts; // The host made it, and still holds its reference.
 } library_texture;
 
 typedef struct library_mesh {
     gpu_buffer buffer;
     mesh_bvh triangles;
+    mesh_topology topology; // Of a dynamic one.
     float3 min, max;
     uint32_t slot_count;     // That the clusters of all its levels would take.
     uint32_t triangle_count; // At full detail.
@@ -31,8 +35,8 @@ typedef struct library_mesh {
 typedef struct library_material {
     uint32_t instance_flags;
     float padding;
-    mesh_material for_meshes;
-    bool is_hosts; // The host made it, and still holds its reference.
+    bool is_hosts;         // As a texture may be.
+    asset_material source; // Its texture numbers are the library's.
 } library_material;
 
 // The arrays map the asset's own numbers to the library's.
@@ -69,10 +73,19 @@ void library_set_bitmap(library *assets, uint32_t index, gpu_bitmap *bitmap);
 // The bindless index of such a sampler.
 uint32_t sampler_for(gpu *device, const texture_sampler *sampler);
 
-// `textures` maps the material's texture numbers to the library's. `number` is its id in pictures; 0 takes its index.
+// `textures` maps the material's texture numbers to the library's, unless it is NULL. `number` is its id in pictures; 0
+// takes its index.
 uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,
                               uint32_t number, ql_error *error);
 void library_release_material(library *assets, uint32_t index);
+
+// These two take a material whose texture numbers are the library's. The first says whether instances would be culled
+// or cast differently with it; they must then be withdrawn during the second.
+bool material_reshapes(const library *assets, uint32_t index, const asset_material *material);
+void library_set_material(library *assets, uint32_t index, const asset_material *material);
+
+// It holds until a texture changes.
+mesh_material material_for_meshes(const library *assets, uint32_t index);
 
 // Whether a mesh surely casts the same shadow with either.
 bool materials_cast_alike(const library_material *first, const library_material *second);
@@ -84,9 +97,19 @@ uint32_t library_plain_material(library *assets, ql_error *error);
 uint64_t mesh_buffer_bytes(const asset_mesh *mesh);
 
 uint32_t library_add_mesh(library *assets, const asset_mesh *mesh, ql_error *error);
-// The same with its bvh_create done beforehand. It takes over what it uses of that.
+
+// The same with its bvh_create done beforehand, unless `triangles` is NULL. It takes over what it uses of that.
 uint32_t library_adopt_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, ql_error *error);
 void library_release_mesh(library *assets, uint32_t index);
+
+typedef struct made_mesh {
+    library_mesh kept;
+    gpu_mesh row;
+} made_mesh;
+
+// A mesh is replaced in two steps, of which only the first can fail. Its instances are withdrawn during the second.
+bool library_make_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, made_mesh *made, ql_error *error);
+void library_set_mesh(library *assets, uint32_t index, const made_mesh *made);
 
 // It is empty. scene/models.h fills it.
 uint32_t library_add_model(library *assets, ql_error *error);

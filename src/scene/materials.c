@@ -1,6 +1,8 @@
 // The library's materials.
 #include "scene/library.h"
 
+#include <string.h>
+
 uint32_t sampler_for(gpu *device, const texture_sampler *sampler)
 {
     static const gpu_wrap wraps[] = {
@@ -63,7 +65,7 @@ static gpu_material material_row(const asset_material *material)
                  shading_model(material) << MATERIAL_MODEL_SHIFT,
         .normal_scale = material->normal_scale,
         .occlusion_strength = material->occlusion_strength,
-        .ior = material->ior > 0 ? material->ior : 1e6f,
+        .ior = material->ior > 0 ? material->ior : ENDLESS_IOR,
         .extinction_per_m = material->extinction_per_m,
         .transmission = material->transmission,
         .thickness = material->thickness,
@@ -82,9 +84,14 @@ static uint32_t layer_flags(const asset_material *material)
     return INSTANCE_LAYERED | (material->base_color.w * material->most_alpha < SOLID_ALPHA ? INSTANCE_NEVER_SOLID : 0);
 }
 
-static library_material material_summary(const library *assets, const asset_material *material, const gpu_material *row)
+static float padding_of(const gpu_material *row)
 {
-    float padding = glms_vec3_norm(row->wave.amplitude);
+    return glms_vec3_norm(row->wave.amplitude);
+}
+
+static uint32_t instance_flags_of(const asset_material *material, const gpu_material *row)
+{
+    float padding = padding_of(row);
     bool is_textured = (row->flags & ((1U << SLOT_COUNT) - 1)) != 0;
     uint32_t program = padding > 0 ? MATERIAL_DEFORMED : is_textured ? MATERIAL_TEXTURED : MATERIAL_PLAIN;
     if (row->flags & MATERIAL_IS_RICH)
@@ -92,15 +99,65 @@ static library_material material_summary(const library *assets, const asset_mate
 
     // Light is followed through a solid from its near side, so its far side is not drawn.
     bool is_double_sided = material->double_sided && !(material->transmission > 0 && material->thickness > 0);
-    uint32_t flags = layer_flags(material) | (row->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) |
-                     (padding > 0 ? PROGRAM_DEFORMED : 0) | program << INSTANCE_MATERIAL_SHIFT |
-                     (is_double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
-                     (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0) |
-                     (material->lobes.translucency > 0 ? INSTANCE_THIN : 0) | (material->unlit ? INSTANCE_UNLIT : 0);
-    const library_texture *color = material->textures[SLOT_BASE_COLOR].present
-                                       ? pool_at(&assets->textures, row->maps[SLOT_BASE_COLOR].entry)
-                                       : NULL;
-    return (library_material){flags, padding, .for_meshes = mesh_material_from(material, color ? color->swatch : NULL)};
+    return layer_flags(material) | (row->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
+           program << INSTANCE_MATERIAL_SHIFT | (is_double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
+           (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0) |
+           (material->lobes.translucency > 0 ? INSTANCE_THIN : 0) | (material->unlit ? INSTANCE_UNLIT : 0);
+}
+
+static gpu_material textured_row(gpu *device, const asset_material *material)
+{
+    gpu_material row = material_row(material);
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const texture_use *use = &material->textures[slot];
+        if (use->present) {
+            row.flags |= 1U << slot;
+            row.maps[slot] = (gpu_texture_use){use->u_from_uv1, use->texture, use->v_from_uv1,
+                                               sampler_for(device, &use->sampler) << 1U | use->uv_set};
+        }
+    }
+    return row;
+}
+
+static void release_textures(library *assets, const asset_material *material)
+{
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (material->textures[slot].present)
+            library_release_texture(assets, material->textures[slot].texture);
+}
+
+// Neither kind of struct has padding.
+static bool are_same(const void *first, const void *second, size_t size)
+{
+    return memcmp(first, second, size) == 0;
+}
+
+bool material_reshapes(const library *assets, uint32_t index, const asset_material *material)
+{
+    const gpu_material *old = table_row(&assets->material_table, index);
+    gpu_material row = textured_row(assets->device, material);
+    uint32_t flags = instance_flags_of(material, &row);
+    bool has_same_holes = row.alpha_cutoff == old->alpha_cutoff && row.base_color.w == old->base_color.w &&
+                          are_same(&row.maps[SLOT_BASE_COLOR], &old->maps[SLOT_BASE_COLOR], sizeof *row.maps);
+    return flags != ((const library_material *)pool_at(&assets->materials, index))->instance_flags ||
+           !are_same(&row.wave, &old->wave, sizeof row.wave) || (flags & PROGRAM_MASKED && !has_same_holes);
+}
+
+void library_set_material(library *assets, uint32_t index, const asset_material *material)
+{
+    library_material *kept = pool_at(&assets->materials, index);
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (material->textures[slot].present)
+            pool_retain(&assets->textures, material->textures[slot].texture);
+    release_textures(assets, &kept->source);
+
+    gpu_material *row = table_edit(&assets->material_table, index);
+    uint32_t number = row->number;
+    *row = textured_row(assets->device, material);
+    row->number = number;
+    kept->instance_flags = instance_flags_of(material, row);
+    kept->padding = padding_of(row);
+    kept->source = *material;
 }
 
 uint32_t library_add_material(library *assets, const asset_material *material, const uint32_t *textures,
@@ -110,32 +167,27 @@ uint32_t library_add_material(library *assets, const asset_material *material, c
     if (index == NO_INDEX)
         return NO_INDEX;
 
-    gpu_material *row = table_edit(&assets->material_table, index);
-    *row = material_row(material);
-    row->number = number ? number : index + 1;
-    for (uint32_t slot = 0; slot < SLOT_COUNT; slot++) {
-        const texture_use *use = &material->textures[slot];
-        if (!use->present)
-            continue;
-
-        pool_retain(&assets->textures, textures[use->texture]);
-        row->flags |= 1U << slot;
-        row->maps[slot] = (gpu_texture_use){use->u_from_uv1, textures[use->texture], use->v_from_uv1,
-                                            sampler_for(assets->device, &use->sampler) << 1U | use->uv_set};
-    }
-    *(library_material *)pool_at(&assets->materials, index) = material_summary(assets, material, row);
+    asset_material mapped = *material;
+    for (texture_slot slot = 0; textures && slot < SLOT_COUNT; slot++)
+        if (mapped.textures[slot].present)
+            mapped.textures[slot].texture = textures[mapped.textures[slot].texture];
+    library_set_material(assets, index, &mapped);
+    ((gpu_material *)table_edit(&assets->material_table, index))->number = number ? number : index + 1;
     return index;
 }
 
 void library_release_material(library *assets, uint32_t index)
 {
-    if (!pool_release(&assets->materials, index))
-        return;
+    if (pool_release(&assets->materials, index))
+        release_textures(assets, &((const library_material *)pool_at(&assets->materials, index))->source);
+}
 
-    const gpu_material *row = table_row(&assets->material_table, index);
-    for (uint32_t slot = 0; slot < SLOT_COUNT; slot++)
-        if (row->flags >> slot & 1U)
-            library_release_texture(assets, row->maps[slot].entry);
+mesh_material material_for_meshes(const library *assets, uint32_t index)
+{
+    const asset_material *source = &((const library_material *)pool_at(&assets->materials, index))->source;
+    const texture_use *use = &source->textures[SLOT_BASE_COLOR];
+    const library_texture *color = use->present ? pool_at(&assets->textures, use->texture) : NULL;
+    return mesh_material_from(source, color ? color->swatch : NULL);
 }
 
 bool materials_cast_alike(const library_material *first, const library_material *second)
@@ -148,7 +200,7 @@ uint32_t library_plain_material(library *assets, ql_error *error)
 {
     if (assets->plain_material == NO_INDEX) {
         asset_material plain = material_plain();
-        assets->plain_material = library_add_material(assets, &plain, &(uint32_t){0}, 0, error);
+        assets->plain_material = library_add_material(assets, &plain, NULL, 0, error);
     }
     return assets->plain_material;
 }

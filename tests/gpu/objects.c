@@ -1,35 +1,10 @@
 // Objects: hiding, layers, tints, parents, and calls in bulk.
-#include "display.h"
-
-enum {
-    SIZE_PX = 32,
-    ON_ROOF = 16 * SIZE_PX + 16,
-    IN_SHADOW = 16 * SIZE_PX + 8,
-};
-
-// A roof 4 m up, whose shadow falls 4 m toward -X. The floor is 1 cd/m² in the sun.
-static ql_object add_roof_over_floor(void)
-{
-    show_light_as_it_is();
-    set("aa.mode", "none");
-    add_floor(lambert(0.5f), (vector){0}, 8);
-    add_sun((vector){1, 1, 0}, (float)(2 * M_PI * M_SQRT2));
-    return add_floor(lambert(0.25f), (vector){0, 4, 0}, 1.5);
-}
-
-// In real time, where shadows are cached.
-static void expect_roof(ql_view *view, bool is_drawn, bool casts)
-{
-    draw_frames(1);
-    shot picture = read_last_frame(view);
-    expect_at_most("roof, error", fabs(light_at(&picture, ON_ROOF, 1) - (is_drawn ? 0.5 : 1)), 0.03);
-    expect_at_most("shadow, error", fabs(light_at(&picture, IN_SHADOW, 1) - (casts ? 0 : 1)), 0.03);
-}
+#include "roof.h"
 
 TEST(objects_hide_with_their_shadows_and_their_children)
 {
     ql_object roof = add_roof_over_floor();
-    ql_view *view = add_plan_view(SIZE_PX, 16, 10);
+    ql_view *view = add_roof_view();
     expect_roof(view, true, true);
     ql_object_set_hidden(world, roof, true);
     expect_roof(view, false, false);
@@ -68,8 +43,8 @@ TEST(objects_that_are_shown_again_have_no_velocity)
 TEST(objects_are_drawn_and_cast_by_each_views_own_layers)
 {
     ql_object roof = add_roof_over_floor();
-    ql_view *whole = add_plan_view(SIZE_PX, 16, 10);
-    ql_view *masked = add_plan_view(SIZE_PX, 16, 10);
+    ql_view *whole = add_roof_view();
+    ql_view *masked = add_roof_view();
     ql_view_set_layers(masked, 1, 1);
     expect_roof(masked, true, true);
 
@@ -117,7 +92,7 @@ TEST(objects_change_their_shadow_with_their_material)
 {
     ql_object roof = add_roof_over_floor();
     ql_material gone = make_material((ql_material_desc){.base_color = {1, 1, 1, 0.1f}, .alpha_cutoff = 0.5f});
-    ql_view *view = add_plan_view(SIZE_PX, 16, 10);
+    ql_view *view = add_roof_view();
     add_floor(gone, (vector){0, 1, 5}, 1); // Has the pipelines made.
     expect_roof(view, true, true);
     ql_object_set_material(world, roof, gone);

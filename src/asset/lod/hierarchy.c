@@ -398,6 +398,20 @@ bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, p
     return done;
 }
 
+bool hierarchy_of_one_level(surface *mesh, const cluster_list *shapes, jobs *pool, packed_clusters *clusters)
+{
+    if (!ARRAY_RESERVE(*clusters, shapes->count))
+        return false;
+
+    clusters->count = shapes->count;
+    builder work = {.source.mesh = mesh, .batches = &(batch){*shapes, .packed = clusters->items}};
+    jobs_for(pool, divide_up(shapes->count, CLUSTERS_PER_JOB), pack_full_detail, &work);
+    for (uint32_t i = 0; i < clusters->count; i++)
+        if (!clusters->items[i].words)
+            return false;
+    return true;
+}
+
 void hierarchy_free(packed_clusters *clusters)
 {
     for (uint32_t i = 0; i < clusters->count; i++)

@@ -20,4 +20,10 @@ typedef ARRAY(packed_cluster) packed_clusters;
 // frees the clusters.
 bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, progress *meter,
                      packed_clusters *clusters);
+
+// The same with only these clusters, which are left as they are.
+bool hierarchy_of_one_level(surface *mesh, const cluster_list *shapes, jobs *pool, packed_clusters *clusters);
 void hierarchy_free(packed_clusters *clusters);
+
+// Fills a zeroed mesh with the clusters, in their order. False when memory runs out.
+bool mesh_gather(const surface *source, const packed_clusters *clusters, asset_mesh *mesh);

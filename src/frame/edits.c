@@ -1,0 +1,66 @@
+// Edits of the library.
+#include "frame/edits.h"
+
+typedef void (*instance_step)(scene *world, uint32_t instance);
+
+static void for_users(ql_renderer *renderer, bool of_mesh, uint32_t used, instance_step step)
+{
+    for (uint32_t i = 0; i < renderer->worlds.count; i++) {
+        scene *world = &renderer->worlds.items[i]->contents;
+        const user_lists *lists = of_mesh ? &world->mesh_users : &world->material_users;
+        for (uint32_t at = users_first(lists, used); at != NO_INDEX; at = users_next(lists, at))
+            step(world, at);
+    }
+}
+
+// What is edited once will likely be edited again, so its shadow leaves the cache, as a mover's does.
+static void withdraw_restless(scene *world, uint32_t instance)
+{
+    instance_stir(world, instance);
+    instance_withdraw(world, instance);
+}
+
+bool edit_mesh(ql_renderer *renderer, uint32_t index, const asset_mesh *mesh, ql_error *error)
+{
+    made_mesh made;
+    if (!library_make_mesh(&renderer->assets, mesh, NULL, &made, error))
+        return false;
+
+    for_users(renderer, true, index, withdraw_restless);
+    library_set_mesh(&renderer->assets, index, &made);
+    for_users(renderer, true, index, instance_restore);
+    return true;
+}
+
+void edit_material(ql_renderer *renderer, uint32_t index, const asset_material *material)
+{
+    bool reaches_instances = material_reshapes(&renderer->assets, index, material);
+    if (reaches_instances)
+        for_users(renderer, false, index, instance_withdraw);
+    library_set_material(&renderer->assets, index, material);
+    if (reaches_instances)
+        for_users(renderer, false, index, instance_restore);
+}
+
+void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled)
+{
+    library *assets = &renderer->assets;
+    const library_texture *texture = pool_at(&assets->textures, index);
+    for (uint32_t at = 0; at < assets->materials.slots.count; at++) {
+        if (!pool_is_live(&assets->materials, at))
+            continue;
+
+        const library_material *user = pool_at(&assets->materials, at);
+        const texture_use *color = &user->source.textures[SLOT_BASE_COLOR];
+        if (user->instance_flags & PROGRAM_MASKED && color->present && color->texture == index)
+            for_users(renderer, false, at, instance_stir);
+
+        for (texture_slot slot = 0; resampled && slot < SLOT_COUNT; slot++) {
+            if (user->source.textures[slot].present && user->source.textures[slot].texture == index) {
+                asset_material changed = user->source;
+                changed.textures[slot].sampler = texture->sampler;
+                library_set_material(assets, at, &changed);
+            }
+        }
+    }
+}

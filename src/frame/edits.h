@@ -1,0 +1,13 @@
+// Changes the library's meshes, materials and textures, and has every world that uses them follow.
+#pragma once
+
+#include "frame/state.h"
+
+// After a failure the mesh is as it was.
+bool edit_mesh(ql_renderer *renderer, uint32_t index, const asset_mesh *mesh, ql_error *error);
+
+// The material's texture numbers are the library's.
+void edit_material(ql_renderer *renderer, uint32_t index, const asset_material *material);
+
+// After a change to a texture's texels; and to its sampler, if it is `resampled`.
+void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled);

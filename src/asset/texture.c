@@ -54,7 +54,7 @@ bool texture_allocate(asset_texture *texture, texture_format format, uint32_t wi
 
     asset_texture made = {.format = format, .width = width, .height = height, .mip_count = mip_count_of(width, height)};
     made.size = mip_offset(&made, made.mip_count) * (format == TEXTURE_RGBA16_FLOAT ? 8 : 4);
-    made.data = malloc(made.size);
+    made.data = malloc(MAX(made.size, 1));
     if (!made.data)
         return fail_memory(error);
 

@@ -23,7 +23,7 @@ cache_key cache_key_add(cache_key key, const void *data, size_t size)
 
 static bool transfer(cache_stream *stream, void *data, size_t size)
 {
-    if (stream->file)
+    if (!stream->bytes)
         return (stream->is_reading ? fread(data, 1, size, stream->file) : fwrite(data, 1, size, stream->file)) == size;
 
     memcpy(data, stream->bytes, size);
@@ -70,7 +70,7 @@ static bool pass_entry(cache_stream *stream, cache_format format, void *context)
 bool cache_entry_decode(const uint8_t *bytes, size_t size, cache_format format, void *context)
 {
     cache_stream stream = {.bytes = bytes, .is_reading = true, .room = size};
-    return pass_entry(&stream, format, context) && stream.room == 0;
+    return bytes && pass_entry(&stream, format, context) && stream.room == 0;
 }
 
 uint64_t cache_entry_append(FILE *file, cache_format format, void *context)

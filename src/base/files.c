@@ -102,7 +102,7 @@ bool draft_begin_replacing(file_draft *draft, const char *path, ql_error *error)
 
 bool file_write(const char *path, const void *data, size_t size, ql_error *error)
 {
-    file_draft draft;
+    file_draft draft = {0};
     return draft_begin_replacing(&draft, path, error) &&
            (draft_end(&draft, size == 0 || fwrite(data, size, 1, draft.file) == 1) ||
             fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno)));

@@ -102,7 +102,7 @@ const gpu_bitmap *window_compose(graph *frame, ql_renderer *renderer, const ql_v
         return top->picture;
 
     composed_view *panes = graph_scratch(frame, count + 1, sizeof *panes);
-    for (uint32_t i = 0; panes && i < count; i++)
+    for (uint32_t i = 0; panes && top && i < count; i++)
         panes[i] = (composed_view){views[i]->shown, views[i]->corner_px};
 
     graph_section(frame, "window");

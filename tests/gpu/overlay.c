@@ -110,8 +110,8 @@ TEST(overlay_text_lies_in_its_box_and_wraps)
     shot picture = draw_overlay();
     ql_rect inked = inked_rect(&picture);
     expect_at_most("its ink from the middle",
-                   fabs(inked.x + inked.width / 2 - 48) + fabs(inked.y + inked.height / 2 - 48), 3);
-    expect_at_most("its box less its ink", fabs(size.x - inked.width - 2), 2);
+                   fabsf(inked.x + inked.width / 2 - 48) + fabsf(inked.y + inked.height / 2 - 48), 3);
+    expect_at_most("its box less its ink", fabsf(size.x - inked.width - 2), 2);
 
     style.wrap_width = size.x + 10;
     ql_vec2 wrapped = ql_overlay_measure(overlay, "Hello Hello\r\nHello", &style);

@@ -56,7 +56,8 @@ file(GLOB_RECURSE QIANLI_SHADERS CONFIGURE_DEPENDS src/*.comp src/*.vert src/*.f
 
 include(cmake/shaders.cmake)
 qianli_embed_shaders(QIANLI_SHADER_SOURCES ${QIANLI_SHADERS})
-qianli_embed_templates(QIANLI_TEMPLATE_SOURCES screen/user_pass.comp)
+qianli_embed_templates(QIANLI_TEMPLATE_SOURCES screen/user_pass.comp resolve/user_material.comp
+    geometry/raster_small.comp geometry/raster_large.comp)
 
 add_library(qianli_objects OBJECT ${QIANLI_CPU_SOURCES} ${QIANLI_GPU_SOURCES} ${QIANLI_SHADER_SOURCES}
     ${QIANLI_TEMPLATE_SOURCES})

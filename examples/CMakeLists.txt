@@ -19,6 +19,7 @@ function(add_example name)
 endfunction()
 
 add_example(headless)
+add_example(custom_shader)
 
 find_package(glfw3 QUIET)
 if(glfw3_FOUND)

@@ -46,6 +46,22 @@ typedef struct ql_shader_inputs {
     ql_texture textures[QL_SHADER_TEXTURES]; // Default: white.
 } ql_shader_inputs;
 
+// Lengths are in the mesh's own units, and matter only to a shader that moves vertices.
+typedef struct ql_material_shader_desc {
+    ql_shader shader; // It defines ql_shade_surface, ql_move_vertex or both.
+    ql_shader_inputs inputs;
+    float reach; // No vertex is moved farther: longer offsets are cut short. Default 1. Less is faster.
+
+    // The shortest ripple in the offsets, so that distant meshes can be simplified. Default: edges are kept to four
+    // pixels, for as long as `reach` spans one.
+    float wavelength;
+} ql_material_shader_desc;
+
+// Gives a material a shader, or new inputs for it; NULL takes it away. New inputs are cheap enough for every frame. The
+// material's objects appear once a new shader's pipelines are ready, and stills wait for that. Faults are kept for
+// ql_renderer_check, and change nothing.
+QL_API void ql_material_set_shader(ql_renderer *renderer, ql_material material, const ql_material_shader_desc *desc);
+
 typedef enum ql_pass_stage {
     QL_PASS_LIGHT,   // In cd/m², before anti-aliasing, bloom and the tone map. Exposure is metered without it.
     QL_PASS_DISPLAY, // In sRGB from 0 to 1, on the finished picture, under debug lines and the overlay.

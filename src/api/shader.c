@@ -1,5 +1,6 @@
 // qianli/shader.h
 #include "api/checks.h"
+#include "frame/edits.h"
 
 #include <qianli/shader.h>
 
@@ -25,26 +26,18 @@ void ql_shader_destroy(ql_renderer *renderer, ql_shader shader)
     }
 }
 
-// For a call that has an error of its own.
-static bool find_shader(const ql_renderer *renderer, ql_shader shader, uint32_t *index, const char *function,
-                        ql_error *error)
-{
-    *index = pool_find(&renderer->assets.shelf.shaders, shader.id);
-    return *index != NO_INDEX || fail(error, QL_ERROR_ARGUMENT, "%s: the shader id is zero or stale", function);
-}
-
 bool ql_shader_reload(ql_renderer *renderer, ql_shader shader, const char *text, ql_error *error)
 {
-    uint32_t index;
-    return NEED(renderer, error) && find_shader(renderer, shader, &index, __func__, error) &&
-           shaders_reload(&renderer->assets.shelf, index, text, error);
+    uint32_t index =
+        NEED(renderer, error) ? FIND_OR_FAIL(&renderer->assets.shelf.shaders, shader, "shader", error) : NO_INDEX;
+    return index != NO_INDEX && shaders_reload(&renderer->assets.shelf, index, text, error);
 }
 
 bool ql_shader_check(ql_renderer *renderer, ql_shader shader, ql_error *error)
 {
-    uint32_t index;
-    return NEED(renderer, error) && find_shader(renderer, shader, &index, __func__, error) &&
-           error_forward(&shader_at(&renderer->assets.shelf, index)->error, error);
+    uint32_t index =
+        NEED(renderer, error) ? FIND_OR_FAIL(&renderer->assets.shelf.shaders, shader, "shader", error) : NO_INDEX;
+    return index != NO_INDEX && error_forward(&shader_at(&renderer->assets.shelf, index)->error, error);
 }
 
 // False, with the fault kept, unless the shader is of the wanted kind and all its inputs are sound.
@@ -78,6 +71,33 @@ static bool find_inputs(ql_renderer *renderer, ql_shader shader, bool is_pass, c
     return true;
 }
 
+// A flat triangle strays from a wave by a sixth of its curvature, times the square of its longest edge.
+static float2 bend_of(float reach, float wavelength)
+{
+    const float edges_px = 4;
+    float radians_per_unit = wavelength > 0 ? 2 * GLM_PIf / wavelength : 0;
+    return (float2){{wavelength > 0 ? 0 : 1 / edges_px, MIN(reach * radians_per_unit * radians_per_unit / 6, 1e15f)}};
+}
+
+void ql_material_set_shader(ql_renderer *renderer, ql_material material, const ql_material_shader_desc *desc)
+{
+    const float longest = 1e9f;
+    uint32_t index = renderer ? FIND(renderer, &renderer->assets.materials, material, "material") : NO_INDEX;
+    if (index == NO_INDEX)
+        return;
+
+    gpu_shader_inputs inputs;
+    if (desc) {
+        if (!REQUIRE(renderer, fabsf(desc->reach) <= longest && fabsf(desc->wavelength) <= longest,
+                     "`reach` or `wavelength` is NaN, or more than 1e9") ||
+            !find_inputs(renderer, desc->shader, false, &desc->inputs, &inputs, __func__))
+            return;
+        inputs.reach = or_default(desc->reach, 1);
+        inputs.bend = bend_of(inputs.reach, desc->wavelength);
+    }
+    (void)REQUIRE_MEMORY(renderer, edit_shading(renderer, index, desc ? &inputs : NULL, false));
+}
+
 void ql_view_set_passes(ql_view *view, const ql_pass_desc *passes, uint32_t count)
 {
     ql_renderer *renderer = view ? view->world->renderer : NULL;
@@ -92,6 +112,5 @@ void ql_view_set_passes(ql_view *view, const ql_pass_desc *passes, uint32_t coun
             !find_inputs(renderer, passes[i].shader, true, &passes[i].inputs, &found[i].inputs, __func__))
             return;
     }
-    if (!pass_list_set(&view->passes, &renderer->assets, found, count))
-        keep_fault(renderer, &(ql_error){QL_ERROR_MEMORY, "ql_view_set_passes: out of memory"});
+    (void)REQUIRE_MEMORY(renderer, pass_list_set(&view->passes, &renderer->assets, found, count));
 }

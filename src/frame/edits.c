@@ -1,6 +1,8 @@
 // Edits of the library.
 #include "frame/edits.h"
 
+#include <string.h>
+
 typedef void (*instance_step)(scene *world, uint32_t instance);
 
 static void for_users(ql_renderer *renderer, bool of_mesh, uint32_t used, instance_step step)
@@ -34,12 +36,66 @@ bool edit_mesh(ql_renderer *renderer, uint32_t index, const asset_mesh *mesh, ql
 
 void edit_material(ql_renderer *renderer, uint32_t index, const asset_material *material)
 {
-    bool reaches_instances = material_reshapes(&renderer->assets, index, material);
+    bool reaches_instances = material_reshapes(&renderer->assets, index, material) ||
+                             (material_shading(&renderer->assets, index)->instance_flags & PROGRAM_MASKED);
     if (reaches_instances)
         for_users(renderer, false, index, instance_withdraw);
     library_set_material(&renderer->assets, index, material);
     if (reaches_instances)
         for_users(renderer, false, index, instance_restore);
+}
+
+// Instances are visited only if their shadows are cached.
+static void follow_inputs(ql_renderer *renderer, uint32_t index)
+{
+    uint32_t flags = material_shading(&renderer->assets, index)->instance_flags;
+    for (uint32_t i = 0; flags & PROGRAM_DEFORMED && i < renderer->worlds.count; i++)
+        renderer->worlds.items[i]->contents.revision++;
+    if ((flags & (INSTANCE_USER_RASTER | PROGRAM_DEFORMED)) == INSTANCE_USER_RASTER)
+        for_users(renderer, false, index, instance_note_inputs);
+}
+
+bool edit_shading(ql_renderer *renderer, uint32_t index, const gpu_shader_inputs *inputs, bool has_new_text)
+{
+    library *assets = &renderer->assets;
+    if (inputs && !table_extend(&assets->shading_table, index + 1))
+        return false;
+
+    gpu_shader_inputs wanted = inputs ? *inputs : (gpu_shader_inputs){0};
+    if (inputs)
+        shading_derive(assets, &wanted);
+
+    const gpu_shader_inputs *old = material_shading(assets, index);
+    if (has_new_text || wanted.shader != old->shader || wanted.instance_flags != old->instance_flags ||
+        wanted.padding != old->padding) {
+        for_users(renderer, false, index, instance_withdraw);
+        library_set_shading(assets, index, inputs ? &wanted : NULL);
+        for_users(renderer, false, index, instance_restore);
+    } else if (memcmp((const char *)&wanted, (const char *)old, sizeof wanted) != 0) {
+        library_set_shading(assets, index, &wanted);
+        follow_inputs(renderer, index);
+    }
+    return true;
+}
+
+// A material's shader may read the texture, among its own or among the material's.
+static void follow_in_shader(ql_renderer *renderer, uint32_t material, uint32_t index)
+{
+    library *assets = &renderer->assets;
+    const library_texture *texture = pool_at(&assets->textures, index);
+    const library_material *user = pool_at(&assets->materials, material);
+    gpu_shader_inputs inputs = *material_shading(assets, material);
+    bool is_read = false;
+    for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
+        is_read |= user->source.textures[slot].present && user->source.textures[slot].texture == index;
+    for (uint2 *map = inputs.maps; map < inputs.maps + SHADER_TEXTURES; map++) {
+        is_read |= map->x == index;
+        map->y = map->x == index ? sampler_for(assets->device, &texture->sampler) : map->y;
+    }
+    if (is_read) {
+        library_set_shading(assets, material, &inputs);
+        follow_inputs(renderer, material);
+    }
 }
 
 void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled)
@@ -49,6 +105,9 @@ void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled)
     for (uint32_t at = 0; at < assets->materials.slots.count; at++) {
         if (!pool_is_live(&assets->materials, at))
             continue;
+
+        if (material_shading(assets, at)->instance_flags != 0)
+            follow_in_shader(renderer, at, index);
 
         const library_material *user = pool_at(&assets->materials, at);
         const texture_use *color = &user->source.textures[SLOT_BASE_COLOR];

@@ -9,5 +9,8 @@ bool edit_mesh(ql_renderer *renderer, uint32_t index, const asset_mesh *mesh, ql
 // The material's texture numbers are the library's.
 void edit_material(ql_renderer *renderer, uint32_t index, const asset_material *material);
 
+// Gives a material a user's shader and its inputs, or none. False when memory runs out.
+bool edit_shading(ql_renderer *renderer, uint32_t index, const gpu_shader_inputs *inputs, bool has_new_text);
+
 // After a change to a texture's texels; and to its sampler, if it is `resampled`.
 void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled);

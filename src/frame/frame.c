@@ -98,7 +98,12 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings, still->number > 0};
     view_array views = prepared->views;
 
-    resolve_job seen = {&world->scene, views, draw_geometry(&at, is_lit), 1};
+    resolve_job seen = {&world->scene,
+                        views,
+                        draw_geometry(&at, is_lit),
+                        1,
+                        .is_forward = is_lit && (settings->pipeline == PIPELINE_FORWARD || prepared->samples > 1),
+                        .record_demand = &at.renderer->record_demand};
     if (is_filtered)
         seen.footprint_px = still_footprint_px(&settings->still);
     else if (prepared->is_temporal)

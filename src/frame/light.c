@@ -63,10 +63,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     graph *frame = at->frame;
     const world_frame *world = at->world;
     view_array views = at->prepared->views;
-    bool is_forward = at->settings->pipeline == PIPELINE_FORWARD || at->prepared->samples > 1;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
     bool reads_materials = at->prepared->has_cut || may_trace_lamps || at->batch.views[0]->passes.count > 0;
-    *surfaces = resolve_gbuffer(frame, seen, is_forward && !reads_materials);
+    *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
 
     const scene_census *census = &world->scene.source->census;
     lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,
@@ -90,7 +89,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
         deferred.chiefs = graph_image_create(frame, "chief_lamps", (gpu_bitmap_desc){GPU_R32UI, .size = views.size});
     const forward_job forward = {&world->scene,      views,           seen->seen,        *surfaces, sun_mask, &light,
                                  deferred.exposures, deferred.chiefs, seen->footprint_px};
-    graph_image color = is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
+    graph_image color = seen->is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
     forward_shade_rich(frame, &forward, color);
 
     graph_section(frame, "contact");

@@ -45,6 +45,7 @@ struct ql_renderer {
     reflectance_table reflectance;
     geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand;
     lamp_demand lamps;
+    uint32_t record_demand;
     pool queries;             // Of every view, since a frame may finish after its view is gone.
     uint32_t partial_shadows; // Counts the times that casters were left out for want of a pipeline.
     raster_split measured_split;

@@ -2,19 +2,33 @@
 #include "frame/user_shaders.h"
 
 #include "features/overlay/text.h"
+#include "features/resolve/resolve.h"
+#include "frame/edits.h"
 
 #include <string.h>
 
 void user_shaders_init(ql_renderer *renderer)
 {
-    renderer->assets.shelf = (shader_shelf){
-        renderer->device,         renderer->workers,   &renderer->store,    &renderer->log,
-        &renderer->imports.files, &template_user_pass, &template_user_pass, .shaders.item_size = sizeof(user_shader)};
+    renderer->assets.shelf = (shader_shelf){renderer->device,         renderer->workers,
+                                            &renderer->store,         &renderer->log,
+                                            &renderer->imports.files, &template_user_pass,
+                                            &template_user_material,  .shaders.item_size = sizeof(user_shader)};
+}
+
+// Its new text may move or cut what the old did not.
+static void follow_reload(void *context, uint32_t shader)
+{
+    ql_renderer *renderer = context;
+    for (uint32_t material = 0; material < renderer->assets.shading_table.count; material++) {
+        gpu_shader_inputs inputs = *material_shading(&renderer->assets, material);
+        if (inputs.instance_flags != 0 && inputs.shader == shader)
+            edit_shading(renderer, material, &inputs, true);
+    }
 }
 
 void user_shaders_update(ql_renderer *renderer, bool is_patient)
 {
-    shaders_update(&renderer->assets.shelf, is_patient, NULL, NULL);
+    shaders_update(&renderer->assets.shelf, is_patient, follow_reload, renderer);
 }
 
 // A band across the top of the window. With no font it is empty, and the log has the message.

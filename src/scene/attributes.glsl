@@ -16,8 +16,8 @@ struct hit {
     float distance_m;
 };
 
-hit find_hit(cluster source, posed_instance instance, uint triangle, gpu_view view, vec2 position_px,
-             float footprint_px)
+// Fills in the triangle, and leaves the place on it.
+hit hit_open(cluster source, posed_instance instance, uint triangle)
 {
     hit found;
     found.source = source;
@@ -38,18 +38,26 @@ hit find_hit(cluster source, posed_instance instance, uint triangle, gpu_view vi
     vec3 normal = cross(first_edge, second_edge);
     found.winding_normal = normal;
 
+    // Takes a step in the triangle's plane to the change in its corners' weights.
+    vec3 toward_second = cross(second_edge, normal);
+    vec3 toward_third = cross(normal, first_edge);
+    found.weights_from_step = transpose(mat3(-toward_second - toward_third, toward_second, toward_third)) *
+                              (scale / max(dot(normal, normal), 1e-30));
+    return found;
+}
+
+hit find_hit(cluster source, posed_instance instance, uint triangle, gpu_view view, vec2 position_px,
+             float footprint_px)
+{
+    hit found = hit_open(source, instance, triangle);
+    vec3 normal = found.winding_normal;
+    mat3 weights_from_step = found.weights_from_step;
+
     ray sight = view_ray(view, position_px);
     float approach = dot(sight.direction, normal);
     found.sees_winding_side = approach < 0;
     approach = abs(approach) > 1e-20 ? approach : 1e-20;
     found.distance_m = dot(found.now[0] - sight.origin, normal) / approach;
-
-    // Takes a step in the triangle's plane to the change in its corners' weights.
-    vec3 toward_second = cross(second_edge, normal);
-    vec3 toward_third = cross(normal, first_edge);
-    mat3 weights_from_step = transpose(mat3(-toward_second - toward_third, toward_second, toward_third)) *
-                             (scale / max(dot(normal, normal), 1e-30));
-    found.weights_from_step = weights_from_step;
     found.toward_eye = -normalize(sight.direction);
 
     // Corners were snapped for the rasteriser, so the ray can pass just outside the true triangle.
@@ -119,6 +127,11 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
     point.toward_eye = found.toward_eye;
 
     mat3 jacobian = vertex_jacobian(found.instance, found.rest * found.weights);
+#ifdef AS_TEMPLATE
+    jacobian +=
+        pose_linear(found.instance.now) *
+        shader_offset_gradient(found.source, vertices, found.weights, found.instance.shaded_now, found.instance.reach);
+#endif
     jacobian /= max(largest(abs(jacobian[0]) + abs(jacobian[1]) + abs(jacobian[2])), 1e-30);
     if (cluster_has_normals(found.source)) {
         mat3 normals = mat3(cluster_normal(found.source, vertices.x), cluster_normal(found.source, vertices.y),
@@ -145,8 +158,12 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
     if (is_textured) {
         point.uvs = varying_uv[](hit_uv(found, 0), hit_uv(found, 1));
         point.uv_from_step = mat3x2[](hit_uv_from_step(found, 0), hit_uv_from_step(found, 1));
-        if (material.at[0].tangent_set != NO_TANGENTS)
-            hit_tangents(found, material.at[0].tangent_set, jacobian, mirror, point);
+        uint tangent_set = material.at[0].tangent_set;
+#ifdef AS_TEMPLATE
+        tangent_set = tangent_set == NO_TANGENTS ? 0 : tangent_set;
+#endif
+        if (tangent_set != NO_TANGENTS)
+            hit_tangents(found, tangent_set, jacobian, mirror, point);
     }
 
     // Only a double-sided surface shows its back; on any other, a ray that says so merely grazed it.

@@ -32,15 +32,33 @@ void user_lists_free(user_lists *lists)
 
 static void count_in(scene_census *census, const library_mesh *mesh, uint32_t flags, int64_t change)
 {
-    census->slots[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->slot_count);
-    census->drawn_instances[flags % RASTER_PROGRAMS] += (uint64_t)change;
-    census->triangles[flags % RASTER_PROGRAMS] += (uint64_t)(change * mesh->triangle_count);
+    census->slots[RASTER_BIN(flags)] += (uint64_t)(change * mesh->slot_count);
+    census->drawn_instances[RASTER_BIN(flags)] += (uint64_t)change;
+    census->triangles[RASTER_BIN(flags)] += (uint64_t)(change * mesh->triangle_count);
     census->instances[flags >> INSTANCE_MATERIAL_SHIFT & 3U] += (uint64_t)change;
     census->glass += flags & INSTANCE_GLASS ? (uint64_t)change : 0;
     census->deformed += flags & PROGRAM_DEFORMED ? (uint64_t)change : 0;
     census->thin += flags & INSTANCE_THIN ? (uint64_t)change : 0;
     census->unlit += flags & INSTANCE_UNLIT ? (uint64_t)change : 0;
+    census->masked += flags & PROGRAM_MASKED ? (uint64_t)change : 0;
+    if (flags & INSTANCE_SHADED) {
+        census->shaded += (uint64_t)change;
+        census->shaded_rich += (flags >> INSTANCE_MATERIAL_SHIFT & 3U) == MATERIAL_RICH ? (uint64_t)change : 0;
+    }
     census->total += (uint64_t)change;
+}
+
+static void count_shaded(scene *world, const gpu_instance *row, const library_mesh *mesh, int64_t change)
+{
+    uint32_t shader = material_shading(world->assets, row->material)->shader;
+    world->lacks_memory |= !ARRAY_RESERVE(world->shaded, shader + 1);
+    if (world->lacks_memory)
+        return;
+
+    world->shaded.count = MAX(world->shaded.count, shader + 1);
+    count_in(&world->shaded.items[shader].all, mesh, row->placement.flags, change);
+    if (row->placement.flags & INSTANCE_LAYERED)
+        count_in(&world->shaded.items[shader].layered, mesh, row->placement.flags, change);
 }
 
 static void count_instance(scene *world, const gpu_instance *row, int64_t change)
@@ -49,6 +67,8 @@ static void count_instance(scene *world, const gpu_instance *row, int64_t change
     count_in(&world->census, mesh, row->placement.flags, change);
     if (row->placement.flags & INSTANCE_LAYERED)
         count_in(&world->layered, mesh, row->placement.flags, change);
+    if (row->placement.flags & INSTANCE_SHADED)
+        count_shaded(world, row, mesh, change);
 }
 
 static inline ql_bounds padded_box(const scene *world, const gpu_instance *row, const affine *from_mesh)
@@ -97,12 +117,25 @@ static const library_material *material_of(const scene *world, const gpu_instanc
     return pool_at(&world->assets->materials, row->material);
 }
 
+// These two add its shader's to its own.
+static uint32_t material_flags(const scene *world, uint32_t material)
+{
+    const library_material *own = pool_at(&world->assets->materials, material);
+    return own->instance_flags | material_shading(world->assets, material)->instance_flags;
+}
+
+static float material_padding(const scene *world, uint32_t material)
+{
+    const library_material *own = pool_at(&world->assets->materials, material);
+    return own->padding + material_shading(world->assets, material)->padding;
+}
+
 // Also puts the material's flags on the row.
 static void take_material(scene *world, uint32_t index, gpu_instance *row, uint32_t material)
 {
     row->material = material;
-    row->placement.flags |= material_of(world, row)->instance_flags;
-    row->padding = material_of(world, row)->padding;
+    row->placement.flags |= material_flags(world, row->material);
+    row->padding = material_padding(world, row->material);
     pool_retain(&world->assets->materials, material);
     users_join(&world->material_users, material, index);
 }
@@ -188,13 +221,13 @@ void instance_stir(scene *world, uint32_t index)
 static void leave_census(scene *world, gpu_instance *row)
 {
     count_instance(world, row, -1);
-    row->placement.flags &= ~material_of(world, row)->instance_flags;
+    row->placement.flags &= ~material_flags(world, row->material);
 }
 
 static void join_census(scene *world, uint32_t index, gpu_instance *row)
 {
-    row->placement.flags |= material_of(world, row)->instance_flags;
-    row->padding = material_of(world, row)->padding;
+    row->placement.flags |= material_flags(world, row->material);
+    row->padding = material_padding(world, row->material);
     count_instance(world, row, 1);
 
     affine world_from_mesh = instance_placement(row);
@@ -207,6 +240,14 @@ static void note_shadow(scene *world, const gpu_instance *row)
 {
     casters_note(world, row);
     world->revision++;
+}
+
+void instance_note_inputs(scene *world, uint32_t index)
+{
+    const gpu_instance *row = instance_at(world, index);
+    if ((row->placement.flags & (INSTANCE_USER_RASTER | PROGRAM_DEFORMED)) == INSTANCE_USER_RASTER)
+        casters_note(world, row);
+    world->revision += (row->placement.flags & INSTANCE_USER_RASTER) != 0;
 }
 
 void instance_withdraw(scene *world, uint32_t index)
@@ -237,8 +278,9 @@ void instance_restyle(scene *world, uint32_t index, instance_style style)
         return;
 
     gpu_instance *row = table_edit(&world->instance_table, index);
+    bool is_users = (row->placement.flags | material_flags(world, style.material)) & INSTANCE_USER_RASTER;
     bool changes_maps =
-        (changed & (INSTANCE_CASTS_SHADOW | INSTANCE_HIDDEN)) != 0 ||
+        is_users || (changed & (INSTANCE_CASTS_SHADOW | INSTANCE_HIDDEN)) != 0 ||
         (style.material != old_material &&
          !materials_cast_alike(material_of(world, row), pool_at(&world->assets->materials, style.material)));
     if (changes_maps)

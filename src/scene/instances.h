@@ -62,6 +62,9 @@ void instance_restyle(struct scene *world, uint32_t index, instance_style style)
 void instance_withdraw(struct scene *world, uint32_t index);
 void instance_restore(struct scene *world, uint32_t index);
 
+// What its shader reads has changed, and so may its shadow.
+void instance_note_inputs(struct scene *world, uint32_t index);
+
 affine instance_placement(const gpu_instance *row);
 
 // A box round the instance, were it placed so.

@@ -12,6 +12,7 @@ void library_init(library *assets, gpu *device)
                         .models.item_size = sizeof(library_model *),
                         .texture_table.row_size = sizeof(gpu_texture_entry),
                         .material_table.row_size = sizeof(gpu_material),
+                        .shading_table.row_size = sizeof(gpu_shader_inputs),
                         .mesh_table.row_size = sizeof(gpu_mesh),
                         .plain_material = NO_INDEX};
 }
@@ -33,6 +34,7 @@ void library_free(library *assets)
     shaders_free(&assets->shelf);
     table_free(&assets->texture_table, assets->device);
     table_free(&assets->material_table, assets->device);
+    table_free(&assets->shading_table, assets->device);
     table_free(&assets->mesh_table, assets->device);
 }
 

@@ -54,6 +54,7 @@ typedef struct library {
     uint32_t plain_material; // NO_INDEX until it is needed.
     shader_shelf shelf;
     uint64_t model_bytes;
+    table shading_table; // By material, as far as the last that has had a shader.
 } library;
 
 void library_init(library *assets, gpu *device);

@@ -102,5 +102,9 @@ gpu_look *scene_edit_look(scene *world, uint32_t index)
         *(gpu_look *)table_edit(&world->look_table, object->look) = plain_look;
         write_row(world, index);
     }
+
+    bool may_change_shadows = world->census.drawn_instances[BIN_USER] > 0;
+    for (uint32_t at = object->first_instance; may_change_shadows && at != NO_INDEX; at = *next_instance(world, at))
+        instance_note_inputs(world, at);
     return table_edit(&world->look_table, object->look);
 }

@@ -120,33 +120,60 @@ float filtered_roughness(float roughness, float normal_spread, out bool is_mirro
     return sqrt(sqrt(saturate(own + added)));
 }
 
-// `is_textured` is a constant of the program.
-surface material_surface(gpu_scene scene, gpu_material_pointer material, surface_input point, bool is_textured,
-                         out vec4 base_color_and_alpha)
-{
+// A material at a point, with its textures applied. A user's surface function changes these.
+struct material_values {
+    vec4 base_color;
+    vec3 normal, emission;
+    float roughness, metallic, occlusion;
+    vec4 finish, bump; // Texels.
+};
+
+// In these two, `is_textured` is a constant of the program.
 #define TEXEL(slot) material_texel(scene, material, slot, point, is_textured)
+material_values material_sample(gpu_scene scene, gpu_material_pointer material, surface_input point, bool is_textured)
+{
+    material_values values;
+    values.emission = material.at[0].emission * TEXEL(SLOT_EMISSION).rgb;
+    values.occlusion = mix(1, TEXEL(SLOT_OCCLUSION).r, material.at[0].occlusion_strength);
+    values.base_color = min(material.at[0].base_color * point.color * TEXEL(SLOT_BASE_COLOR), 1);
+
+    values.finish = TEXEL(SLOT_METALLIC_ROUGHNESS);
+    bool is_glossiness = (material.at[0].flags & MATERIAL_SPECULAR_GLOSSINESS) != 0;
+    values.metallic = material.at[0].metallic * values.finish.b;
+    values.roughness = is_glossiness ? 1 - (1 - material.at[0].roughness) * values.finish.a
+                                     : material.at[0].roughness * values.finish.g;
+
+    values.normal = point.normal;
+    values.bump = vec4(0);
+    if (is_textured && material_has(material, SLOT_NORMAL)) {
+        values.bump = TEXEL(SLOT_NORMAL);
+        values.normal = bumped_normal(point, values.bump, material.at[0].normal_scale);
+    }
+    return values;
+}
+
+surface material_surface(gpu_scene scene, gpu_material_pointer material, surface_input point, material_values values,
+                         bool is_textured)
+{
     surface result;
     uint flags = material.at[0].flags;
     result.model = flags >> MATERIAL_MODEL_SHIFT;
     result.is_rich = false;
-    result.emission = material.at[0].emission * TEXEL(SLOT_EMISSION).rgb;
-    result.occlusion = mix(1, TEXEL(SLOT_OCCLUSION).r, material.at[0].occlusion_strength);
+    result.emission = values.emission;
+    result.occlusion = values.occlusion;
+    result.normal = values.normal;
     result.face_normal = point.face_normal;
 
-    base_color_and_alpha = min(material.at[0].base_color * point.color * TEXEL(SLOT_BASE_COLOR), 1);
-    vec3 base_color = base_color_and_alpha.rgb;
-    vec4 finish = TEXEL(SLOT_METALLIC_ROUGHNESS);
+    vec3 base_color = values.base_color.rgb;
     float scattered = 1;
     if ((flags & MATERIAL_SPECULAR_GLOSSINESS) != 0) {
-        result.roughness = 1 - (1 - material.at[0].roughness) * finish.a;
-        result.reflectance = material.at[0].specular_color * finish.rgb;
+        result.reflectance = material.at[0].specular_color * values.finish.rgb;
         result.grazing_reflectance = saturate(50 * largest(result.reflectance)); // Under 2% means no specular layer.
     } else {
-        float metallic = material.at[0].metallic * finish.b;
+        float metallic = values.metallic;
         float specular = material.at[0].specular * TEXEL(SLOT_SPECULAR).a;
         vec3 tint = material.at[0].specular_color * TEXEL(SLOT_SPECULAR_COLOR).rgb;
         vec3 dielectric = min(material.at[0].dielectric_reflectance * tint, 1) * specular;
-        result.roughness = material.at[0].roughness * finish.g;
         result.reflectance = mix(dielectric, base_color, metallic);
         result.grazing_reflectance = mix(specular, 1, metallic);
 
@@ -163,18 +190,14 @@ surface material_surface(gpu_scene scene, gpu_material_pointer material, surface
         result.albedo *= 1 - share;
     }
 
-    result.normal = point.normal;
     float spread = point.normal_spread;
-    if (is_textured && material_has(material, SLOT_NORMAL)) {
-        vec4 bump = TEXEL(SLOT_NORMAL);
-        result.normal = bumped_normal(point, bump, material.at[0].normal_scale);
-        spread += bump_spread(scene, material, point, bump, result.roughness);
-    }
+    if (is_textured && material_has(material, SLOT_NORMAL))
+        spread += bump_spread(scene, material, point, values.bump, values.roughness);
     if (material.at[0].transmission > 0) // Roughness would also blur what is seen through glass.
         spread = 0;
-    result.roughness = filtered_roughness(result.roughness, spread, result.is_mirror);
+    result.roughness = filtered_roughness(values.roughness, spread, result.is_mirror);
     return result;
-#undef TEXEL
 }
+#undef TEXEL
 
 #endif

@@ -1,5 +1,5 @@
 // The library's materials.
-#include "scene/library.h"
+#include "scene/shading.h"
 
 #include <string.h>
 
@@ -178,8 +178,11 @@ uint32_t library_add_material(library *assets, const asset_material *material, c
 
 void library_release_material(library *assets, uint32_t index)
 {
-    if (pool_release(&assets->materials, index))
-        release_textures(assets, &((const library_material *)pool_at(&assets->materials, index))->source);
+    if (!pool_release(&assets->materials, index))
+        return;
+
+    library_set_shading(assets, index, NULL);
+    release_textures(assets, &((const library_material *)pool_at(&assets->materials, index))->source);
 }
 
 mesh_material material_for_meshes(const library *assets, uint32_t index)

@@ -30,4 +30,10 @@ vec4 object_parameter(gpu_scene scene, gpu_instance instance, uint index)
     return object_look(scene, instance).at[0].parameters[index];
 }
 
+// Only for the material of an instance that is INSTANCE_SHADED.
+gpu_shader_inputs_pointer material_shading(gpu_scene scene, uint material)
+{
+    return SKIP(gpu_shader_inputs, scene.side.at[0].shadings, material);
+}
+
 #endif

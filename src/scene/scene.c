@@ -42,6 +42,7 @@ void scene_free(scene *world)
     lamp_order_free(&world->sorted_lamps, world->assets->device);
     gpu_buffer_destroy(world->assets->device, &world->motions);
     ARRAY_FREE(world->movers);
+    ARRAY_FREE(world->shaded);
     casters_free(&world->casters);
     zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
@@ -103,6 +104,8 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     gpu_side_tables side = {.motions = world->motions.address};
     side.objects = table_upload(&world->object_table, frame, uploads);
     side.looks = table_upload(&world->look_table, frame, uploads);
+    side.shadings = table_upload(&assets->shading_table, frame, uploads);
+    side.shown_shaders = scene_show_shaders(world, frame, &drawn);
     drawn.tables.side = graph_constants(frame, &side, sizeof side);
     drawn.tables.meshes = table_upload(&assets->mesh_table, frame, uploads);
     drawn.tables.materials = table_upload(&assets->material_table, frame, uploads);

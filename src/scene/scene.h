@@ -7,6 +7,7 @@
 #include "scene/lamp_order.h"
 #include "scene/library.h"
 #include "scene/objects.h"
+#include "scene/shading.h"
 #include "scene/tree.h"
 #include "scene/zones.h"
 
@@ -27,12 +28,17 @@ typedef struct scene_light {
 
 // How much of each kind there is, which decides the passes that run and the size of their lists.
 typedef struct scene_census {
-    uint64_t slots[RASTER_PROGRAMS];
-    uint64_t drawn_instances[RASTER_PROGRAMS];
-    uint64_t triangles[RASTER_PROGRAMS];
+    uint64_t slots[RASTER_BINS];
+    uint64_t drawn_instances[RASTER_BINS];
+    uint64_t triangles[RASTER_BINS];
     uint64_t instances[MATERIAL_PROGRAMS];
-    uint64_t total, glass, deformed, thin, unlit;
+    uint64_t total, glass, deformed, thin, unlit, masked, shaded, shaded_rich;
 } scene_census;
+
+// Of the instances that have one user's shader.
+typedef struct shader_census {
+    scene_census all, layered;
+} shader_census;
 
 typedef struct scene {
     library *assets;
@@ -52,6 +58,8 @@ typedef struct scene {
     uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.
     scene_census census;
     scene_census layered; // Of those that something shows through.
+    ARRAY(shader_census) shaded;
+    bool lacks_memory; // That array could not grow, so frames fail.
 
     double time_s;
     uint32_t frame_count;
@@ -76,6 +84,8 @@ typedef struct scene_frame {
     gpu_address lamps, lamp_order;
     tree_frame space;
     graph_buffer uploads;
+    const shown_shader *shaders; // In the order of their indices.
+    uint32_t shader_count;
 } scene_frame;
 
 void scene_init(scene *world, library *assets);

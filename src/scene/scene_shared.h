@@ -5,12 +5,18 @@
 #include "asset/cluster_shared.h"
 #include "asset/lobes_shared.h"
 #include "asset/slots_shared.h"
+#include "scene/shaders_shared.h"
 #include "shading/models_shared.h"
 
 // Raster programs are combinations of these.
 #define PROGRAM_MASKED 1u
 #define PROGRAM_DEFORMED 2u
 #define RASTER_PROGRAMS 4u
+
+// Clusters are binned by raster program; but those that a user's shader moves or cuts have a bin of their own.
+#define BIN_USER RASTER_PROGRAMS
+#define RASTER_BINS 5u
+#define RASTER_BIN(flags) (((flags)&INSTANCE_USER_RASTER) != 0u ? BIN_USER : (flags) % RASTER_PROGRAMS)
 
 // Material programs. Each does all that the one before it does.
 #define MATERIAL_PLAIN 0u
@@ -25,7 +31,7 @@
 #define INSTANCE_CASTS_SHADOW 32u
 #define INSTANCE_DOUBLE_SIDED 64u
 #define INSTANCE_MIRRORED 128u
-#define INSTANCE_KEEPS_ANGLES 256u
+#define INSTANCE_SHADED 256u   // Its material has a user's shader.
 #define INSTANCE_RESTLESS 512u // It has moved lately, so its shadow is not cached.
 #define INSTANCE_GLOWS 1024u
 #define INSTANCE_IGNORES_SHADOWS 2048u
@@ -37,6 +43,9 @@
 #define INSTANCE_HIDDEN (1u << 17u)
 #define INSTANCE_OWN_LAYERS (1u << 18u) // Its object's mask of layers is not DEFAULT_LAYERS.
 #define INSTANCE_HAS_LOOK (1u << 19u)
+#define INSTANCE_KEEPS_ANGLES (1u << 24u)
+#define INSTANCE_USER_RASTER (1u << 25u)
+#define INSTANCE_ALWAYS_STIRS (1u << 26u) // Its holes may change, so its shadow is not cached however little it moves.
 
 // Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
 #define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
@@ -213,6 +222,8 @@ GPU_STRUCT(gpu_side_tables)
     GPU_POINTER(gpu_placement) motions;
     GPU_POINTER(gpu_object) objects;
     GPU_POINTER(gpu_look) looks;
+    GPU_POINTER(gpu_shader_inputs) shadings; // By material.
+    GPU_POINTER(uint) shown_shaders;         // Zero for each whose pipeline is not ready.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_side_tables, 8);
 

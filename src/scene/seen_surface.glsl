@@ -5,6 +5,10 @@
 #include "scene/attributes.glsl"
 #include "shading/visibility_shared.h"
 
+#ifdef AS_TEMPLATE
+#include "scene/user_surface.glsl"
+#endif
+
 struct resolved {
     surface point;
     surface_input attributes;
@@ -30,18 +34,23 @@ uint shadow_role(uint instance_flags)
     return (instance_flags & INSTANCE_GLOWS) != 0 ? ROLE_MAY_BE_SHADE : ROLE_CASTS;
 }
 
-// `program` is a constant of the shader: the costliest material program that it serves.
-resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, vec2 position_px,
-                       float footprint_px, uint program)
+// In these, `program` is a constant of the shader: the costliest material program that it serves.
+hit seen_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, vec2 position_px, float footprint_px,
+             uint program)
+{
+    posed_instance posed =
+        instance_pose(scene, scene.instances.at[visible.instance], view, program >= MATERIAL_DEFORMED);
+    return find_hit(cluster_open(visible.data), posed, seen.x % CLUSTER_MAX_TRIANGLES, view, position_px, footprint_px);
+}
+
+resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, hit found, uint program)
 {
     bool is_textured = program >= MATERIAL_TEXTURED;
     gpu_instance instance = scene.instances.at[visible.instance];
-    hit found = find_hit(cluster_open(visible.data), instance_pose(scene, instance, view, program >= MATERIAL_DEFORMED),
-                         seen.x % CLUSTER_MAX_TRIANGLES, view, position_px, footprint_px);
-
     resolved result;
     result.material = SKIP(gpu_material, scene.materials, instance.material);
     result.attributes = hit_attributes(found, instance.placement.flags, result.material, is_textured);
+    vec4 vertex_color = result.attributes.color;
     vec3 own_emission = vec3(0);
     if (object_has_look(instance)) {
         gpu_look_pointer look = object_look(scene, instance);
@@ -52,12 +61,18 @@ resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, 
     relief_point relief;
     if (program >= MATERIAL_RICH)
         relief = material_relief(scene, result.material, result.attributes);
-    result.point = material_surface(scene, result.material, result.attributes, is_textured, result.base_color);
+    material_values values = material_sample(scene, result.material, result.attributes, is_textured);
+    values.emission += own_emission;
+#ifdef AS_TEMPLATE
+    shader_paint(found, result.attributes, vertex_color, values);
+#endif
+
+    result.base_color = values.base_color;
+    result.point = material_surface(scene, result.material, result.attributes, values, is_textured);
     if (program >= MATERIAL_RICH) {
         material_add_lobes(scene, result.material, result.attributes, result.point);
         result.point.rich.relief = relief;
     }
-    result.point.emission += own_emission;
     result.point.role = shadow_role(instance.placement.flags);
     result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
     result.scale = instance.scale;
@@ -69,6 +84,11 @@ resolved resolve_pixel(gpu_scene scene, gpu_view view, visible_cluster visible, 
     float drawn_m = distance_from_depth(view, uintBitsToFloat(seen.y));
     result.distance_m = abs(found.distance_m - drawn_m) < 0.01 * abs(drawn_m) ? found.distance_m : drawn_m;
     return result;
+}
+
+bool is_shaded(visible_cluster visible)
+{
+    return (VISIBLE_FLAGS(visible) & INSTANCE_SHADED) != 0;
 }
 
 uint material_program(visible_cluster visible)

@@ -183,7 +183,7 @@ void shaders_update(shader_shelf *shelf, bool is_patient, void (*on_change)(void
     shelf->watched_ms = looks_at_files ? now_ms : shelf->watched_ms;
     for (uint32_t index = 0; index < shelf->shaders.slots.count; index++)
         if (pool_is_live(&shelf->shaders, index) &&
-            update_shader(shelf, shader_at(shelf, index), looks_at_files, is_patient) && on_change)
+            update_shader(shelf, shader_at(shelf, index), looks_at_files, is_patient))
             on_change(context, index);
     free_dropped(shelf, false);
 }

@@ -6,6 +6,10 @@
 #include "scene/object.glsl"
 #include "shading/view.glsl"
 
+#ifdef AS_TEMPLATE
+#include "scene/user_vertex.glsl"
+#endif
+
 // An instance at one moment.
 struct pose {
     vec4 eye_from_mesh[3]; // Rows.
@@ -17,6 +21,10 @@ struct posed_instance {
     pose now, last;
     bool is_deformed; // A constant of the program, so that rigid ones pay nothing.
     gpu_wave wave;
+#ifdef AS_TEMPLATE
+    shader_moment shaded_now, shaded_last;
+    float reach;
+#endif
 };
 
 struct placed_vertex {
@@ -52,8 +60,27 @@ posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view vi
     gpu_placement last = instance.placement;
     if (instance.moved_step == view.motion_step && instance.motion != ~0u)
         last = scene.side.at[0].motions.at[instance.motion];
-    return posed_instance(pose_of(instance.placement, view, wave, scene.time_s),
-                          pose_of(last, view, wave, view.last_time_s), is_deformed, wave);
+
+    posed_instance posed;
+    posed.now = pose_of(instance.placement, view, wave, scene.time_s);
+    posed.last = pose_of(last, view, wave, view.last_time_s);
+    posed.is_deformed = is_deformed;
+    posed.wave = wave;
+#ifdef AS_TEMPLATE
+    shader_open(scene, instance);
+    posed.shaded_now = moment_of(instance.placement, scene.time_s);
+    posed.shaded_last = moment_of(last, view.last_time_s);
+    posed.reach = shader_inputs.at[0].padding;
+#endif
+    return posed;
+}
+
+void instance_put_at_rest(inout posed_instance instance)
+{
+    instance.wave.amplitude = vec3(0);
+#ifdef AS_TEMPLATE
+    instance.reach = 0;
+#endif
 }
 
 float wave_angle(gpu_wave wave, float turns, vec3 rest)
@@ -80,8 +107,13 @@ vec3 deform(posed_instance instance, pose posed, vec3 rest)
 placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
 {
     vec3 rest = cluster_position(source, vertex);
-    return placed_vertex(rest, pose_point(instance.now, deform(instance, instance.now, rest)),
-                         pose_point(instance.last, deform(instance, instance.last, rest)));
+    vec3 now = deform(instance, instance.now, rest);
+    vec3 last = deform(instance, instance.last, rest);
+#ifdef AS_TEMPLATE
+    now += shader_offset(vertex_read(source, vertex), instance.shaded_now, instance.reach);
+    last += shader_offset(vertex_read(source, vertex), instance.shaded_last, instance.reach);
+#endif
+    return placed_vertex(rest, pose_point(instance.now, now), pose_point(instance.last, last));
 }
 
 // How directions at a point of the mesh are carried into eye space: the derivative of `now` by `rest`.

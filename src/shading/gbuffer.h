@@ -3,6 +3,12 @@
 
 #include "graph/graph.h"
 
+// records_shared.h describes them. `places` has a plane for each sample and then each layer, which holds a record's
+// index where a user's shader is lit forward. Both are none if there is no such place.
+typedef struct surface_records {
+    graph_buffer places, items;
+} surface_records;
+
 typedef struct gbuffer {
     graph_image depth;
     graph_image normals;
@@ -12,4 +18,6 @@ typedef struct gbuffer {
     // The tiles that hold each material program: a gpu_list for each, and their items.
     graph_buffer tile_lists, tiles;
     uint32_t listed_programs; // A bit for each that has any.
+
+    surface_records records;
 } gbuffer;

@@ -73,9 +73,9 @@ TEST(shader_calls_name_their_misuse)
     ql_view_set_passes(view, &(ql_pass_desc){shader}, 1);
     expect_fault("shader id is stale");
     assert_false(ql_shader_reload(renderer, shader, NULL, &error));
-    expect_words(&error, "ql_shader_reload: the shader id is zero or stale");
+    expect_words(&error, "ql_shader_reload: the shader id is stale");
     assert_false(ql_shader_check(renderer, shader, &error));
-    expect_words(&error, "ql_shader_check: the shader id is zero or stale");
+    expect_words(&error, "ql_shader_check: the shader id is stale");
 }
 
 static double shown_value(ql_view *view)

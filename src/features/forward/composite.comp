@@ -90,6 +90,7 @@ void main()
     if (nearest_depth == 0)
         return;
 
+    forward_extras extras = params.extras.at[0];
     gpu_lighting light = open_lighting();
     vec2 position_px = vec2(pixel.xy) + 0.5;
     passage way = passage(vec3(0), vec3(1), vec2(0), 0, 0);
@@ -100,8 +101,8 @@ void main()
         if (fragment.y == 0)
             break;
 
-        resolved seen = resolve_pixel(params.scene, view, params.clusters.at[fragment.x >> VISIBILITY_TRIANGLE_BITS],
-                                      fragment, position_px, params.footprint_px, program);
+        pixel_sample taken = pixel_sample(fragment, params.clusters.at[fragment.x >> VISIBILITY_TRIANGLE_BITS]);
+        resolved seen = resolve_sample(view, pixel, sample_count + layer, taken, position_px);
         float alpha = (seen.material.at[0].flags & MATERIAL_BLENDED) != 0 ? saturate(seen.base_color.a) : 1;
         if (layer + 1 == params.layer_count)
             alpha =
@@ -119,8 +120,8 @@ void main()
         // A pixel moves and is focused as the layer that takes it past half covered.
         float covered = uncovered * alpha * (1 - luminance(through));
         if (uncovered >= 0.5 && uncovered - covered < 0.5) {
-            imageStore(images[params.velocity], pixel, seen.velocity_px.xyxy);
-            imageStore(images[params.depth], pixel, vec4(depth_from_distance(view, seen.distance_m)));
+            imageStore(images[extras.velocity], pixel, seen.velocity_px.xyxy);
+            imageStore(images[extras.depth], pixel, vec4(depth_from_distance(view, seen.distance_m)));
         }
         way.metering += covered * metering_factor(seen.point, radiance);
         unlit += is_unlit(seen.point) ? covered : 0;

@@ -3,7 +3,7 @@
 
 extern const gpu_shader shader_forward, shader_composite, shader_backdrop;
 
-// The rotated grid that Vulkan and Direct3D use. forward.comp relies on the first.
+// The rotated grid that Vulkan and Direct3D use. pixel_samples.glsl relies on the first.
 float2 multisample_offset_px(uint32_t sample)
 {
     static const float2 offsets[MULTISAMPLES] = {
@@ -26,8 +26,32 @@ static uint32_t with_lighting(const forward_job *job, uint32_t variant)
            (job->seen.samples > 1 ? FORWARD_MULTISAMPLED : 0) | shadows->shadows.method << FORWARD_FILTER_SHIFT;
 }
 
+// Until the pipeline that reads records is ready, shaders' materials stand in for them.
+static graph_pass *add_pass(graph *frame, const gpu_shader *shader, uint32_t variant, bool reads_records)
+{
+    if (reads_records && graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant | FORWARD_RECORDS}))
+        variant |= FORWARD_RECORDS;
+    return graph_compute_variant(frame, shader, variant);
+}
+
+static bool is_ready(graph *frame, const gpu_shader *shader, uint32_t variant, bool reads_records)
+{
+    return (reads_records &&
+            graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant | FORWARD_RECORDS})) ||
+           graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant});
+}
+
+static bool has_records(const forward_job *job, uint64_t shaded_instances)
+{
+    return job->surfaces.records.items.resource && shaded_instances > 0;
+}
+
 static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job *job, graph_image color)
 {
+    const gbuffer *surfaces = &job->surfaces;
+    const forward_extras extras = {graph_read_buffer(pass, surfaces->records.places),
+                                   graph_read_buffer(pass, surfaces->records.items), graph_slot(surfaces->velocity),
+                                   graph_slot(surfaces->depth)};
     graph_read_buffer(pass, job->exposures);
     return (forward_params){.scene = scene_bind(pass, job->scene),
                             .views = job->views.views,
@@ -39,21 +63,29 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
                             .footprint_px = job->footprint_px,
                             .sun_mask = graph_sample(pass, job->sun_mask),
                             .color = graph_write(pass, color),
-                            .chiefs = job->chiefs.resource ? graph_write(pass, job->chiefs) : NO_IMAGE};
+                            .chiefs = job->chiefs.resource ? graph_write(pass, job->chiefs) : NO_IMAGE,
+                            .extras = graph_constants(frame, &extras, sizeof extras)};
 }
 
-static bool lists_rich(const forward_job *job)
+static uint32_t rich_variant(const forward_job *job)
 {
-    return job->seen.samples == 1 && (job->surfaces.listed_programs >> MATERIAL_RICH & 1U);
+    return with_lighting(job, MATERIAL_RICH | FORWARD_LISTED | FORWARD_OTHER_MODELS);
+}
+
+static bool shades_rich_apart(graph *frame, const forward_job *job)
+{
+    return job->seen.samples == 1 && (job->surfaces.listed_programs >> MATERIAL_RICH & 1U) &&
+           is_ready(frame, &shader_forward, rich_variant(job),
+                    has_records(job, job->scene->source->census.shaded_rich));
 }
 
 void forward_shade_rich(graph *frame, const forward_job *job, graph_image color)
 {
-    uint32_t variant = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED | FORWARD_OTHER_MODELS);
-    if (!lists_rich(job) || !graph_is_ready(frame, (gpu_pipeline_desc){&shader_forward, .variant = variant}))
+    if (!shades_rich_apart(frame, job))
         return;
 
-    graph_pass *pass = graph_compute_variant(frame, &shader_forward, variant);
+    graph_pass *pass =
+        add_pass(frame, &shader_forward, rich_variant(job), has_records(job, job->scene->source->census.shaded_rich));
     forward_params params = bind_job(frame, pass, job, color);
     graph_read_buffer(pass, job->surfaces.tiles);
     params.extra = graph_address(job->surfaces.tile_lists) + MATERIAL_RICH * sizeof(gpu_list);
@@ -62,14 +94,12 @@ void forward_shade_rich(graph *frame, const forward_job *job, graph_image color)
 
 graph_image forward_shade(graph *frame, const forward_job *job)
 {
-    uint32_t rich = with_lighting(job, MATERIAL_RICH | FORWARD_LISTED | FORWARD_OTHER_MODELS);
-    bool skips_rich = lists_rich(job) && graph_is_ready(frame, (gpu_pipeline_desc){&shader_forward, .variant = rich});
-    uint32_t program =
-        costliest_program(&job->scene->source->census, job->seen.samples > 1 ? MATERIAL_RICH : MATERIAL_DEFORMED);
+    const scene_census *census = &job->scene->source->census;
+    uint32_t program = costliest_program(census, job->seen.samples > 1 ? MATERIAL_RICH : MATERIAL_DEFORMED);
+    uint32_t variant = with_lighting(job, program | (shades_rich_apart(frame, job) ? FORWARD_SKIPS_RICH : 0));
 
     graph_image color = lit_picture_create(frame, job->views.size, job->exposures);
-    graph_pass *pass = graph_compute_variant(frame, &shader_forward,
-                                             with_lighting(job, program | (skips_rich ? FORWARD_SKIPS_RICH : 0)));
+    graph_pass *pass = add_pass(frame, &shader_forward, variant, has_records(job, census->shaded));
     forward_params params = bind_job(frame, pass, job, color);
     graph_dispatch(pass, job->views.size, &params, sizeof params);
     return color;
@@ -99,18 +129,18 @@ void forward_shade_layers(graph *frame, const forward_job *job, graph_image colo
     const scene_census *census = &job->scene->source->layered;
     uint32_t variant =
         with_lighting(job, costliest_program(census, MATERIAL_RICH) | (census->glass > 0 ? FORWARD_GLASS : 0));
-    if (job->seen.layer_count == 0 ||
-        !graph_is_ready(frame, (gpu_pipeline_desc){&shader_composite, .variant = variant}))
+    bool reads_records = has_records(job, census->shaded);
+    if (job->seen.layer_count == 0 || !is_ready(frame, &shader_composite, variant, reads_records))
         return;
 
     graph_image backdrop = census->glass > 0 ? make_backdrop(frame, color) : (graph_image){0};
-    graph_pass *pass = graph_compute_variant(frame, &shader_composite, variant);
+    graph_pass *pass = add_pass(frame, &shader_composite, variant, reads_records);
     forward_params params = bind_job(frame, pass, job, color);
     params.clusters = graph_read_buffer(pass, job->seen.layer_clusters);
     params.extra = graph_read_buffer(pass, job->seen.layers);
     params.layer_count = job->seen.layer_count;
     params.backdrop = graph_sample(pass, backdrop);
-    params.velocity = graph_write(pass, job->surfaces.velocity);
-    params.depth = graph_write(pass, job->surfaces.depth);
+    graph_write(pass, job->surfaces.velocity);
+    graph_write(pass, job->surfaces.depth);
     graph_dispatch(pass, job->views.size, &params, sizeof params);
 }

@@ -8,44 +8,15 @@
 
 const bool is_listed = (variant & FORWARD_LISTED) != 0;
 
-struct pixel_sample {
-    uvec2 seen;
-    visible_cluster visible;
-};
-
-pixel_sample sample_at(gpu_view view, ivec3 pixel, uint number)
-{
-    uvec2 seen = params.pixels.at[plane_place(view, pixel, number)];
-    pixel_sample taken = pixel_sample(seen, visible_cluster(0, 0, 0));
-    if (seen.y != 0)
-        taken.visible = params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS];
-    return taken;
-}
-
-// A bit for each sample that shows the same triangle, or the sky too. Each sample has slots of its own.
-uint samples_like(gpu_view view, ivec3 pixel, pixel_sample model)
-{
-    uint alike = is_multisampled ? 0u : 1u;
-    for (uint i = 0; is_multisampled && i < sample_count; i++) {
-        pixel_sample other = sample_at(view, pixel, i);
-        alike |= uint(other.visible.data == model.visible.data && other.visible.instance == model.visible.instance &&
-                      (other.seen.x ^ model.seen.x) % CLUSTER_MAX_TRIANGLES == 0)
-                 << i;
-    }
-    return alike;
-}
-
 vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint number, bool fills_pixel, out uint chief)
 {
-    const vec2 first_to_centre_px = vec2(0.125, 0.375);
     gpu_view view = params.views.at[number * params.view_count + pixel.z];
-    vec2 position_px = vec2(pixel.xy) + 0.5 + (is_multisampled && fills_pixel ? first_to_centre_px : vec2(0));
+    vec2 position_px = vec2(pixel.xy) + 0.5 + (is_multisampled && fills_pixel ? FIRST_SAMPLE_TO_CENTRE_PX : vec2(0));
     chief = 0;
     if (taken.seen.y == 0)
         return vec4(sky_at(light, view, position_px), 0);
 
-    resolved seen =
-        resolve_pixel(params.scene, view, taken.visible, taken.seen, position_px, params.footprint_px, program);
+    resolved seen = resolve_sample(view, pixel, number, taken, position_px);
     lit_place place = place_of(view, pixel, position_px, seen.distance_m);
     if (is_multisampled && number > 0)
         place.sun_shares = look_up_suns(light, seen.point, place);
@@ -67,7 +38,8 @@ void main()
     if (any(greaterThanEqual(pixel.xy, view.size)))
         return;
 
-    bool is_rich = material_program(sample_at(view, pixel, 0).visible) == MATERIAL_RICH;
+    plane_stack planes = plane_stack(params.pixels, params.clusters, uvec3(view.size, params.view_count));
+    bool is_rich = material_program(sample_at(planes, pixel, 0).visible) == MATERIAL_RICH;
     if (is_listed ? !is_rich : is_rich && (variant & FORWARD_SKIPS_RICH) != 0)
         return;
 
@@ -81,8 +53,8 @@ void main()
     uint left = all_samples;
     do {
         uint number = is_multisampled ? findLSB(left) : 0;
-        pixel_sample taken = sample_at(view, pixel, number);
-        uint alike = samples_like(view, pixel, taken);
+        pixel_sample taken = sample_at(planes, pixel, number);
+        uint alike = samples_like(planes, pixel, taken, sample_count);
         vec4 color = shade_sample(light, pixel, taken, number, alike == all_samples, chief);
         color.rgb = exposed(color.rgb, exposure);
         chief = alike == all_samples ? chief : 0;

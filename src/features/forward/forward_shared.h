@@ -5,6 +5,7 @@
 #include "scene/scene_shared.h"
 #include "shading/lighting_shared.h"
 #include "shading/list_shared.h"
+#include "shading/records_shared.h"
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
@@ -15,10 +16,21 @@
 #define FORWARD_LAMP_SHADOWS 32u
 #define FORWARD_GLASS 64u
 #define FORWARD_OTHER_MODELS 128u // Thin and unlit surfaces.
-#define FORWARD_FILTER_SHIFT 8u
+#define FORWARD_RECORDS 256u      // Users' shaders have left some.
+#define FORWARD_FILTER_SHIFT 9u
 
 #define MULTISAMPLES 4u
 #define MOST_BACKDROP_MIPS 9u
+
+// What the parameters have no room for.
+GPU_STRUCT(forward_extras)
+{
+    GPU_POINTER(uint) record_places;
+    GPU_POINTER(surface_record) records;
+    gpu_image velocity;
+    gpu_image depth;
+};
+GPU_READ_ONLY_POINTER_TYPE(forward_extras, 8);
 
 GPU_STRUCT(forward_params)
 {
@@ -36,8 +48,7 @@ GPU_STRUCT(forward_params)
     gpu_texture backdrop;
     gpu_image color;
     gpu_image chiefs; // NO_IMAGE if they are not wanted.
-    gpu_image velocity;
-    gpu_image depth;
+    GPU_POINTER(forward_extras) extras;
 };
 
 GPU_STRUCT(backdrop_params)

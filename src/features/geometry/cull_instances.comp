@@ -54,11 +54,11 @@ bool book_slots(uint program, uint tier, uint slots)
 
 candidates book_candidates(sighting seen, float distance_m)
 {
-    uint own_program = seen.instance.placement.flags % RASTER_PROGRAMS;
+    uint own_program = RASTER_BIN(seen.instance.placement.flags);
     for (seen.tier = 0; seen.tier < SLOT_TIERS; seen.tier++) {
         candidates found = find_candidates(seen, distance_m);
         bool is_booked = false;
-        [[unroll]] for (uint program = 0; program < RASTER_PROGRAMS; program++)
+        [[unroll]] for (uint program = 0; program < RASTER_BINS; program++)
         {
             if (program == own_program)
                 is_booked = book_slots(program, seen.tier, found.slots);
@@ -79,6 +79,13 @@ bool casts_shadow(sighting seen, volume bounds)
     return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade;
 }
 
+bool awaits_shader(gpu_instance instance)
+{
+    return !is_depth_only && (instance.placement.flags & INSTANCE_SHADED) != 0 &&
+           params.scene.side.at[0].shown_shaders.at[material_shading(params.scene, instance.material).at[0].shader] ==
+               0;
+}
+
 // Leaves in `found` the clusters that are still to be tested.
 uint test_instance(sighting seen, inout candidates found)
 {
@@ -86,7 +93,7 @@ uint test_instance(sighting seen, inout candidates found)
     uint flags = seen.instance.placement.flags;
     volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
     if ((is_depth_only && !casts_shadow(seen, bounds)) || (flags & (params.skipped | INSTANCE_HIDDEN)) != 0 ||
-        (params.programs >> flags % RASTER_PROGRAMS & 1) == 0 ||
+        (params.programs >> RASTER_BIN(flags) & 1) == 0 || awaits_shader(seen.instance) ||
         (object_layers(params.scene, seen.instance) & ~seen.view.hidden_layers) == 0)
         return DRAW_NEVER;
 

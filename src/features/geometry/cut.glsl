@@ -30,7 +30,8 @@ sighting sight(uint instance_index, uint view_index, uint tier)
     if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
         volume bounds = instance_volume(instance, mesh, posed.now);
         float texel_m = view_spread(view, length(bounds.centre) - bounds.radius) / view.focal_px;
-        bool is_stirring = instance.padding * instance.scale > 0.5 * texel_m;
+        bool is_stirring = instance.padding * instance.scale > 0.5 * texel_m ||
+                           (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }
@@ -64,6 +65,10 @@ vec2 wave_bend(sighting seen)
     precise float freedom_per_unit = wave.reach > 0 ? 1 / wave.reach : 0;
     precise vec2 bend = seen.instance.padding *
                         vec2(freedom_per_unit / 4, radians_per_unit * (radians_per_unit + 2 * freedom_per_unit) / 6);
+    if ((seen.instance.placement.flags & INSTANCE_USER_RASTER) != 0) {
+        gpu_shader_inputs_pointer inputs = material_shading(params.scene, seen.instance.material);
+        bend += inputs.at[0].padding > 0 ? inputs.at[0].bend : vec2(0);
+    }
     return bend;
 }
 
@@ -116,9 +121,9 @@ void list_cluster(sighting seen, cluster_bounds stored)
     uint flags = seen.instance.placement.flags;
     visible_cluster visible = visible_cluster(page + CLUSTER_OFFSET_BYTES(stored), seen.instance_index,
                                               VISIBLE_BITS(seen.view_index, stored.level, flags, 0));
-    [[unroll]] for (uint program = 0; program < RASTER_PROGRAMS; program++)
+    [[unroll]] for (uint program = 0; program < RASTER_BINS; program++)
     {
-        if (flags % RASTER_PROGRAMS != program)
+        if (RASTER_BIN(flags) != program)
             continue;
         if (stored.triangle_count > MOST_TRIANGLES_IN_PIECES)
             fill_slots(LIST_CLUSTERS, program, visible, 1);

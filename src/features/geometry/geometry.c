@@ -22,9 +22,12 @@ static bool draw(drawing *state)
         if (census->slots[program] > 0) {
             bool ready = raster_is_ready(state, program);
             state->programs |= (uint32_t)ready << program;
+            state->large_lists |= (uint32_t)ready << (program & PROGRAM_MASKED);
             is_whole &= ready;
         }
     }
+    if (census->slots[BIN_USER] > 0)
+        is_whole &= user_rasters_open(state);
     if (state->programs == 0)
         return is_whole;
 
@@ -32,6 +35,7 @@ static bool draw(drawing *state)
                        : state->variant                 ? "casters"
                                                         : "visible_clusters";
     state->lists = geometry_lists_create(state->frame, job, census, name);
+    user_rasters_make_lists(state);
     cull_phase(state);
     raster_phase(state);
 

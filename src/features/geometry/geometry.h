@@ -3,6 +3,7 @@
 //     cull_tree        the spatial tree's nodes -> leaves in view
 //     cull_instances   their instances -> chunks of clusters near the right level of detail
 //     cull_clusters    chunks -> the visible clusters of the LOD cut, binned by raster program
+//     sort_by_shader   those that users' shaders move or cut -> a list for each shader
 //     raster_small     draws small triangles, one thread each, and lists the rest
 //     raster_large     draws those with a group each, and bins the largest to tiles
 //       or hardware    draws them to attachments, which are merged in
@@ -48,7 +49,7 @@ typedef struct raster_split {
 
 // The longest that each list has been, which sizes it in later frames. It must outlive the graph's frames.
 typedef struct geometry_demand {
-    uint32_t visits, slots[RASTER_PROGRAMS], large[2], tiles[2];
+    uint32_t visits, slots[RASTER_BINS], large[2], tiles[2], user_large;
     uint32_t overflows; // Counts the frames that lost something.
 } geometry_demand;
 

@@ -14,16 +14,26 @@
 #define VARIANT_PIECES 16u
 #define VARIANT_TRACED 32u
 #define VARIANT_LAYERS 64u
+#define VARIANT_USER_CUTS 128u // A user's surface function gives the alpha.
 
 // The second phase of occlusion culling goes over the first two lists again, and has the others to itself.
 #define LIST_VISITS 0u
 #define LIST_CHUNKS 1u
-#define LIST_CLUSTERS 2u // These two have a list for each raster program.
-#define LIST_PIECES 6u
-#define LIST_LARGE 10u // These two have an opaque and a masked list each.
-#define LIST_TILES 12u
-#define LISTS_IN_A_PHASE 12u
+#define LIST_CLUSTERS 2u // These two have a list for each raster bin.
+#define LIST_PIECES 7u
+#define LIST_LARGE 12u // These two have an opaque and a masked list each.
+#define LIST_TILES 14u
+#define LISTS_IN_A_PHASE 14u
 #define LIST_COUNT (LIST_CLUSTERS + 2u * LISTS_IN_A_PHASE)
+
+// Each user's shader has these lists in each phase. The first two hold slots.
+#define USER_CLUSTERS 0u
+#define USER_PIECES 1u
+#define USER_LARGE 2u
+#define USER_TILES 3u
+#define USER_LISTS 4u
+#define USER_LIST(shader, phase, list) (((shader)*2u + (phase)) * USER_LISTS + (list))
+#define SORTED_SLOTS_PER_GROUP 64u
 
 // An instance books slots for all of its clusters that might be drawn. If there are too few, it books a much coarser
 // cut in the next tier, and in the last its root, so that it is drawn whole in any case.
@@ -75,7 +85,7 @@ GPU_STRUCT(large_triangle)
 };
 GPU_POINTER_TYPE(large_triangle, 16);
 
-// A raster program's share of the slots. Whole clusters fill it from the front and pieces from the back.
+// A raster bin's share of the slots. Whole clusters fill it from the front and pieces from the back.
 GPU_STRUCT(slot_share)
 {
     uint64_t booked[SLOT_TIERS]; // Counted whether or not they fitted.
@@ -87,7 +97,7 @@ GPU_STRUCT(slot_share)
 GPU_STRUCT(geometry_counters)
 {
     gpu_list lists[LIST_COUNT];
-    slot_share shares[RASTER_PROGRAMS];
+    slot_share shares[RASTER_BINS];
     uint64_t triangles[2]; // For cameras, and for shadows.
 };
 GPU_POINTER_TYPE(geometry_counters, 16);
@@ -102,7 +112,7 @@ GPU_STRUCT(cull_params)
     GPU_POINTER(gpu_shadow_map) maps;     // For each shadow view.
     GPU_POINTER(geometry_counters) counters;
     GPU_POINTER(visible_cluster) clusters;
-    uint programs; // A bit for each raster program that is drawn.
+    uint programs; // A bit for each raster bin that is drawn.
     uint phase;
     float error_px;
     uint skipped; // Instances with any of these flags.
@@ -120,10 +130,18 @@ GPU_STRUCT(raster_params)
     uint2 size;
     uint phase;
     uint small_px;
+    GPU_POINTER(gpu_list) user_lists; // Those of one shader and phase; or all of them, for sorting.
+    uint layer_count;                 // With any, blended surfaces are solid only where they hide all.
+    uint plane_pixels;
+};
+
+GPU_STRUCT(merge_params)
+{
+    GPU_POINTER(uint64_t) pixels;
+    GPU_POINTER(pixel_trace) traces;
+    uint2 size;
     gpu_texture drawn_depth;
     gpu_texture drawn_ids;
-    uint layer_count; // With any, blended surfaces are solid only where they hide all.
-    uint plane_pixels;
 };
 
 GPU_STRUCT(pyramid_params)

@@ -13,7 +13,7 @@ layout(location = 0) out uint drawn_id;
 void main()
 {
     if (is_masked) {
-        cutout material = cutout_open(cutout_material(params.clusters.at[id >> VISIBILITY_TRIANGLE_BITS]));
+        cutout material = cutout_open(params.clusters.at[id >> VISIBILITY_TRIANGLE_BITS], id);
         if (!cutout_is_solid(material, cutout_alpha(material, mask, dFdx(mask), dFdy(mask))))
             discard;
     }

@@ -32,6 +32,6 @@ void main()
     if (is_masked) {
         visible_cluster visible = params.clusters.at[id >> VISIBILITY_TRIANGLE_BITS];
         uint vertex = cluster_triangle(cluster_open(visible.data), id % CLUSTER_MAX_TRIANGLES)[which];
-        mask = cutout_corner(visible, cutout_material(visible), vertex, corner);
+        mask = cutout_corner(visible, cutout_material(visible), id, vertex, corner);
     }
 }

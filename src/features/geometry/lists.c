@@ -14,8 +14,7 @@ enum {
     STAND_IN_SHARE = 4,       // The second tier has this many times fewer slots than the first.
 };
 
-// True if the list lost something.
-static bool learn_length(uint32_t *longest, uint64_t wanted, uint32_t capacity)
+bool list_learn_length(uint32_t *longest, uint64_t wanted, uint32_t capacity)
 {
     *longest = (uint32_t)MAX(*longest, MIN(wanted, LONGEST_LIST));
     return wanted > capacity;
@@ -29,22 +28,21 @@ static void learn_demand(void *context, const void *contents, ql_stats *stats)
     stats->triangles_drawn += counters->triangles[0];
     stats->shadow_triangles_drawn += counters->triangles[1];
 
-    bool overflowed = learn_length(&demand->visits, lists[LIST_VISITS].wanted, lists[LIST_VISITS].capacity);
-    for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
+    bool overflowed = list_learn_length(&demand->visits, lists[LIST_VISITS].wanted, lists[LIST_VISITS].capacity);
+    for (uint32_t program = 0; program < RASTER_BINS; program++) {
         const slot_share *share = &counters->shares[program];
-        overflowed |= learn_length(&demand->slots[program], share->booked[0], share->room[0]);
+        overflowed |= list_learn_length(&demand->slots[program], share->booked[0], share->room[0]);
     }
     for (uint32_t i = 0; i < 4; i++) {
         const gpu_list *phase = lists + (size_t)i / 2 * LISTS_IN_A_PHASE + i % 2;
-        overflowed |= learn_length(&demand->large[i % 2], phase[LIST_LARGE].wanted, phase[LIST_LARGE].capacity);
-        learn_length(&demand->tiles[i % 2], phase[LIST_TILES].wanted, 0); // Tiles have a fallback.
+        overflowed |= list_learn_length(&demand->large[i % 2], phase[LIST_LARGE].wanted, phase[LIST_LARGE].capacity);
+        list_learn_length(&demand->tiles[i % 2], phase[LIST_TILES].wanted, 0); // Tiles have a fallback.
     }
     demand->overflows += overflowed;
     stats->complete &= !overflowed;
 }
 
-// Grows by doubling, and before it is two thirds full, so that a moving camera rarely finds it too short.
-static uint32_t capacity_for(uint32_t first, uint32_t longest, uint64_t most)
+uint32_t list_capacity_for(uint32_t first, uint32_t longest, uint64_t most)
 {
     uint64_t capacity = first;
     while (capacity * 2 < (uint64_t)longest * 3 && capacity < LONGEST_LIST)
@@ -73,10 +71,10 @@ static uint32_t share_slots(const geometry_job *job, const scene_census *census,
 {
 
     uint32_t slots = 0;
-    for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
+    for (uint32_t program = 0; program < RASTER_BINS; program++) {
         uint64_t most = census->slots[program] * job->views.size.z;
         uint64_t roots = census->drawn_instances[program] * MIN(job->views.size.z, VIEWS_OF_AN_INSTANCE);
-        uint32_t wanted = capacity_for(FIRST_SLOTS, job->demand->slots[program], most);
+        uint32_t wanted = list_capacity_for(FIRST_SLOTS, job->demand->slots[program], most);
         const uint64_t rooms[SLOT_TIERS] = {wanted, wanted < most ? wanted / STAND_IN_SHARE : 0,
                                             wanted < most ? MIN(roots, 2UL * wanted) : 0};
 
@@ -91,8 +89,10 @@ static uint32_t share_slots(const geometry_job *job, const scene_census *census,
         // An instance that makes chunks has more than half a chunk's clusters for each.
         uint32_t room = share->end - share->first;
         *chunks += room / (CHUNK_CLUSTERS / 2);
-        counters->lists[LIST_CLUSTERS + program] = list_empty(0, room, 1);
-        counters->lists[LIST_PIECES + program] = list_empty(0, room, CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES);
+        counters->lists[LIST_CLUSTERS + program] =
+            list_empty(0, room, program == BIN_USER ? SORTED_SLOTS_PER_GROUP : 1);
+        counters->lists[LIST_PIECES + program] =
+            list_empty(0, room, program == BIN_USER ? SORTED_SLOTS_PER_GROUP : CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES);
     }
     return slots;
 }
@@ -102,12 +102,15 @@ static void size_large(const geometry_job *job, const scene_census *census, gpu_
 
     const geometry_demand *demand = job->demand;
     for (uint32_t masked = 0; masked <= PROGRAM_MASKED; masked++) {
-        uint64_t most = (census->triangles[masked] + census->triangles[masked | PROGRAM_DEFORMED]) * job->views.size.z;
+        const uint64_t *triangles = census->triangles;
+        uint64_t most =
+            (triangles[masked] + triangles[masked | PROGRAM_DEFORMED] + triangles[BIN_USER]) * job->views.size.z;
         uint32_t most_tiles = most > 0 && !job->split.hardware ? UINT32_MAX : 0;
-        lists[LIST_LARGE + masked] = list_empty(0, capacity_for(FIRST_LARGE >> masked, demand->large[masked], most),
-                                                job->split.hardware ? LIST_TRIANGLES_PER_INSTANCE : 1);
+        lists[LIST_LARGE + masked] =
+            list_empty(0, list_capacity_for(FIRST_LARGE >> masked, demand->large[masked], most),
+                       job->split.hardware ? LIST_TRIANGLES_PER_INSTANCE : 1);
         lists[LIST_TILES + masked] =
-            list_empty(0, capacity_for(FIRST_TILES >> masked, demand->tiles[masked], most_tiles), 1);
+            list_empty(0, list_capacity_for(FIRST_TILES >> masked, demand->tiles[masked], most_tiles), 1);
     }
 }
 
@@ -119,11 +122,11 @@ geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, cons
     uint32_t chunks = 0;
     uint32_t slots = share_slots(job, census, &counters, &chunks);
     uint64_t most_visits = (uint64_t)job->scene->space.branch_count * job->views.size.z;
-    lists[LIST_VISITS] = list_empty(0, capacity_for(FIRST_VISITS, job->demand->visits, most_visits), 1);
+    lists[LIST_VISITS] = list_empty(0, list_capacity_for(FIRST_VISITS, job->demand->visits, most_visits), 1);
     lists[LIST_CHUNKS] = list_empty(0, chunks, CHUNKS_PER_GROUP);
     size_large(job, census, lists);
 
-    geometry_lists made;
+    geometry_lists made = {.user_slots = lists[LIST_CLUSTERS + BIN_USER].capacity};
     made.visits = allocate(frame, "leaf_visits", lists + LIST_VISITS, 1, sizeof(leaf_visit));
     made.chunks = allocate(frame, "chunks", lists + LIST_CHUNKS, 1, sizeof(cluster_chunk));
     made.clusters = graph_buffer_create(frame, clusters_name, slots * sizeof(visible_cluster));

@@ -14,24 +14,33 @@ static gpu_pipeline_desc hardware_pipeline(uint32_t masked)
     return (gpu_pipeline_desc){&shader_hardware_vert, &shader_hardware_frag, masked, .draws = true, .writes_id = true};
 }
 
-// Asks for both, so that they are made side by side.
-static bool are_both_ready(const drawing *state, const gpu_shader *shader, uint32_t variant, uint32_t option)
+uint32_t raster_variant(const drawing *state)
 {
-    variant |= state->variant | traced(state);
-    bool without = graph_is_ready(state->frame, (gpu_pipeline_desc){shader, .variant = variant});
-    return graph_is_ready(state->frame, (gpu_pipeline_desc){shader, .variant = variant | option}) && without;
+    return state->variant | traced(state);
+}
+
+// Asks for both, so that they are made side by side.
+bool raster_both_are_ready(graph *frame, const gpu_shader *shader, uint32_t variant, uint32_t option)
+{
+    bool without = graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant});
+    return graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant | option}) && without;
+}
+
+bool raster_large_is_ready(const drawing *state, uint32_t masked)
+{
+    if (state->job->split.hardware)
+        return graph_is_ready(state->frame, hardware_pipeline(masked));
+    return raster_both_are_ready(state->frame, &shader_raster_large, raster_variant(state) | masked, VARIANT_TILES);
 }
 
 bool raster_is_ready(const drawing *state, uint32_t program)
 {
-    uint32_t masked = program & PROGRAM_MASKED;
-    bool for_small = are_both_ready(state, &shader_raster_small, program, VARIANT_PIECES);
-    bool for_large = state->job->split.hardware ? graph_is_ready(state->frame, hardware_pipeline(masked))
-                                                : are_both_ready(state, &shader_raster_large, masked, VARIANT_TILES);
-    return for_small && for_large;
+    bool for_small =
+        raster_both_are_ready(state->frame, &shader_raster_small, raster_variant(state) | program, VARIANT_PIECES);
+    return raster_large_is_ready(state, program & PROGRAM_MASKED) && for_small;
 }
 
-static raster_params params_of(const drawing *state)
+raster_params raster_params_of(const drawing *state)
 {
     const geometry_job *job = state->job;
     return (raster_params){.scene = job->scene->tables,
@@ -44,24 +53,29 @@ static raster_params params_of(const drawing *state)
                            .size = {job->views.size.x, job->views.size.y},
                            .phase = state->phase,
                            .small_px = job->split.small_px,
+                           .user_lists = graph_address(state->users.counters),
                            .layer_count = job->layer_count,
                            .plane_pixels = job->views.size.x * job->views.size.y * job->views.size.z};
 }
 
 static bool draws_large(const drawing *state, uint32_t masked)
 {
-    return (state->programs & (1U << masked | 1U << (masked | PROGRAM_DEFORMED))) != 0;
+    return state->large_lists >> masked & 1U;
 }
 
-static void draw_list(const drawing *state, graph_pass *pass, uint32_t list)
+void raster_bind_targets(const drawing *state, graph_pass *pass)
 {
     graph_combine_buffer(pass, state->pixels);
     graph_combine_buffer(pass, state->extras);
     graph_combine_buffer(pass, state->maps.tiles);
     for (uint32_t i = 0; i < state->maps.image_count; i++)
         graph_combine(pass, state->maps.images[i]);
+}
 
-    raster_params params = params_of(state);
+static void draw_list(const drawing *state, graph_pass *pass, uint32_t list)
+{
+    raster_bind_targets(state, pass);
+    raster_params params = raster_params_of(state);
     graph_indirect(pass, state->lists.counters, list_offset(list, state->phase), &params, sizeof params);
 }
 
@@ -95,7 +109,7 @@ static void raster_large(const drawing *state, bool tiles)
 static void raster_hardware(const drawing *state)
 {
     graph *frame = state->frame;
-    raster_params params = params_of(state);
+    raster_params params = raster_params_of(state);
     uint3 size = state->job->views.size;
     graph_image depth =
         graph_image_create(frame, "drawn_depth", (gpu_bitmap_desc){GPU_DEPTH32F, size, 1, GPU_BITMAP_ATTACHMENT});
@@ -116,21 +130,26 @@ static void raster_hardware(const drawing *state)
     }
 
     graph_pass *pass = graph_compute_variant(frame, &shader_merge, traced(state));
-    graph_write_buffer(pass, state->pixels);
-    graph_write_buffer(pass, state->extras);
-    params.drawn_depth = graph_sample(pass, depth);
-    params.drawn_ids = graph_sample(pass, ids);
-    graph_dispatch(pass, size, &params, sizeof params);
+    GRAPH_DISPATCH(pass, size, merge_params, .pixels = graph_write_buffer(pass, state->pixels),
+                   .traces = graph_write_buffer(pass, state->extras), .size = {size.x, size.y},
+                   .drawn_depth = graph_sample(pass, depth), .drawn_ids = graph_sample(pass, ids));
 }
 
 void raster_phase(const drawing *state)
 {
+    user_rasters_sort(state);
     raster_small(state, false);
     raster_small(state, true);
-    if (state->job->split.hardware) {
-        raster_hardware(state);
-    } else {
+    user_rasters_draw(state, USER_CLUSTERS);
+    user_rasters_draw(state, USER_PIECES);
+
+    bool is_hardware = state->job->split.hardware;
+    user_rasters_draw(state, USER_LARGE);
+    if (!is_hardware)
         raster_large(state, false);
+    user_rasters_draw(state, USER_TILES);
+    if (!is_hardware)
         raster_large(state, true);
-    }
+    else if (state->large_lists != 0)
+        raster_hardware(state);
 }

@@ -75,7 +75,7 @@ void prepare_polygon(large_triangle triangle, visible_cluster visible)
         vec4 mask = vec4(0);
         if (is_masked) {
             uint vertex = cluster_triangle(cluster_open(visible.data), triangle.id % CLUSTER_MAX_TRIANGLES)[i];
-            mask = cutout_corner(visible, cutout_material(visible), vertex, triangle.corners[i]);
+            mask = cutout_corner(visible, cutout_material(visible), triangle.id, vertex, triangle.corners[i]);
         }
         polygon[is_whole ? 0 : 1][i] = polygon_corner(triangle.corners[i], mask);
     }
@@ -165,7 +165,7 @@ bool bin_to_tiles(target to, uint triangle_index, ivec4 box)
 {
     ivec2 first = box.xy / TILE_PX;
     ivec2 span = box.zw / TILE_PX - first + 1;
-    gpu_list_pointer list = list_at(LIST_TILES + uint(is_masked));
+    gpu_list_pointer list = tile_list();
     for (int done = 0; done < span.x * span.y; done += BLOCK_PX * BLOCK_PX) {
         int index = done + int(gl_LocalInvocationIndex);
         ivec2 tile = first + ivec2(index % span.x, index / span.x);
@@ -182,12 +182,12 @@ bool bin_to_tiles(target to, uint triangle_index, ivec4 box)
 
 void main()
 {
-    gpu_list_pointer list = list_at((is_tile_pass ? LIST_TILES : LIST_LARGE) + uint(is_masked));
+    gpu_list_pointer list = is_tile_pass ? tile_list() : large_list();
     if (list_group() >= list_length(list))
         return;
 
     uvec2 item = is_tile_pass ? uvec2_pointer(list.at[0].items).at[list_group()] : uvec2(list_group(), 0);
-    large_triangle triangle = large_triangle_pointer(list_at(LIST_LARGE + uint(is_masked)).at[0].items).at[item.x];
+    large_triangle triangle = large_triangle_pointer(large_list().at[0].items).at[item.x];
     visible_cluster visible = params.clusters.at[triangle.id >> VISIBILITY_TRIANGLE_BITS];
     if (gl_LocalInvocationIndex == 0) {
         is_list_full = false;
@@ -206,7 +206,7 @@ void main()
 
     cutout mask;
     if (is_masked)
-        mask = cutout_open(cutout_material(visible));
+        mask = cutout_open(visible, triangle.id);
     for (uint piece = 0; piece + 2 < corner_count; piece++)
         draw_piece(piece, box, to, triangle.id, mask);
 }

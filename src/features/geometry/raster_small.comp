@@ -16,6 +16,12 @@ layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
 
 const bool takes_pieces = (variant & VARIANT_PIECES) != 0;
 
+#ifdef AS_TEMPLATE
+const uint bin = BIN_USER;
+#else
+const uint bin = variant % RASTER_PROGRAMS;
+#endif
+
 shared vec4 cluster_corners[CLUSTER_MAX_VERTICES];
 
 struct triangle {
@@ -44,9 +50,9 @@ void draw_small(target to, visible_cluster visible, triangle drawn, ivec2 a, ive
     mat3x4 mask_corners;
     if (is_masked) {
         gpu_material_pointer material = cutout_material(visible);
-        mask = cutout_open(material);
+        mask = cutout_open(visible, drawn.id);
         [[unroll]] for (int i = 0; i < 3; i++) mask_corners[i] =
-            cutout_corner(visible, material, drawn.vertices[i], drawn.corners[i]) / area;
+            cutout_corner(visible, material, drawn.id, drawn.vertices[i], drawn.corners[i]) / area;
     }
 
     for (int y = box.y; y <= box.w; y++, row += down) {
@@ -89,8 +95,7 @@ bool may_be_seen(target to, uint flags, vec4 a, vec4 b, vec4 c)
 uint widest_for_a_thread()
 {
     const uint few_clusters = 4096;
-    bool is_idle =
-        (is_depth_only || is_layered) && list_length(list_at(LIST_CLUSTERS + variant % RASTER_PROGRAMS)) < few_clusters;
+    bool is_idle = (is_depth_only || is_layered) && list_length(list_at(LIST_CLUSTERS + bin)) < few_clusters;
     uint widest = is_idle ? 12 : is_masked ? 16 : 24;
     return is_cpu_device ? LARGEST_SMALL_PX : is_layered ? widest / 2 : widest; // A layer waits for its atomics.
 }
@@ -141,17 +146,20 @@ void main()
     uint place = list_group();
     if (takes_pieces)
         place = place * (CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES) + thread / PIECE_TRIANGLES;
-    if (place >= list_length(list_at(kind + variant % RASTER_PROGRAMS)))
+    gpu_list_pointer slots = bin == BIN_USER
+                                 ? SKIP(gpu_list, params.user_lists, takes_pieces ? USER_PIECES : USER_CLUSTERS)
+                                 : list_at(kind + bin);
+    if (place >= list_length(slots))
         return;
 
-    uint slot = slot_of(kind, variant % RASTER_PROGRAMS, place);
+    uint slot = bin == BIN_USER ? uint_pointer(slots.at[0].items).at[place] : slot_of(kind, bin, place);
     visible_cluster visible = params.clusters.at[slot];
     gpu_view view = params.views.at[VISIBLE_VIEW(visible)];
     cluster source = cluster_open(visible.data);
     posed_instance instance =
         instance_pose(params.scene, params.scene.instances.at[visible.instance], view, is_deformed);
     if (is_depth_only && (VISIBLE_FLAGS(visible) & INSTANCE_RESTLESS) == 0)
-        instance.wave.amplitude = vec3(0);
+        instance_put_at_rest(instance);
 
     uint number = VISIBLE_PIECE(visible) * PIECE_TRIANGLES + thread % threads_per_slot;
     bool has_triangle = number < cluster_triangle_count(source);
@@ -171,7 +179,7 @@ void main()
     if (!take_triangle(visible, taken))
         return;
 
-    gpu_list_pointer list = list_at(LIST_LARGE + uint(is_masked));
+    gpu_list_pointer list = large_list();
     place = list_append(list, 1);
     if (place < list.at[0].capacity)
         large_triangle_pointer(list.at[0].items).at[place] = large_triangle(

@@ -1,7 +1,7 @@
 // The resolve's passes.
 #include "features/resolve/resolve.h"
 
-#include "features/resolve/resolve_shared.h"
+#include "features/resolve/user_materials.h"
 
 extern const gpu_shader shader_resolve;
 
@@ -17,10 +17,7 @@ static resolve_params bind_job(graph_pass *pass, const resolve_job *job)
 static resolve_params bind_gbuffer(graph_pass *pass, const resolve_job *job, const gbuffer *surfaces)
 {
     resolve_params params = bind_job(pass, job);
-    params.depth = graph_combine(pass, surfaces->depth);
-    params.normals = graph_combine(pass, surfaces->normals);
-    params.material = graph_combine(pass, surfaces->material);
-    params.velocity = graph_combine(pass, surfaces->velocity);
+    params.outputs = resolve_bind_outputs(pass, surfaces, (graph_image){0}, 0);
     return params;
 }
 
@@ -67,6 +64,7 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
     surfaces.tile_lists = counters;
     surfaces.tiles = tiles;
     surfaces.listed_programs = listed;
+    surfaces.records = resolve_user_materials(frame, job, &(user_targets){.surfaces = surfaces});
     return surfaces;
 }
 
@@ -82,8 +80,9 @@ graph_image resolve_aov(graph *frame, const resolve_job *job, ql_aov aov, const 
 
     graph_pass *pass = graph_compute_variant(frame, &shader_resolve, RESOLVE_AOV);
     resolve_params params = bind_job(pass, job);
-    params.aov = graph_write(pass, result);
-    params.shown = shown[aov] + (aov == QL_AOV_ID ? settings->id : 0);
+    const user_targets targets = {.aov = result, .shown = shown[aov] + (aov == QL_AOV_ID ? settings->id : 0)};
+    params.outputs = resolve_bind_outputs(pass, &targets.surfaces, result, targets.shown);
     graph_dispatch(pass, job->views.size, &params, sizeof params);
+    resolve_user_materials(frame, job, &targets);
     return result;
 }

@@ -7,6 +7,8 @@
 #include "features/resolve/resolve_shared.h"
 #include "shading/list.glsl"
 
+#include "features/resolve/outputs.glsl"
+
 layout(local_size_x = MATERIAL_TILE_PX, local_size_y = MATERIAL_TILE_PX) in;
 PARAMETERS(resolve_params);
 
@@ -24,45 +26,15 @@ vec2 sky_velocity_px(gpu_view view, vec2 position_px)
     return view.perspective > 0 ? velocity_px(direction * now, direction * last) : vec2(0);
 }
 
-vec3 aov_value(resolved result)
-{
-    switch (params.shown) {
-    case SHOW_DEPTH:
-        return vec3(result.distance_m);
-    case SHOW_NORMAL:
-        return result.point.normal;
-    case SHOW_ALBEDO:
-        return result.base_color.rgb;
-    case SHOW_VELOCITY:
-        return vec3(result.velocity_px, 0);
-    default:
-        return vec3(result.numbers[params.shown - SHOW_OBJECT]);
-    }
-}
-
-void write_surface(gpu_view view, ivec3 pixel, resolved result)
-{
-    if (variant == RESOLVE_AOV) {
-        imageStore(images[params.aov], pixel, vec4(aov_value(result), 0));
-        return;
-    }
-
-    uvec2 normals, material;
-    gbuffer_pack(result.point, normals, material);
-    imageStore(images[params.depth], pixel, vec4(max(depth_from_distance(view, result.distance_m), 1e-30)));
-    imageStore(uint_images[params.normals], pixel, normals.xyxy);
-    imageStore(uint_images[params.material], pixel, material.xyxy);
-    imageStore(images[params.velocity], pixel, result.velocity_px.xyxy);
-}
-
 void write_sky(ivec3 pixel, vec2 velocity)
 {
     if (variant == RESOLVE_AOV) {
-        imageStore(images[params.aov], pixel, vec4(params.shown == SHOW_VELOCITY ? velocity : vec2(0), 0, 0));
+        imageStore(images[params.outputs.aov], pixel,
+                   vec4(params.outputs.shown == SHOW_VELOCITY ? velocity : vec2(0), 0, 0));
         return;
     }
-    imageStore(images[params.depth], pixel, vec4(0));
-    imageStore(images[params.velocity], pixel, velocity.xyxy);
+    imageStore(images[params.outputs.depth], pixel, vec4(0));
+    imageStore(images[params.outputs.velocity], pixel, velocity.xyxy);
 }
 
 // Returns the bit of the program that must handle the pixel, if that is another pass's.
@@ -79,11 +51,14 @@ uint handle_pixel(gpu_view view, ivec3 pixel)
     visible_cluster visible = params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS];
     uint program = material_program(visible);
     uint listed = 1 << program & params.listed_programs;
+    if (is_shaded(visible)) // Its shader's own pass resolves it, but what is rich is also lit by these lists.
+        return program == MATERIAL_RICH ? listed : 0;
     if (covers_picture ? listed != 0 : program != variant)
         return listed;
 
-    write_surface(view, pixel,
-                  resolve_pixel(params.scene, view, visible, seen, position_px, params.footprint_px, variant));
+    hit found = seen_hit(params.scene, view, visible, seen, position_px, params.footprint_px, variant);
+    write_surface(params.outputs, variant == RESOLVE_AOV, view, pixel,
+                  resolve_hit(params.scene, view, visible, seen, found, variant));
     return 0;
 }
 

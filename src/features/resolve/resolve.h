@@ -9,6 +9,8 @@
 
 #include <qianli/picture.h>
 
+extern const gpu_template template_user_material;
+
 typedef struct aov_settings {
 #include "features/resolve/settings.def"
 } aov_settings;
@@ -18,6 +20,8 @@ typedef struct resolve_job {
     view_array views;
     visibility seen;
     float footprint_px; // How wide a sample is, for choosing mips.
+    bool is_forward;
+    uint32_t *record_demand; // The most records that a frame has needed. It must outlive the graph's frames.
 } resolve_job;
 
 // A prepass reads no textures that it need not: only its depth, velocity and normals are right.

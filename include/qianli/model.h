@@ -2,6 +2,7 @@
 #ifndef QIANLI_MODEL_H
 #define QIANLI_MODEL_H
 
+#include <qianli/light.h>
 #include <qianli/renderer.h>
 #include <qianli/view.h>
 
@@ -16,10 +17,32 @@ QL_API ql_model ql_model_load(ql_renderer *renderer, const char *path, ql_error 
 // Ends the id. The model itself lives until the last object that uses it is gone.
 QL_API void ql_model_destroy(ql_renderer *renderer, ql_model model);
 
+// Below, an absent name is "". `extras` are the file's own, as JSON text, and "" if it has none.
+typedef struct ql_model_node {
+    const char *name;
+    const char *extras, *mesh_extras;
+    uint32_t parent;  // Or QL_NO_NODE.
+    bool is_in_scene; // Otherwise it is not drawn, and has no transforms.
+    bool has_mesh;
+    ql_transform transform;       // From its parent,
+    ql_transform model_transform; // and in the model's space.
+} ql_model_node;
+
+typedef struct ql_model_light {
+    const char *name;
+    uint32_t node;
+    ql_light_desc light; // In the model's space.
+} ql_model_light;
+
+typedef struct ql_model_material_info {
+    const char *name, *extras;
+} ql_model_material_info;
+
 typedef struct ql_model_camera {
     const char *name;      // The camera's; "" if it has none.
     const char *node_name; // That of the node which holds it.
     ql_camera camera;      // In the model's space.
+    uint32_t node;
 } ql_model_camera;
 
 typedef struct ql_model_portal {
@@ -47,6 +70,12 @@ typedef struct ql_model_info {
     const char *const *warnings;
     uint32_t cell_count, portal_count;
     const ql_model_portal *portals;
+    const ql_model_node *nodes;              // In the file's order,
+    const ql_model_material_info *materials; // as these are. One more is last, if a primitive has none.
+    const ql_model_light *lights;            // Those that give no light are left out.
+    uint32_t variant_count;
+    const char *const *variants; // The names of its KHR_materials_variants.
+    const char *extras;          // The scene's.
 
     // Above 0, all its emission is too dim to see under its sun, or the default one. An `emission_scale` of this would
     // show it.

@@ -21,6 +21,8 @@
 #include <qianli/loading.h>
 #include <qianli/world.h>
 #include <qianli/object.h>
+#include <qianli/node.h>
+#include <qianli/triangles.h>
 #include <qianli/light.h>
 #include <qianli/interior.h>
 #include <qianli/view.h>

@@ -57,6 +57,9 @@ enum {
 // A mask of layers has a bit for each of 32, whose meanings are the host's.
 #define QL_ALL_LAYERS 0xFFFFFFFFU
 
+// In place of the index of one of a model's nodes.
+#define QL_NO_NODE 0xFFFFFFFFU
+
 // A value that the host keeps with an object. Read the member that was written.
 typedef union ql_user {
     uint64_t number;

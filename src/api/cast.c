@@ -6,11 +6,6 @@
 #include <qianli/cast.h>
 #include <qianli/view.h>
 
-static ql_vec3 narrowed(ql_point vector)
-{
-    return (ql_vec3){(float)vector.x, (float)vector.y, (float)vector.z};
-}
-
 static bool cast(ql_world *world, sweep path, const cast_filter *filter, ql_hit *hit, const char *function)
 {
     uint32_t instance;
@@ -26,7 +21,7 @@ static bool cast(ql_world *world, sweep path, const cast_filter *filter, ql_hit 
                     .node = row->node_number - 1,
                     .material = {pool_id(&world->renderer->assets.materials, row->material)},
                     .point = point_step(path.origin, sweep_to_world(&path, path.contact), 1),
-                    .normal = narrowed(sweep_to_world(&path, path.normal)),
+                    .normal = point_narrow(sweep_to_world(&path, path.normal)),
                     .distance_m = path.distance_m};
     return true;
 }
@@ -78,7 +73,7 @@ static ql_ray ray_through(const ql_view *view, ql_vec2 point)
 
     ql_point step = point_add_scaled(shape.orthographic ? (ql_point){0} : aside, shape.forward, 1);
     ql_point start = point_step(shape.position, aside, shape.orthographic ? 1 : 0);
-    return (ql_ray){point_step(start, step, shape.near_m), narrowed(point_unit(step))};
+    return (ql_ray){point_step(start, step, shape.near_m), point_narrow(point_unit(step))};
 }
 
 static bool check_point(const ql_view *view, ql_vec2 point, const char *function)

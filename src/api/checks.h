@@ -28,6 +28,9 @@ void report_memory(ql_renderer *renderer, const char *function);
 uint32_t find_or_fail(const pool *items, uint64_t id, const char *function, const char *what, ql_error *error);
 uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what);
 
+// The index of an object whose model has that node in its scene; or NO_INDEX, with the fault kept.
+uint32_t find_with_node(ql_world *world, ql_object object, uint32_t node, const char *function);
+
 // Whether every float in a run of them, such as a vector or a colour, is finite.
 #define IS_FINITE(floats) are_finite(&(floats), sizeof(floats))
 static inline bool are_finite(const void *floats, size_t size)

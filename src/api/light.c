@@ -38,14 +38,23 @@ void ql_light_update(ql_world *world, ql_light light, const ql_light_desc *desc)
 {
     ql_error error;
     uint32_t index = world ? FIND(world->renderer, &world->contents.lights, light, "light") : NO_INDEX;
-    if (index != NO_INDEX && check_light(world, desc, __func__) &&
-        !scene_set_light(&world->contents, index, desc, &error))
+    if (index == NO_INDEX || !check_light(world, desc, __func__))
+        return;
+
+    ql_light_desc wanted = *desc;
+    const scene_light *old = scene_light_at(&world->contents, index);
+    if (old->is_in_model) {
+        wanted.position = old->given.position;
+        wanted.direction = old->given.direction;
+    }
+    if (!scene_set_light(&world->contents, index, &wanted, &error))
         keep_fault(world->renderer, &error);
 }
 
 void ql_light_destroy(ql_world *world, ql_light light)
 {
     uint32_t index = world && light.id ? FIND(world->renderer, &world->contents.lights, light, "light") : NO_INDEX;
-    if (index != NO_INDEX)
+    if (index != NO_INDEX && REQUIRE(world->renderer, !scene_light_at(&world->contents, index)->is_in_model,
+                                     "the light belongs to an object, and ends with it"))
         scene_remove_light(&world->contents, index);
 }

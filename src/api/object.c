@@ -1,7 +1,7 @@
 // qianli/object.h: objects' lives, places and parents.
 #include "api/checks.h"
 
-#include <qianli/object.h>
+#include <qianli/node.h>
 
 static ql_object id_of(const ql_world *world, uint32_t index)
 {
@@ -250,29 +250,47 @@ ql_bounds ql_object_bounds(ql_world *world, ql_object object)
     return bounds;
 }
 
-void ql_object_set_parent(ql_world *world, ql_object object, ql_object parent, ql_keep keep)
+static void set_parent(ql_world *world, uint32_t child, uint32_t parent, uint32_t node, ql_keep keep,
+                       const char *function)
 {
-    uint32_t child = FIND_OBJECT(world, object);
-    uint32_t above;
-    if (child == NO_INDEX ||
-        !find_optional(world->renderer, &world->contents.objects, parent.id, __func__, "parent", &above) ||
-        !REQUIRE(world->renderer, (uint32_t)keep <= QL_KEEP_WORLD, "`keep` is not a ql_keep"))
-        return;
-
     scene *contents = &world->contents;
-    if (!REQUIRE(world->renderer, above == NO_INDEX || !object_is_within(contents, child, above),
-                 "that would make a cycle: the parent is the object itself, or one of its descendants") ||
-        above == object_parent(contents, child))
+    if ((uint32_t)keep > QL_KEEP_WORLD) {
+        report(world->renderer, function, "`keep` is not a ql_keep");
+        return;
+    }
+    if (parent != NO_INDEX && object_is_within(contents, child, parent)) {
+        report(world->renderer, function,
+               "that would make a cycle: the parent is the object itself, or one of its descendants");
+        return;
+    }
+    if (parent == object_parent(contents, child) && node == object_parent_node(contents, child))
         return;
 
     scene_apply_moves(contents);
     ql_transform local =
         keep == QL_KEEP_WORLD ? world_transform(contents, child) : object_at(contents, child)->transform;
-    if (keep == QL_KEEP_WORLD && above != NO_INDEX &&
-        !make_local(world, object_placement(contents, above), &local, __func__))
+    if (keep == QL_KEEP_WORLD && parent != NO_INDEX &&
+        !make_local(world, object_node_placement(contents, parent, node), &local, function))
         return;
-    if (!scene_set_parent(contents, child, above, &local))
-        report_memory(world->renderer, __func__);
+    if (!scene_set_parent(contents, child, parent, node, &local))
+        report_memory(world->renderer, function);
+}
+
+void ql_object_set_parent(ql_world *world, ql_object object, ql_object parent, ql_keep keep)
+{
+    uint32_t child = FIND_OBJECT(world, object);
+    uint32_t above;
+    if (child != NO_INDEX &&
+        find_optional(world->renderer, &world->contents.objects, parent.id, __func__, "parent", &above))
+        set_parent(world, child, above, QL_NO_NODE, keep, __func__);
+}
+
+void ql_object_attach(ql_world *world, ql_object object, ql_object parent, uint32_t node, ql_keep keep)
+{
+    uint32_t child = FIND_OBJECT(world, object);
+    uint32_t above = child == NO_INDEX ? NO_INDEX : find_with_node(world, parent, node, __func__);
+    if (above != NO_INDEX)
+        set_parent(world, child, above, node, keep, __func__);
 }
 
 ql_object ql_object_parent(ql_world *world, ql_object object)

@@ -2,6 +2,7 @@
 #include "asset/model.h"
 
 #include "asset/gltf/document.h"
+#include "asset/gltf/labels.h"
 #include "asset/gltf/primitive.h"
 #include "asset/gltf/brightness.h"
 #include "asset/gltf/scene.h"
@@ -82,6 +83,26 @@ static uint32_t take_mesh(asset_model *model, asset_mesh *mesh)
     return model->info.mesh_count++;
 }
 
+static void widen_alpha(gltf_reader *reader, uint32_t material, alpha_range vertices)
+{
+    alpha_range *alpha = &reader->material_states[material].vertex_alpha;
+    *alpha = (alpha_range){fminf(alpha->least, vertices.least), fmaxf(alpha->most, vertices.most)};
+}
+
+// Tells each material what alpha its vertices have.
+static void share_alpha(gltf_reader *reader)
+{
+    for (const gltf_mesh *mesh = reader->mesh_states; mesh < reader->mesh_states + reader->meshes.count; mesh++) {
+        for (uint32_t i = 0; i < mesh->piece_count; i++) {
+            const gltf_piece *piece = &mesh->pieces[i];
+            alpha_range alpha = reader->primitives.items[piece->primitive]->vertex_alpha;
+            widen_alpha(reader, piece->material, alpha);
+            for (uint32_t variant = 0; piece->variants && variant < reader->variants.count; variant++)
+                widen_alpha(reader, reader->variant_materials.items[piece->variants - 1 + variant], alpha);
+        }
+    }
+}
+
 // Parts whose triangles were all degenerate are left out, and so are meshes that no part shows.
 static void gather_parts(gltf_reader *reader)
 {
@@ -107,10 +128,6 @@ static void gather_parts(gltf_reader *reader)
         ql_bounds bounds = bounds_of_box(&part.model_from_mesh, mesh->min, mesh->max);
         bounds_add(&model->info.bounds, &bounds);
         model->info.placed_triangle_count += mesh->triangle_count;
-
-        alpha_range *alpha = &reader->material_states[part.material].vertex_alpha;
-        alpha->least = fminf(alpha->least, primitive->vertex_alpha.least);
-        alpha->most = fmaxf(alpha->most, primitive->vertex_alpha.most);
     }
     if (model->info.instance_count == 0)
         gltf_warn(reader, AT(NULL, NULL), "the scene has no triangles");
@@ -133,7 +150,9 @@ static void describe(gltf_reader *reader)
     info->light_count = reader->placed_lights.count;
     info->camera_count = reader->placed_cameras.count;
     info->warning_count = reader->warnings.count;
-    model->lights = keep_items(reader, reader->placed_lights.items, info->light_count, sizeof(ql_light_desc));
+    model->variant_materials =
+        keep_items(reader, reader->variant_materials.items, reader->variant_materials.count, sizeof(uint32_t));
+    info->lights = keep_items(reader, reader->placed_lights.items, info->light_count, sizeof(ql_model_light));
     info->cameras = keep_items(reader, reader->placed_cameras.items, info->camera_count, sizeof(ql_model_camera));
     info->warnings = keep_items(reader, reader->warnings.items, info->warning_count, sizeof(const char *));
 }
@@ -150,6 +169,7 @@ static void close_reader(gltf_reader *reader)
     ARRAY_FREE(reader->files);
     ARRAY_FREE(reader->primitives);
     ARRAY_FREE(reader->parts);
+    ARRAY_FREE(reader->variant_materials);
     ARRAY_FREE(reader->placed_lights);
     ARRAY_FREE(reader->placed_cameras);
     ARRAY_FREE(reader->placed_zones);
@@ -190,8 +210,8 @@ bool model_import(const char *path, const importer *tools, model_options options
     open_scene(&reader, (byte_span){file.data, file.size});
 
     void (*const steps[])(gltf_reader *) = {
-        allocate_states,       gltf_read_scene,       build_in_parallel,   gather_parts,
-        gltf_finish_materials, gltf_scale_brightness, gltf_describe_zones, describe};
+        allocate_states,       gltf_read_scene,         build_in_parallel,     gather_parts,        share_alpha,
+        gltf_finish_materials, gltf_describe_materials, gltf_scale_brightness, gltf_describe_zones, describe};
     for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
         steps[i](&reader);
 

@@ -23,17 +23,25 @@ typedef struct model_part {
     uint32_t material; // The file's index; one past its last for a primitive with none.
     uint32_t node;     // The file's index.
     shadow_use shadows;
+    uint32_t variants; // Where its material for each variant starts in `variant_materials`, plus one; or 0.
 } model_part;
+
+typedef struct model_node {
+    affine model_from_node;
+    uint32_t place, end; // In `node_order`: its own, and that after the last node under it.
+} model_node;
 
 typedef struct asset_model {
     ql_model_info info; // Counts the arrays below. First, so that its address is the model's.
     asset_mesh *meshes;
     asset_texture *textures;
     asset_material *materials;
-    model_part *parts;     // info.instance_count of them.
-    ql_light_desc *lights; // In the model's space. Lights that give nothing are left out.
-    zone_source *zones;    // Its cells and portals, in the file's order.
-    arena memory;          // Holds these arrays and all that `info` points to.
+    model_part *parts; // info.instance_count of them.
+    model_node *nodes;
+    uint32_t *node_order; // The scene's nodes, each followed by those under it.
+    uint32_t *variant_materials;
+    zone_source *zones; // Its cells and portals, in the file's order.
+    arena memory;       // Holds these arrays and all that `info` points to.
 } asset_model;
 
 // Zeroed, it asks for nothing.

@@ -8,5 +8,6 @@ typedef struct zone_source {
     affine parent_from_cube; // The cube is from -1 to 1. A portal is seen through along its z, which may be flattened.
     bool is_portal;
     bool is_open;
-    const char *name; // Its node's, in a model.
+    const char *name; // Its node's, in a model,
+    uint32_t node;    // and that node.
 } zone_source;

@@ -42,10 +42,24 @@ ql_transform affine_to_transform(const affine *transform)
         unit_or(glms_vec3_cross(glms_vec3_cross(x, axis[1]), x), unit_or(glms_vec3_cross(axis[2], x), any_across));
     float3 z = glms_vec3_cross(x, y);
 
-    versors turn = glms_quat_normalize(glms_mat3_quat((mat3s){.col = {x, y, z}}));
     return (ql_transform){transform->translation,
-                          {turn.x, turn.y, turn.z, turn.w},
+                          quat_from_axes((mat3s){.col = {x, y, z}}),
                           {glms_vec3_dot(x, axis[0]), glms_vec3_dot(y, axis[1]), glms_vec3_dot(z, axis[2])}};
+}
+
+mat3s affine_aim(const affine *transform)
+{
+    float3 back = glms_vec3_normalize(transform->linear.col[2]);
+    float3 right = glms_vec3_normalize(glms_vec3_cross(glms_vec3_normalize(transform->linear.col[1]), back));
+    if (glms_vec3_norm2(right) == 0)
+        return glms_mat3_identity();
+    return (mat3s){.col = {right, glms_vec3_cross(back, right), back}};
+}
+
+ql_quat quat_from_axes(mat3s axes)
+{
+    versors turn = glms_quat_normalize(glms_mat3_quat(axes));
+    return (ql_quat){turn.x, turn.y, turn.z, turn.w};
 }
 
 bool affine_is_finite(const affine *transform)

@@ -137,6 +137,27 @@ bool affine_invert(const affine *transform, affine *inverse);
 // The nearest rotation and scale, with any mirroring in x. Exact unless the transform shears.
 ql_transform affine_to_transform(const affine *transform);
 
+// The rotation that keeps the transform's -Z, and its +Y as nearly as it can, with no scale, shear or mirroring.
+mat3s affine_aim(const affine *transform);
+ql_quat quat_from_axes(mat3s axes);
+
+static inline bool turns_are_equal(const ql_transform *first, const ql_transform *second)
+{
+    return first->rotation.x == second->rotation.x && first->rotation.y == second->rotation.y &&
+           first->rotation.z == second->rotation.z && first->rotation.w == second->rotation.w &&
+           first->scale.x == second->scale.x && first->scale.y == second->scale.y && first->scale.z == second->scale.z;
+}
+
+static inline bool points_are_equal(ql_point first, ql_point second)
+{
+    return first.x == second.x && first.y == second.y && first.z == second.z;
+}
+
+static inline bool transforms_are_equal(const ql_transform *first, const ql_transform *second)
+{
+    return points_are_equal(first->position, second->position) && turns_are_equal(first, second);
+}
+
 bool affine_is_finite(const affine *transform);
 
 // No length grows by more than this factor. Exact unless the transform shears.

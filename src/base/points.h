@@ -20,6 +20,11 @@ static inline ql_point point_minus(ql_point to, ql_point from)
     return (ql_point){to.x - from.x, to.y - from.y, to.z - from.z};
 }
 
+static inline ql_vec3 point_narrow(ql_point vector)
+{
+    return (ql_vec3){(float)vector.x, (float)vector.y, (float)vector.z};
+}
+
 static inline double point_dot(ql_point first, ql_point second)
 {
     return first.x * second.x + first.y * second.y + first.z * second.z;

@@ -8,14 +8,22 @@ object_family *family_of(const scene *world, uint32_t index)
 
 static const object_family *links_of(const scene *world, uint32_t index)
 {
-    static const object_family none = {
-        .parent = NO_INDEX, .first_child = NO_INDEX, .next_sibling = NO_INDEX, .previous_sibling = NO_INDEX};
+    static const object_family none = {.parent = NO_INDEX,
+                                       .first_child = NO_INDEX,
+                                       .next_sibling = NO_INDEX,
+                                       .previous_sibling = NO_INDEX,
+                                       .node = QL_NO_NODE};
     return object_at(world, index)->family == NO_INDEX ? &none : family_of(world, index);
 }
 
 uint32_t object_parent(const scene *world, uint32_t index)
 {
     return links_of(world, index)->parent;
+}
+
+uint32_t object_parent_node(const scene *world, uint32_t index)
+{
+    return links_of(world, index)->node;
 }
 
 uint32_t object_first_child(const scene *world, uint32_t index)
@@ -51,7 +59,8 @@ bool object_is_within(const scene *world, uint32_t root, uint32_t index)
 affine object_parent_placement(const scene *world, uint32_t index)
 {
     uint32_t parent = object_parent(world, index);
-    return parent == NO_INDEX ? affine_identity() : family_of(world, parent)->world_from_object;
+    return parent == NO_INDEX ? affine_identity()
+                              : object_node_placement(world, parent, object_parent_node(world, index));
 }
 
 static bool give_family(scene *world, uint32_t index)
@@ -91,12 +100,16 @@ bool family_link(scene *world, uint32_t child, uint32_t parent)
     return true;
 }
 
-bool scene_set_parent(scene *world, uint32_t child, uint32_t parent, const ql_transform *transform)
+bool scene_set_parent(scene *world, uint32_t child, uint32_t parent, uint32_t node, const ql_transform *transform)
 {
     scene_apply_moves(world);
     if (!family_link(world, child, parent))
         return false;
 
+    object_family *own = family_of(world, child);
+    own->node = node;
+    own->mark = node == QL_NO_NODE ? (node_mark){0}
+                                   : model_mark_node(&object_model(world, object_at(world, parent))->asset, node);
     object_at(world, child)->transform = *transform;
     world->bounds_are_loose = true;
     scene_begin_change(world);

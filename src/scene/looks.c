@@ -7,18 +7,23 @@ instance_style object_style(const scene *world, const scene_object *object, uint
 {
     uint32_t material = object->material;
     shadow_use shadows = object->shadows;
+    bool is_unseen = object->is_unseen;
     const library_model *model = object_model(world, object);
     if (model) {
         const model_part *own = &model->asset.parts[part];
-        material = material == NO_INDEX ? model->materials.items[own->material] : material;
+        const object_rig *rig = object_rig_of(world, object);
+        uint32_t chosen = rig && rig->variant != NO_INDEX && own->variants
+                              ? model->asset.variant_materials[own->variants - 1 + rig->variant]
+                              : own->material;
+        material = material == NO_INDEX ? model->materials.items[chosen] : material;
+        is_unseen |= rig && rig->nodes && rig->nodes[own->node].is_unseen;
         shadows = (shadow_use){shadows.casts && own->shadows.casts, shadows.receives && own->shadows.receives};
     }
 
-    return (instance_style){material, (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) |
-                                          (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS) |
-                                          (object->is_unseen ? INSTANCE_HIDDEN : 0) |
-                                          (object->layers != DEFAULT_LAYERS ? INSTANCE_OWN_LAYERS : 0) |
-                                          (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0)};
+    return (instance_style){
+        material, (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) | (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS) |
+                      (is_unseen ? INSTANCE_HIDDEN : 0) | (object->layers != DEFAULT_LAYERS ? INSTANCE_OWN_LAYERS : 0) |
+                      (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0)};
 }
 
 void object_restyle(scene *world, uint32_t index)
@@ -33,11 +38,13 @@ void scene_spread_hiding(scene *world, uint32_t root)
     for (uint32_t at = root; at != NO_INDEX; at = object_next_within(world, root, at)) {
         scene_object *object = object_at(world, at);
         uint32_t parent = object_parent(world, at);
-        bool is_unseen = object->is_hidden || (parent != NO_INDEX && object_at(world, parent)->is_unseen);
+        bool is_unseen = object->is_hidden ||
+                         (parent != NO_INDEX && (object_at(world, parent)->is_unseen ||
+                                                 object_node_is_unseen(world, parent, object_parent_node(world, at))));
         if (is_unseen != object->is_unseen) {
             object->is_unseen = is_unseen;
             object_restyle(world, at);
-            object_place_fittings(world, at);
+            object_place_fittings(world, at, QL_NO_NODE);
         } else if (at == root) {
             return;
         }

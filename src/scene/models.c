@@ -184,6 +184,7 @@ uint32_t library_add_model(library *assets, ql_error *error)
     }
 
     model->asset.info.bounds = bounds_empty();
+    model->asset.info.extras = "";
     *(library_model **)pool_at(&assets->models, index) = model;
     return index;
 }

@@ -27,20 +27,40 @@ static void place_zone(scene *world, uint32_t index, const affine *world_from_cu
     zones_move(&world->zones, index, is_hidden ? &nothing : world_from_cube);
 }
 
-void object_place_fittings(scene *world, uint32_t index)
+void object_place_fittings(scene *world, uint32_t index, uint32_t root)
 {
     const scene_object *object = object_at(world, index);
     if (object->first_light == NO_INDEX && object->first_zone == NO_INDEX)
         return;
 
     const asset_model *model = &object_model(world, object)->asset;
-    affine placement = object_placement(world, index);
-    for (uint32_t at = object->first_light, i = 0; at != NO_INDEX; at = scene_light_at(world, at)->next, i++)
-        place_light(world, at, &model->lights[i], &placement, object->is_unseen);
-    for (uint32_t at = object->first_zone, i = 0; at != NO_INDEX; at = zone_at(&world->zones, at)->next, i++) {
-        affine world_from_cube = affine_multiply(&placement, &model->zones[i].parent_from_cube);
-        place_zone(world, at, &world_from_cube, object->is_unseen);
+    const ql_model_light *light = model->info.lights;
+    for (uint32_t at = object->first_light; at != NO_INDEX; at = scene_light_at(world, at)->next, light++) {
+        if (node_is_under(model, root, light->node)) {
+            affine placement = object_rest_placement(world, index, light->node);
+            place_light(world, at, &light->light, &placement,
+                        object->is_unseen || object_node_is_unseen(world, index, light->node));
+        }
     }
+
+    const zone_source *source = model->zones;
+    for (uint32_t at = object->first_zone; at != NO_INDEX; at = zone_at(&world->zones, at)->next, source++) {
+        if (node_is_under(model, root, source->node)) {
+            affine placement = object_rest_placement(world, index, source->node);
+            affine world_from_cube = affine_multiply(&placement, &source->parent_from_cube);
+            place_zone(world, at, &world_from_cube,
+                       object->is_unseen || object_node_is_unseen(world, index, source->node));
+        }
+    }
+}
+
+affine part_placement(const affine *world_from_model, const object_rig *rig, const model_part *part)
+{
+    if (!rig || !rig->nodes)
+        return affine_multiply(world_from_model, &part->model_from_mesh);
+
+    affine model_from_mesh = affine_multiply(&rig->nodes[part->node].posed_from_rest, &part->model_from_mesh);
+    return affine_multiply(world_from_model, &model_from_mesh);
 }
 
 static inline void place_object(scene *world, uint32_t index, const affine *placement, bool turns)
@@ -53,11 +73,19 @@ static inline void place_object(scene *world, uint32_t index, const affine *plac
     }
 
     const model_part *part = object_model(world, object)->asset.parts;
+    const object_rig *rig = object_rig_of(world, object);
     for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at), part++) {
-        affine world_from_mesh = affine_multiply(placement, &part->model_from_mesh);
+        affine world_from_mesh = part_placement(placement, rig, part);
         instance_move(world, at, &world_from_mesh, turns);
     }
-    object_place_fittings(world, index);
+    object_place_fittings(world, index, QL_NO_NODE);
+}
+
+void object_place(scene *world, uint32_t index)
+{
+    affine placement = object_placement(world, index);
+    world->bounds_are_loose = true;
+    place_object(world, index, &placement, true);
 }
 
 // Scales that multiply past what a float holds leave the object a point.
@@ -101,13 +129,8 @@ ql_transform scene_object_transform(scene *world, uint32_t index)
 static bool take_move(ql_transform *kept, object_move *move)
 {
     const ql_transform *given = &move->transform;
-    move->may_turn =
-        move->may_turn &&
-        (given->rotation.x != kept->rotation.x || given->rotation.y != kept->rotation.y ||
-         given->rotation.z != kept->rotation.z || given->rotation.w != kept->rotation.w ||
-         given->scale.x != kept->scale.x || given->scale.y != kept->scale.y || given->scale.z != kept->scale.z);
-    bool shifts = given->position.x != kept->position.x || given->position.y != kept->position.y ||
-                  given->position.z != kept->position.z;
+    move->may_turn = move->may_turn && !turns_are_equal(given, kept);
+    bool shifts = !points_are_equal(given->position, kept->position);
     if (move->may_turn)
         *kept = *given;
     else

@@ -52,7 +52,7 @@ static bool add_model(scene *world, uint32_t index, ql_error *error)
     }
 
     for (uint32_t i = asset->info.light_count; i-- > 0;) {
-        ql_light_desc desc = asset->lights[i];
+        ql_light_desc desc = asset->info.lights[i].light;
         desc.position = affine_apply(&placement, desc.position);
         uint32_t light = scene_add_light(world, &desc, error);
         if (light == NO_INDEX)
@@ -65,12 +65,14 @@ static bool add_model(scene *world, uint32_t index, ql_error *error)
     uint32_t zone_count = asset->info.cell_count + asset->info.portal_count;
     if (!zones_add_chain(&world->zones, asset->zones, zone_count, &placement, &object->first_zone, error))
         return false;
-    object_place_fittings(world, index);
-    return true;
+    object_place_fittings(world, index, QL_NO_NODE);
+    return rig_dress(world, index) || fail_memory(error);
 }
 
-static void strip(scene *world, scene_object *object)
+static void strip(scene *world, uint32_t index)
 {
+    scene_object *object = object_at(world, index);
+    rig_strip(world, index);
     scene_begin_change(world);
     for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at))
         instance_remove(world, at);
@@ -83,7 +85,7 @@ static void strip(scene *world, scene_object *object)
 void scene_strip_object(scene *world, uint32_t index)
 {
     scene_apply_moves(world);
-    strip(world, object_at(world, index));
+    strip(world, index);
 }
 
 bool scene_dress_object(scene *world, uint32_t index, ql_error *error)
@@ -92,7 +94,7 @@ bool scene_dress_object(scene *world, uint32_t index, ql_error *error)
     if (add_model(world, index, error))
         return true;
 
-    strip(world, object_at(world, index));
+    strip(world, index);
     return false;
 }
 
@@ -107,7 +109,8 @@ static bool add_mesh(scene *world, uint32_t index, uint32_t mesh, ql_error *erro
 static bool set_up(scene *world, uint32_t index, const object_source *source, ql_error *error)
 {
     scene_object *object = object_at(world, index);
-    if (source->parent_number && !scene_set_parent(world, index, source->parent_number - 1, &source->transform))
+    if (source->parent_number &&
+        !scene_set_parent(world, index, source->parent_number - 1, QL_NO_NODE, &source->transform))
         return fail_memory(error);
     if (source->layers && !scene_set_layers(world, index, source->layers))
         return fail_memory(error);
@@ -129,6 +132,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
                                               .model = source->model,
                                               .first_instance = NO_INDEX,
                                               .family = NO_INDEX,
+                                              .rig = NO_INDEX,
                                               .first_light = NO_INDEX,
                                               .first_zone = NO_INDEX,
                                               .material = source->material,
@@ -152,7 +156,8 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
 static void remove_childless(scene *world, uint32_t index)
 {
     scene_object *object = object_at(world, index);
-    strip(world, object);
+    strip(world, index);
+    rig_remove(world, index);
     if (object->family != NO_INDEX) {
         family_link(world, index, NO_INDEX);
         pool_release(&world->families, object->family);

@@ -4,6 +4,7 @@
 
 #include "scene/instances.h"
 #include "scene/library.h"
+#include "scene/rigs.h"
 
 // A move reads up to `family`.
 typedef struct scene_object {
@@ -11,6 +12,7 @@ typedef struct scene_object {
     uint32_t model;          // Or NO_INDEX, as each index here may be.
     uint32_t first_instance; // Chains that run in the order of the model's parts, lights and zones.
     uint32_t family;         // It has one once it has had a parent or a child.
+    uint32_t rig;
     uint32_t first_light, first_zone;
     uint32_t material; // A lone mesh's, or one in place of all the model's. It holds a reference.
     uint32_t look;
@@ -25,6 +27,8 @@ typedef struct scene_object {
 typedef struct object_family {
     affine world_from_object;
     uint32_t parent, first_child, next_sibling, previous_sibling;
+    uint32_t node;  // Of the parent's, that it is attached to; or QL_NO_NODE.
+    node_mark mark; // The same, for a reload.
 } object_family;
 
 typedef struct object_move {
@@ -77,8 +81,14 @@ ql_transform scene_object_transform(struct scene *world, uint32_t index);
 // As of the last scene_apply_moves.
 affine object_placement(const struct scene *world, uint32_t index);
 
-// Brings the object's lights and zones to its place, and hides or shows them with it.
-void object_place_fittings(struct scene *world, uint32_t index);
+// Brings the lights and zones at or under a node to their places, and hides or shows them. QL_NO_NODE is all of them.
+void object_place_fittings(struct scene *world, uint32_t index, uint32_t root);
+
+// The same for all of the object, but not for its children.
+void object_place(struct scene *world, uint32_t index);
+
+// `rig` may be NULL.
+affine part_placement(const affine *world_from_model, const object_rig *rig, const model_part *part);
 
 // Brings all of an object that has a family, and of its descendants, to their places.
 void object_place_family(struct scene *world, uint32_t root, bool turns);
@@ -96,6 +106,9 @@ uint32_t object_next_within(const struct scene *world, uint32_t root, uint32_t i
 // Whether it is `root` or one of its descendants.
 bool object_is_within(const struct scene *world, uint32_t root, uint32_t index);
 
+// QL_NO_NODE unless it is attached to one.
+uint32_t object_parent_node(const struct scene *world, uint32_t index);
+
 // Only for an object that has one.
 object_family *family_of(const struct scene *world, uint32_t index);
 
@@ -105,8 +118,9 @@ affine object_parent_placement(const struct scene *world, uint32_t index);
 // Changes only the links. `parent` may be NO_INDEX, and is not within the child. False when memory runs out.
 bool family_link(struct scene *world, uint32_t child, uint32_t parent);
 
-// The same, and the child takes `transform` and follows its new parent.
-bool scene_set_parent(struct scene *world, uint32_t child, uint32_t parent, const ql_transform *transform);
+// The same, and the child takes `transform` and follows its new parent, or a node of it.
+bool scene_set_parent(struct scene *world, uint32_t child, uint32_t parent, uint32_t node,
+                      const ql_transform *transform);
 
 // looks.c
 

@@ -10,6 +10,7 @@ void scene_init(scene *world, library *assets)
                      .instances.item_size = sizeof(uint32_t),
                      .lights.item_size = sizeof(scene_light),
                      .families.item_size = sizeof(object_family),
+                     .rigs.item_size = sizeof(object_rig),
                      .looks.item_size = 1,
                      .object_table.row_size = sizeof(gpu_object),
                      .look_table.row_size = sizeof(gpu_look),
@@ -32,6 +33,7 @@ void scene_free(scene *world)
     pool_free(&world->instances);
     pool_free(&world->lights);
     pool_free(&world->families);
+    pool_free(&world->rigs);
     pool_free(&world->looks);
     user_lists_free(&world->mesh_users);
     user_lists_free(&world->material_users);

@@ -46,6 +46,7 @@ typedef struct scene {
     pool instances; // Each item is the next instance of the same object.
     pool lights;
     pool families; // Of object_family.
+    pool rigs;     // Of object_rig.
     pool looks;    // Each is only its row.
     table instance_table, lamp_table, object_table, look_table;
     user_lists mesh_users, material_users;
@@ -103,6 +104,12 @@ float2 split_time(double time_s);
 static inline scene_object *object_at(const scene *world, uint32_t index)
 {
     return pool_at(&world->objects, index);
+}
+
+// NULL if it has none.
+static inline object_rig *object_rig_of(const scene *world, const scene_object *object)
+{
+    return object->rig == NO_INDEX ? NULL : pool_at(&world->rigs, object->rig);
 }
 
 static inline const gpu_instance *instance_at(const scene *world, uint32_t index)

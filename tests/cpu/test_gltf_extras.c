@@ -26,18 +26,18 @@ TEST(a_node_overrides_its_mesh)
 TEST(lights_take_a_radius_and_may_cast_none)
 {
     begin_with_light("point", "{}", "{}");
-    ql_light_desc light = import_file()->lights[0];
+    ql_light_desc light = import_file()->info.lights[0].light;
     assert_true(light.source_radius_m == 0 && !light.no_shadow);
 
     begin_with_light("point", "{'qianli_cast_shadow':false}", "{'qianli_radius_m':0.25}");
-    light = import_file()->lights[0];
+    light = import_file()->info.lights[0].light;
     assert_true(light.source_radius_m == 0.25f && light.no_shadow);
 
     begin_with_light("point", "{'qianli_radius_m':0}", "{'qianli_radius_m':0.25}");
-    assert_true(import_file()->lights[0].source_radius_m == QL_NONE);
+    assert_true(import_file()->info.lights[0].light.source_radius_m == QL_NONE);
 
     begin_with_light("directional", "{'qianli_radius_degrees':' 2.5 '}", "{}");
-    assert_true(import_file()->lights[0].source_radius_degrees == 2.5f);
+    assert_true(import_file()->info.lights[0].light.source_radius_degrees == 2.5f);
 
     begin_with_light("point", "{}", "{'qianli_radius':1}");
     check_warned(import_file(), "has the extra \"qianli_radius\"");

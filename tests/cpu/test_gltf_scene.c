@@ -108,7 +108,8 @@ TEST(lights_keep_their_units)
     const asset_model *model = import_file();
     assert_int_equal(model->info.light_count, 3);
 
-    const ql_light_desc *lights = model->lights;
+    const ql_light_desc lights[] = {model->info.lights[0].light, model->info.lights[1].light,
+                                    model->info.lights[2].light};
     assert_true(lights[0].kind == QL_LIGHT_SUN && lights[0].intensity == 90000 && lights[0].color.b == 1);
     assert_near(lights[0].direction.x, -1, 1e-6);
     assert_true(lights[1].kind == QL_LIGHT_POINT && lights[1].intensity == 1 && lights[1].range_m == 7);

@@ -37,6 +37,21 @@ void write_text(const char *name, const char *text)
     fclose(file);
 }
 
+const char square_buffers[] =
+    "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
+    "  {'bufferView': 0, 'byteOffset': 48, 'componentType': 5126, 'count': 4, 'type': 'VEC2'}],"
+    "'bufferViews': [{'buffer': 0, 'byteLength': 80}],"
+    "'buffers': [{'byteLength': 80, 'uri': 'data:;base64,"
+    "AACAvwAAAAAAAIC/AACAvwAAAAAAAIA/AACAPwAAAAAAAIC/AACAPwAAAAAAAIA/"
+    "AAAAAAAAAAAAAAAAAACAPwAAgD8AAAAAAACAPwAAgD8='}]";
+
+char *with_double_quotes(char *text)
+{
+    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    return text;
+}
+
 const char *square_json(square_file square)
 {
     const size_t size = 4096;
@@ -49,18 +64,10 @@ const char *square_json(square_file square)
              "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'mode': 5, 'material': 0}]}],"
              "'materials': [{'pbrMetallicRoughness': {'metallicFactor': 0}, 'emissiveFactor': [1, 1, 1], %s"
              "  'extensions': {'KHR_materials_emissive_strength': {'emissiveStrength': %g}}}],"
-             "'textures': [{'source': 0}], 'images': [{'uri': '%s'}],"
-             "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
-             "  {'bufferView': 0, 'byteOffset': 48, 'componentType': 5126, 'count': 4, 'type': 'VEC2'}],"
-             "'bufferViews': [{'buffer': 0, 'byteLength': 80}],"
-             "'buffers': [{'byteLength': 80, 'uri': 'data:;base64,"
-             "AACAvwAAAAAAAIC/AACAvwAAAAAAAIA/AACAPwAAAAAAAIC/AACAPwAAAAAAAIA/"
-             "AAAAAAAAAAAAAAAAAACAPwAAgD8AAAAAAACAPwAAgD8='}]}",
+             "'textures': [{'source': 0}], 'images': [{'uri': '%s'}], %s}",
              square.has_sun ? ", 1" : "", square.x_m, square.image ? "'emissiveTexture': {'index': 0}," : "",
-             square.nits, square.image ? square.image : "");
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    return text;
+             square.nits, square.image ? square.image : "", square_buffers);
+    return with_double_quotes(text);
 }
 
 void write_stripes(const char *name, uint32_t side)

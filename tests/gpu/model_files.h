@@ -8,6 +8,12 @@ const char *test_path(const char *name);
 
 void write_text(const char *name, const char *text);
 
+// The members of a glTF file, in single quotes, whose accessors 0 and 1 are the positions and UVs of a strip.
+extern const char square_buffers[];
+
+// Changes the text where it is.
+char *with_double_quotes(char *text);
+
 // A glowing square from -1 to 1 in x and z, moved by `x_m`, with a sun of 1 lux if it `has_sun`.
 typedef struct square_file {
     double x_m, nits;

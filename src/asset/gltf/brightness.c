@@ -10,7 +10,7 @@ static void scale_lights(gltf_reader *reader, float scale)
     if (scale == 0)
         reader->placed_lights.count = 0;
     for (uint32_t i = 0; i < reader->placed_lights.count; i++) {
-        float *intensity = &reader->placed_lights.items[i].intensity;
+        float *intensity = &reader->placed_lights.items[i].light.intensity;
         *intensity = glm_clamp(*intensity * scale, FLT_MIN, FLT_MAX);
     }
 }
@@ -21,8 +21,8 @@ static float sunlit_white(const gltf_reader *reader)
     const float in_default_sun = 25000;
     float white = reader->placed_lights.count == 0 ? in_default_sun : 0;
     for (uint32_t i = 0; i < reader->placed_lights.count; i++)
-        if (reader->placed_lights.items[i].kind == QL_LIGHT_SUN)
-            white += reader->placed_lights.items[i].intensity / GLM_PIf;
+        if (reader->placed_lights.items[i].light.kind == QL_LIGHT_SUN)
+            white += reader->placed_lights.items[i].light.intensity / GLM_PIf;
     return white;
 }
 

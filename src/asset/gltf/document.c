@@ -19,7 +19,7 @@ static const char *const supported_extensions[] = {
     "KHR_texture_transform",     "KHR_materials_clearcoat",
     "KHR_materials_sheen",       "KHR_materials_anisotropy",
     "KHR_materials_iridescence", "KHR_materials_diffuse_transmission",
-    "KHR_materials_unlit",
+    "KHR_materials_unlit",       "KHR_materials_variants",
 };
 
 // These are refused only where the scene needs something that has no plain form beside it.
@@ -203,6 +203,7 @@ void gltf_open(gltf_reader *reader, byte_span file)
     reader->samplers = gltf_read_list(reader, root, "samplers");
     reader->scenes = gltf_read_list(reader, root, "scenes");
     reader->textures = gltf_read_list(reader, root, "textures");
+    reader->variants = gltf_read_list(reader, gltf_extension(reader, root, "KHR_materials_variants"), "variants");
 
     if (json_array_size(gltf_array(reader, root, "animations")) > 0)
         gltf_warn(reader, AT(root, "animations"), "are not supported, and are ignored");

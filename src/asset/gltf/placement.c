@@ -2,6 +2,7 @@
 #include "asset/gltf/scene.h"
 
 #include "asset/gltf/extras.h"
+#include "asset/gltf/labels.h"
 #include "asset/gltf/primitive.h"
 
 #include <string.h>
@@ -89,19 +90,10 @@ void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *mod
             gltf_check_transform(reader, instances.attributes, &model_from_mesh);
         }
         for (uint32_t piece = 0; piece < mesh->piece_count && !is_collapsed(&model_from_mesh); piece++)
-            reader->parts.items[reader->parts.count++] = (model_part){
-                model_from_mesh, mesh->pieces[piece].primitive, mesh->pieces[piece].material, node_index, shadows};
+            reader->parts.items[reader->parts.count++] =
+                (model_part){model_from_mesh, mesh->pieces[piece].primitive, mesh->pieces[piece].material, node_index,
+                             shadows,         mesh->pieces[piece].variants};
     }
-}
-
-// The rotation that keeps the node's -Z, and its +Y as nearly as it can, with no scale, shear or mirroring.
-static mat3s orientation(const affine *transform)
-{
-    float3 back = glms_vec3_normalize(transform->linear.col[2]);
-    float3 right = glms_vec3_normalize(glms_vec3_cross(glms_vec3_normalize(transform->linear.col[1]), back));
-    if (glms_vec3_norm2(right) == 0)
-        return glms_mat3_identity();
-    return (mat3s){.col = {right, glms_vec3_cross(back, right), back}};
 }
 
 static void read_light_kind(gltf_reader *reader, const json_t *object, ql_light_desc *light)
@@ -138,8 +130,9 @@ static void read_light_extras(gltf_reader *reader, const json_t *node, const jso
         gltf_refuse_extras(&extras, "is a point or spot light, so it takes qianli_radius_m, not qianli_radius_degrees");
 }
 
-void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *model_from_node)
+void gltf_place_light(gltf_reader *reader, uint32_t node_index, const affine *model_from_node)
 {
+    const json_t *node = gltf_item(&reader->nodes, node_index);
     const json_t *extension = gltf_extension(reader, node, "KHR_lights_punctual");
     const json_t *object = gltf_item(&reader->lights, gltf_index(reader, extension, "light", &reader->lights));
     if (!object)
@@ -147,7 +140,7 @@ void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *mod
 
     float3 color = {{1, 1, 1}};
     gltf_floats(reader, object, "color", color.raw, 3);
-    float3 back = orientation(model_from_node).col[2];
+    float3 back = affine_aim(model_from_node).col[2];
     ql_light_desc light = {.position = model_from_node->translation,
                            .direction = {-back.x, -back.y, -back.z},
                            .color = {fmaxf(color.x, 0), fmaxf(color.y, 0), fmaxf(color.z, 0)},
@@ -156,7 +149,8 @@ void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *mod
     read_light_extras(reader, node, object, &light);
 
     bool shut = light.kind == QL_LIGHT_SPOT && light.outer_cone_degrees == 0;
-    if (light.intensity > 0 && glms_vec3_max(color) > 0 && !shut && !ARRAY_PUSH(reader->placed_lights, light))
+    if (light.intensity > 0 && glms_vec3_max(color) > 0 && !shut &&
+        !ARRAY_PUSH(reader->placed_lights, (ql_model_light){gltf_keep_name(reader, object), node_index, light}))
         gltf_fail_memory(reader);
 }
 
@@ -183,15 +177,16 @@ static void read_lens(gltf_reader *reader, const json_t *object, ql_camera *came
     }
 }
 
-void gltf_place_camera(gltf_reader *reader, const json_t *node, const affine *model_from_node)
+void gltf_place_camera(gltf_reader *reader, uint32_t node_index, const affine *model_from_node)
 {
+    const json_t *node = gltf_item(&reader->nodes, node_index);
     const json_t *object = gltf_item(&reader->cameras, gltf_index(reader, node, "camera", &reader->cameras));
     if (!object)
         return;
 
-    versors rotation = glms_quat_normalize(glms_mat3_quat(orientation(model_from_node)));
-    ql_model_camera placed = {.camera = {.position = model_from_node->translation,
-                                         .rotation = {rotation.x, rotation.y, rotation.z, rotation.w}}};
+    ql_model_camera placed = {
+        .camera = {model_from_node->translation, .rotation = quat_from_axes(affine_aim(model_from_node))},
+        .node = node_index};
     placed.name = gltf_keep_text(reader, gltf_text(reader, object, "name", ""));
     placed.node_name = gltf_keep_text(reader, gltf_text(reader, node, "name", ""));
     read_lens(reader, object, &placed.camera);

@@ -7,6 +7,7 @@ enum {
     // The most memory that building takes.
     BYTES_PER_VERTEX = 192,
     BYTES_PER_TRIANGLE = 128,
+    BYTES_PER_VARIANT = 12,
     MOST_TRIANGLES = 1 << 28,
 };
 
@@ -36,20 +37,62 @@ static const gltf_accessor *find_uvs(gltf_reader *reader, const json_t *attribut
     return first;
 }
 
-static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t material, gltf_primitive *primitive)
+// Adds what a material needs to what the others of the same primitive do.
+static void find_streams_for(gltf_reader *reader, const json_t *attributes, uint32_t material,
+                             gltf_primitive *primitive)
 {
     const gltf_accessor **streams = primitive->streams;
     const gltf_accessor *positions = streams[STREAM_POSITIONS];
     const gltf_material *state = gltf_use_material(reader, material);
-    primitive->mask = primitive->material->alpha_cutoff > 0 ? state->color_image : NULL;
-    streams[STREAM_NORMALS] = find_attribute(reader, AT(attributes, "NORMAL"), positions, 3, 3);
-    streams[STREAM_COLORS] = find_attribute(reader, AT(attributes, "COLOR_0"), positions, 3, 4);
     for (int set = 0; set < 2; set++)
-        streams[STREAM_UVS_0 + set] = find_uvs(reader, attributes, positions, state->file_uv_sets[set]);
+        if (!streams[STREAM_UVS_0 + set])
+            streams[STREAM_UVS_0 + set] = find_uvs(reader, attributes, positions, state->file_uv_sets[set]);
 
-    primitive->tangent_uv_set = material_tangent_set(primitive->material);
+    if (primitive->tangent_uv_set == NO_TANGENTS)
+        primitive->tangent_uv_set = material_tangent_set(&reader->model->materials[material]);
     if (primitive->tangent_uv_set != NO_TANGENTS && streams[STREAM_NORMALS])
         streams[STREAM_TANGENTS] = find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
+}
+
+static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t material, gltf_primitive *primitive)
+{
+    const gltf_accessor **streams = primitive->streams;
+    const gltf_material *state = gltf_use_material(reader, material);
+    primitive->mask = primitive->material->alpha_cutoff > 0 ? state->color_image : NULL;
+    primitive->tangent_uv_set = NO_TANGENTS;
+    streams[STREAM_NORMALS] = find_attribute(reader, AT(attributes, "NORMAL"), streams[STREAM_POSITIONS], 3, 3);
+    streams[STREAM_COLORS] = find_attribute(reader, AT(attributes, "COLOR_0"), streams[STREAM_POSITIONS], 3, 4);
+    find_streams_for(reader, attributes, material, primitive);
+}
+
+// KHR_materials_variants. Returns model_part.variants.
+static uint32_t read_variants(gltf_reader *reader, gltf_primitive *primitive, uint32_t default_material)
+{
+    const json_t *extension = gltf_extension(reader, primitive->object, "KHR_materials_variants");
+    gltf_list mappings = gltf_read_list(reader, extension, "mappings");
+    index_list *all = &reader->variant_materials;
+    uint32_t first = all->count;
+    if (mappings.count == 0 ||
+        !gltf_spend(reader, AT(extension, NULL), BYTES_PER_VARIANT * (uint64_t)reader->variants.count))
+        return 0;
+    if (!ARRAY_RESERVE(*all, (size_t)first + reader->variants.count))
+        return gltf_fail_memory(reader);
+
+    while (all->count < first + reader->variants.count)
+        all->items[all->count++] = default_material;
+    for (uint32_t i = 0; i < mappings.count; i++) {
+        const json_t *mapping = gltf_item(&mappings, i);
+        const json_t *variants = gltf_array(reader, mapping, "variants");
+        uint32_t material = gltf_required_index(reader, mapping, "material", &reader->materials);
+        for (size_t j = 0; material != GLTF_NONE && j < json_array_size(variants); j++) {
+            uint32_t variant = gltf_index_at(reader, variants, j, &reader->variants);
+            if (variant != GLTF_NONE)
+                all->items[first + variant] = material;
+        }
+        if (gltf_ok(reader) && json_array_size(variants) > 0)
+            find_streams_for(reader, gltf_object(reader, primitive->object, "attributes"), material, primitive);
+    }
+    return first + 1;
 }
 
 // The accessor whose count is that of the corners.
@@ -71,7 +114,7 @@ static uint32_t count_triangles(gltf_reader *reader, const gltf_primitive *primi
     return count;
 }
 
-// False if it has no triangles, or is wrong.
+// False if it is left out, or is wrong.
 static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint32_t material)
 {
     const json_t *object = primitive->object;
@@ -101,7 +144,7 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
     primitive->streams[STREAM_INDICES] = gltf_find_index_accessor(reader, AT(object, "indices"));
     find_streams(reader, attributes, material, primitive);
     primitive->triangle_count = count_triangles(reader, primitive);
-    return gltf_ok(reader) && primitive->triangle_count > 0;
+    return gltf_ok(reader);
 }
 
 // Returns its place among the reader's primitives, which an equal one may already have.
@@ -149,8 +192,11 @@ const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index)
         uint32_t material = gltf_index(reader, primitive.object, "material", &reader->materials);
         material = MIN(material, reader->materials.count);
         primitive.material = &reader->model->materials[material];
-        if (read_primitive(reader, &primitive, material))
-            mesh->pieces[mesh->piece_count++] = (gltf_piece){add_primitive(reader, &primitive), material};
+        if (!read_primitive(reader, &primitive, material) || primitive.triangle_count == 0)
+            continue;
+
+        uint32_t variants = read_variants(reader, &primitive, material);
+        mesh->pieces[mesh->piece_count++] = (gltf_piece){add_primitive(reader, &primitive), material, variants};
     }
     return mesh;
 }

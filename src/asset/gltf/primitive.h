@@ -40,6 +40,7 @@ typedef struct gltf_primitive {
 typedef struct gltf_piece {
     uint32_t primitive; // Among the reader's.
     uint32_t material;
+    uint32_t variants; // As in model_part.
 } gltf_piece;
 
 // The pieces of one of the file's meshes that have triangles.

@@ -34,7 +34,8 @@ typedef struct gltf_reader {
     ARRAY(const char *) warnings;
     uint64_t bytes_read, bytes_spent;
 
-    gltf_list accessors, buffers, views, cameras, images, lights, materials, meshes, nodes, samplers, scenes, textures;
+    gltf_list accessors, buffers, views, cameras, images, lights, materials, meshes, nodes, samplers, scenes, textures,
+        variants;
 
     // For naming places in messages.
     ARRAY(struct gltf_container) containers;
@@ -56,7 +57,8 @@ typedef struct gltf_reader {
     ARRAY(struct gltf_primitive *) primitives;
     json_t *primitive_from_key;
     ARRAY(model_part) parts; // Their `mesh` is among the primitives.
-    ARRAY(ql_light_desc) placed_lights;
+    index_list variant_materials;
+    ARRAY(ql_model_light) placed_lights;
     ARRAY(ql_model_camera) placed_cameras;
     ARRAY(zone_source) placed_zones;
 } gltf_reader;

@@ -1,19 +1,21 @@
 // Checks the node tree, and walks it without recursion.
 #include "asset/gltf/scene.h"
 
+#include "asset/gltf/labels.h"
+
 #define MOST_TRANSFORM 1e15 // For scales and translations, whose squares must fit a float.
 
 typedef struct node_state {
     uint32_t parent;     // Or GLTF_NONE.
     uint32_t climb_mark; // One more than the node from which the search for cycles reached it.
     bool queued;
-    affine model_from_node;
 } node_state;
 
 typedef struct walk {
     node_state *nodes;
     uint32_t *stack; // Has room for every node, since none is queued twice.
-    uint32_t depth;
+    uint32_t depth, visited;
+    ql_model_node *described;
 } walk;
 
 affine gltf_compose(ql_point translation, float4 rotation, float3 scale)
@@ -109,7 +111,9 @@ static void queue_roots(gltf_reader *reader, walk *tree)
         return;
     }
 
-    const json_t *roots = gltf_array(reader, gltf_item(&reader->scenes, scene == GLTF_NONE ? 0 : scene), "nodes");
+    const json_t *object = gltf_item(&reader->scenes, scene == GLTF_NONE ? 0 : scene);
+    const json_t *roots = gltf_array(reader, object, "nodes");
+    reader->model->info.extras = gltf_keep_extras(reader, object);
     for (size_t i = json_array_size(roots); i-- > 0;) {
         uint32_t node = gltf_index_at(reader, roots, i, &reader->nodes);
         if (node != GLTF_NONE && tree->nodes[node].parent != GLTF_NONE)
@@ -119,31 +123,87 @@ static void queue_roots(gltf_reader *reader, walk *tree)
     }
 }
 
+// The file's own numbers where it has them, since a matrix forgets which axes were mirrored.
+static ql_transform describe_transform(gltf_reader *reader, const json_t *node, const affine *parent_from_node)
+{
+    if (gltf_has(node, "matrix"))
+        return affine_to_transform(parent_from_node);
+
+    float rotation[4] = {0, 0, 0, 1};
+    float scale[3] = {1, 1, 1};
+    gltf_floats(reader, node, "rotation", rotation, 4);
+    gltf_floats(reader, node, "scale", scale, 3);
+    return (ql_transform){parent_from_node->translation,
+                          {rotation[0], rotation[1], rotation[2], rotation[3]},
+                          {scale[0], scale[1], scale[2]}};
+}
+
 static void visit(gltf_reader *reader, walk *tree, uint32_t index)
 {
+    asset_model *model = reader->model;
     const json_t *node = gltf_item(&reader->nodes, index);
-    node_state *state = &tree->nodes[index];
-    state->model_from_node = read_transform(reader, node);
-    if (state->parent != GLTF_NONE)
-        state->model_from_node = affine_multiply(&tree->nodes[state->parent].model_from_node, &state->model_from_node);
-    if (!gltf_check_transform(reader, node, &state->model_from_node))
+    uint32_t parent = tree->nodes[index].parent;
+    affine local = read_transform(reader, node);
+    affine placement = parent == GLTF_NONE ? local : affine_multiply(&model->nodes[parent].model_from_node, &local);
+    if (!gltf_check_transform(reader, node, &placement))
         return;
 
-    if (!gltf_place_zone(reader, node, &state->model_from_node))
-        gltf_place_mesh(reader, index, &state->model_from_node);
-    gltf_place_light(reader, node, &state->model_from_node);
-    gltf_place_camera(reader, node, &state->model_from_node);
+    model->nodes[index] = (model_node){placement, tree->visited, tree->visited + 1};
+    model->node_order[tree->visited++] = index;
+    tree->described[index].is_in_scene = true;
+    tree->described[index].transform = describe_transform(reader, node, &local);
+    tree->described[index].model_transform = affine_to_transform(&placement);
+
+    if (!gltf_place_zone(reader, index, &placement))
+        gltf_place_mesh(reader, index, &placement);
+    gltf_place_light(reader, index, &placement);
+    gltf_place_camera(reader, index, &placement);
 
     const json_t *children = gltf_array(reader, node, "children");
     for (size_t i = json_array_size(children); i-- > 0;)
         queue(tree, gltf_index_at(reader, children, i, &reader->nodes));
 }
 
+static void label_nodes(gltf_reader *reader, const walk *tree)
+{
+    const char **mesh_extras = GLTF_SCRATCH(reader, const char *, reader->meshes.count);
+    for (uint32_t i = 0; mesh_extras && i < reader->nodes.count; i++) {
+        const json_t *node = gltf_item(&reader->nodes, i);
+        ql_model_node *described = &tree->described[i];
+        uint32_t mesh = described->is_in_scene ? gltf_index(reader, node, "mesh", &reader->meshes) : GLTF_NONE;
+        if (mesh != GLTF_NONE && !mesh_extras[mesh])
+            mesh_extras[mesh] = gltf_keep_extras(reader, gltf_item(&reader->meshes, mesh));
+
+        described->name = gltf_keep_name(reader, node);
+        described->extras = gltf_keep_extras(reader, node);
+        described->mesh_extras = mesh == GLTF_NONE ? "" : mesh_extras[mesh];
+        described->has_mesh = mesh != GLTF_NONE;
+        described->parent = tree->nodes[i].parent;
+    }
+}
+
+static void find_ends(asset_model *model, const walk *tree)
+{
+    for (uint32_t place = tree->visited; place-- > 0;) {
+        uint32_t node = model->node_order[place];
+        uint32_t parent = tree->nodes[node].parent;
+        if (parent != GLTF_NONE)
+            model->nodes[parent].end = MAX(model->nodes[parent].end, model->nodes[node].end);
+    }
+}
+
 void gltf_read_scene(gltf_reader *reader)
 {
-    walk tree = {.nodes = GLTF_SCRATCH(reader, node_state, reader->nodes.count),
-                 .stack = GLTF_SCRATCH(reader, uint32_t, reader->nodes.count)};
-    if (!tree.nodes || !tree.stack)
+    asset_model *model = reader->model;
+    uint32_t count = reader->nodes.count;
+    walk tree = {.nodes = GLTF_SCRATCH(reader, node_state, count),
+                 .stack = GLTF_SCRATCH(reader, uint32_t, count),
+                 .described = gltf_allocate(reader, &model->memory, count, sizeof(ql_model_node))};
+    model->nodes = gltf_allocate(reader, &model->memory, count, sizeof *model->nodes);
+    model->node_order = gltf_allocate(reader, &model->memory, count, sizeof *model->node_order);
+    model->info.nodes = tree.described;
+    model->info.extras = "";
+    if (!tree.nodes || !tree.stack || !tree.described || !model->nodes || !model->node_order)
         return;
 
     find_parents(reader, tree.nodes);
@@ -151,4 +211,6 @@ void gltf_read_scene(gltf_reader *reader)
     queue_roots(reader, &tree);
     while (tree.depth > 0 && gltf_ok(reader))
         visit(reader, &tree, tree.stack[--tree.depth]);
+    find_ends(model, &tree);
+    label_nodes(reader, &tree);
 }

@@ -3,16 +3,16 @@
 
 #include "asset/gltf/reader.h"
 
-// Walks the default scene, and fills the reader's parts, lights and cameras in the file's order.
+// Walks the default scene, and fills the reader's parts, lights and cameras in the file's order, and the model's nodes.
 void gltf_read_scene(gltf_reader *reader);
 
 // Each of these places what the node holds, if it holds one.
 void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
-void gltf_place_light(gltf_reader *reader, const json_t *node, const affine *model_from_node);
-void gltf_place_camera(gltf_reader *reader, const json_t *node, const affine *model_from_node);
+void gltf_place_light(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
+void gltf_place_camera(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
 
 // True if the node is marked as a cell or a portal. Its mesh then only gives its shape.
-bool gltf_place_zone(gltf_reader *reader, const json_t *node, const affine *model_from_node);
+bool gltf_place_zone(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
 
 // Hands those that were placed to the model.
 void gltf_describe_zones(gltf_reader *reader);

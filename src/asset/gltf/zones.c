@@ -141,8 +141,9 @@ static bool read_zone(const gltf_extras *mark, const json_t *kind, const affine 
     return gltf_check_transform(mark->reader, mark->node, &zone->parent_from_cube) && gltf_ok(mark->reader);
 }
 
-bool gltf_place_zone(gltf_reader *reader, const json_t *node, const affine *model_from_node)
+bool gltf_place_zone(gltf_reader *reader, uint32_t node_index, const affine *model_from_node)
 {
+    const json_t *node = gltf_item(&reader->nodes, node_index);
     gltf_extras mark =
         gltf_open_extras(reader, node, gltf_item(&reader->meshes, gltf_index(reader, node, "mesh", &reader->meshes)));
     gltf_check_extras(&mark, node);
@@ -151,7 +152,7 @@ bool gltf_place_zone(gltf_reader *reader, const json_t *node, const affine *mode
     if (!kind && !gltf_find_extra(&mark, "qianli_open"))
         return false;
 
-    zone_source zone = {.name = gltf_keep_text(reader, mark.name)};
+    zone_source zone = {.name = gltf_keep_text(reader, mark.name), .node = node_index};
     if (read_zone(&mark, kind, model_from_node, &zone) && !ARRAY_PUSH(reader->placed_zones, zone))
         gltf_fail_memory(reader);
     return true;

@@ -155,13 +155,14 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
                       found.weights;
 
     point.tangent = point.bitangent = vec3(0);
+    uint tangent_set = material.at[0].tangent_set;
+#ifdef AS_TEMPLATE
+    is_textured = true; // A user's function is given UVs and tangents, whatever the material needs.
+    tangent_set = tangent_set == NO_TANGENTS ? 0 : tangent_set;
+#endif
     if (is_textured) {
         point.uvs = varying_uv[](hit_uv(found, 0), hit_uv(found, 1));
         point.uv_from_step = mat3x2[](hit_uv_from_step(found, 0), hit_uv_from_step(found, 1));
-        uint tangent_set = material.at[0].tangent_set;
-#ifdef AS_TEMPLATE
-        tangent_set = tangent_set == NO_TANGENTS ? 0 : tangent_set;
-#endif
         if (tangent_set != NO_TANGENTS)
             hit_tangents(found, tangent_set, jacobian, mirror, point);
     }

@@ -35,6 +35,14 @@ typedef struct scene_census {
     uint64_t total, glass, deformed, thin, unlit, masked, shaded, shaded_rich;
 } scene_census;
 
+// Of those that there are, up to `most`.
+static inline uint32_t costliest_program(const scene_census *census, uint32_t most)
+{
+    while (most > MATERIAL_PLAIN && census->instances[most] == 0)
+        most--;
+    return most;
+}
+
 // Of the instances that have one user's shader.
 typedef struct shader_census {
     scene_census all, layered;

@@ -212,3 +212,15 @@ const gpu_shader *shader_use(graph *frame, const shader_shelf *shelf, uint32_t i
     return graph_is_ready(frame, (gpu_pipeline_desc){&program->compiled, .variant = variant}) ? &program->compiled
                                                                                               : NULL;
 }
+
+const gpu_shader *shader_use_any(graph *frame, const shader_shelf *shelf, uint32_t index, const gpu_template *base,
+                                 uint32_t *variant)
+{
+    const gpu_shader *ready = shader_use(frame, shelf, index, base, *variant);
+    const shader_program *program = version_program(shader_at(shelf, index)->current, base);
+    for (uint32_t i = 0; !ready && program && i < program->variants.count; i++) {
+        *variant = program->variants.items[i];
+        ready = shader_use(frame, shelf, index, base, *variant);
+    }
+    return ready;
+}

@@ -64,3 +64,7 @@ uint32_t shader_traits(const shader_shelf *shelf, uint32_t index);
 // The template with the shader's code in it. NULL, as graph_is_ready is false, until that variant's pipeline is made.
 const gpu_shader *shader_use(graph *frame, const shader_shelf *shelf, uint32_t index, const gpu_template *base,
                              uint32_t variant);
+
+// The same, but until then `*variant` is changed to another that frames have used, if that is ready.
+const gpu_shader *shader_use_any(graph *frame, const shader_shelf *shelf, uint32_t index, const gpu_template *base,
+                                 uint32_t *variant);

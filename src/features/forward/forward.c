@@ -11,13 +11,6 @@ float2 multisample_offset_px(uint32_t sample)
     return offsets[sample];
 }
 
-static uint32_t costliest_program(const scene_census *census, uint32_t most)
-{
-    while (most > MATERIAL_PLAIN && census->instances[most] == 0)
-        most--;
-    return most;
-}
-
 static uint32_t with_lighting(const forward_job *job, uint32_t variant)
 {
     const shadow_set *shadows = &job->light->shadows;

@@ -83,6 +83,8 @@ static void dress(model_load *load, scene *world, uint32_t object)
 static void install(model_load *load)
 {
     library *assets = &load->renderer->assets;
+    if (!library_inherit_shadings(assets, library_model_at(assets, load->model), &load->arrival.model))
+        fail_memory(&load->new_fault);
     change_objects(load, strip);
     arrival_swap(assets, &load->arrival, load->model);
     change_objects(load, dress);

@@ -1,6 +1,7 @@
 // Materials with users' shaders, against formulas and against the materials that they imitate.
 #include "display.h"
 #include "glsl.h"
+#include "model_files.h"
 
 // clang-format off
 static const char painter[] = GLSL(
@@ -282,6 +283,23 @@ TEST(shader_shadows_follow_parameters_reloads_and_time)
 
     ql_material_set_shader(renderer, material, NULL);
     expect_frame_to_end_roof_at(view, 2);
+    ql_shader_destroy(renderer, shader);
+}
+
+TEST(shader_of_a_models_material_outlasts_the_models_reload)
+{
+    write_text("shaded.gltf", square_json((square_file){.nits = 1}));
+    ql_model model = ql_model_load(renderer, test_path("shaded.gltf"), NULL);
+    ql_shader shader = make_shader(painter);
+    ql_material_set_shader(renderer, ql_model_material(renderer, model, 0), &(ql_material_shader_desc){shader});
+    ql_object_set_parameter(world, ql_object_create(world, &(ql_object_desc){.model = model}), 2, (ql_vec4){10});
+
+    write_text("shaded.gltf", square_json((square_file){.nits = 2}));
+    ql_model_reload(renderer, model);
+    assert_true(ql_model_wait(renderer, model, NULL));
+    shot got = shoot(add_plan_view(8, 1, 5), QL_AOV_RADIANCE);
+    expect_at_most("the new emission and the shader's, error", error_from(&got, 0, 12), 0.01);
+    ql_model_destroy(renderer, model);
     ql_shader_destroy(renderer, shader);
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 ql_shader make_shader(const char *text)
 {
@@ -30,10 +31,11 @@ const char *write_shader_file(const char *name, const char *text)
 
 void draw_until_complete(void)
 {
-    const uint32_t most_frames = 100000;
-    uint32_t frames = 0;
-    do
+    const uint32_t most_frames = 10000;
+    draw_frames(1);
+    for (uint32_t frame = 1; !ql_renderer_stats(renderer).complete; frame++) {
+        assert_true(frame < most_frames);
+        usleep(20000); // Leaves the cores to the compilers.
         draw_frames(1);
-    while (!ql_renderer_stats(renderer).complete && ++frames < most_frames);
-    assert_true(frames < most_frames);
+    }
 }

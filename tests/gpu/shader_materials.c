@@ -102,7 +102,8 @@ TEST(shader_surface_function_is_given_its_inputs)
     ql_shader_destroy(renderer, shader);
 }
 
-// Three kinds of material, each on two balls that overlap, so that pixels hold several shaders' samples and layers.
+// Opaque, blended and, if deferred, coated materials, each on two balls that overlap, so that pixels hold several
+// shaders' samples and layers.
 static shot shoot_balls(bool has_shaders, size_t pipeline)
 {
     start_world();
@@ -110,7 +111,7 @@ static shot shoot_balls(bool has_shaders, size_t pipeline)
     set("sky.color", "100,100,100");
     add_sun((vector){1, 2, 2}, 1000);
     ql_mesh ball = make_sphere(8);
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < (pipeline == 0 ? 6 : 4); i++) {
         const ql_vec4 color = {i % 2 ? 0.8f : 0.1f, 0.4f, i % 2 ? 0.1f : 0.7f};
         ql_material_desc desc = {{1, 1, 1, 0.6f}, .blended = i / 2 == 1, .clearcoat.strength = i / 2 == 2};
         ql_material_desc imitated = desc;
@@ -123,11 +124,10 @@ static shot shoot_balls(bool has_shaders, size_t pipeline)
         ql_object object = add_object(ball, has_shaders ? shaded(desc, painter, shading) : make_material(imitated),
                                       (ql_transform){{1.2 * i - 3, 0, i % 2}});
         ql_object_set_parameter(world, object, 2, (ql_vec4){.y = 30});
-    }
 
-    // One out of sight, so that both pictures are lit by the same pipelines.
-    const ql_material_desc everything = {.blended = true, .clearcoat.strength = 1};
-    add_object(ball, shaded(everything, painter, (ql_material_shader_desc){0}), (ql_transform){{0, -50, 0}});
+        // One out of sight, so that both pictures are lit by the same pipelines.
+        add_object(ball, shaded(desc, painter, shading), (ql_transform){{0, -50, 0}});
+    }
     return shoot(add_view(64, 24, (vector){0, 0, 4}, (vector){0}), QL_AOV_RADIANCE);
 }
 

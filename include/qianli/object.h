@@ -95,6 +95,16 @@ QL_API ql_rgb ql_object_tint(ql_world *world, ql_object object);
 QL_API void ql_object_set_emission(ql_world *world, ql_object object, ql_rgb emission);
 QL_API ql_rgb ql_object_emission(ql_world *world, ql_object object);
 
+typedef struct ql_outline {
+    ql_rgba color; // sRGB. All zero is white, and alpha 0 is 1.
+    float width;   // In points. Default 2; at most 32.
+    float hidden;  // How strongly it shows where something is in front of it, from 0 to 1. Default: not at all.
+} ql_outline;
+
+// A line round the object in every finished picture, until it is given NULL. Relatives that have the same outline share
+// one line.
+QL_API void ql_object_set_outline(ql_world *world, ql_object object, const ql_outline *outline);
+
 // Values for custom shaders, which start at zero. `index` is below QL_OBJECT_PARAMETERS.
 QL_API void ql_object_set_parameter(ql_world *world, ql_object object, uint32_t index, ql_vec4 value);
 QL_API ql_vec4 ql_object_parameter(ql_world *world, ql_object object, uint32_t index);

@@ -105,6 +105,25 @@ ql_rgb ql_object_emission(ql_world *world, ql_object object)
     return index == NO_INDEX ? (ql_rgb){0} : rgb_from(scene_look(&world->contents, index)->emission);
 }
 
+void ql_object_set_outline(ql_world *world, ql_object object, const ql_outline *outline)
+{
+    const float usual_width = 2;
+    const float widest = 32;
+    uint32_t index = FIND_OBJECT(world, object);
+    if (index == NO_INDEX ||
+        !REQUIRE(world->renderer, !outline || IS_FINITE(*outline), "the outline holds a NaN or an infinity"))
+        return;
+
+    if (!outline || outline->width < 0) {
+        scene_clear_outline(&world->contents, index);
+        return;
+    }
+    outline_style style = {pack_color(color_or_white(outline->color)), MIN(or_default(outline->width, usual_width), widest),
+                           CLAMP(outline->hidden, 0, 1)};
+    if (!scene_set_outline(&world->contents, index, style))
+        report_memory(world->renderer, __func__);
+}
+
 static const char *const no_such_parameter = "`index` must be below QL_OBJECT_PARAMETERS, which is 4";
 
 void ql_object_set_parameter(ql_world *world, ql_object object, uint32_t index, ql_vec4 value)

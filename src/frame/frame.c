@@ -118,15 +118,16 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     graph_image color = light_surfaces(&at, &seen, still, &surfaces);
 
     const screen_job screen = {&batch.views[0]->passes, &world->scene, views, seen.seen, surfaces, world->exposures};
+    const graph_image *memories = NULL;
     if (still->is_still)
         color = finish_sample(&at, color, &screen, still);
     else
-        finish_frame(&at, color, &screen);
+        memories = finish_frame(&at, color, &screen);
 
     if (prepared->is_shown) {
         screen_shade_display(frame, &screen, prepared->pictures);
         debug_show(frame, &settings->debug, views, seen.seen, prepared->pictures);
-        annotate(&at, surfaces);
+        annotate(&at, surfaces, memories);
     }
     return color;
 }

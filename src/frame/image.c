@@ -63,7 +63,7 @@ static void develop(const stage *at, const lens_job *lens, graph_image lit, grap
         stretch_pictures(at->frame, at->prepared->views, targets, at->prepared->pictures);
 }
 
-void finish_frame(const stage *at, graph_image lit, const screen_job *screen)
+const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen)
 {
     const exposure_settings exposure = settings_exposure(at->settings);
     graph_section(at->frame, "image");
@@ -73,6 +73,7 @@ void finish_frame(const stage *at, graph_image lit, const screen_job *screen)
         color = resolve_history(at, color, &lens);
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
     develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA);
+    return lens.nearness;
 }
 
 graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still)

@@ -19,11 +19,11 @@ geometry_job geometry_of(const stage *at, view_array views, geometry_demand *dem
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 
-// From a lit picture to the views' finished pictures, in real time.
-void finish_frame(const stage *at, graph_image lit, const screen_job *screen);
+// From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
+const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);
 
 // Adds a lit picture to a still, and returns the sum. The last sample of a display picture also develops it.
 graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still);
 
-// Paints debug lines and overlays on the views' finished pictures.
-void annotate(const stage *at, gbuffer surfaces);
+// Paints outlines, debug lines and overlays on the views' finished pictures. The visibility buffer does not outlast it.
+void annotate(const stage *at, gbuffer surfaces, const graph_image *memories);

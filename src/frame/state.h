@@ -43,7 +43,7 @@ struct ql_renderer {
     ql_error kept; // The first fault of a call that had no ql_error.
 
     reflectance_table reflectance;
-    geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand;
+    geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand, outline_demand;
     lamp_demand lamps;
     uint32_t record_demand;
     pool queries;             // Of every view, since a frame may finish after its view is gone.

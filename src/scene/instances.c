@@ -286,6 +286,8 @@ void instance_restyle(scene *world, uint32_t index, instance_style style)
     if (changes_maps)
         note_shadow(world, row);
     row->placement.flags ^= changed;
+    if (changed & INSTANCE_OUTLINED)
+        tree_move(&world->space, index); // Its branches' boxes carry the flag.
 
     if (style.material != old_material) {
         leave_census(world, row);

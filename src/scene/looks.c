@@ -1,7 +1,12 @@
-// Whether and how an object is drawn: hiding, layers, materials, tints and parameters.
+// Whether and how an object is drawn: hiding, layers, materials, tints, parameters and outlines.
 #include "scene/scene.h"
 
 static const gpu_look plain_look = {.tint = {{1, 1, 1}}};
+
+static const gpu_look *look_of(const scene *world, const scene_object *object)
+{
+    return object->look == NO_INDEX ? &plain_look : table_row(&world->look_table, object->look);
+}
 
 instance_style object_style(const scene *world, const scene_object *object, uint32_t part)
 {
@@ -23,7 +28,7 @@ instance_style object_style(const scene *world, const scene_object *object, uint
     return (instance_style){
         material, (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) | (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS) |
                       (is_unseen ? INSTANCE_HIDDEN : 0) | (object->layers != DEFAULT_LAYERS ? INSTANCE_OWN_LAYERS : 0) |
-                      (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0)};
+                      (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0) | (look_of(world, object)->outline ? INSTANCE_OUTLINED : 0)};
 }
 
 void object_restyle(scene *world, uint32_t index)
@@ -93,8 +98,7 @@ bool scene_set_material(scene *world, uint32_t index, uint32_t material)
 
 const gpu_look *scene_look(const scene *world, uint32_t index)
 {
-    uint32_t look = object_at(world, index)->look;
-    return look == NO_INDEX ? &plain_look : table_row(&world->look_table, look);
+    return look_of(world, object_at(world, index));
 }
 
 gpu_look *scene_edit_look(scene *world, uint32_t index)
@@ -114,4 +118,30 @@ gpu_look *scene_edit_look(scene *world, uint32_t index)
     for (uint32_t at = object->first_instance; may_change_shadows && at != NO_INDEX; at = *next_instance(world, at))
         instance_note_inputs(world, at);
     return table_edit(&world->look_table, object->look);
+}
+
+bool scene_set_outline(scene *world, uint32_t index, outline_style style)
+{
+    if (scene_look(world, index)->outline == 0) {
+        gpu_look *look = scene_edit_look(world, index);
+        if (!look || !ARRAY_PUSH(world->outlines, (object_outline){.object = index}))
+            return false;
+        look->outline = world->outlines.count;
+        object_restyle(world, index);
+    }
+    world->outlines.items[scene_look(world, index)->outline - 1].style = style;
+    return true;
+}
+
+void scene_clear_outline(scene *world, uint32_t index)
+{
+    uint32_t number = scene_look(world, index)->outline;
+    if (number == 0)
+        return;
+
+    // Both already have their looks, so nothing can fail.
+    scene_edit_look(world, world->outlines.items[world->outlines.count - 1].object)->outline = number;
+    scene_edit_look(world, index)->outline = 0;
+    ARRAY_SWAP_REMOVE(world->outlines, number - 1);
+    object_restyle(world, index);
 }

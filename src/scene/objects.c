@@ -158,6 +158,7 @@ static void remove_childless(scene *world, uint32_t index)
     scene_object *object = object_at(world, index);
     strip(world, index);
     rig_remove(world, index);
+    scene_clear_outline(world, index);
     if (object->family != NO_INDEX) {
         family_link(world, index, NO_INDEX);
         pool_release(&world->families, object->family);

@@ -31,6 +31,16 @@ typedef struct object_family {
     node_mark mark; // The same, for a reload.
 } object_family;
 
+typedef struct outline_style {
+    uint32_t color;
+    float width, hidden;
+} outline_style;
+
+typedef struct object_outline {
+    uint32_t object;
+    outline_style style;
+} object_outline;
+
 typedef struct object_move {
     ql_transform transform; // Only its position counts, unless it `may_turn`.
     uint32_t object;
@@ -141,3 +151,7 @@ const gpu_look *scene_look(const struct scene *world, uint32_t index);
 
 // NULL when memory runs out.
 gpu_look *scene_edit_look(struct scene *world, uint32_t index);
+
+// False when memory runs out.
+bool scene_set_outline(struct scene *world, uint32_t index, outline_style style);
+void scene_clear_outline(struct scene *world, uint32_t index);

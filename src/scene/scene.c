@@ -49,6 +49,7 @@ void scene_free(scene *world)
     zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
     cast_boxes_free(&world->casts);
+    ARRAY_FREE(world->outlines);
     ARRAY_FREE(world->suns);
 }
 

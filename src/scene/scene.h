@@ -57,6 +57,7 @@ typedef struct scene {
     pool rigs;     // Of object_rig.
     pool looks;    // Each is only its row.
     table instance_table, lamp_table, object_table, look_table;
+    ARRAY(object_outline) outlines;
     user_lists mesh_users, material_users;
     lamp_order sorted_lamps;
     tree space;

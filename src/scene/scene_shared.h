@@ -43,6 +43,7 @@
 #define INSTANCE_HIDDEN (1u << 17u)
 #define INSTANCE_OWN_LAYERS (1u << 18u) // Its object's mask of layers is not DEFAULT_LAYERS.
 #define INSTANCE_HAS_LOOK (1u << 19u)
+#define INSTANCE_OUTLINED (1u << 20u)
 #define INSTANCE_KEEPS_ANGLES (1u << 24u)
 #define INSTANCE_USER_RASTER (1u << 25u)
 #define INSTANCE_ALWAYS_STIRS (1u << 26u) // Its holes may change, so its shadow is not cached however little it moves.
@@ -50,7 +51,7 @@
 // Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
 #define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
 #define INSTANCE_OBJECT_FLAGS \
-    (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS | INSTANCE_HIDDEN | INSTANCE_OWN_LAYERS | INSTANCE_HAS_LOOK)
+    (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS | INSTANCE_HIDDEN | INSTANCE_OWN_LAYERS | INSTANCE_HAS_LOOK | INSTANCE_OUTLINED)
 
 GPU_STRUCT(gpu_placement)
 {
@@ -86,12 +87,13 @@ GPU_STRUCT(gpu_object)
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_object, 8);
 
-// Of an object that has been tinted, or given parameters.
+// Of an object that has been tinted, outlined or given parameters.
 GPU_STRUCT(gpu_look)
 {
     float3 tint;
     float3 emission;
-    uint2 unused;
+    uint outline; // Its place in the scene's list, plus one; or 0.
+    uint unused;
     float4 parameters[OBJECT_PARAMETERS];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_look, 16);

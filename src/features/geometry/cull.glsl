@@ -44,7 +44,7 @@ uint judge(uint view_index, volume bounds, vec3 last_centre, uint flags)
     if (is_depth_only)
         return judge_caster(view_index, bounds, (flags & INSTANCE_RESTLESS) != 0);
 
-    if (is_layered && (flags & INSTANCE_LAYERED) == 0)
+    if (((params.views.at[view_index].needed_flags | (is_layered ? INSTANCE_LAYERED : 0)) & ~flags) != 0)
         return DRAW_NEVER;
 
     uvec2 size = params.views.at[view_index].size;

@@ -169,7 +169,8 @@ float cluster_reach(const surface *mesh, const cluster *triangles, float3 centre
     float farthest = 0;
     for (uint32_t i = 0; i < triangles->vertex_count; i++) {
         float3 offset = glms_vec3_sub(mesh->positions[triangles->vertices[i]], centre);
-        farthest = fmaxf(farthest, glms_vec3_norm2(glms_vec3_scale(offset, 1 / mesh->step)));
+        float steps_squared = glms_vec3_norm2(glms_vec3_scale(offset, 1 / mesh->step));
+        farthest = MAX(farthest, steps_squared);
     }
     return sqrtf(farthest) * mesh->step * (1 + 4 * FLT_EPSILON);
 }

@@ -50,6 +50,8 @@ GPU_STRUCT(lod_error)
 
 #define LOD_NEVER_FINE 1e30f // The coarser error of a cluster that nothing replaces.
 
+#define CLUSTER_NO_CONE (127u << 24u) // A cutoff of 1.
+
 #define CLUSTER_PLACE(page, offset_bytes) ((page) * (CLUSTER_PAGE_BYTES / 16u) + (offset_bytes) / 16u)
 #define CLUSTER_PAGE(bounds) ((bounds).place / (CLUSTER_PAGE_BYTES / 16u))
 #define CLUSTER_OFFSET_BYTES(bounds) ((bounds).place % (CLUSTER_PAGE_BYTES / 16u) * 16u)

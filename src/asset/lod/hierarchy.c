@@ -15,7 +15,7 @@ enum {
     GROUP_TRIANGLES = 2048,
     LARGEST_GROUP_TRIANGLES = 16 * GROUP_TRIANGLES,
     FEWEST_TRIANGLES = 4,
-    CLUSTERS_PER_JOB = 64,
+    CLUSTERS_PER_JOB = 32,
     LINKS_REMEMBERED = 16,
 };
 
@@ -50,7 +50,7 @@ typedef struct builder {
     batch *batches;
 } builder;
 
-static bool pack(const surface *mesh, const cluster *shape, packed_cluster *packed)
+static bool pack_words(const surface *mesh, const cluster *shape, packed_cluster *packed)
 {
     cluster_header header;
     packed->size = cluster_lay_out(mesh, shape, &header);
@@ -60,6 +60,14 @@ static bool pack(const surface *mesh, const cluster *shape, packed_cluster *pack
 
     cluster_pack(mesh, shape, &header, packed->words);
     cluster_box(mesh, shape, &packed->min, &packed->max);
+    return true;
+}
+
+static bool pack(const surface *mesh, const cluster *shape, packed_cluster *packed)
+{
+    if (!pack_words(mesh, shape, packed))
+        return false;
+
     packed->reach = cluster_reach(mesh, shape, glms_vec3_center(mesh->min, mesh->max));
     packed->bounds = cluster_bound(mesh, shape);
     packed->bounds.own = (lod_error){packed->bounds.centre, packed->bounds.radius, 0, 0};
@@ -398,6 +406,26 @@ bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, p
     return done;
 }
 
+// With the sphere round its box and no cone, which takes a third off the time.
+static void pack_hastily(void *context, uint32_t job)
+{
+    const builder *work = context;
+    const surface *mesh = work->source.mesh;
+    const batch *made = work->batches;
+    for (uint32_t i = job * CLUSTERS_PER_JOB; i < MIN((job + 1) * CLUSTERS_PER_JOB, made->shapes.count); i++) {
+        const cluster *shape = &made->shapes.items[i];
+        packed_cluster *packed = &made->packed[i];
+        if (!pack_words(mesh, shape, packed))
+            continue;
+
+        float3 centre = glms_vec3_center(packed->min, packed->max);
+        float radius = cluster_reach(mesh, shape, centre);
+        packed->reach = cluster_reach(mesh, shape, glms_vec3_center(mesh->min, mesh->max));
+        packed->bounds = (cluster_bounds){centre, radius, .own = {centre, radius, 0, 0}, .coarser.error = LOD_NEVER_FINE,
+                                          .cone = CLUSTER_NO_CONE, .triangle_count = shape->triangle_count};
+    }
+}
+
 bool hierarchy_of_one_level(surface *mesh, const cluster_list *shapes, jobs *pool, packed_clusters *clusters)
 {
     if (!ARRAY_RESERVE(*clusters, shapes->count))
@@ -405,7 +433,7 @@ bool hierarchy_of_one_level(surface *mesh, const cluster_list *shapes, jobs *poo
 
     clusters->count = shapes->count;
     builder work = {.source.mesh = mesh, .batches = &(batch){*shapes, .packed = clusters->items}};
-    jobs_for(pool, divide_up(shapes->count, CLUSTERS_PER_JOB), pack_full_detail, &work);
+    jobs_for(pool, divide_up(shapes->count, CLUSTERS_PER_JOB), pack_hastily, &work);
     for (uint32_t i = 0; i < clusters->count; i++)
         if (!clusters->items[i].words)
             return false;

@@ -118,8 +118,8 @@ void ql_object_set_outline(ql_world *world, ql_object object, const ql_outline *
         scene_clear_outline(&world->contents, index);
         return;
     }
-    outline_style style = {pack_color(color_or_white(outline->color)), MIN(or_default(outline->width, usual_width), widest),
-                           CLAMP(outline->hidden, 0, 1)};
+    outline_style style = {pack_color(color_or_white(outline->color)),
+                           MIN(or_default(outline->width, usual_width), widest), CLAMP(outline->hidden, 0, 1)};
     if (!scene_set_outline(&world->contents, index, style))
         report_memory(world->renderer, __func__);
 }

@@ -19,6 +19,9 @@ typedef struct cluster_list {
 bool cluster_split(const float3 *positions, const uint32_t *indices, uint32_t index_count, jobs *pool,
                    cluster_list *clusters);
 
+// The same, many times as fast, into runs of triangles that are only as compact as their order is.
+bool cluster_split_in_order(const surface *mesh, cluster_list *clusters);
+
 // Chooses the cluster's encodings and places its streams. Returns its size in bytes, a multiple of 16.
 uint32_t cluster_lay_out(const surface *mesh, const cluster *triangles, cluster_header *header);
 

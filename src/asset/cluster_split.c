@@ -174,6 +174,22 @@ static bool build_meshlets(shim_meshlets *build, bool is_loose, arena *memory)
            (is_loose || boxes_will_do(build) || shim_build_meshlets(build));
 }
 
+// `mesh_vertices` is NULL if the meshlets' vertices are the mesh's own. The list stays empty if memory runs out.
+static void take_meshlets(const shim_meshlets *build, const uint32_t *mesh_vertices, cluster_list *result)
+{
+    result->items = calloc(build->meshlet_count, sizeof(cluster));
+    while (result->items && result->count < build->meshlet_count) {
+        const struct meshopt_Meshlet *meshlet = &build->meshlets[result->count];
+        const uint32_t *vertices = &build->meshlet_vertices[meshlet->vertex_offset];
+        cluster *made = &result->items[result->count++];
+        made->vertex_count = meshlet->vertex_count;
+        made->triangle_count = meshlet->triangle_count;
+        for (uint32_t i = 0; i < made->vertex_count; i++)
+            made->vertices[i] = mesh_vertices ? mesh_vertices[vertices[i]] : vertices[i];
+        memcpy(made->corners, &build->meshlet_triangles[meshlet->triangle_offset], 3 * (size_t)made->triangle_count);
+    }
+}
+
 static void split_patch(void *context, uint32_t patch)
 {
     const splitter *work = context;
@@ -187,19 +203,8 @@ static void split_patch(void *context, uint32_t patch)
     if (is_loose)
         mesh_vertices = gather_patch(work, patch, &memory, CLUSTER_MAX_VERTICES / 3, &build);
 
-    cluster_list *result = &work->results[patch];
     if (mesh_vertices && build_meshlets(&build, is_loose, &memory))
-        result->items = calloc(build.meshlet_count, sizeof(cluster));
-
-    while (result->items && result->count < build.meshlet_count) {
-        const struct meshopt_Meshlet *meshlet = &build.meshlets[result->count];
-        cluster *made = &result->items[result->count++];
-        made->vertex_count = meshlet->vertex_count;
-        made->triangle_count = meshlet->triangle_count;
-        for (uint32_t i = 0; i < made->vertex_count; i++)
-            made->vertices[i] = mesh_vertices[build.meshlet_vertices[meshlet->vertex_offset + i]];
-        memcpy(made->corners, &build.meshlet_triangles[meshlet->triangle_offset], 3 * (size_t)made->triangle_count);
-    }
+        take_meshlets(&build, mesh_vertices, &work->results[patch]);
     arena_free(&memory);
 }
 
@@ -248,4 +253,16 @@ bool cluster_split(const float3 *positions, const uint32_t *indices, uint32_t in
     free(work.results);
     free(work.triangles);
     return done;
+}
+
+bool cluster_split_in_order(const surface *mesh, cluster_list *clusters)
+{
+    *clusters = (cluster_list){0};
+    arena memory = {0};
+    shim_meshlets build = {mesh->indices, mesh->index_count, .vertex_count = mesh->vertex_count,
+                           .max_vertices = CLUSTER_MAX_VERTICES, .max_triangles = CLUSTER_MAX_TRIANGLES};
+    if (build_meshlets(&build, true, &memory))
+        take_meshlets(&build, NULL, clusters);
+    arena_free(&memory);
+    return clusters->items != NULL;
 }

@@ -4,16 +4,22 @@
 #include "asset/lod/hierarchy.h"
 #include "base/maths.h"
 
+// New indices are split hastily, and again with care once they have lasted.
 static bool renew_topology(const surface *prepared, jobs *pool, mesh_topology *topology)
 {
+    const uint32_t lasting_uses = 8;
     XXH128_hash_t indices = XXH3_128bits(prepared->indices, prepared->index_count * sizeof *prepared->indices);
-    if (topology->clusters && XXH128_isEqual(indices, topology->indices))
+    bool is_new = !topology->clusters || !XXH128_isEqual(indices, topology->indices);
+    uint32_t uses = is_new ? 1 : MIN(topology->uses, lasting_uses) + 1;
+    topology->uses = uses;
+    if (!is_new && uses != lasting_uses)
         return true;
 
     topology_free(topology);
     cluster_list made;
-    if (cluster_split(prepared->positions, prepared->indices, prepared->index_count, pool, &made))
-        *topology = (mesh_topology){made.items, made.count, indices};
+    if (is_new ? cluster_split_in_order(prepared, &made)
+               : cluster_split(prepared->positions, prepared->indices, prepared->index_count, pool, &made))
+        *topology = (mesh_topology){made.items, made.count, indices, uses};
     return topology->clusters != NULL;
 }
 

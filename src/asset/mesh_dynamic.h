@@ -11,6 +11,7 @@ typedef struct mesh_topology {
     struct cluster *clusters;
     uint32_t cluster_count;
     XXH128_hash_t indices;
+    uint32_t uses;
 } mesh_topology;
 
 // As mesh_build, but that it generates no tangents. It renews `topology` if it must.

@@ -27,8 +27,8 @@ void annotate(const stage *at, gbuffer surfaces, const graph_image *memories)
         densities[i] = view_screen(at->batch.views[i]).pixels_per_point;
 
     if (at->world->scene.source->outlines.count > 0)
-        outline(at, &(outlines_job){&at->world->scene, at->prepared->full_shapes, pictures, densities, at->prepared->views,
-                                    surfaces.depth, memories});
+        outline(at, &(outlines_job){&at->world->scene, at->prepared->full_shapes, pictures, densities,
+                                    at->prepared->views, surfaces.depth, memories});
 
     graph_section(at->frame, "overlay");
     lines_paint(at->frame, &(lines_job){&at->batch.views[0]->world->lines, at->prepared->views, surfaces.depth,

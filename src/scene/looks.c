@@ -28,7 +28,8 @@ instance_style object_style(const scene *world, const scene_object *object, uint
     return (instance_style){
         material, (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) | (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS) |
                       (is_unseen ? INSTANCE_HIDDEN : 0) | (object->layers != DEFAULT_LAYERS ? INSTANCE_OWN_LAYERS : 0) |
-                      (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0) | (look_of(world, object)->outline ? INSTANCE_OUTLINED : 0)};
+                      (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0) |
+                      (look_of(world, object)->outline ? INSTANCE_OUTLINED : 0)};
 }
 
 void object_restyle(scene *world, uint32_t index)

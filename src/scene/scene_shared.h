@@ -50,8 +50,9 @@
 
 // Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
 #define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
-#define INSTANCE_OBJECT_FLAGS \
-    (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS | INSTANCE_HIDDEN | INSTANCE_OWN_LAYERS | INSTANCE_HAS_LOOK | INSTANCE_OUTLINED)
+#define INSTANCE_OBJECT_FLAGS                                                                                       \
+    (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS | INSTANCE_HIDDEN | INSTANCE_OWN_LAYERS | INSTANCE_HAS_LOOK | \
+     INSTANCE_OUTLINED)
 
 GPU_STRUCT(gpu_placement)
 {

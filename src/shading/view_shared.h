@@ -45,7 +45,7 @@ GPU_STRUCT(gpu_view)
     gpu_image target;                     // A camera's finished picture.
     uint hidden_layers;                   // An object is drawn if it is in any other.
     GPU_POINTER(gpu_portal_view) portals; // 0 hides nothing, as in every shadow view.
-    uint needed_flags; // A camera draws only the instances that have all of these.
+    uint needed_flags;                    // A camera draws only the instances that have all of these.
     uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_view, 16);

@@ -38,6 +38,9 @@ void make_one_of_each(one_of_each *things)
     ql_world_set(place, "sky.mode", "color", &error);
     ql_world_set(place, "shadows.resolution", "256", &error);
     ql_object_set_tint(place, things->child, (ql_rgb){1, 0, 0});
+    ql_object_set_outline(place, things->object, &(ql_outline){0});
+    ql_object_set_node_transform(place, things->child, 0, &(ql_transform){.position.z = -2});
+    ql_mesh_update(owner, things->mesh, &(ql_mesh_desc){3, corners, .dynamic = true}, &error);
     ql_view_set_passes(things->view, &(ql_pass_desc){things->shader, .inputs.textures = {things->texture}}, 1);
     ql_view_texture(things->view);
     ql_view_pick(things->view, (ql_vec2){8, 7}, NULL);

@@ -421,8 +421,12 @@ static void pack_hastily(void *context, uint32_t job)
         float3 centre = glms_vec3_center(packed->min, packed->max);
         float radius = cluster_reach(mesh, shape, centre);
         packed->reach = cluster_reach(mesh, shape, glms_vec3_center(mesh->min, mesh->max));
-        packed->bounds = (cluster_bounds){centre, radius, .own = {centre, radius, 0, 0}, .coarser.error = LOD_NEVER_FINE,
-                                          .cone = CLUSTER_NO_CONE, .triangle_count = shape->triangle_count};
+        packed->bounds = (cluster_bounds){centre,
+                                          radius,
+                                          .own = {centre, radius, 0, 0},
+                                          .coarser.error = LOD_NEVER_FINE,
+                                          .cone = CLUSTER_NO_CONE,
+                                          .triangle_count = shape->triangle_count};
     }
 }
 

@@ -87,7 +87,8 @@ bool trace(sample_set found, inout outlined_pixel result)
             }
         }
     }
-    result.edge = packSnorm4x8(vec4(point / (max(crossings, 1) * across) - 0.5, normalize_or(vec3(outward, 0), vec3(0)).xy));
+    result.edge =
+        packSnorm4x8(vec4(point / (max(crossings, 1) * across) - 0.5, normalize_or(vec3(outward, 0), vec3(0)).xy));
     return crossings > 0;
 }
 

@@ -9,7 +9,7 @@ enum {
     MOST_SAMPLES_ACROSS = 4,
     USUAL_SAMPLES = 4 << 20, // More than two across are taken only within this,
     MOST_SAMPLES = 9 << 20,  // and two within this, which holds a whole 1080p picture.
-    SLACK_PX = 4,           // For a line's soft edge, and for levels of detail that stand out of their box.
+    SLACK_PX = 4,            // For a line's soft edge, and for levels of detail that stand out of their box.
 };
 
 typedef struct pixel_span {
@@ -65,7 +65,8 @@ static uint2 fit_crop(const scene *world, const ql_bounds *boxes, const view_sha
         float margin_px = width_px + SLACK_PX;
         pixel_span span = project_box(shape, &boxes[i]);
         span.low = glms_vec2_subs(glms_vec2_maxv(span.low, GLMS_VEC2_ZERO), margin_px);
-        span.high = glms_vec2_adds(glms_vec2_minv(span.high, (float2){{(float)shape->size.x, (float)shape->size.y}}), margin_px);
+        span.high = glms_vec2_adds(glms_vec2_minv(span.high, (float2){{(float)shape->size.x, (float)shape->size.y}}),
+                                   margin_px);
         if (span.high.x - span.low.x > margin_px && span.high.y - span.low.y > margin_px) {
             all = (pixel_span){glms_vec2_minv(all.low, span.low), glms_vec2_maxv(all.high, span.high)};
             crop->widest_px = MAX(crop->widest_px, width_px);
@@ -79,14 +80,16 @@ static uint2 fit_crop(const scene *world, const ql_bounds *boxes, const view_sha
     crop->corner_px = (int2){size.x > GPU_MAX_IMAGE_SIZE ? 0 : (int32_t)floorf(all.low.x),
                              size.y > GPU_MAX_IMAGE_SIZE ? 0 : (int32_t)floorf(all.low.y)};
     size = glms_vec2_clamp(size, 0, GPU_MAX_IMAGE_SIZE);
-    return (uint2){(uint32_t)align_up((uint32_t)size.x, OUTLINE_TILE_PX), (uint32_t)align_up((uint32_t)size.y, OUTLINE_TILE_PX)};
+    return (uint2){(uint32_t)align_up((uint32_t)size.x, OUTLINE_TILE_PX),
+                   (uint32_t)align_up((uint32_t)size.y, OUTLINE_TILE_PX)};
 }
 
 static uint32_t choose_samples_across(uint3 size)
 {
     uint32_t across = MOST_SAMPLES_ACROSS;
-    while (across > 1 && ((uint64_t)size.x * size.y * size.z * across * across > (across > 2 ? USUAL_SAMPLES : MOST_SAMPLES) ||
-                          MAX(size.x, size.y) * across > GPU_MAX_IMAGE_SIZE))
+    while (across > 1 &&
+           ((uint64_t)size.x * size.y * size.z * across * across > (across > 2 ? USUAL_SAMPLES : MOST_SAMPLES) ||
+            MAX(size.x, size.y) * across > GPU_MAX_IMAGE_SIZE))
         across--;
     return across;
 }
@@ -159,12 +162,13 @@ void outlines_paint(graph *frame, const outlines_job *job, const outlines_plan *
     if (!graph_is_ready(frame, painting) || !can_find)
         return;
 
-    uint3 size = {plan->views.size.x / plan->samples_across, plan->views.size.y / plan->samples_across, plan->views.size.z};
+    uint3 size = {plan->views.size.x / plan->samples_across, plan->views.size.y / plan->samples_across,
+                  plan->views.size.z};
     uint64_t count = (uint64_t)size.x * size.y * size.z;
     graph_buffer pixels = graph_buffer_create(frame, "outlined_pixels", count * sizeof(outlined_pixel));
     graph_buffer tiles = graph_buffer_create(frame, "outlined_tiles", count / 8);
-    outline_tables tables = {upload_outlines(frame, job->scene->source), graph_address(pixels), graph_address(tiles),
-                             {size.x, size.y}};
+    outline_tables tables = {
+        upload_outlines(frame, job->scene->source), graph_address(pixels), graph_address(tiles), {size.x, size.y}};
 
     graph_pass *pass = graph_compute(frame, finding.shader);
     graph_write_buffer(pass, pixels);

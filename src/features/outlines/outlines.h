@@ -1,8 +1,8 @@
 // Lines round objects, painted on finished pictures.
 //
-// The outlined objects alone are drawn again, with no jitter and with several samples to a pixel, in only that rectangle
-// of each view which holds them. So a line is as smooth and still whatever anti-aliasing or upscaling the picture has,
-// and costs by the area that its objects take.
+// The outlined objects alone are drawn again, with no jitter and with several samples to a pixel, in only that
+// rectangle of each view which holds them. So a line is as smooth and still whatever anti-aliasing or upscaling the
+// picture has, and costs by the area that its objects take.
 #pragma once
 
 #include "features/outlines/outlines_shared.h"

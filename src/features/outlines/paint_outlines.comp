@@ -100,11 +100,13 @@ float shown_share(gpu_crop crop, stroke line)
     const float leeway_px = 4;
     const float leeway_share = 0.003; // Nearness is a half float.
     gpu_view view = params.views.at[gl_WorkGroupID.z];
-    float distance_m = line.distance_m * (1 - leeway_share) - leeway_px * view_spread(view, line.distance_m) / view.focal_px;
+    float distance_m =
+        line.distance_m * (1 - leeway_share) - leeway_px * view_spread(view, line.distance_m) / view.focal_px;
     vec2 pixel = crop.corner_px + vec2(gl_GlobalInvocationID.xy);
     if (are_clear(crop, view, crop.corner_px + line.source_px, distance_m) != vec4(0))
         return 1;
-    return dot(are_clear(crop, view, pixel + 0.25, distance_m) + are_clear(crop, view, pixel + 0.75, distance_m), vec4(0.125));
+    return dot(are_clear(crop, view, pixel + 0.25, distance_m) + are_clear(crop, view, pixel + 0.75, distance_m),
+               vec4(0.125));
 }
 
 vec3 paint(gpu_crop crop, stroke line, outlined_pixel own, vec3 color)

@@ -5,8 +5,8 @@
 
 #include <qianli/mesh.h>
 
-static bool build(ql_renderer *renderer, const ql_mesh_desc *desc, mesh_topology *topology, asset_mesh *built,
-                  ql_error *error)
+static bool build(ql_renderer *renderer, const ql_mesh_desc *desc, bool was_drawn, mesh_topology *topology,
+                  asset_mesh *built, ql_error *error)
 {
     *built = (asset_mesh){0};
     if (desc->vertex_count > 0 && !desc->positions)
@@ -28,7 +28,7 @@ static bool build(ql_renderer *renderer, const ql_mesh_desc *desc, mesh_topology
         source.material = material_for_meshes(&renderer->assets, material);
     }
     if (desc->dynamic)
-        return mesh_build_dynamic(&source, renderer->imports.pool, topology, built, error);
+        return mesh_build_dynamic(&source, renderer->imports.pool, was_drawn, topology, built, error);
 
     topology_free(topology);
     importer tools = renderer->imports;
@@ -48,8 +48,9 @@ ql_mesh ql_mesh_create(ql_renderer *renderer, const ql_mesh_desc *desc, ql_error
 
     mesh_topology topology = {0};
     asset_mesh built;
-    uint32_t index =
-        build(renderer, desc, &topology, &built, error) ? library_add_mesh(&renderer->assets, &built, error) : NO_INDEX;
+    uint32_t index = build(renderer, desc, false, &topology, &built, error)
+                         ? library_add_mesh(&renderer->assets, &built, error)
+                         : NO_INDEX;
     mesh_free(&built);
     if (index == NO_INDEX) {
         topology_free(&topology);
@@ -68,9 +69,11 @@ bool ql_mesh_update(ql_renderer *renderer, ql_mesh mesh, const ql_mesh_desc *des
     if (index == NO_INDEX)
         return false;
 
+    // A frame uploads every row that has changed.
+    bool was_drawn = !renderer->assets.mesh_table.is_changed.items[index];
     asset_mesh built;
-    bool done =
-        build(renderer, desc, topology_of(renderer, index), &built, error) && edit_mesh(renderer, index, &built, error);
+    bool done = build(renderer, desc, was_drawn, topology_of(renderer, index), &built, error) &&
+                edit_mesh(renderer, index, &built, error);
     mesh_free(&built);
     return done || fail_within(error, "%s", __func__);
 }

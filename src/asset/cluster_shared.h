@@ -21,6 +21,9 @@
 #define CLUSTER_WIDE_UVS 2u
 #define CLUSTER_UV_STEP (1.0f / 65536.0f)
 
+// In a dynamic mesh, three floats for each vertex follow the positions directly: where it was when last drawn.
+#define CLUSTER_HAS_PAST 8u
+
 // Triangles follow the header, one word each: three vertex numbers in the low three bytes.
 #define CLUSTER_HEADER_WORDS 12u
 

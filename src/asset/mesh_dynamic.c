@@ -15,29 +15,54 @@ static bool renew_topology(const surface *prepared, jobs *pool, mesh_topology *t
     if (!is_new && uses != lasting_uses)
         return true;
 
-    topology_free(topology);
     cluster_list made;
-    if (is_new ? cluster_split_in_order(prepared, &made)
-               : cluster_split(prepared->positions, prepared->indices, prepared->index_count, pool, &made))
-        *topology = (mesh_topology){made.items, made.count, indices, uses};
-    return topology->clusters != NULL;
+    if (is_new ? !cluster_split_in_order(prepared, &made)
+               : !cluster_split(prepared->positions, prepared->indices, prepared->index_count, pool, &made))
+        return false;
+
+    mesh_topology old = *topology;
+    *topology = (mesh_topology){made.items, made.count, indices, uses, NULL, NULL};
+    if (!is_new) {
+        topology->latest = old.latest;
+        topology->drawn = old.drawn;
+        old.latest = old.drawn = NULL;
+    }
+    topology_free(&old);
+    return true;
 }
 
-bool mesh_build_dynamic(const mesh_source *source, jobs *pool, mesh_topology *topology, asset_mesh *mesh,
-                        ql_error *error)
+// Of several versions between two frames, the last moves from the one that was drawn.
+static bool pack_with_past(surface *prepared, jobs *pool, bool was_drawn, mesh_topology *topology, asset_mesh *mesh)
+{
+    packed_clusters clusters = {0};
+    prepared->past = was_drawn ? topology->latest : topology->drawn;
+    bool done = hierarchy_of_one_level(prepared, &(cluster_list){topology->clusters, topology->cluster_count}, pool,
+                                       &clusters) &&
+                mesh_gather(prepared, &clusters, mesh);
+    hierarchy_free(&clusters);
+    if (!done)
+        return false;
+
+    free(was_drawn ? topology->drawn : topology->latest);
+    topology->drawn = was_drawn ? topology->latest : topology->drawn;
+    topology->latest = prepared->positions;
+    prepared->positions = NULL;
+    return true;
+}
+
+bool mesh_build_dynamic(const mesh_source *source, jobs *pool, bool was_drawn, mesh_topology *topology,
+                        asset_mesh *mesh, ql_error *error)
 {
     *mesh = (asset_mesh){0};
     surface prepared;
-    packed_clusters clusters = {0};
     bool done = surface_prepare_as_given(source, &prepared, error);
-    if (done && prepared.index_count > 0)
-        done = (renew_topology(&prepared, pool, topology) &&
-                hierarchy_of_one_level(&prepared, &(cluster_list){topology->clusters, topology->cluster_count}, pool,
-                                       &clusters) &&
-                mesh_gather(&prepared, &clusters, mesh)) ||
-               fail_memory(error);
+    if (done && prepared.index_count == 0)
+        topology_free(topology);
+    else if (done)
+        done =
+            (renew_topology(&prepared, pool, topology) && pack_with_past(&prepared, pool, was_drawn, topology, mesh)) ||
+            fail_memory(error);
 
-    hierarchy_free(&clusters);
     surface_free(&prepared);
     if (!done)
         mesh_free(mesh);
@@ -47,5 +72,7 @@ bool mesh_build_dynamic(const mesh_source *source, jobs *pool, mesh_topology *to
 void topology_free(mesh_topology *topology)
 {
     free(topology->clusters);
+    free(topology->latest);
+    free(topology->drawn);
     *topology = (mesh_topology){0};
 }

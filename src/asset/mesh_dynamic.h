@@ -6,15 +6,17 @@
 
 #include <xxhash.h>
 
-// Which triangles share a cluster. A zeroed one is empty.
+// Which triangles share a cluster, and where their vertices have been. A zeroed one is empty.
 typedef struct mesh_topology {
     struct cluster *clusters;
     uint32_t cluster_count;
     XXH128_hash_t indices;
     uint32_t uses;
+    float3 *latest, *drawn; // Positions. Each is NULL unless it had these indices.
 } mesh_topology;
 
-// As mesh_build, but that it generates no tangents. It renews `topology` if it must.
-bool mesh_build_dynamic(const mesh_source *source, jobs *pool, mesh_topology *topology, asset_mesh *mesh,
-                        ql_error *error);
+// As mesh_build, but that it generates no tangents. It renews `topology` if it must. `was_drawn` is of the
+// version before this one.
+bool mesh_build_dynamic(const mesh_source *source, jobs *pool, bool was_drawn, mesh_topology *topology,
+                        asset_mesh *mesh, ql_error *error);
 void topology_free(mesh_topology *topology);

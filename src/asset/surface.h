@@ -19,7 +19,8 @@ typedef struct surface {
     float2 *uvs[2];
     float4 *colors;
     uint32_t index_count;
-    uint32_t *indices; // surface_prepare leaves no triangle degenerate.
+    uint32_t *indices;  // surface_prepare leaves no triangle degenerate.
+    const float3 *past; // Borrowed: where a dynamic mesh's vertices were.
     float step;
     float3 min, max; // Of the vertices in use.
 } surface;

@@ -19,6 +19,7 @@ static void for_users(ql_renderer *renderer, bool of_mesh, uint32_t used, instan
 static void withdraw_restless(scene *world, uint32_t instance)
 {
     instance_stir(world, instance);
+    ((gpu_instance *)table_edit(&world->instance_table, instance))->placement.flags |= INSTANCE_RESHAPED;
     instance_withdraw(world, instance);
 }
 

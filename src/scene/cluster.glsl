@@ -73,6 +73,14 @@ vec3 cluster_position(cluster source, uint vertex)
     return source.header.origin + vec3(steps) * source.header.step;
 }
 
+// Only in a cluster that has CLUSTER_HAS_PAST.
+vec3 cluster_past_position(cluster source, uint vertex)
+{
+    uint position_words = cluster_vertex_count(source) * (cluster_has_flag(source, CLUSTER_WIDE_POSITIONS) ? 3 : 2);
+    return stream_of_vec3(cluster_stream(source, (source.header.positions_and_normals & 0xffff) + position_words))
+        .at[vertex];
+}
+
 vec3 cluster_normal(cluster source, uint vertex)
 {
     uint word = stream_of_words(cluster_stream(source, source.header.positions_and_normals >> 16)).at[vertex];

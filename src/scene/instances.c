@@ -194,6 +194,7 @@ static void remember_placement(scene *world, uint32_t index, gpu_instance *row)
     if (row->moved_step != world->step && ARRAY_PUSH(world->movers, index)) {
         row->moved_step = world->step;
         row->motion = world->movers.count - 1;
+        row->placement.flags &= ~INSTANCE_RESHAPED;
     }
 }
 

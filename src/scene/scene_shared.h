@@ -44,6 +44,7 @@
 #define INSTANCE_OWN_LAYERS (1u << 18u) // Its object's mask of layers is not DEFAULT_LAYERS.
 #define INSTANCE_HAS_LOOK (1u << 19u)
 #define INSTANCE_OUTLINED (1u << 20u)
+#define INSTANCE_RESHAPED (1u << 23u) // Its mesh was replaced in the step in which it last moved.
 #define INSTANCE_KEEPS_ANGLES (1u << 24u)
 #define INSTANCE_USER_RASTER (1u << 25u)
 #define INSTANCE_ALWAYS_STIRS (1u << 26u) // Its holes may change, so its shadow is not cached however little it moves.

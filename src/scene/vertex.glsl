@@ -20,6 +20,7 @@ struct pose {
 struct posed_instance {
     pose now, last;
     bool is_deformed; // A constant of the program, so that rigid ones pay nothing.
+    bool is_reshaped; // Since the view's last frame.
     gpu_wave wave;
 #ifdef AS_TEMPLATE
     shader_moment shaded_now, shaded_last;
@@ -58,13 +59,15 @@ posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view vi
         wave = scene.materials.at[instance.material].wave;
 
     gpu_placement last = instance.placement;
-    if (instance.moved_step == view.motion_step && instance.motion != ~0u)
+    bool has_moved = instance.moved_step == view.motion_step && instance.motion != ~0u;
+    if (has_moved)
         last = scene.side.at[0].motions.at[instance.motion];
 
     posed_instance posed;
     posed.now = pose_of(instance.placement, view, wave, scene.time_s);
     posed.last = pose_of(last, view, wave, view.last_time_s);
     posed.is_deformed = is_deformed;
+    posed.is_reshaped = has_moved && (instance.placement.flags & INSTANCE_RESHAPED) != 0;
     posed.wave = wave;
 #ifdef AS_TEMPLATE
     shader_open(scene, instance);
@@ -108,7 +111,10 @@ placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
 {
     vec3 rest = cluster_position(source, vertex);
     vec3 now = deform(instance, instance.now, rest);
-    vec3 last = deform(instance, instance.last, rest);
+    vec3 last_rest = rest;
+    if (instance.is_reshaped && cluster_has_flag(source, CLUSTER_HAS_PAST))
+        last_rest = cluster_past_position(source, vertex);
+    vec3 last = deform(instance, instance.last, last_rest);
 #ifdef AS_TEMPLATE
     now += shader_offset(vertex_read(source, vertex), instance.shaded_now, instance.reach);
     last += shader_offset(vertex_read(source, vertex), instance.shaded_last, instance.reach);

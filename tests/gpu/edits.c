@@ -70,6 +70,29 @@ TEST(edits_of_a_mesh_reach_its_shadow_bounds_and_casts)
     assert_false(is_roofed());
 }
 
+static double downward_velocity_px(ql_view *view)
+{
+    shot velocity = shoot(view, QL_AOV_VELOCITY);
+    return mean_of(&velocity, 1);
+}
+
+TEST(edits_of_a_dynamic_mesh_give_it_velocity_for_one_frame)
+{
+    ql_mesh mesh = make_mesh(square_at(0, true));
+    ql_object sheet = add_object(mesh, lambert(1), (ql_transform){.scale = {16, 16, 16}});
+    ql_view *view = add_plan_view(4, 4, 10);
+    draw_frames(1);
+    update_mesh(mesh, square_at(0.5f, true));
+    update_mesh(mesh, square_at(0.125f, true));
+    expect_at_most("from the last frame, error", fabs(downward_velocity_px(view) - 2), 1e-2);
+    expect_at_most("then at rest", fabs(downward_velocity_px(view)), 1e-2);
+    ql_object_set_position(world, sheet, (vector){0, 0, 1});
+    expect_at_most("then moved whole, error", fabs(downward_velocity_px(view) - 1), 1e-2);
+    update_mesh(mesh, square_at(0, true));
+    ql_object_set_position(world, sheet, (vector){0, 0, 0});
+    expect_at_most("then both, error", fabs(downward_velocity_px(view) + 3), 1e-2);
+}
+
 static ql_mesh_desc rippled_sheet(double phase)
 {
     const uint32_t side = 41;

@@ -105,6 +105,7 @@ void ql_view_destroy(ql_view *view)
     ARRAY_FREE(view->reads);
     temporal_history_free(&view->temporal, device);
     shadow_history_free(&view->shadows, device);
+    gi_history_free(&view->bounce, device);
     for (uint32_t i = 0; i < MULTISAMPLES; i++)
         occlusion_history_free(&view->occlusion[i], device);
     for (uint32_t i = 0; i < view->queries.count; i++)

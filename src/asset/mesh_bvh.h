@@ -3,18 +3,25 @@
 // So a load only copies, and a first cast sorts the clusters and then the triangles of those few that it enters.
 #pragma once
 
-#include "asset/bvh_shared.h"
+#include "asset/bvh_build.h"
 #include "asset/mesh.h"
 #include "base/array.h"
 #include "base/sweep.h"
 
 #include <string.h>
 
+// The clusters of one level of detail, each a bvh_cluster.
+typedef struct cluster_copies {
+    uint32_t *words;
+    uint32_t word_count, cluster_count, triangle_count;
+    float error; // From the full mesh.
+} cluster_copies;
+
 // A zeroed one is empty.
 typedef struct mesh_bvh {
-    uint32_t *words;
-    uint32_t word_count, cluster_count;
-    ARRAY(bvh_node) nodes;
+    cluster_copies full;
+    bvh_nodes nodes;
+    cluster_copies proxy; // For the GPU's rays, which take it over.
 } mesh_bvh;
 
 // False when memory runs out, as is each bool here.
@@ -29,7 +36,7 @@ bool bvh_open(mesh_bvh *tree, uint32_t node, uint32_t child);
 
 static inline const bvh_cluster *bvh_cluster_at(const mesh_bvh *tree, uint32_t offset)
 {
-    return (const bvh_cluster *)(tree->words + offset);
+    return (const bvh_cluster *)(tree->full.words + offset);
 }
 
 static inline uint32_t bvh_vertex_count(const bvh_cluster *cluster)
@@ -75,6 +82,9 @@ static inline float3 bvh_position(const bvh_cluster *cluster, size_t vertex)
     }
     return position;
 }
+
+// Its word is the triangle's.
+bvh_item bvh_triangle_item(const bvh_cluster *cluster, uint32_t triangle);
 
 typedef enum bvh_outcome {
     BVH_MISSED,

@@ -53,7 +53,7 @@ static ql_point corner_in_sweep(const mesh_walk *walk, const bvh_cluster *cluste
 
 static bool meets_leaf(const mesh_walk *walk, uint32_t offset)
 {
-    const uint32_t *triangle = walk->tree->words + offset;
+    const uint32_t *triangle = walk->tree->full.words + offset;
     const bvh_cluster *cluster =
         bvh_cluster_at(walk->tree, offset - BVH_TRIANGLES_BEFORE(*triangle) - BVH_CLUSTER_WORDS);
     bool is_met = false;

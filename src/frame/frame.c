@@ -53,6 +53,24 @@ static visibility draw_geometry(const stage *at, bool is_lit)
     return geometry_draw(at->frame, &job);
 }
 
+static bool wants_rays(const ql_view *view, ray_detail detail)
+{
+    return (view_is_drawn(view) || view->wanted_picture) &&
+           view->settings.gi.mode == (detail == RAYS_FULL ? GI_TRACED : GI_DYNAMIC);
+}
+
+static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *drawn, ray_detail detail)
+{
+    ql_point *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
+    uint32_t count = 0;
+    for (uint32_t i = 0; eyes && i < world->views.count; i++)
+        if (wants_rays(world->views.items[i], detail))
+            eyes[count++] = world->views.items[i]->camera.position;
+    if (count == 0)
+        return (ray_frame){0};
+    return rays_prepare(&world->contents, drawn, detail, (ray_eyes){eyes, count}, world->renderer->workers, frame);
+}
+
 void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_frame *shared)
 {
     graph_section(frame, "update");
@@ -63,6 +81,8 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
             shared->reflectance_table = reflectance_table_use(frame, &world->renderer->reflectance);
     }
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
+    for (ray_detail detail = 0; needs_light && detail < RAY_DETAILS; detail++)
+        shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail);
 
     graph_section(frame, "sky");
     if (needs_light)

@@ -6,6 +6,7 @@
 // What is done once a frame for a world, whatever its views.
 typedef struct world_frame {
     scene_frame scene;
+    ray_frame rays[RAY_DETAILS];
     sun_list suns;
     sky_light sky;
     graph_image reflectance_table;

@@ -34,6 +34,10 @@ static const setting rows[] = {
 #include "features/shadows/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP gi
+#include "features/gi/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP transparency
 #include "features/geometry/transparency_settings.def"
 #undef SETTINGS_GROUP

@@ -7,6 +7,7 @@
 #include "features/exposure/exposure.h"
 #include "features/film/film.h"
 #include "features/geometry/geometry.h"
+#include "features/gi/gi.h"
 #include "features/lens/lens.h"
 #include "features/resolve/resolve.h"
 #include "features/shadows/shadows.h"
@@ -25,6 +26,7 @@ typedef struct view_settings {
     lod_settings lod;
     culling_settings culling;
     shadows_settings shadows;
+    gi_settings gi;
     transparency_settings transparency;
     antialiasing_settings aa;
     lens_settings lens;

@@ -95,6 +95,7 @@ struct ql_view {
     temporal_history temporal;
     resolution_control resolution;
     shadow_history shadows;
+    gi_history bounce;
     occlusion_history occlusion[MULTISAMPLES];
     index_list queries;
     gpu_bitmap *picture;

@@ -36,6 +36,8 @@ void library_free(library *assets)
     table_free(&assets->material_table, assets->device);
     table_free(&assets->shading_table, assets->device);
     table_free(&assets->mesh_table, assets->device);
+    for (ray_detail detail = 0; detail < RAY_DETAILS; detail++)
+        shapes_free(&assets->shapes[detail], assets->device);
 }
 
 uint32_t pool_add_with_row(pool *items, table *rows, ql_error *error)
@@ -158,6 +160,10 @@ static void empty_mesh(gpu *device, library_mesh *mesh)
 {
     gpu_buffer_destroy(device, &mesh->buffer);
     bvh_free(&mesh->triangles);
+    for (mesh_shape *shape = mesh->shapes; shape < mesh->shapes + RAY_DETAILS; shape++) {
+        gpu_buffer_destroy(device, &shape->buffer);
+        shape->is_being_built = false;
+    }
 }
 
 bool library_make_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, made_mesh *made, ql_error *error)

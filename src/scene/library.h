@@ -8,6 +8,7 @@
 #include "asset/mesh_dynamic.h"
 #include "asset/model.h"
 #include "base/pool.h"
+#include "scene/rays/shapes.h"
 #include "scene/scene_shared.h"
 #include "scene/shaders.h"
 #include "scene/shaders_shared.h"
@@ -25,6 +26,7 @@ typedef struct library_texture {
 typedef struct library_mesh {
     gpu_buffer buffer;
     mesh_bvh triangles;
+    mesh_shape shapes[RAY_DETAILS];
     mesh_topology topology; // Of a dynamic one.
     float3 min, max;
     uint32_t slot_count;     // That the clusters of all its levels would take.
@@ -55,6 +57,7 @@ typedef struct library {
     shader_shelf shelf;
     uint64_t model_bytes;
     table shading_table; // By material, as far as the last that has had a shader.
+    shape_shelf shapes[RAY_DETAILS];
 } library;
 
 void library_init(library *assets, gpu *device);

@@ -73,7 +73,8 @@ static gpu_lamp lamp_row(const ql_light_desc *desc)
                     .candela = light_strength(desc),
                     .radius_m = radius_within(desc, INFINITY) * (desc->source_radius_m == 0 ? -1.0f : 1),
                     .direction = float3_from(desc->direction),
-                    .cone_cosine = -1};
+                    .cone_cosine = -1,
+                    .casts_shadow = !desc->no_shadow};
     split_position(desc->position, &row.cell, &row.offset);
     if (desc->kind == QL_LIGHT_SPOT) {
         row.cone_cosine = cosf(glm_rad(MIN(desc->outer_cone_degrees, 180)));

@@ -24,7 +24,7 @@ bool arrival_prepare(model_arrival *arrival, jobs *workers, ql_error *error)
     arrival->triangles.count = count;
     jobs_for(workers, count, copy_triangles, arrival);
     for (uint32_t i = 0; i < count; i++)
-        if (!arrival->triangles.items[i].words)
+        if (!arrival->triangles.items[i].full.words)
             return fail_memory(error);
     return true;
 }

@@ -50,6 +50,9 @@ void scene_free(scene *world)
     tree_free(&world->space, world->assets->device);
     cast_boxes_free(&world->casts);
     ARRAY_FREE(world->outlines);
+    for (ray_detail detail = 0; detail < RAY_DETAILS; detail++)
+        tops_free(&world->tops[detail], world->assets->device);
+    lamp_tree_free(&world->lamp_sampler, world->assets->device);
     ARRAY_FREE(world->suns);
 }
 
@@ -96,6 +99,11 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     scene_apply_moves(world);
     casters_settle(world);
     library *assets = world->assets;
+    lamp_order_mend(&world->sorted_lamps);
+    tops_note_changes(world, frame);
+    shapes_note_changes(assets, frame);
+    lamp_tree_note_changes(world);
+
     scene_frame drawn = {.source = world, .tables.time_s = split_time(world->time_s), .uploads = uploads};
     bool has_failed = world->instance_table.failures != graph_failures(frame);
     if (world->movers.count > 0 && !world->step_is_drawn && !has_failed)
@@ -114,7 +122,6 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     drawn.tables.materials = table_upload(&assets->material_table, frame, uploads);
     drawn.tables.texture_table = table_upload(&assets->texture_table, frame, uploads);
     drawn.lamps = table_upload(&world->lamp_table, frame, uploads);
-    lamp_order_mend(&world->sorted_lamps);
     drawn.lamp_order = table_upload(&world->sorted_lamps.places, frame, uploads);
     zones_upload(&world->zones, frame, uploads);
     world->step_is_drawn = true;

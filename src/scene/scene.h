@@ -8,6 +8,8 @@
 #include "scene/library.h"
 #include "scene/objects.h"
 #include "scene/shading.h"
+#include "scene/rays/lamp_tree.h"
+#include "scene/rays/tops.h"
 #include "scene/tree.h"
 #include "scene/zones.h"
 
@@ -62,6 +64,8 @@ typedef struct scene {
     lamp_order sorted_lamps;
     tree space;
     cast_boxes casts;
+    top_levels tops[RAY_DETAILS];
+    lamp_tree lamp_sampler;
     zone_set zones;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;

@@ -198,6 +198,8 @@ GPU_STRUCT(gpu_lamp)
     float radius_m; // If it is negative, its size is a default, which a small world makes smaller.
     float3 direction;
     float cone_cosine; // -1 for a point light.
+    uint casts_shadow;
+    uint unused[3];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lamp, 16);
 

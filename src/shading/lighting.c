@@ -36,6 +36,7 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
                           .shadows = shadows_bind(pass, &light->shadows),
                           .sun_count = light->suns->count,
                           .is_for_display = light->is_for_display,
+                          .indirect = light->indirect.resource ? graph_sample(pass, light->indirect) : NO_INDIRECT,
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);
 }

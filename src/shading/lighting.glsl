@@ -107,7 +107,11 @@ vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_
                    out uint chief)
 {
     lobe_stack lobes = stack_prepare(point, place.toward_eye, light.reflectance_table, served);
-    vec3 radiance = stack_in_sky(lobes, light.sky, point) + light_from_suns(light, lobes, place);
+    uvec2 around = uvec2(0);
+    if (light.indirect != NO_INDIRECT)
+        around = texelFetch(uint_textures[light.indirect], ivec3(place.pixel, place.view_index), 0).xy;
+    vec3 radiance =
+        stack_in_surroundings(lobes, light.sky, ambience_unpack(around), point) + light_from_suns(light, lobes, place);
 
     lamp_contest contest = lamp_contest(0, 0, 0);
     radiance = light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance, contest);

@@ -41,6 +41,7 @@ typedef struct lighting {
     shadow_set shadows;
     lamp_grid lamps;
     graph_image reflectance_table;
+    graph_image indirect; // May be none.
     bool is_for_display;
     bool has_other_models; // Some surface is thin or unlit.
 } lighting;

@@ -38,6 +38,8 @@ GPU_STRUCT(gpu_sun)
     uint first_cascade; // Among each view's; past the last of them if it casts no shadow.
     float3 lux;
     float spread; // The tangent of its disc's radius.
+    uint casts_shadow;
+    uint unused[3];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_sun, 16);
 
@@ -139,6 +141,8 @@ GPU_STRUCT(gpu_lamp_grid)
     uint index_words, top_words;
 };
 
+#define NO_INDIRECT 0xffffffffu
+
 GPU_STRUCT(gpu_lighting)
 {
     gpu_sky sky;
@@ -147,8 +151,8 @@ GPU_STRUCT(gpu_lighting)
     gpu_shadows shadows;
     uint sun_count;
     gpu_texture reflectance_table;
-    uint is_for_display; // Unlit surfaces then undo the exposure.
-    uint unused;
+    uint is_for_display;  // Unlit surfaces then undo the exposure.
+    gpu_texture indirect; // As indirect.glsl has it; or NO_INDIRECT.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

@@ -4,6 +4,7 @@
 #define SHADING_LOBES_GLSL
 
 #include "shading/brdf.glsl"
+#include "shading/indirect.glsl"
 #include "shading/sheen.glsl"
 #include "shading/sky.glsl"
 
@@ -166,27 +167,44 @@ vec3 sky_along_grain(gpu_sky sky, lobe_stack stack)
     return sum.rgb / sum.a;
 }
 
+// What a lobe sees: the sky where that is open, and elsewhere the mean of what hides it.
+vec3 seen_in_lobe(brdf lobes, vec3 sky, ambience around, vec3 bounced, float occlusion)
+{
+    const float least_hidden = 0.1;
+    float open = open_to_sky(lobes, around.sky_share);
+    return (sky * open + bounced * ((1 - open) / max(1 - around.sky_share, least_hidden))) *
+           open_to_sky(lobes, occlusion);
+}
+
 // With the surface's own emission, which a coat dims too.
-vec3 stack_in_sky(lobe_stack stack, gpu_sky sky, surface point)
+vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surface point)
 {
     bool is_rich = stack.served == LOBES_RICH;
     brdf base = stack.base;
+    vec3 ambient = sky_ambient(sky, base.normal);
+    if (!around.is_known)
+        around = ambience(true, ambient, 1);
+    vec3 bounced = max(around.diffuse - ambient * around.sky_share, 0);
+
     vec3 reflected = is_rich && stack.rich.anisotropy > 0
                          ? sky_along_grain(sky, stack)
                          : sky_in_lobe(sky, base.normal, base.mirrored, base.pixel_alpha);
-    vec3 radiance = base.diffuse * sky_ambient(sky, base.normal) * point.occlusion +
-                    base.specular * reflected * open_to_sky(base, point.occlusion);
+    vec3 radiance = base.diffuse * around.diffuse * point.occlusion +
+                    base.specular * seen_in_lobe(base, reflected, around, bounced, point.occlusion);
     if (stack.is_thin)
-        radiance += stack.transmitted * sky_ambient(sky, -base.normal) * point.occlusion;
+        radiance += stack.transmitted * (sky_ambient(sky, -base.normal) * around.sky_share + bounced) * point.occlusion;
     if (!is_rich)
         return radiance + point.emission;
 
     // Fibres mostly send light back the way that it came.
     radiance = radiance * stack.under_all + point.emission * stack.under_coat +
-               stack.sheen_share * sky_ambient(sky, base.normal + stack.toward_eye) * point.occlusion;
-    if (stack.rich.coat > 0)
-        radiance += stack.rich.coat * stack.coat.specular * open_to_sky(stack.coat, point.occlusion) *
-                    sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.pixel_alpha);
+               stack.sheen_share * (sky_ambient(sky, base.normal + stack.toward_eye) * around.sky_share + bounced) *
+                   point.occlusion;
+    if (stack.rich.coat > 0) {
+        vec3 in_coat = sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.pixel_alpha);
+        radiance +=
+            stack.rich.coat * stack.coat.specular * seen_in_lobe(stack.coat, in_coat, around, bounced, point.occlusion);
+    }
     return radiance;
 }
 

@@ -8,8 +8,11 @@ void suns_add(sun_list *suns, float3 toward, float3 lux, float radius_radians, b
 
     bool has_cascades = casts_shadow && suns->shadowed_count < MOST_SHADOWED_SUNS;
     uint32_t first_cascade = has_cascades ? suns->shadowed_count++ * CASCADE_COUNT : UINT32_MAX;
-    suns->suns[suns->count++] =
-        (gpu_sun){.toward = toward, .first_cascade = first_cascade, .lux = lux, .spread = tanf(radius_radians)};
+    suns->suns[suns->count++] = (gpu_sun){.toward = toward,
+                                          .first_cascade = first_cascade,
+                                          .lux = lux,
+                                          .spread = tanf(radius_radians),
+                                          .casts_shadow = casts_shadow};
 }
 
 static bool comes_before(const ql_light_desc *sun, const ql_light_desc *other)

@@ -1,0 +1,90 @@
+#version 460
+// Adds a frame's gathered light to the mean of the earlier ones. A group of points judges together whether the light
+// has changed.
+#include "gpu/prelude.glsl"
+
+#include "features/gi/grid.glsl"
+#include "shading/sky.glsl"
+
+shared float differences[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
+shared vec2 row_sums[GATHER_GROUP_SIDE];
+
+struct past {
+    gathered_light light;
+    float frames, drift;
+};
+
+past look_back(gpu_view view, gather_point point, ivec3 pixel)
+{
+    gi_view_pointer history = SKIP(gi_view, params.histories, pixel.z);
+    gather_grid last = history.at[0].last[params.kind];
+    vec4 clip = project(view.last_clip_from_eye, point.position);
+    vec2 by_camera_px = vec2(pixel.xy) + 0.5 - (clip.xy / clip.w + vec2(view.size / 2));
+    vec2 moved_px = params.kind == GATHER_LAYER ? by_camera_px : texelFetch(textures[params.velocity], pixel, 0).xy;
+
+    // The last grid may have had another size.
+    vec2 place =
+        (vec2(gl_GlobalInvocationID.xy) + 0.5 - moved_px / params.stride_px) * vec2(last.size) / vec2(params.size) -
+        0.5;
+    past sum = past(NO_LIGHT, 0, 0);
+    if (point_frames(point) == 0 || last.size.x == 0 || clip.w <= 0 ||
+        any(greaterThan(abs(place + 0.5 - last.size / 2.0), last.size / 2.0)))
+        return sum;
+
+    float leeway_m = (params.stride_px + 2 * distance(moved_px, by_camera_px)) * pixel_width_m(view, point.position);
+    float total = 0;
+    for (int i = 0; i < 4; i++) {
+        ivec2 corner = ivec2(floor(place)) + ivec2(i % 2, i / 2);
+        uint index = grid_index(corner, last.size);
+        gather_point earlier = last.points.at[index];
+        vec2 nearness = 1 - abs(place - corner);
+        float weight = (nearness.x * nearness.y + 1e-4) *
+                       likeness(earlier, point.position + history.at[0].eye_step, point_normal(point), leeway_m);
+        light_add(sum.light, last.light.at[index], weight);
+        sum.frames += point_frames(earlier) * weight;
+        sum.drift += point_drift(earlier) * weight;
+        total += weight;
+    }
+
+    const float trusted = 0.25;
+    total = max(total, 1e-30);
+    return past(light_scaled(sum.light, 1 / total), sum.frames / max(total, trusted), sum.drift / total);
+}
+
+void main()
+{
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    bool is_inside = all(lessThan(gl_GlobalInvocationID.xy, params.size));
+    uint index = grid_index(ivec2(gl_GlobalInvocationID.xy), params.size);
+    gather_grid grid = own_grid();
+    gather_point point = is_inside ? grid.points.at[index] : gather_point(vec3(0), 0);
+    gathered_light new = params.source.at[view_start() + index];
+    past old = look_back(view, point, grid_pixel(view, gl_GlobalInvocationID.xy));
+
+    float sky = luminance(sky_ambient(params.lighting.at[0].sky, point_normal(point)));
+    float difference = luminance(new.bounced - old.light.bounced) +
+                       sky * (new.sky - new.sky_weight *old.light.sky / max(old.light.sky_weight, 1e-9));
+    differences[gl_LocalInvocationIndex] = old.frames >= 1 ? difference : 0;
+    barrier();
+
+    if (gl_LocalInvocationIndex < GATHER_GROUP_SIDE) {
+        vec2 sums = vec2(0);
+        for (uint i = gl_LocalInvocationIndex; i < differences.length(); i += GATHER_GROUP_SIDE)
+            sums += vec2(differences[i], square(differences[i]));
+        row_sums[gl_LocalInvocationIndex] = sums;
+    }
+    barrier();
+
+    vec2 sums = vec2(0);
+    for (uint i = 0; i < GATHER_GROUP_SIDE; i++)
+        sums += row_sums[i];
+    float drift = next_drift(old.drift, sums);
+    float frames = next_age(old.frames, drift, MOST_FRAMES);
+    gathered_light mean = light_scaled(old.light, 1 - 1 / frames);
+    light_add(mean, new, 1 / frames);
+
+    if (is_inside)
+        grid.light.at[index] = params.result.at[view_start() + index] = mean;
+    if (point_frames(point) > 0)
+        grid.points.at[index] = make_point(point.position, point_normal(point), drift, frames);
+}

@@ -1,0 +1,132 @@
+// Bounce light: what its passes share.
+#ifndef FEATURES_GI_SHARED_H
+#define FEATURES_GI_SHARED_H
+
+#include "scene/rays/rays_shared.h"
+#include "shading/lighting_shared.h"
+#include "shading/view_shared.h"
+#include "shading/visibility_shared.h"
+
+// Probes stand on grids whose spacing doubles from level to level, and live in a hash table. A bucket gains at most one
+// in a round, and a group of two buckets updates one; so nothing depends on the order in which threads run.
+#define PROBE_LEVELS 15u
+#define PROBE_BUCKET_SLOTS 8u
+#define PROBE_GROUP_BUCKETS 2u
+#define PROBE_GROUP_SLOTS 16u
+#define PROBE_SIDE 8u // Of its octahedral map. An update traces a ray through each texel.
+#define PROBE_RAYS 64u
+#define PROBE_HARMONICS 9u
+#define NO_PROBE 0xffffffffu
+
+GPU_STRUCT(probe_level)
+{
+    int3 base; // The eye's cell,
+    float spacing_m;
+    float3 fraction; // and its place in that.
+    uint unused;
+};
+
+GPU_STRUCT(probe_state)
+{
+    uint needed_round, updated_round;
+    float age;   // How many updates its mean stands for.
+    float drift; // As drift.glsl has it.
+    uint update_count;
+    uint unused[3];
+};
+GPU_POINTER_TYPE(probe_state, 16);
+
+GPU_STRUCT(probe_irradiance)
+{
+    float3 harmonics[PROBE_HARMONICS]; // Of the radiance of a white matt surface.
+    uint unused;
+};
+GPU_POINTER_TYPE(probe_irradiance, 16);
+
+// A point of the grid of pixels at which light is gathered.
+GPU_STRUCT(gather_point)
+{
+    float3 position; // In eye space.
+    uint packed; // From the lowest: 16 bits of normal, 8 of drift, and 8 of the frames that it holds, which are 0 on
+                 // the sky.
+};
+GPU_POINTER_TYPE(gather_point, 16);
+
+// Means over rays. The sky's share is `sky / sky_weight`, which in the open has no noise at all.
+GPU_STRUCT(gathered_light)
+{
+    float3 bounced; // Also holds how the colour of the sky that is seen differs from that of the whole.
+    float sky;
+    float3 lean; // How the luminance of `bounced` changes with the normal.
+    float sky_weight;
+};
+GPU_POINTER_TYPE(gathered_light, 16);
+
+GPU_STRUCT(gather_grid)
+{
+    GPU_POINTER(gather_point) points;
+    GPU_POINTER(gathered_light) light;
+    uint2 size; // Zero if there is none.
+};
+
+#define GATHER_SOLID 0u
+#define GATHER_LAYER 1u // The nearest surface that something shows through.
+#define GATHER_KINDS 2u
+
+GPU_STRUCT(gi_view)
+{
+    GPU_POINTER(uint) keys;
+    GPU_POINTER(uint) requests; // For each bucket.
+    GPU_POINTER(uint) chosen;   // For each group: the slot that this round updates.
+    GPU_POINTER(probe_state) states;
+    GPU_POINTER(probe_irradiance) irradiance;
+    GPU_POINTER(float4) radiance; // PROBE_RAYS for each slot: bounced light, and the share that is sky.
+    gather_grid now[GATHER_KINDS];
+    gather_grid last[GATHER_KINDS];
+    float3 eye_step; // Since the last frame.
+    uint first_round;
+    uint is_fresh;
+    uint group_count;
+    float spacing_per_m; // Probes' spacing, for their distance from the eye.
+    uint unused;
+    probe_level levels[PROBE_LEVELS];
+};
+GPU_READ_ONLY_POINTER_TYPE(gi_view, 16);
+
+GPU_STRUCT(probe_params)
+{
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(gi_view) histories;
+    GPU_POINTER(gpu_rays) rays;
+    GPU_POINTER(gpu_lighting) lighting;
+    GPU_POINTER(float4) traced; // PROBE_RAYS for each group of each view.
+    uint round;                 // Within the frame.
+    float most_age;
+};
+
+#define GATHER_GROUP_SIDE 8u
+
+GPU_STRUCT(gather_params)
+{
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(gi_view) histories;
+    GPU_POINTER(gpu_rays) rays;
+    GPU_POINTER(gpu_lighting) lighting;
+    GPU_POINTER(uint2) layer;
+    GPU_POINTER(visible_cluster) layer_clusters;
+    GPU_POINTER(gathered_light) source; // These two have each view's grid in turn.
+    GPU_POINTER(gathered_light) result; // 0 keeps nothing.
+    gpu_texture depth, normals, material, velocity;
+    gpu_image indirect;
+    uint kind;
+    uint2 size; // Of the grid.
+    uint2 first_px;
+    uint stride_px;
+    uint round;
+    uint ray_count;
+    uint step;            // Of a filter, in points.
+    float frames_to_come; // That will be averaged with this one.
+    float lift_px;
+};
+
+#endif

@@ -1,0 +1,110 @@
+// Finding probes, and reading them.
+#include "features/gi/gi_shared.h"
+#include "shading/random.glsl"
+
+// A key holds, from the lowest, 9 bits of each coordinate, its level plus one, and whether it has been traced yet.
+const int KEY_BITS = 9;
+const uint KEY_IS_READY = 1u << 31;
+
+struct probe_site {
+    uint key;
+    vec3 position; // In eye space.
+};
+
+// Between two levels the choice is left to chance, so that no seam shows.
+uint level_at(gi_view_pointer history, vec3 position, float random)
+{
+    float octaves = log2(length(position) * history.at[0].spacing_per_m / history.at[0].levels[0].spacing_m + 1e-9);
+    return uint(clamp(octaves + 0.25 + 0.5 * random, 0, PROBE_LEVELS - 1));
+}
+
+// One of the eight round a point, with the chance that is its trilinear weight.
+probe_site site_near(gi_view_pointer history, uint level, vec3 position, inout uint seed)
+{
+    probe_level grid = history.at[0].levels[level];
+    vec3 cell = floor(position / grid.spacing_m + grid.fraction +
+                      vec3(next_random(seed), next_random(seed), next_random(seed)));
+    uvec3 wrapped = uvec3(grid.base + ivec3(cell)) & (1u << KEY_BITS) - 1;
+    return probe_site(wrapped.x | wrapped.y << KEY_BITS | wrapped.z << 2 * KEY_BITS | level + 1 << 3 * KEY_BITS,
+                      (cell - grid.fraction) * grid.spacing_m);
+}
+
+uint key_level(uint key)
+{
+    return ((key & ~KEY_IS_READY) >> 3 * KEY_BITS) - 1;
+}
+
+// From the eye's own.
+ivec3 key_cell(gi_view_pointer history, uint key)
+{
+    ivec3 wrapped = ivec3(key, key >> KEY_BITS, key >> 2 * KEY_BITS);
+    return bitfieldExtract(wrapped - history.at[0].levels[key_level(key)].base, 0, KEY_BITS);
+}
+
+vec3 key_position(gi_view_pointer history, uint key)
+{
+    probe_level grid = history.at[0].levels[key_level(key)];
+    return (vec3(key_cell(history, key)) - grid.fraction) * grid.spacing_m;
+}
+
+// Marks the probe as needed, or asks for it. Returns its slot if it is ready, or else NO_PROBE.
+uint use_probe(gi_view_pointer history, uint key, uint round)
+{
+    uint bucket = hash(key) % (history.at[0].group_count * PROBE_GROUP_BUCKETS);
+    uvec4_pointer keys = uvec4_pointer(history.at[0].keys);
+    uvec4 halves[2] = uvec4[](keys.at[2 * bucket], keys.at[2 * bucket + 1]);
+    uint slot = NO_PROBE;
+    bool is_ready = false;
+    [[unroll]] for (uint way = 0; way < PROBE_BUCKET_SLOTS; way++)
+    {
+        uint held = halves[way / 4][way % 4];
+        slot = (held & ~KEY_IS_READY) == key ? bucket * PROBE_BUCKET_SLOTS + way : slot;
+        is_ready = is_ready || held == (key | KEY_IS_READY);
+    }
+
+    if (slot == NO_PROBE)
+        atomicMax(history.at[0].requests.at[bucket], key);
+    else
+        history.at[0].states.at[slot].needed_round = round;
+    return is_ready ? slot : NO_PROBE;
+}
+
+// An octahedral map whose texels have equal areas: Clarberg, "Fast Equal-Area Mapping of the (Hemi)Sphere using SIMD"
+// (2008). Its pole is up, so that the horizon runs along texels' diagonals.
+vec3 probe_direction(vec2 place)
+{
+    vec2 folded = 2 * place - 1;
+    float inside = 1 - abs(folded.x) - abs(folded.y);
+    float radius = 1 - abs(inside);
+    float angle = PI / 4 * ((abs(folded.y) - abs(folded.x)) / max(radius, 1e-9) + 1);
+    vec2 level = vec2(cos(angle), sin(angle)) * radius * sqrt(2 - square(radius));
+    level = mix(level, -level, lessThan(folded, vec2(0)));
+    return vec3(level.x, (1 - square(radius)) * sign(inside), level.y);
+}
+
+uint probe_texel(vec3 direction)
+{
+    float radius = sqrt(saturate(1 - abs(direction.y)));
+    float across = radius * atan(abs(direction.z), abs(direction.x) + 1e-20) * (2 / PI);
+    vec2 folded = vec2(radius - across, across);
+    folded = direction.y < 0 ? 1 - folded.yx : folded;
+    folded = mix(folded, -folded, lessThan(direction.xz, vec2(0)));
+    uvec2 texel = uvec2(clamp((folded + 1) * (PROBE_SIDE / 2), 0, PROBE_SIDE - 1));
+    return texel.y * PROBE_SIDE + texel.x;
+}
+
+// Spherical harmonics of the first three orders, with no constants.
+float[PROBE_HARMONICS] harmonics_at(vec3 way)
+{
+    return float[](1, way.x, way.y, way.z, way.x * way.y, way.y * way.z, way.z * way.x, 3 * square(way.y) - 1,
+                   square(way.x) - square(way.z));
+}
+
+vec3 probe_diffuse(gi_view_pointer history, uint slot, vec3 normal)
+{
+    probe_irradiance kept = history.at[0].irradiance.at[slot];
+    float shapes[PROBE_HARMONICS] = harmonics_at(normal);
+    vec3 sum = vec3(0);
+    [[unroll]] for (uint i = 0; i < PROBE_HARMONICS; i++) sum += kept.harmonics[i] * shapes[i];
+    return max(sum, 0);
+}

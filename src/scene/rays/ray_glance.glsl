@@ -1,0 +1,72 @@
+// Lights a ray's hit cheaply, as a matt surface with blurred textures: for light that bounces on.
+#ifndef SCENE_RAY_GLANCE_GLSL
+#define SCENE_RAY_GLANCE_GLSL
+
+#include "scene/rays/ray_lights.glsl"
+#include "shading/random.glsl"
+
+const float COARSE_MASK_TEXELS = 64 * 64;
+
+struct glance {
+    hit_place place;
+    vec3 albedo, emission;
+    float translucency;
+    bool receives_shadow;
+};
+
+glance glance_at(tracer world, ray_query query, ray_hit found)
+{
+    const float texel_count = 32 * 32;
+    gpu_scene scene = world.tables.at[0].scene;
+    gpu_instance instance = scene.instances.at[found.instance];
+    gpu_material_pointer material = SKIP(gpu_material, scene.materials, instance.material);
+    cluster source = triangle_cluster(scene, instance.mesh, found.triangle);
+    uvec3 vertices = triangle_vertices(found.triangle);
+    vec3 weights = vec3(1 - found.weights.x - found.weights.y, found.weights);
+
+    glance seen = glance(
+        place_of_hit(world, query, found), glance_at_color(scene, material, source, vertices, weights, texel_count).rgb,
+        material.at[0].emission *
+            glance_at_texture(scene, material, SLOT_EMISSION, source, vertices, weights, texel_count).rgb,
+        (instance.placement.flags & INSTANCE_THIN) != 0 ? material.at[0].lobes.translucency : 0,
+        (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0);
+    if (object_has_look(instance)) {
+        seen.albedo *= object_look(scene, instance).at[0].tint;
+        seen.emission += object_look(scene, instance).at[0].emission;
+    }
+
+    // A dielectric's specular layer gives back about 8% of light from all round, in white.
+    float specular =
+        2 * material.at[0].dielectric_reflectance * material.at[0].specular * (1 - material.at[0].metallic);
+    seen.albedo = mix(min(seen.albedo, 1), vec3(1), min(specular, 1));
+    return seen;
+}
+
+// What a light gives a glance, if the ray finds nothing.
+struct light_test {
+    ray_query ray;
+    vec3 radiance;
+};
+
+light_test test_light(glance seen, light_pick pick, inout uint seed)
+{
+    float cosine = dot(seen.place.normal, pick.toward);
+    vec3 origin = seen.place.position + seen.place.normal * (cosine > 0 ? seen.place.slack_m : -seen.place.slack_m);
+    ray_query ray = shadow_ray(pick, origin, vec2(next_random(seed), next_random(seed)), RAY_PASSES_GLASS, seed);
+    if (!pick.casts_shadow || !seen.receives_shadow)
+        ray.reach_m = 0;
+
+    float share = cosine > 0 ? cosine * (1 - seen.translucency) : -cosine * seen.translucency;
+    return light_test(ray, seen.albedo * pick.lux * (share / PI));
+}
+
+// 0 is a sun, and 1 a lamp.
+light_test test_some_light(tracer world, gpu_lighting light, glance seen, uint kind, inout uint seed)
+{
+    vec3 side = seen.translucency > 0 ? vec3(0) : seen.place.normal;
+    float random = next_random(seed);
+    return test_light(
+        seen, kind == 0 ? pick_sun(light, side, random) : pick_lamp(world, seen.place.position, side, random), seed);
+}
+
+#endif

@@ -106,6 +106,7 @@ void ql_view_destroy(ql_view *view)
     temporal_history_free(&view->temporal, device);
     shadow_history_free(&view->shadows, device);
     gi_history_free(&view->bounce, device);
+    gpu_buffer_destroy(device, &view->paths.means);
     for (uint32_t i = 0; i < MULTISAMPLES; i++)
         occlusion_history_free(&view->occlusion[i], device);
     for (uint32_t i = 0; i < view->queries.count; i++)

@@ -83,8 +83,9 @@ graph_image finish_sample(const stage *at, graph_image lit, const screen_job *sc
     bool is_for_display = still->aov == QL_AOV_DISPLAY;
     graph_section(at->frame, "image");
 
-    // Unlit surfaces were drawn for the exposure that the cut was given, which must then stand.
-    if (is_for_display && still->number == 0 && !has_unlit(at))
+    // Unlit surfaces were drawn for the exposure that the cut was given, which must then stand. A few paths
+    // are too noisy to meter.
+    if (is_for_display && still->number == 0 && !has_unlit(at) && at->settings->gi.mode != GI_TRACED)
         exposure_meter(at->frame, &exposure, views, lit, at->world->exposures);
 
     const lens_job lens = open_lens(at, screen->surfaces, still);

@@ -39,6 +39,17 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
     return shadows_finish(at->frame, &job, &plan);
 }
 
+static void forget_unused_light(const stage *at)
+{
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        ql_view *view = at->batch.views[i];
+        if (at->settings->gi.mode != GI_DYNAMIC)
+            gi_history_free(&view->bounce, at->renderer->device);
+        if (at->settings->gi.mode != GI_TRACED)
+            gpu_buffer_destroy(at->renderer->device, &view->paths.means);
+    }
+}
+
 static gi_result bounce_light(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                               const lighting *light)
 {
@@ -47,8 +58,6 @@ static gi_result bounce_light(const stage *at, visibility seen, gbuffer surfaces
     for (uint32_t i = 0; members && i < at->batch.count; i++) {
         ql_view *view = at->batch.views[i];
         members[i] = (gi_member){&at->prepared->shapes[i], &view->bounce, !view->is_metered};
-        if (!is_on)
-            gi_history_free(&view->bounce, at->renderer->device);
     }
     if (!members || !is_on)
         return (gi_result){0};
@@ -88,6 +97,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || may_trace_lamps ||
                            at->batch.views[0]->passes.count > 0;
     *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
+    forget_unused_light(at);
+    if (at->settings->gi.mode == GI_TRACED)
+        return trace_surfaces(at, still);
 
     const scene_census *census = &world->scene.source->census;
     lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,

@@ -21,6 +21,11 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 
 // From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
 const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);
+// The same picture, from the path tracer.
+graph_image trace_surfaces(const stage *at, const still_sample *still);
+
+// From a lit picture to the views' finished pictures, in real time.
+void finish_frame(const stage *at, graph_image lit, const screen_job *screen);
 
 // Adds a lit picture to a still, and returns the sum. The last sample of a display picture also develops it.
 graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still);

@@ -7,6 +7,7 @@
 #include "features/lines/lines.h"
 #include "features/overlay/fonts.h"
 #include "features/overlay/overlay.h"
+#include "features/paths/paths.h"
 #include "features/queries/queries.h"
 #include "features/screen/screen.h"
 #include "frame/loader.h"
@@ -96,6 +97,7 @@ struct ql_view {
     resolution_control resolution;
     shadow_history shadows;
     gi_history bounce;
+    path_history paths;
     occlusion_history occlusion[MULTISAMPLES];
     index_list queries;
     gpu_bitmap *picture;

@@ -100,6 +100,9 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     casters_settle(world);
     library *assets = world->assets;
     lamp_order_mend(&world->sorted_lamps);
+    world->edit_count += world->instance_table.changed.count + world->look_table.changed.count +
+                         world->lamp_table.changed.count + assets->material_table.changed.count +
+                         assets->mesh_table.changed.count + assets->texture_table.changed.count;
     tops_note_changes(world, frame);
     shapes_note_changes(assets, frame);
     lamp_tree_note_changes(world);

@@ -78,8 +78,9 @@ typedef struct scene {
     double time_s;
     uint32_t frame_count;
     caster_log casters;
-    uint64_t revision; // Changes whenever an object appears, moves, goes, or starts or stops casting.
-    ql_bounds bounds;  // Holds every object, and perhaps places where objects were.
+    uint64_t revision;   // Changes whenever an object appears, moves, goes, or starts or stops casting.
+    uint64_t edit_count; // Changes in each frame in which any row does.
+    ql_bounds bounds;    // Holds every object, and perhaps places where objects were.
     bool bounds_are_loose;
 
     // A step is all the moves between two frames. Earlier placements are kept for the latest step only.

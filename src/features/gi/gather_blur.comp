@@ -5,7 +5,7 @@
 
 #include "features/gi/grid.glsl"
 
-const float WANTED_RAYS = 1500;
+const float WANTED_RAYS = 900;
 
 void main()
 {

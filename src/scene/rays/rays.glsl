@@ -6,6 +6,7 @@
 #include "scene/material.glsl"
 #include "scene/object.glsl"
 #include "scene/rays/rays_shared.h"
+#include "shading/random.glsl"
 #include "shading/view.glsl"
 
 const float ENDLESS_M = 1e30;
@@ -42,6 +43,7 @@ struct ray_hit {
     uint instance; // Or NO_HIT.
     ray_triangle_pointer triangle;
     vec2 weights; // Of its second and third corners.
+    vec3 tint;    // Of the thin glass that a shadow ray has passed.
 };
 
 tracer tracer_open(gpu_rays_pointer tables, gpu_view view)
@@ -107,24 +109,26 @@ vec4 glance_at_color(gpu_scene scene, gpu_material_pointer material, cluster sou
 }
 
 // For an instance that is masked or layered. `mask_texels` is a constant of the program.
-bool stops_ray(tracer world, ray_query query, ray_hit found, float mask_texels)
+bool stops_ray(tracer world, ray_query query, ray_hit found, float mask_texels, inout vec3 tint)
 {
     gpu_scene scene = world.tables.at[0].scene;
     gpu_material_pointer material = SKIP(gpu_material, scene.materials, scene.instances.at[found.instance].material);
     cluster source = triangle_cluster(scene, scene.instances.at[found.instance].mesh, found.triangle);
     vec3 weights = vec3(1 - found.weights.x - found.weights.y, found.weights);
-    float alpha = glance_at_color(scene, material, source, triangle_vertices(found.triangle), weights, mask_texels).a;
+    vec4 color = glance_at_color(scene, material, source, triangle_vertices(found.triangle), weights, mask_texels);
 
-    float stopped =
-        (material.at[0].flags & MATERIAL_BLENDED) != 0 ? alpha : float(alpha >= material.at[0].alpha_cutoff);
-    if ((query.kind & RAY_PASSES_GLASS) != 0 ||
-        (query.kind & RAY_PASSES_THIN_GLASS) != 0 && material.at[0].thickness == 0)
-        stopped *= 1 - material.at[0].transmission;
+    float covered =
+        (material.at[0].flags & MATERIAL_BLENDED) != 0 ? color.a : float(color.a >= material.at[0].alpha_cutoff);
+    bool may_pass = (query.kind & RAY_PASSES_GLASS) != 0 ||
+                    (query.kind & RAY_PASSES_THIN_GLASS) != 0 && material.at[0].thickness == 0;
+    float stopped = may_pass ? covered * (1 - material.at[0].transmission) : covered;
 
     // An instance may be in both top levels, and must answer the same each time.
-    uint draw =
-        hash(query.seed ^ hash(found.instance + found.triangle.at[0].place + hash(found.triangle.at[0].vertices)));
-    return (draw >> 8) < stopped * (1 << 24);
+    float draw = unit_from_bits(
+        hash(query.seed ^ hash(found.instance + found.triangle.at[0].place + hash(found.triangle.at[0].vertices))));
+    if (draw >= stopped && draw < covered)
+        tint *= color.rgb * (1 - material.at[0].dielectric_reflectance);
+    return draw < stopped;
 }
 
 // A ray in the space of the tree that it is in. Its direction keeps its scale, so that distances stay metres.
@@ -237,10 +241,11 @@ void meet_leaf(tracer world, ray_query query, visit inside, walker at, uint firs
         if (met.x >= nearest.distance_m || culls && met.w < 0)
             continue;
 
-        ray_hit found = ray_hit(met.x, inside.instance, SKIP(ray_triangle, inside.triangles, index), met.yz);
+        ray_hit found =
+            ray_hit(met.x, inside.instance, SKIP(ray_triangle, inside.triangles, index), met.yz, nearest.tint);
         bool is_holed = (inside.flags & (PROGRAM_MASKED | INSTANCE_LAYERED)) != 0;
         if (!is_own_proxy(triangle, at, inside.leaves, inside.error) &&
-            (!is_holed || stops_ray(world, query, found, mask_texels)))
+            (!is_holed || stops_ray(world, query, found, mask_texels, nearest.tint)))
             nearest = found;
     }
 }
@@ -267,7 +272,7 @@ ray_hit trace(tracer world, ray_query query, float mask_texels)
     bvh_node_pointer nodes = top;
     visit inside;
     inside.instance = NO_HIT;
-    ray_hit nearest = ray_hit(query.reach_m, NO_HIT, ray_triangle_pointer(0ul), vec2(0));
+    ray_hit nearest = ray_hit(query.reach_m, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1));
 
     uint next = gpu_address(top) == 0 ? pending[--count] : 0;
     for (uint turn = 0; next != done && turn < most_turns; turn++) {
@@ -317,7 +322,8 @@ ray_hit trace(tracer world, ray_query query, float mask_texels)
 // The hit's place and triangle.
 struct hit_place {
     vec3 position;
-    vec3 normal;   // On the side that was met.
+    vec3 normal; // On the side that was met.
+    bool is_front;
     float slack_m; // What rounding may have moved the position by, several times over.
 };
 
@@ -332,8 +338,9 @@ hit_place place_of_hit(tracer world, ray_query query, ray_hit found)
     vec3 corner = linear * triangle.corner;
 
     vec3 normal = normalize_or(cross(normalize(edges[0]), normalize(edges[1])), -query.direction);
+    bool is_behind = dot(normal, query.direction) > 0;
     return hit_place(origin + (corner + edges[0] * found.weights.x + edges[1] * found.weights.y),
-                     dot(normal, query.direction) > 0 ? -normal : normal,
+                     is_behind ? -normal : normal, is_behind == ((instance.placement.flags & INSTANCE_MIRRORED) != 0),
                      rounding * largest(abs(origin) + abs(corner) + abs(edges[0]) + abs(edges[1])));
 }
 

@@ -1,0 +1,230 @@
+#version 460
+// Follows one path from each pixel, and adds it to the pixel's mean. Suns and lamps are sampled at every surface; the
+// sky and what glows are found by the paths themselves.
+//
+// No path can find a light that is a point through bent glass, so once a path has been scattered, glass spreads light
+// over a small cone, and mirrors are roughened: Kaplanyan and Dachsbacher, "Path Space Regularization for Holistic and
+// Robust Light Transport" (2013).
+#include "gpu/prelude.glsl"
+
+#include "features/paths/paths_shared.h"
+#include "features/paths/scatter.glsl"
+#include "scene/rays/ray_surface.glsl"
+#include "shading/lighting.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+PARAMETERS(paths_params);
+
+const uint program = variant % MATERIAL_PROGRAMS;
+const bool has_glass = (variant & PATHS_GLASS) != 0;
+
+const uint MOST_BOUNCES = 48;
+const float ALL_TEXELS = 1e12;
+const float CAUSTIC_CONE = 0.0015; // About 3 degrees.
+const float SCATTERED_ROUGHNESS = 0.3;
+const float SCATTERED_SPREAD = 0.02; // In radians. It only picks textures' mips.
+
+struct path {
+    ray_query ray;
+    vec3 radiance, throughput;
+    float width_m, spread;
+    bool is_scattered; // By anything but a mirror or clear glass.
+    bool sees_sun;     // No surface so far has sampled the lights for this direction.
+    float metering;
+    uint index, seed;
+};
+
+vec2 next_pair(inout path walk)
+{
+    walk.seed = hash(walk.seed + 1);
+    return sobol_point(walk.index, walk.seed);
+}
+
+// What a surface does with light that passes into it.
+struct glazing {
+    vec3 passed;
+    vec3 direction;
+    bool is_solid;
+};
+
+// Takes from the surface's albedo what goes through instead. From inside solid glass, it also settles whether the path
+// is reflected.
+glazing open_glass(inout path walk, tracer world, gpu_lighting light, inout resolved seen, bool is_front)
+{
+    gpu_material_pointer material = seen.material;
+    float transmission =
+        material.at[0].transmission * material_texel(world.tables.at[0].scene, material, SLOT_TRANSMISSION,
+                                                     seen.attributes, program >= MATERIAL_TEXTURED)
+                                          .r;
+    vec3 way = walk.ray.direction;
+    brdf lobes = brdf_prepare(seen.point, -way, light.reflectance_table);
+    glazing glass =
+        glazing(transmission * lobes.diffuse, way, material.at[0].transmission > 0 && material.at[0].thickness > 0);
+    seen.point.albedo *= 1 - transmission;
+
+    float ior = material.at[0].ior;
+    vec3 facet = visible_facet(lobes.normal, -way, square(seen.point.roughness), next_pair(walk));
+    if (!glass.is_solid) {
+        vec3 turned = reflect(reflect(way, facet), lobes.normal);
+        glass.direction = normalize(mix(way, turned, saturate(2 * ior - 2)));
+        return glass;
+    }
+
+    float ratio = is_front ? 1 / ior : ior;
+    glass.direction = refract(way, facet, ratio);
+    if (!is_front) {
+        bool reflects = next_pair(walk).x < dielectric_reflectance(saturate(dot(facet, -way)), ratio);
+        glass = glazing(vec3(1), reflects ? reflect(way, facet) : glass.direction, true);
+        walk.throughput *= exp(-material.at[0].extinction_per_m * seen.distance_m);
+        seen.point.albedo = seen.point.reflectance = seen.point.emission = vec3(0);
+        seen.point.grazing_reflectance = 0;
+    }
+    return glass;
+}
+
+vec3 start_toward(hit_place place, vec3 direction)
+{
+    return place.position + place.normal * (dot(direction, place.normal) > 0 ? place.slack_m : -place.slack_m);
+}
+
+// Adds a sun's light and a lamp's. Returns the way to one that solid glass hides, or zero.
+vec3 add_lights(inout path walk, tracer world, gpu_lighting light, hit_place place, surface point, lobe_stack stack,
+                glazing glass)
+{
+    bool has_caustic = has_glass && glass.is_solid && walk.is_scattered;
+    vec3 side = stack.is_thin || has_caustic ? vec3(0) : stack.base.normal;
+    vec2 choices = next_pair(walk);
+    vec3 guide = vec3(0);
+    for (uint kind = 0; kind < 2; kind++) {
+        light_pick pick =
+            kind == 0 ? pick_sun(light, side, choices.x) : pick_lamp(world, place.position, side, choices.y);
+        vec2 on_source = next_pair(walk);
+        if (pick.lux == vec3(0))
+            continue;
+
+        vec3 response =
+            stack_exposure(stack, pick.toward, pick.sine) > 0 ? stack_respond(stack, pick.toward, pick.sine) : vec3(0);
+        if (has_caustic)
+            response += glass.passed * cone_density(glass.direction, CAUSTIC_CONE, pick.toward);
+        ray_query ray = shadow_ray(pick, start_toward(place, pick.toward), on_source, RAY_PASSES_THIN_GLASS,
+                                   walk.seed + walk.index);
+        ray_hit blocker = ray_hit(0, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1));
+        if (response != vec3(0) && pick.casts_shadow && point.receives_shadow)
+            blocker = trace(world, ray, ALL_TEXELS);
+
+        if (blocker.instance == NO_HIT)
+            walk.radiance += walk.throughput * response * pick.lux * blocker.tint;
+        else if (has_glass &&
+                 (world.tables.at[0].scene.instances.at[blocker.instance].placement.flags & INSTANCE_GLASS) != 0)
+            guide = pick.toward;
+    }
+    return guide;
+}
+
+// False if the path ends.
+bool scatter(inout path walk, hit_place place, surface point, lobe_stack stack, glazing glass, vec3 guide)
+{
+    const float mirror_roughness = 0.1;
+    mixture lobes = mixture_of(stack, point, guide);
+    float glass_share = largest(glass.passed);
+    float total = mixture_total(lobes) + glass_share;
+    vec2 choices = next_pair(walk);
+    vec2 random = next_pair(walk);
+    bool passes = choices.x * total < glass_share;
+    bool is_glossy = true;
+
+    vec3 direction = glass.direction;
+    vec3 weight = glass.passed / glass_share;
+    if (!passes) {
+        direction = mixture_direction(lobes, stack, choices.x * total - glass_share, random, is_glossy);
+        bool is_possible = stack.is_thin || min(dot(direction, place.normal), stack_exposure(stack, direction, 0)) > 0;
+        weight = is_possible ? stack_respond(stack, direction, 0) / max(mixture_density(lobes, stack, direction), 1e-20)
+                             : vec3(0);
+    }
+
+    walk.sees_sun = walk.sees_sun && passes;
+    walk.is_scattered = walk.is_scattered || !is_glossy || point.roughness > mirror_roughness;
+    walk.spread = max(walk.spread, is_glossy ? min(square(point.roughness), SCATTERED_SPREAD) : SCATTERED_SPREAD);
+    walk.ray = ray_query(start_toward(place, direction), direction, ENDLESS_M, 0, walk.seed + walk.index, vec3(0));
+
+    // Russian roulette, for paths that have grown faint.
+    const float sure_throughput = 0.25;
+    walk.throughput *= weight * total;
+    float survival = min(largest(walk.throughput) / sure_throughput, 1);
+    walk.throughput /= survival;
+    return choices.y < survival && total > 0 && direction != vec3(0);
+}
+
+bool meet_surface(inout path walk, tracer world, gpu_lighting light, gpu_view view, ray_hit found, bool is_first)
+{
+    hit_place place = place_of_hit(world, walk.ray, found);
+    walk.width_m += walk.spread * found.distance_m;
+    resolved seen = resolve_ray_hit(world, walk.ray, found, place, walk.width_m, program);
+    if (seen.point.model == MODEL_UNLIT && !walk.is_scattered) {
+        walk.radiance += walk.throughput * unlit_radiance(light, view, seen.point);
+        walk.metering = is_first ? -1 : walk.metering;
+        return false;
+    }
+
+    glazing glass = glazing(vec3(0), walk.ray.direction, false);
+    if (has_glass)
+        glass = open_glass(walk, world, light, seen, place.is_front);
+
+    surface point = seen.point;
+    point.is_mirror = point.is_mirror && !walk.is_scattered;
+    if (walk.is_scattered) {
+        point.roughness = max(point.roughness, SCATTERED_ROUGHNESS);
+        point.rich.coat_roughness = max(point.rich.coat_roughness, SCATTERED_ROUGHNESS);
+    }
+
+    const uint served = program == MATERIAL_RICH ? LOBES_RICH : LOBES_THIN;
+    lobe_stack stack = stack_prepare(point, -walk.ray.direction, light.reflectance_table, served);
+    walk.radiance += walk.throughput * point.emission * (served == LOBES_RICH ? stack.under_coat : 1);
+    vec3 guide = add_lights(walk, world, light, place, point, stack, glass);
+    if (is_first)
+        walk.metering = metering_factor(point, walk.radiance);
+    return scatter(walk, place, point, stack, glass, guide);
+}
+
+vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
+{
+    tracer world = tracer_open(params.rays, view);
+    gpu_lighting light = params.lighting.at[0];
+    ray sight = view_ray(view, position_px);
+    vec3 origin = sight.origin + sight.direction * distance_from_depth(view, 1);
+    float footprint = params.stride_px.x * 0.35 / view.focal_px;
+    path walk =
+        path(ray_query(origin, normalize(sight.direction), ENDLESS_M, RAY_CULLS_BACKS, hash(seed + index), vec3(0)),
+             vec3(0), vec3(1), footprint * view_spread(view, length(origin)), footprint * view.perspective, false, true,
+             0, index, seed);
+
+    for (uint bounce = 0; bounce < MOST_BOUNCES; bounce++) {
+        ray_hit found = trace(world, walk.ray, ALL_TEXELS);
+        if (found.instance != NO_HIT) {
+            if (meet_surface(walk, world, light, view, found, bounce == 0))
+                continue;
+            break;
+        }
+
+        gpu_sky sky = light.sky;
+        sky.sun_lux *= float(walk.sees_sun && !walk.is_scattered);
+        walk.radiance += walk.throughput * sky_seen(sky, walk.ray.direction,
+                                                    max(walk.spread, view.perspective > 0 ? 1 / view.focal_px : 1e-3));
+        break;
+    }
+    return vec4(any(isnan(walk.radiance)) ? vec3(0) : min(walk.radiance, 1e30), walk.metering);
+}
+
+void main()
+{
+    uvec2 texel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(texel, params.size)))
+        return;
+
+    path_view history = params.histories.at[gl_WorkGroupID.z];
+    uint place = texel.y * params.size.x + texel.x;
+    vec4 found = follow_path(params.views.at[gl_WorkGroupID.z], (vec2(texel) + 0.5) * params.stride_px,
+                             history.first_path + params.path, hash(place));
+    uint held = history.paths_held + params.path;
+    history.means.at[place] = held == 0 ? found : mix(history.means.at[place], found, 1.0 / (held + 1));
+}

@@ -1,0 +1,34 @@
+// Parameters of the path tracer's passes.
+#ifndef FEATURES_PATHS_SHARED_H
+#define FEATURES_PATHS_SHARED_H
+
+#include "scene/rays/rays_shared.h"
+#include "shading/lighting_shared.h"
+#include "shading/view_shared.h"
+
+// Bits of the variant, above the material program.
+#define PATHS_GLASS 4u
+
+GPU_STRUCT(path_view)
+{
+    GPU_POINTER(float4) means; // For each pixel: radiance, and a lit picture's alpha.
+    uint paths_held;           // Before this frame.
+    uint first_path;           // In each pixel's sequence.
+};
+GPU_READ_ONLY_POINTER_TYPE(path_view, 16);
+
+GPU_STRUCT(paths_params)
+{
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(path_view) histories;
+    GPU_POINTER(gpu_rays) rays;
+    GPU_POINTER(gpu_lighting) lighting;
+    uint2 size;
+    float2 stride_px;
+    uint path; // Within the frame.
+    gpu_image result;
+    uint is_exposed;
+    uint unused;
+};
+
+#endif

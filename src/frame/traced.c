@@ -1,0 +1,40 @@
+// The middle of the frame, for gi.mode=traced.
+#include "frame/stage.h"
+
+static uint64_t signature_of(const stage *at, const view_shape *shape)
+{
+    const world_frame *world = at->world;
+    const double facts[] = {shape->position.x,    shape->position.y,
+                            shape->position.z,    shape->forward.x,
+                            shape->forward.y,     shape->forward.z,
+                            shape->right.x,       shape->right.y,
+                            shape->right.z,       shape->focal_px,
+                            shape->size.x,        shape->size.y,
+                            shape->hidden_layers, (double)world->scene.source->edit_count};
+    uint64_t signature = XXH3_64bits(facts, sizeof facts);
+    signature = XXH3_64bits_withSeed(world->suns.suns, world->suns.count * sizeof(gpu_sun), signature);
+    return XXH3_64bits_withSeed(&world->sky.sky, sizeof world->sky.sky, signature);
+}
+
+graph_image trace_surfaces(const stage *at, const still_sample *still)
+{
+    const world_frame *world = at->world;
+    path_member *members = graph_scratch(at->frame, at->batch.count, sizeof *members);
+    if (!members)
+        return (graph_image){0};
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        ql_view *view = at->batch.views[i];
+        members[i] = (path_member){&view->paths, signature_of(at, &at->prepared->shapes[i]), !view->is_metered};
+    }
+
+    graph_section(at->frame, "paths");
+    const lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,
+                            .is_for_display = still->aov == QL_AOV_DISPLAY};
+    const paths_job job = {
+        world->scene.source,    &world->rays[RAYS_FULL], &light,         at->prepared->views, members,
+        at->settings->gi.paths, world->exposures,        still->is_still};
+    const exposure_settings exposure = settings_exposure(at->settings);
+    if (at->prepared->has_cut && still->aov == QL_AOV_DISPLAY)
+        exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), world->exposures);
+    return paths_trace(at->frame, &job);
+}

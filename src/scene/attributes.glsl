@@ -17,12 +17,12 @@ struct hit {
 };
 
 // Fills in the triangle, and leaves the place on it.
-hit hit_open(cluster source, posed_instance instance, uint triangle)
+hit hit_open(cluster source, posed_instance instance, uvec3 vertices)
 {
     hit found;
     found.source = source;
     found.instance = instance;
-    found.vertices = cluster_triangle(source, triangle);
+    found.vertices = vertices;
     [[unroll]] for (int i = 0; i < 3; i++)
     {
         placed_vertex vertex = vertex_place(instance, source, found.vertices[i]);
@@ -46,10 +46,10 @@ hit hit_open(cluster source, posed_instance instance, uint triangle)
     return found;
 }
 
-hit find_hit(cluster source, posed_instance instance, uint triangle, gpu_view view, vec2 position_px,
+hit find_hit(cluster source, posed_instance instance, uvec3 vertices, gpu_view view, vec2 position_px,
              float footprint_px)
 {
-    hit found = hit_open(source, instance, triangle);
+    hit found = hit_open(source, instance, vertices);
     vec3 normal = found.winding_normal;
     mat3 weights_from_step = found.weights_from_step;
 

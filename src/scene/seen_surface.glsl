@@ -40,7 +40,9 @@ hit seen_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen
 {
     posed_instance posed =
         instance_pose(scene, scene.instances.at[visible.instance], view, program >= MATERIAL_DEFORMED);
-    return find_hit(cluster_open(visible.data), posed, seen.x % CLUSTER_MAX_TRIANGLES, view, position_px, footprint_px);
+    cluster source = cluster_open(visible.data);
+    return find_hit(source, posed, cluster_triangle(source, seen.x % CLUSTER_MAX_TRIANGLES), view, position_px,
+                    footprint_px);
 }
 
 resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, hit found, uint program)

@@ -46,6 +46,7 @@ void start_world(void)
     set("sky.color", "0,0,0");
     set("still.samples", "1");
     set("bloom.strength", "0");
+    set("gi.mode", "off");
     set("raster.split_px", "8"); // Both rasterisers draw, whatever the device's own best split is.
 }
 

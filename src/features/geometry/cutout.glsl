@@ -57,7 +57,8 @@ cutout cutout_open(visible_cluster visible, uint id)
         gpu_instance instance = params.scene.instances.at[visible.instance];
         posed_instance posed = instance_pose(params.scene, instance, params.views.at[VISIBLE_VIEW(visible)], true);
         mask.visible = visible;
-        mask.triangle = hit_open(cluster_open(visible.data), posed, id % CLUSTER_MAX_TRIANGLES);
+        cluster source = cluster_open(visible.data);
+        mask.triangle = hit_open(source, posed, cluster_triangle(source, id % CLUSTER_MAX_TRIANGLES));
         mask.cutoff = mask.cutoff > 0 ? mask.cutoff : cutoff_of_opaque;
     }
 #endif

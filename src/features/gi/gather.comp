@@ -6,7 +6,7 @@
 
 #include "features/gi/bounce.glsl"
 
-const float REACH_IN_SPACINGS = 2;
+const float REACH_IN_SPACINGS = 3;
 
 vec3 layer_normal(gpu_view view, ivec3 pixel)
 {

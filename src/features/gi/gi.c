@@ -6,7 +6,7 @@ extern const gpu_shader shader_probe_upkeep, shader_probe_trace, shader_probe_bl
 
 enum {
     MOST_PROBE_AGE = 48,
-    SETTLING_PROBE_AGE = 2, // While light is still spreading, early updates must not weigh on later ones.
+    SETTLING_PROBE_AGE = 1, // While light is still spreading, early updates must not weigh on later ones.
     BLUR_STEPS = 3,
 };
 

@@ -13,8 +13,7 @@
 #define PROBE_BUCKET_SLOTS 8u
 #define PROBE_GROUP_BUCKETS 2u
 #define PROBE_GROUP_SLOTS 16u
-#define PROBE_SIDE 8u // Of its octahedral map. An update traces a ray through each texel.
-#define PROBE_RAYS 64u
+#define PROBE_RAYS 64u // One through each of its texels, in an update.
 #define PROBE_HARMONICS 9u
 #define NO_PROBE 0xffffffffu
 
@@ -32,7 +31,7 @@ GPU_STRUCT(probe_state)
     float age;   // How many updates its mean stands for.
     float drift; // As drift.glsl has it.
     uint update_count;
-    uint unused[3];
+    uint3 unused;
 };
 GPU_POINTER_TYPE(probe_state, 16);
 

@@ -8,7 +8,8 @@ enum {
     MOST_RAYS_PER_POINT = 4,
     CPU_SHARE = 4,
     ROUNDS_AFTER_A_CUT = 6,
-    MOST_STILL_ROUNDS = 40,
+    FEWEST_STILL_ROUNDS = 16,
+    MOST_STILL_ROUNDS = 48,
 };
 
 void gi_history_free(gi_history *history, gpu *device)
@@ -173,9 +174,8 @@ gi_plan gi_plan_frame(graph *frame, const gi_job *job)
 
     for (uint32_t i = 0; i < size.z; i++)
         if (starts_afresh(frame, job, &job->members[i], &plan))
-            plan.rounds = job->still_samples > 0
-                              ? MIN(ROUNDS_AFTER_A_CUT + 8 + 2 * job->still_samples, MOST_STILL_ROUNDS)
-                              : ROUNDS_AFTER_A_CUT;
+            plan.rounds = job->still_samples > 0 ? MIN(FEWEST_STILL_ROUNDS + 3 * job->still_samples, MOST_STILL_ROUNDS)
+                                                 : ROUNDS_AFTER_A_CUT;
 
     gi_view *described;
     gpu_address histories = graph_constants_mapped(frame, size.z * sizeof *described, (void **)&described);

@@ -44,7 +44,7 @@ void main()
         return;
 
     uint texel = gl_LocalInvocationIndex;
-    vec3 direction = probe_direction((vec2(texel % PROBE_SIDE, texel / PROBE_SIDE) + 0.5) / PROBE_SIDE);
+    vec3 direction = probe_direction(texel, vec2(0.5));
     vec3 sky = sky_reflection(params.lighting.at[0].sky, direction, 0.6);
     vec4 traced = params.traced.at[(gl_WorkGroupID.z * gl_NumWorkGroups.x + gl_WorkGroupID.x) * PROBE_RAYS + texel];
     vec4 kept = history.at[0].states.at[slot].age > 0 ? history.at[0].radiance.at[slot * PROBE_RAYS + texel] : traced;

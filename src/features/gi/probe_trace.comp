@@ -21,7 +21,7 @@ void main()
     uint seed = hash(hash(key) + texel);
     vec2 within =
         fract(vec2(next_random(seed), next_random(seed)) + r2_point(path.history.at[0].states.at[slot].update_count));
-    vec3 direction = normalize(probe_direction((vec2(texel % PROBE_SIDE, texel / PROBE_SIDE) + within) / PROBE_SIDE));
+    vec3 direction = probe_direction(texel, within);
 
     seed += path.round;
     ray_query query = ray_query(key_position(path.history, key), direction, ENDLESS_M, RAY_PASSES_GLASS, seed, vec3(0));

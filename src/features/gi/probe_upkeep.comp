@@ -34,7 +34,7 @@ void renew_bucket(gi_view_pointer history, uint bucket, uint round, bool clears)
     history.at[0].requests.at[bucket] = 0;
     if (wanted != 0 && stalest != NO_PROBE) {
         history.at[0].keys.at[stalest] = wanted;
-        history.at[0].states.at[stalest] = probe_state(round, round, 0, 0, 0, uint[](0, 0, 0));
+        history.at[0].states.at[stalest] = probe_state(round, round, 0, 0, 0, uvec3(0));
     }
 }
 

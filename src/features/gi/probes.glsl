@@ -69,28 +69,31 @@ uint use_probe(gi_view_pointer history, uint key, uint round)
     return is_ready ? slot : NO_PROBE;
 }
 
-// An octahedral map whose texels have equal areas: Clarberg, "Fast Equal-Area Mapping of the (Hemi)Sphere using SIMD"
-// (2008). Its pole is up, so that the horizon runs along texels' diagonals.
-vec3 probe_direction(vec2 place)
+// Each hemisphere has three rings of texels with equal areas: 16 by the horizon, then 12, and 4 at the pole. None
+// straddles the horizon, which would lend the ground's light to the sky.
+const uint HALF_TEXELS = PROBE_RAYS / 2;
+
+// The first texel and the count of the ring that holds a texel of one hemisphere. Over HALF_TEXELS, these are also its
+// heights.
+uvec2 ring_of(float texel)
 {
-    vec2 folded = 2 * place - 1;
-    float inside = 1 - abs(folded.x) - abs(folded.y);
-    float radius = 1 - abs(inside);
-    float angle = PI / 4 * ((abs(folded.y) - abs(folded.x)) / max(radius, 1e-9) + 1);
-    vec2 level = vec2(cos(angle), sin(angle)) * radius * sqrt(2 - square(radius));
-    level = mix(level, -level, lessThan(folded, vec2(0)));
-    return vec3(level.x, (1 - square(radius)) * sign(inside), level.y);
+    return texel < 16 ? uvec2(0, 16) : texel < 28 ? uvec2(16, 12) : uvec2(28, 4);
+}
+
+vec3 probe_direction(uint texel, vec2 within)
+{
+    uvec2 ring = ring_of(texel % HALF_TEXELS);
+    float height = (ring.x + ring.y * within.y) / HALF_TEXELS;
+    float angle = 2 * PI * (texel % HALF_TEXELS - ring.x + within.x) / ring.y;
+    vec2 level = vec2(cos(angle), sin(angle)) * sqrt(saturate(1 - square(height)));
+    return vec3(level.x, texel < HALF_TEXELS ? height : -height, level.y);
 }
 
 uint probe_texel(vec3 direction)
 {
-    float radius = sqrt(saturate(1 - abs(direction.y)));
-    float across = radius * atan(abs(direction.z), abs(direction.x) + 1e-20) * (2 / PI);
-    vec2 folded = vec2(radius - across, across);
-    folded = direction.y < 0 ? 1 - folded.yx : folded;
-    folded = mix(folded, -folded, lessThan(direction.xz, vec2(0)));
-    uvec2 texel = uvec2(clamp((folded + 1) * (PROBE_SIDE / 2), 0, PROBE_SIDE - 1));
-    return texel.y * PROBE_SIDE + texel.x;
+    uvec2 ring = ring_of(abs(direction.y) * HALF_TEXELS);
+    float turns = fract(atan(direction.z, direction.x + 1e-20) / (2 * PI));
+    return (direction.y < 0 ? HALF_TEXELS : 0) + ring.x + min(uint(turns * ring.y), ring.y - 1);
 }
 
 // Spherical harmonics of the first three orders, with no constants.

@@ -108,7 +108,7 @@ vec3 add_lights(inout path walk, tracer world, gpu_lighting light, hit_place pla
             response += glass.passed * cone_density(glass.direction, CAUSTIC_CONE, pick.toward);
         ray_query ray = shadow_ray(pick, start_toward(place, pick.toward), on_source, RAY_PASSES_THIN_GLASS,
                                    walk.seed + walk.index);
-        ray_hit blocker = ray_hit(0, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1));
+        ray_hit blocker = no_hit(0);
         if (response != vec3(0) && pick.casts_shadow && point.receives_shadow)
             blocker = trace(world, ray, ALL_TEXELS);
 

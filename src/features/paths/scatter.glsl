@@ -56,56 +56,57 @@ struct mixture {
 mixture mixture_of(lobe_stack stack, surface point, vec3 guide)
 {
     bool is_rich = stack.served == LOBES_RICH;
-    mixture mix;
-    mix.guide = guide;
-    mix.alpha = is_rich && stack.rich.anisotropy > 0 ? max(sqrt(stack.alphas.x * stack.alphas.y), LEAST_ALPHA)
-                                                     : ggx_alpha(point.roughness);
-    mix.coat_alpha = is_rich ? ggx_alpha(stack.rich.coat_roughness) : 1;
+    mixture lobes;
+    lobes.guide = guide;
+    lobes.alpha = is_rich && stack.rich.anisotropy > 0 ? max(sqrt(stack.alphas.x * stack.alphas.y), LEAST_ALPHA)
+                                                       : ggx_alpha(point.roughness);
+    lobes.coat_alpha = is_rich ? ggx_alpha(stack.rich.coat_roughness) : 1;
 
     // A brushed highlight and sheen are wider than any lobe here but the matt one.
     float spread =
         is_rich ? largest(stack.sheen_share) + 0.3 * stack.rich.anisotropy * largest(stack.base.specular) : 0;
-    mix.shares[MATT] = largest(stack.base.diffuse) + spread;
-    mix.shares[GLOSSY] = largest(stack.base.specular);
-    mix.shares[COATED] = is_rich && stack.rich.coat > 0 ? stack.rich.coat * stack.coat.specular.x : 0;
-    mix.shares[BEHIND] = stack.is_thin ? largest(stack.transmitted) : 0;
-    mix.shares[GUIDED] = guide == vec3(0) ? 0 : mix.shares[MATT];
-    return mix;
+    lobes.shares[MATT] = largest(stack.base.diffuse) + spread;
+    lobes.shares[GLOSSY] = largest(stack.base.specular);
+    lobes.shares[COATED] = is_rich && stack.rich.coat > 0 ? stack.rich.coat * stack.coat.specular.x : 0;
+    lobes.shares[BEHIND] = stack.is_thin ? largest(stack.transmitted) : 0;
+    lobes.shares[GUIDED] = guide == vec3(0) ? 0 : lobes.shares[MATT];
+    return lobes;
 }
 
-float mixture_total(mixture mix)
+float mixture_total(mixture lobes)
 {
-    return mix.shares[MATT] + mix.shares[GLOSSY] + mix.shares[COATED] + mix.shares[BEHIND] + mix.shares[GUIDED];
+    return lobes.shares[MATT] + lobes.shares[GLOSSY] + lobes.shares[COATED] + lobes.shares[BEHIND] +
+           lobes.shares[GUIDED];
 }
 
 // `choice` is from 0 to the mixture's total.
-vec3 mixture_direction(mixture mix, lobe_stack stack, float choice, vec2 random, out bool is_glossy)
+vec3 mixture_direction(mixture lobes, lobe_stack stack, float choice, vec2 random, out bool is_glossy)
 {
     uint kind = MATT;
     [[unroll]] for (uint i = 0; i + 1 < LOBE_KINDS; i++)
     {
-        choice -= mix.shares[i];
+        choice -= lobes.shares[i];
         kind += uint(choice >= 0);
     }
 
     is_glossy = kind == GLOSSY || kind == COATED;
     if (is_glossy)
-        return glossy_direction(kind == GLOSSY ? stack.base : stack.coat, kind == GLOSSY ? mix.alpha : mix.coat_alpha,
-                                random);
+        return glossy_direction(kind == GLOSSY ? stack.base : stack.coat,
+                                kind == GLOSSY ? lobes.alpha : lobes.coat_alpha, random);
     if (kind == GUIDED)
-        return cone_direction(mix.guide, GUIDE_CONE, random);
+        return cone_direction(lobes.guide, GUIDE_CONE, random);
     return cosine_direction(kind == MATT ? stack.base.normal : -stack.base.normal, random);
 }
 
 // Times the mixture's total.
-float mixture_density(mixture mix, lobe_stack stack, vec3 direction)
+float mixture_density(mixture lobes, lobe_stack stack, vec3 direction)
 {
     float cosine = dot(stack.base.normal, direction);
-    float density = (cosine > 0 ? mix.shares[MATT] : mix.shares[BEHIND]) * abs(cosine) / PI +
-                    mix.shares[GLOSSY] * glossy_density(stack.base, mix.alpha, direction) +
-                    mix.shares[GUIDED] * cone_density(mix.guide, GUIDE_CONE, direction);
-    if (mix.shares[COATED] > 0)
-        density += mix.shares[COATED] * glossy_density(stack.coat, mix.coat_alpha, direction);
+    float density = (cosine > 0 ? lobes.shares[MATT] : lobes.shares[BEHIND]) * abs(cosine) / PI +
+                    lobes.shares[GLOSSY] * glossy_density(stack.base, lobes.alpha, direction) +
+                    lobes.shares[GUIDED] * cone_density(lobes.guide, GUIDE_CONE, direction);
+    if (lobes.shares[COATED] > 0)
+        density += lobes.shares[COATED] * glossy_density(stack.coat, lobes.coat_alpha, direction);
     return density;
 }
 

@@ -46,6 +46,11 @@ struct ray_hit {
     vec3 tint;    // Of the thin glass that a shadow ray has passed.
 };
 
+ray_hit no_hit(float reach_m)
+{
+    return ray_hit(reach_m, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1));
+}
+
 tracer tracer_open(gpu_rays_pointer tables, gpu_view view)
 {
     return tracer(tables, view.cell, view.offset, view.hidden_layers);
@@ -272,7 +277,7 @@ ray_hit trace(tracer world, ray_query query, float mask_texels)
     bvh_node_pointer nodes = top;
     visit inside;
     inside.instance = NO_HIT;
-    ray_hit nearest = ray_hit(query.reach_m, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1));
+    ray_hit nearest = no_hit(query.reach_m);
 
     uint next = gpu_address(top) == 0 ? pending[--count] : 0;
     for (uint turn = 0; next != done && turn < most_turns; turn++) {

@@ -16,7 +16,8 @@ typedef struct totals {
 
 static void count_mesh(const mesh_bvh *mesh, totals *sum)
 {
-    for (uint32_t offset = 0; offset < mesh->word_count; offset += bvh_cluster_words(bvh_cluster_at(mesh, offset))) {
+    for (uint32_t offset = 0; offset < mesh->full.word_count;
+         offset += bvh_cluster_words(bvh_cluster_at(mesh, offset))) {
         sum->vertices += bvh_vertex_count(bvh_cluster_at(mesh, offset));
         sum->triangles += bvh_triangle_count(bvh_cluster_at(mesh, offset));
     }
@@ -42,7 +43,8 @@ static bool allocate(totals sum, ql_triangles *result, ql_error *error)
 static void add_mesh(const mesh_bvh *mesh, const affine *placement, uint32_t material, ql_triangles *result)
 {
     bool is_mirrored = glms_mat3_det(placement->linear) < 0;
-    for (uint32_t offset = 0; offset < mesh->word_count; offset += bvh_cluster_words(bvh_cluster_at(mesh, offset))) {
+    for (uint32_t offset = 0; offset < mesh->full.word_count;
+         offset += bvh_cluster_words(bvh_cluster_at(mesh, offset))) {
         const bvh_cluster *cluster = bvh_cluster_at(mesh, offset);
         for (uint32_t i = 0; i < bvh_triangle_count(cluster); i++) {
             for (uint32_t corner = 0; corner < 3; corner++)

@@ -57,8 +57,8 @@ TEST(paths_light_a_floor_as_the_rasteriser_does_under_many_lamps)
 
 TEST(paths_shade_by_a_cutouts_holes_and_a_panes_colour)
 {
-    add_floor(lambert(1), (vector){0}, 10);
-    add_sun((vector){0, 1, 0}, (float)M_PI);
+    add_floor(lambert(0.1f), (vector){0}, 10);
+    add_sun((vector){0, 1, 0}, 10 * (float)M_PI);
     ql_view *view = add_plan_view(SIDE, 2, 0.1);
     ql_material lattice = make_material((ql_material_desc){.base_color = {0, 0, 0, 1},
                                                            .specular = QL_NONE,

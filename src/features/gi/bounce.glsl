@@ -36,9 +36,9 @@ ray_query ray_to_probe(vec3 origin, probe_site site, uint seed)
 const uint FOR_SUN = 0;
 const uint FOR_LAMP = 1;
 const uint FOR_PROBE = 2;
-const uint PROBE_TRIES = 3;
+const uint PROBE_TRIES = 5;
 
-vec3 light_hit(bouncer path, glance seen, inout uint seed)
+ray_light light_hit(bouncer path, glance seen, vec3 way_back, inout uint seed)
 {
     vec3 radiance = seen.emission;
     vec3 origin = seen.place.position + seen.place.normal * seen.place.slack_m;
@@ -49,10 +49,11 @@ vec3 light_hit(bouncer path, glance seen, inout uint seed)
         if (task < FOR_PROBE) {
             test = test_some_light(path.world, path.light, seen, task, seed);
         } else {
-            // The last try is among finer probes, for a narrow place.
-            level -= uint(task + 1 == FOR_PROBE + PROBE_TRIES && level > 0);
-            float lift_m = 0.6 * path.history.at[0].levels[level].spacing_m;
-            site = site_near(path.history, level, origin + seen.place.normal * lift_m, seed);
+            // Later tries are among finer probes, for a narrow place. The way that the ray came is clear, even in a
+            // corner.
+            level -= uint(task > FOR_PROBE && task % 2 == 0 && level > 0);
+            float lift_m = 0.45 * path.history.at[0].levels[level].spacing_m;
+            site = site_near(path.history, level, origin + (seen.place.normal + way_back) * lift_m, seed);
             test.ray = ray_to_probe(origin, site, seed);
             test.radiance = dot(test.ray.direction, seen.place.normal) > 0 ? seen.albedo : vec3(0);
         }
@@ -64,14 +65,13 @@ vec3 light_hit(bouncer path, glance seen, inout uint seed)
         if (task < FOR_PROBE)
             radiance += test.radiance;
         if (slot != NO_PROBE)
-            return radiance + test.radiance * probe_diffuse(path.history, slot, seen.place.normal);
+            return ray_light(radiance, test.radiance * probe_diffuse(path.history, slot, seen.place.normal), 0);
     }
-    return radiance;
+    return ray_light(radiance, vec3(0), 0);
 }
 
-// Bounced light, and the share that is sky. A ray with a reach takes what lies beyond it from a probe near its end; or
-// goes on, if there is none to be had.
-vec4 light_along(bouncer path, ray_query query, uint level, inout uint seed)
+// A ray with a reach takes what lies beyond it from a probe near its end; or goes on, if there is none to be had.
+ray_light light_along(bouncer path, ray_query query, uint level, inout uint seed)
 {
     const uint near_part = 0, to_probe = 1, far_part = 2;
     vec3 end = query.origin + query.direction * query.reach_m;
@@ -92,10 +92,11 @@ vec4 light_along(bouncer path, ray_query query, uint level, inout uint seed)
 
         uint slot = is_clear ? use_probe(path.history, site.key, path.round) : NO_PROBE;
         if (slot != NO_PROBE)
-            return path.history.at[0].radiance.at[slot * PROBE_RAYS + probe_texel(query.direction)];
+            return light_unpack(path.history.at[0].radiance.at[slot * PROBE_RAYS + probe_texel(query.direction)]);
         ray = query;
         ray.reach_m = ENDLESS_M;
     }
-    return found.instance == NO_HIT ? vec4(0, 0, 0, 1)
-                                    : vec4(light_hit(path, glance_at(path.world, ray, found), seed), 0);
+    if (found.instance == NO_HIT)
+        return ray_light(vec3(0), vec3(0), 1);
+    return light_hit(path, glance_at(path.world, ray, found), -ray.direction, seed);
 }

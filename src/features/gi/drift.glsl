@@ -7,15 +7,20 @@
 
 const float MOST_DRIFT = 16;
 
-// `sums` are of the differences, and of their squares.
-float next_drift(float drift, vec2 sums)
+// `sums` are of the differences, and of their variances.
+float student_t(vec2 sums)
 {
-    return clamp(0.65 * drift + sums.x * inversesqrt(sums.y + 1e-37), -MOST_DRIFT, MOST_DRIFT);
+    return sums.x * inversesqrt(sums.y + 1e-37);
+}
+
+float next_drift(float drift, float shift)
+{
+    return clamp(0.65 * drift + shift, -MOST_DRIFT, MOST_DRIFT);
 }
 
 // How many samples the mean stands for, with the new one.
 float next_age(float age, float drift, float most)
 {
-    const float most_weight = 0.8;
-    return 1 / max(1 / min(age + 1, most), most_weight * smoothstep(3.5, 8, abs(drift)));
+    const float most_weight = 0.9;
+    return 1 / max(1 / min(age + 1, most), most_weight * smoothstep(3.5, 6, abs(drift)));
 }

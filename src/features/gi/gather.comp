@@ -21,15 +21,16 @@ vec3 layer_normal(gpu_view view, ivec3 pixel)
 }
 
 // The sky is weighed by how bright it is that way, beside its mean.
-gathered_light weigh_ray(vec4 found, vec3 direction, vec3 normal, gpu_sky sky)
+gathered_light weigh_ray(ray_light found, vec3 direction, vec3 normal, gpu_sky sky)
 {
     const float least_cosine = 0.3;
+    vec3 bounced = found.first + found.later;
     vec3 whole_sky = sky_ambient(sky, normal);
     vec3 own_sky = sky_along(sky, direction);
     float sky_weight = luminance(whole_sky) > 0 ? luminance(own_sky) / luminance(whole_sky) : 1;
     vec3 sideways = direction - normal * dot(direction, normal);
-    return gathered_light(found.rgb + found.a * (own_sky - whole_sky * sky_weight), found.a * sky_weight,
-                          luminance(found.rgb) * sideways / max(dot(direction, normal), least_cosine), sky_weight);
+    return gathered_light(bounced + found.sky * (own_sky - whole_sky * sky_weight), found.sky * sky_weight,
+                          luminance(bounced) * sideways / max(dot(direction, normal), least_cosine), sky_weight);
 }
 
 void main()
@@ -71,7 +72,7 @@ void main()
         vec3 direction = cosine_direction(normal, fract(dither + r2_point(path.round * params.ray_count + i)));
         uint level = level_at(path.history, position, next_random(seed));
         float reach_m = REACH_IN_SPACINGS * path.history.at[0].levels[level].spacing_m;
-        vec4 found =
+        ray_light found =
             light_along(path, ray_query(origin, direction, reach_m, RAY_PASSES_GLASS, seed, normal), level, seed);
         light_add(sum, weigh_ray(found, direction, normal, path.light.sky), 1.0 / params.ray_count);
     }

@@ -5,7 +5,8 @@
 
 #include "features/gi/grid.glsl"
 
-const float WANTED_RAYS = 900;
+const float WANTED_RAYS = 1400;
+const float MOST_COUNTED_FRAMES = 32; // Later ones go to make it steadier, not sharper.
 
 void main()
 {
@@ -20,8 +21,8 @@ void main()
     float total = 1;
 
     // The narrower steps have already brought in about this many points' rays.
-    float held =
-        (point_frames(point) + params.frames_to_come) * params.ray_count * max(square(2.0 * params.step - 1), 1);
+    float held = (min(point_frames(point), MOST_COUNTED_FRAMES) + params.frames_to_come) * params.ray_count *
+                 max(square(2.0 * params.step - 1), 1);
     float strength = point_frames(point) > 0 ? saturate(WANTED_RAYS / held - 1) : 0;
     float leeway_m =
         (1 + 0.5 * params.step) * params.stride_px * pixel_width_m(params.views.at[gl_WorkGroupID.z], point.position);

@@ -6,12 +6,12 @@
 #include "features/gi/grid.glsl"
 #include "shading/sky.glsl"
 
-shared float differences[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
+shared vec2 changes[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
 shared vec2 row_sums[GATHER_GROUP_SIDE];
 
 struct past {
     gathered_light light;
-    float frames, drift;
+    float frames, drift, variance;
 };
 
 past look_back(gpu_view view, gather_point point, ivec3 pixel)
@@ -26,7 +26,7 @@ past look_back(gpu_view view, gather_point point, ivec3 pixel)
     vec2 place =
         (vec2(gl_GlobalInvocationID.xy) + 0.5 - moved_px / params.stride_px) * vec2(last.size) / vec2(params.size) -
         0.5;
-    past sum = past(NO_LIGHT, 0, 0);
+    past sum = past(NO_LIGHT, 0, 0, 0);
     if (point_frames(point) == 0 || last.size.x == 0 || clip.w <= 0 ||
         any(greaterThan(abs(place + 0.5 - last.size / 2.0), last.size / 2.0)))
         return sum;
@@ -43,12 +43,14 @@ past look_back(gpu_view view, gather_point point, ivec3 pixel)
         light_add(sum.light, last.light.at[index], weight);
         sum.frames += point_frames(earlier) * weight;
         sum.drift += point_drift(earlier) * weight;
+        sum.variance += uintBitsToFloat(last.variances.at[index]) * weight;
         total += weight;
     }
 
     const float trusted = 0.25;
     total = max(total, 1e-30);
-    return past(light_scaled(sum.light, 1 / total), sum.frames / max(total, trusted), sum.drift / total);
+    return past(light_scaled(sum.light, 1 / total), sum.frames / max(total, trusted), sum.drift / total,
+                sum.variance / total);
 }
 
 void main()
@@ -57,20 +59,26 @@ void main()
     bool is_inside = all(lessThan(gl_GlobalInvocationID.xy, params.size));
     uint index = grid_index(ivec2(gl_GlobalInvocationID.xy), params.size);
     gather_grid grid = own_grid();
-    gather_point point = is_inside ? grid.points.at[index] : gather_point(vec3(0), 0);
+    gather_point point = grid.points.at[index];
+    point.packed = is_inside ? point.packed : 0;
     gathered_light new = params.source.at[view_start() + index];
     past old = look_back(view, point, grid_pixel(view, gl_GlobalInvocationID.xy));
 
     float sky = luminance(sky_ambient(params.lighting.at[0].sky, point_normal(point)));
     float difference = luminance(new.bounced - old.light.bounced) +
                        sky * (new.sky - new.sky_weight *old.light.sky / max(old.light.sky_weight, 1e-9));
-    differences[gl_LocalInvocationIndex] = old.frames >= 1 ? difference : 0;
+    // A change that is slight is not worth the noise of starting again, however sure it is.
+    const float least_deviation = 0.3;
+    float mean_light = luminance(old.light.bounced) + sky * old.light.sky;
+    bool has_past = old.frames >= 1;
+    changes[gl_LocalInvocationIndex] =
+        has_past ? vec2(difference, max(old.variance, square(least_deviation * mean_light))) : vec2(0);
     barrier();
 
     if (gl_LocalInvocationIndex < GATHER_GROUP_SIDE) {
         vec2 sums = vec2(0);
-        for (uint i = gl_LocalInvocationIndex; i < differences.length(); i += GATHER_GROUP_SIDE)
-            sums += vec2(differences[i], square(differences[i]));
+        for (uint i = gl_LocalInvocationIndex; i < changes.length(); i += GATHER_GROUP_SIDE)
+            sums += changes[i];
         row_sums[gl_LocalInvocationIndex] = sums;
     }
     barrier();
@@ -78,13 +86,18 @@ void main()
     vec2 sums = vec2(0);
     for (uint i = 0; i < GATHER_GROUP_SIDE; i++)
         sums += row_sums[i];
-    float drift = next_drift(old.drift, sums);
+    float drift = next_drift(old.drift, student_t(sums));
     float frames = next_age(old.frames, drift, MOST_FRAMES);
     gathered_light mean = light_scaled(old.light, 1 - 1 / frames);
     light_add(mean, new, 1 / frames);
 
-    if (is_inside)
+    const float variance_frames = 24;
+    float variance = has_past ? mix(old.variance, square(difference), 1 / variance_frames)
+                              : square(luminance(new.bounced) + sky * new.sky);
+    if (is_inside) {
         grid.light.at[index] = params.result.at[view_start() + index] = mean;
+        grid.variances.at[index] = floatBitsToUint(min(variance, 1e30));
+    }
     if (point_frames(point) > 0)
         grid.points.at[index] = make_point(point.position, point_normal(point), drift, frames);
 }

@@ -5,8 +5,11 @@ extern const gpu_shader shader_probe_upkeep, shader_probe_trace, shader_probe_bl
     shader_gather_history, shader_gather_blur, shader_gather_spread;
 
 enum {
-    MOST_PROBE_AGE = 48,
-    SETTLING_PROBE_AGE = 1, // While light is still spreading, early updates must not weigh on later ones.
+    // For light that has bounced before. While it is still spreading, early updates must not weigh on later ones.
+    SETTLING_AGE = 1,
+    REAL_TIME_AGE = 3,
+    STILL_AGE = 8,
+
     BLUR_STEPS = 3,
 };
 
@@ -25,11 +28,13 @@ static void run_probes(const gi_work *work, graph_pass *pass, uint32_t threads_p
                        gpu_address traced)
 {
     const gi_job *job = work->job;
-    bool is_settling = 4 * round + 4 < 3 * work->plan.rounds;
+    bool is_settling = 8 * round + 8 < 7 * work->plan.rounds;
     GRAPH_DISPATCH(pass, ((uint3){work->plan.group_count * threads_per_group, 1, job->views.size.z}), probe_params,
                    .views = job->views.views, .histories = work->plan.histories, .rays = rays_bind(pass, job->rays),
                    .lighting = lighting_bind(work->frame, pass, job->light), .traced = traced, .round = round,
-                   .most_age = is_settling ? SETTLING_PROBE_AGE : MOST_PROBE_AGE);
+                   .most_later_age = is_settling              ? SETTLING_AGE
+                                     : job->still_samples > 0 ? STILL_AGE
+                                                              : REAL_TIME_AGE);
 }
 
 static gather_params bind_gather(const gi_work *work, graph_pass *pass, uint32_t kind)

@@ -8,11 +8,9 @@
 #include "shading/visibility_shared.h"
 
 // Probes stand on grids whose spacing doubles from level to level, and live in a hash table. A bucket gains at most one
-// in a round, and a group of two buckets updates one; so nothing depends on the order in which threads run.
+// in a round, and a group of buckets updates one; so nothing depends on the order in which threads run.
 #define PROBE_LEVELS 15u
 #define PROBE_BUCKET_SLOTS 8u
-#define PROBE_GROUP_BUCKETS 2u
-#define PROBE_GROUP_SLOTS 16u
 #define PROBE_RAYS 64u // One through each of its texels, in an update.
 #define PROBE_HARMONICS 9u
 #define NO_PROBE 0xffffffffu
@@ -25,12 +23,16 @@ GPU_STRUCT(probe_level)
     uint unused;
 };
 
+// A probe keeps two means. Light on its first bounce is noisy, and changes at a stroke. What has bounced before is
+// smooth, and builds up over many updates, so its mean is short.
 GPU_STRUCT(probe_state)
 {
-    uint needed_round, updated_round;
-    float age;   // How many updates its mean stands for.
-    float drift; // As drift.glsl has it.
-    uint update_count;
+    uint needed_round, updated_round, update_count;
+
+    float2 ages;        // How many updates each mean stands for.
+    float2 drifts;      // As drift.glsl has them.
+    float last_sum;     // Of the first kind's luminance,
+    float sum_variance; // and how much that varies from update to update.
     uint3 unused;
 };
 GPU_POINTER_TYPE(probe_state, 16);
@@ -65,7 +67,8 @@ GPU_STRUCT(gather_grid)
 {
     GPU_POINTER(gather_point) points;
     GPU_POINTER(gathered_light) light;
-    uint2 size; // Zero if there is none.
+    GPU_POINTER(uint) variances; // Floats: of the luminance that one frame gathers.
+    uint2 size;                  // Zero if there is none.
 };
 
 #define GATHER_SOLID 0u
@@ -79,7 +82,7 @@ GPU_STRUCT(gi_view)
     GPU_POINTER(uint) chosen;   // For each group: the slot that this round updates.
     GPU_POINTER(probe_state) states;
     GPU_POINTER(probe_irradiance) irradiance;
-    GPU_POINTER(float4) radiance; // PROBE_RAYS for each slot: bounced light, and the share that is sky.
+    GPU_POINTER(uint4) radiance; // PROBE_RAYS for each slot, as light_pack has them.
     gather_grid now[GATHER_KINDS];
     gather_grid last[GATHER_KINDS];
     float3 eye_step; // Since the last frame.
@@ -87,7 +90,7 @@ GPU_STRUCT(gi_view)
     uint is_fresh;
     uint group_count;
     float spacing_per_m; // Probes' spacing, for their distance from the eye.
-    uint unused;
+    uint group_buckets;
     probe_level levels[PROBE_LEVELS];
 };
 GPU_READ_ONLY_POINTER_TYPE(gi_view, 16);
@@ -98,9 +101,9 @@ GPU_STRUCT(probe_params)
     GPU_POINTER(gi_view) histories;
     GPU_POINTER(gpu_rays) rays;
     GPU_POINTER(gpu_lighting) lighting;
-    GPU_POINTER(float4) traced; // PROBE_RAYS for each group of each view.
-    uint round;                 // Within the frame.
-    float most_age;
+    GPU_POINTER(uint4) traced; // PROBE_RAYS for each group of each view.
+    uint round;                // Within the frame.
+    float most_later_age;
 };
 
 #define GATHER_GROUP_SIDE 8u

@@ -7,13 +7,12 @@
 layout(local_size_x = GATHER_GROUP_SIDE, local_size_y = GATHER_GROUP_SIDE) in;
 PARAMETERS(gather_params);
 
-const float MOST_FRAMES = 48;
-const float FRAME_STEPS = 4;
+const float MOST_FRAMES = 200;
 
 gather_point make_point(vec3 position, vec3 normal, float drift, float frames)
 {
     uint packed = packSnorm4x8(vec4(octahedral_from_direction(normal), drift / MOST_DRIFT, 0));
-    return gather_point(position, packed | uint(frames * FRAME_STEPS + 0.5) << 24);
+    return gather_point(position, packed | uint(frames + 0.5) << 24);
 }
 
 vec3 point_normal(gather_point point)
@@ -28,7 +27,7 @@ float point_drift(gather_point point)
 
 float point_frames(gather_point point)
 {
-    return (point.packed >> 24) / FRAME_STEPS;
+    return point.packed >> 24;
 }
 
 gather_grid own_grid()

@@ -4,7 +4,7 @@
 
 enum {
     PIXELS_PER_GROUP = 36,
-    FEWEST_GROUPS = 256,
+    FEWEST_GROUPS = 512,
     MOST_RAYS_PER_POINT = 4,
     CPU_SHARE = 4,
     ROUNDS_AFTER_A_CUT = 6,
@@ -61,9 +61,15 @@ static bool make_room(graph *frame, gpu_buffer *buffer, uint64_t size)
     return false;
 }
 
+// A small picture's few probes are updated all the more often.
+static uint32_t group_buckets(uint32_t group_count)
+{
+    return group_count > FEWEST_GROUPS ? 2 : 1;
+}
+
 static bool lay_out_probes(graph *frame, gi_history *history, gi_view *described)
 {
-    uint64_t slots = (uint64_t)history->group_count * PROBE_GROUP_SLOTS;
+    uint64_t slots = (uint64_t)history->group_count * described->group_buckets * PROBE_BUCKET_SLOTS;
     gpu_address *parts[] = {&described->radiance, &described->irradiance, &described->states,
                             &described->keys,     &described->requests,   &described->chosen};
     const uint64_t sizes[] = {slots * PROBE_RAYS * sizeof(float4),
@@ -86,7 +92,9 @@ static bool lay_out_probes(graph *frame, gi_history *history, gi_view *described
 
 static gather_grid describe_grid(const gpu_buffer *buffer, uint2 size)
 {
-    return (gather_grid){buffer->address, buffer->address + (uint64_t)size.x * size.y * sizeof(gather_point), size};
+    uint64_t count = (uint64_t)size.x * size.y;
+    gpu_address light = buffer->address + count * sizeof(gather_point);
+    return (gather_grid){buffer->address, light, light + count * sizeof(gathered_light), size};
 }
 
 static bool turn_grids(graph *frame, gi_history *history, const gi_plan *plan, gi_view *described)
@@ -99,7 +107,8 @@ static bool turn_grids(graph *frame, gi_history *history, const gi_plan *plan, g
         grids[1] = last;
         bool is_used = kind < plan->kinds;
         if (is_used &&
-            !make_room(frame, &grids[0], (uint64_t)size.x * size.y * (sizeof(gather_point) + sizeof(gathered_light))))
+            !make_room(frame, &grids[0],
+                       (uint64_t)size.x * size.y * (sizeof(gather_point) + sizeof(gathered_light) + sizeof(float))))
             return false;
 
         described->now[kind] = describe_grid(&grids[0], size);
@@ -129,13 +138,14 @@ static bool describe_member(graph *frame, const gi_job *job, const gi_member *me
     }
 
     // As many probes as there is room for: their number goes with the inverse square of this.
-    float spacing_per_m = 1 / CLAMP(0.25f * sqrtf((float)plan->group_count), 4, 12);
+    float spacing_per_m = 1 / MIN(0.175f * sqrtf((float)(plan->group_count * group_buckets(plan->group_count))), 12);
     ql_point eye = member->shape->position;
     *described = (gi_view){.eye_step = point_offset(eye, history->eye),
                            .first_round = history->round,
                            .is_fresh = is_fresh,
                            .group_count = plan->group_count,
-                           .spacing_per_m = spacing_per_m};
+                           .spacing_per_m = spacing_per_m,
+                           .group_buckets = group_buckets(plan->group_count)};
     for (uint32_t level = 0; level < PROBE_LEVELS; level++)
         described->levels[level] = describe_level(eye, ldexpf(history->least_spacing_m, (int)level));
 

@@ -13,27 +13,51 @@ PARAMETERS(probe_params);
 // Each harmonic's squared constant times 4 pi, and times its order's share of a cosine lobe.
 const float HARMONIC_WEIGHTS[PROBE_HARMONICS] = float[](1, 2, 2, 2, 3.75, 3.75, 3.75, 0.3125, 0.9375);
 
-shared float differences[PROBE_RAYS];
+const float MOST_AGE = 64;
+
+shared vec3 luminances[PROBE_RAYS]; // The change in each kind of light, and the first kind itself.
 shared vec3 radiances[PROBE_RAYS];
 shared vec3 directions[PROBE_RAYS];
-shared float new_age;
+shared vec2 new_ages;
 
-float judge_change(gi_view_pointer history, uint slot)
+// Only a change in many texels can be told from noise by the texels alone. One in a few, as from a spot of light, is
+// weighed against the noise that the probe has had; but by too little for one lucky ray to count.
+float first_light_shift(inout probe_state state, vec2 changes, float sum)
+{
+    const float most_by_history = 3;
+    const float broad_change = 4.5;
+    float by_texels = student_t(changes);
+    float by_history = clamp(student_t(vec2(changes.x, state.sum_variance)), -most_by_history, most_by_history);
+
+    float step_squared = state.update_count > 0 ? square(sum - state.last_sum) : square(sum);
+    state.sum_variance = mix(state.sum_variance, step_squared / 2, 1.0 / min(state.update_count + 1, 16));
+    state.last_sum = sum;
+    return abs(by_texels) > broad_change ? by_texels : by_history;
+}
+
+vec2 judge_change(gi_view_pointer history, uint slot)
 {
     const uint stale_rounds = 60;
-    vec2 sums = vec2(0);
-    for (uint i = 0; i < PROBE_RAYS; i++)
-        sums += vec2(differences[i], square(differences[i]));
+    vec3 sums = vec3(0);
+    vec2 squares = vec2(0);
+    for (uint i = 0; i < PROBE_RAYS; i++) {
+        sums += luminances[i];
+        squares += luminances[i].xy * luminances[i].xy;
+    }
 
     probe_state state = history.at[0].states.at[slot];
     uint round = history.at[0].first_round + params.round;
-    state.drift = next_drift(state.drift, sums);
-    state.age = next_age(state.age, state.drift, round - state.updated_round > stale_rounds ? 2 : params.most_age);
+    float most_age = round - state.updated_round > stale_rounds ? 2 : MOST_AGE;
+    float first_shift = first_light_shift(state, vec2(sums.x, squares.x), sums.z);
+    state.drifts =
+        vec2(next_drift(state.drifts.x, first_shift), next_drift(state.drifts.y, student_t(vec2(sums.y, squares.y))));
+    state.ages = vec2(next_age(state.ages.x, state.drifts.x, most_age),
+                      next_age(state.ages.y, state.drifts.y, min(most_age, params.most_later_age)));
     state.updated_round = round;
     state.update_count++;
     history.at[0].states.at[slot] = state;
     history.at[0].keys.at[slot] |= KEY_IS_READY;
-    return state.age;
+    return state.ages;
 }
 
 void main()
@@ -46,18 +70,24 @@ void main()
     uint texel = gl_LocalInvocationIndex;
     vec3 direction = probe_direction(texel, vec2(0.5));
     vec3 sky = sky_reflection(params.lighting.at[0].sky, direction, 0.6);
-    vec4 traced = params.traced.at[(gl_WorkGroupID.z * gl_NumWorkGroups.x + gl_WorkGroupID.x) * PROBE_RAYS + texel];
-    vec4 kept = history.at[0].states.at[slot].age > 0 ? history.at[0].radiance.at[slot * PROBE_RAYS + texel] : traced;
-    differences[texel] = luminance(traced.rgb - kept.rgb) + (traced.a - kept.a) * luminance(sky);
+    ray_light traced =
+        light_unpack(params.traced.at[(gl_WorkGroupID.z * gl_NumWorkGroups.x + gl_WorkGroupID.x) * PROBE_RAYS + texel]);
+    ray_light kept = traced;
+    if (history.at[0].states.at[slot].update_count > 0)
+        kept = light_unpack(history.at[0].radiance.at[slot * PROBE_RAYS + texel]);
+    float first = luminance(traced.first + sky * traced.sky);
+    luminances[texel] =
+        vec3(first - luminance(kept.first + sky * kept.sky), luminance(traced.later - kept.later), first);
     barrier();
 
     if (texel == 0)
-        new_age = judge_change(history, slot);
+        new_ages = judge_change(history, slot);
     barrier();
 
-    kept = mix(kept, traced, 1 / new_age);
-    history.at[0].radiance.at[slot * PROBE_RAYS + texel] = kept;
-    radiances[texel] = kept.rgb + sky * kept.a;
+    kept = ray_light(mix(kept.first, traced.first, 1 / new_ages.x), mix(kept.later, traced.later, 1 / new_ages.y),
+                     mix(kept.sky, traced.sky, 1 / new_ages.x));
+    history.at[0].radiance.at[slot * PROBE_RAYS + texel] = light_pack(kept);
+    radiances[texel] = kept.first + kept.later + sky * kept.sky;
     directions[texel] = direction;
     barrier();
 

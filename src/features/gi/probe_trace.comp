@@ -26,5 +26,5 @@ void main()
     seed += path.round;
     ray_query query = ray_query(key_position(path.history, key), direction, ENDLESS_M, RAY_PASSES_GLASS, seed, vec3(0));
     uint group = gl_WorkGroupID.z * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    params.traced.at[group * PROBE_RAYS + texel] = light_along(path, query, 0, seed);
+    params.traced.at[group * PROBE_RAYS + texel] = light_pack(light_along(path, query, 0, seed));
 }

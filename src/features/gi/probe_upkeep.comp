@@ -34,7 +34,7 @@ void renew_bucket(gi_view_pointer history, uint bucket, uint round, bool clears)
     history.at[0].requests.at[bucket] = 0;
     if (wanted != 0 && stalest != NO_PROBE) {
         history.at[0].keys.at[stalest] = wanted;
-        history.at[0].states.at[stalest] = probe_state(round, round, 0, 0, 0, uvec3(0));
+        history.at[0].states.at[stalest] = probe_state(round, round, 0, vec2(0), vec2(0), 0, 0, uvec3(0));
     }
 }
 
@@ -43,9 +43,10 @@ uint choose_probe(gi_view_pointer history, uint group, uint round)
 {
     uint chosen = NO_PROBE;
     float most_urgency = 0;
-    for (uint slot = group * PROBE_GROUP_SLOTS; slot < (group + 1) * PROBE_GROUP_SLOTS; slot++) {
+    uint slots = history.at[0].group_buckets * PROBE_BUCKET_SLOTS;
+    for (uint slot = group * slots; slot < (group + 1) * slots; slot++) {
         probe_state state = history.at[0].states.at[slot];
-        float urgency = (round - state.updated_round + 1) * (1 + 2 / (state.age + 0.01));
+        float urgency = (round - state.updated_round + 1) * (1 + 2 / (state.ages.x + 0.01));
         if (history.at[0].keys.at[slot] != 0 && round - state.needed_round <= RESTS_AFTER && urgency > most_urgency) {
             chosen = slot;
             most_urgency = urgency;
@@ -62,7 +63,8 @@ void main()
     if (group >= history.at[0].group_count)
         return;
 
-    for (uint bucket = group * PROBE_GROUP_BUCKETS; bucket < (group + 1) * PROBE_GROUP_BUCKETS; bucket++)
+    uint buckets = history.at[0].group_buckets;
+    for (uint bucket = group * buckets; bucket < (group + 1) * buckets; bucket++)
         renew_bucket(history, bucket, round, history.at[0].is_fresh != 0 && params.round == 0);
     history.at[0].chosen.at[group] = choose_probe(history, group, round);
 }

@@ -1,10 +1,29 @@
 // Finding probes, and reading them.
 #include "features/gi/gi_shared.h"
+#include "shading/gbuffer.glsl"
+#include "shading/indirect.glsl"
 #include "shading/random.glsl"
 
 // A key holds, from the lowest, 9 bits of each coordinate, its level plus one, and whether it has been traced yet.
 const int KEY_BITS = 9;
 const uint KEY_IS_READY = 1u << 31;
+
+// What comes back along a ray.
+struct ray_light {
+    vec3 first; // That was emitted where it hit, or came there straight from a sun or lamp.
+    vec3 later;
+    float sky; // The share of it that is sky.
+};
+
+uvec4 light_pack(ray_light light)
+{
+    return uvec4(ambience_pack(light.first, 0), pack_emission(max(light.later, 1e-30)), floatBitsToUint(light.sky));
+}
+
+ray_light light_unpack(uvec4 words)
+{
+    return ray_light(ambience_unpack(words.xy).diffuse, unpack_emission(words.z), uintBitsToFloat(words.w));
+}
 
 struct probe_site {
     uint key;
@@ -50,7 +69,7 @@ vec3 key_position(gi_view_pointer history, uint key)
 // Marks the probe as needed, or asks for it. Returns its slot if it is ready, or else NO_PROBE.
 uint use_probe(gi_view_pointer history, uint key, uint round)
 {
-    uint bucket = hash(key) % (history.at[0].group_count * PROBE_GROUP_BUCKETS);
+    uint bucket = hash(key) % (history.at[0].group_count * history.at[0].group_buckets);
     uvec4_pointer keys = uvec4_pointer(history.at[0].keys);
     uvec4 halves[2] = uvec4[](keys.at[2 * bucket], keys.at[2 * bucket + 1]);
     uint slot = NO_PROBE;

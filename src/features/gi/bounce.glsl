@@ -65,9 +65,10 @@ ray_light light_hit(bouncer path, glance seen, vec3 way_back, inout uint seed)
         if (task < FOR_PROBE)
             radiance += test.radiance;
         if (slot != NO_PROBE)
-            return ray_light(radiance, test.radiance * probe_diffuse(path.history, slot, seen.place.normal), 0);
+            return ray_light(radiance, test.radiance * probe_diffuse(path.history, slot, seen.place.normal), 0,
+                             path.history.at[0].irradiance.at[slot].alarm);
     }
-    return ray_light(radiance, vec3(0), 0);
+    return ray_light(radiance, vec3(0), 0, 0);
 }
 
 // A ray with a reach takes what lies beyond it from a probe near its end; or goes on, if there is none to be had.
@@ -97,6 +98,6 @@ ray_light light_along(bouncer path, ray_query query, uint level, inout uint seed
         ray.reach_m = ENDLESS_M;
     }
     if (found.instance == NO_HIT)
-        return ray_light(vec3(0), vec3(0), 1);
+        return ray_light(vec3(0), vec3(0), 1, 0);
     return light_hit(path, glance_at(path.world, ray, found), -ray.direction, seed);
 }

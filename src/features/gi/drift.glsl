@@ -18,9 +18,15 @@ float next_drift(float drift, float shift)
     return clamp(0.65 * drift + shift, -MOST_DRIFT, MOST_DRIFT);
 }
 
+// How sure it is that the light is changing, from 0 to 1.
+float drift_alarm(float drift)
+{
+    return smoothstep(3.5, 6, abs(drift));
+}
+
 // How many samples the mean stands for, with the new one.
-float next_age(float age, float drift, float most)
+float next_age(float age, float alarm, float most)
 {
     const float most_weight = 0.9;
-    return 1 / max(1 / min(age + 1, most), most_weight * smoothstep(3.5, 6, abs(drift)));
+    return 1 / max(1 / min(age + 1, most), most_weight * alarm);
 }

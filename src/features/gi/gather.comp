@@ -68,6 +68,7 @@ void main()
     vec2 dither = vec2(r2_point(place.x).x + r2_point(place.y).y, gradient_noise(vec2(place)));
     uint seed = hash(hash(index) + path.round);
     gathered_light sum = NO_LIGHT;
+    float alarm = 0;
     for (uint i = 0; i < params.ray_count; i++) {
         vec3 direction = cosine_direction(normal, fract(dither + r2_point(path.round * params.ray_count + i)));
         uint level = level_at(path.history, position, next_random(seed));
@@ -75,10 +76,11 @@ void main()
         ray_light found =
             light_along(path, ray_query(origin, direction, reach_m, RAY_PASSES_GLASS, seed, normal), level, seed);
         light_add(sum, weigh_ray(found, direction, normal, path.light.sky), 1.0 / params.ray_count);
+        alarm += found.alarm / params.ray_count;
     }
 
     if (keeps) {
-        own_grid().points.at[index] = make_point(position, normal, 0, 1);
+        own_grid().points.at[index] = make_point(position, normal, alarm * MOST_DRIFT, 1);
         params.result.at[view_start() + index] = sum;
     }
 }

@@ -6,8 +6,9 @@
 #include "features/gi/grid.glsl"
 #include "shading/sky.glsl"
 
-shared vec2 changes[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
-shared vec2 row_sums[GATHER_GROUP_SIDE];
+// Each is a difference, its variance, an alarm, and 1 for a point that has a past.
+shared vec4 changes[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
+shared vec4 row_sums[GATHER_GROUP_SIDE];
 
 struct past {
     gathered_light light;
@@ -71,23 +72,27 @@ void main()
     const float least_deviation = 0.3;
     float mean_light = luminance(old.light.bounced) + sky * old.light.sky;
     bool has_past = old.frames >= 1;
-    changes[gl_LocalInvocationIndex] =
-        has_past ? vec2(difference, max(old.variance, square(least_deviation * mean_light))) : vec2(0);
+    changes[gl_LocalInvocationIndex] = has_past
+                                           ? vec4(difference, max(old.variance, square(least_deviation * mean_light)),
+                                                  point_drift(point) / MOST_DRIFT, 1)
+                                           : vec4(0);
     barrier();
 
     if (gl_LocalInvocationIndex < GATHER_GROUP_SIDE) {
-        vec2 sums = vec2(0);
+        vec4 sums = vec4(0);
         for (uint i = gl_LocalInvocationIndex; i < changes.length(); i += GATHER_GROUP_SIDE)
             sums += changes[i];
         row_sums[gl_LocalInvocationIndex] = sums;
     }
     barrier();
 
-    vec2 sums = vec2(0);
+    vec4 sums = vec4(0);
     for (uint i = 0; i < GATHER_GROUP_SIDE; i++)
         sums += row_sums[i];
-    float drift = next_drift(old.drift, student_t(sums));
-    float frames = next_age(old.frames, drift, MOST_FRAMES);
+    float drift = next_drift(old.drift, student_t(sums.xy));
+    // Probes pool more evidence than points can. A few of them are always mistaken.
+    float probes_alarm = 0.5 * smoothstep(0.08, 0.6, sums.z / max(sums.w, 1));
+    float frames = next_age(old.frames, max(drift_alarm(drift), probes_alarm), MOST_FRAMES);
     gathered_light mean = light_scaled(old.light, 1 - 1 / frames);
     light_add(mean, new, 1 / frames);
 

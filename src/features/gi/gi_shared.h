@@ -40,7 +40,7 @@ GPU_POINTER_TYPE(probe_state, 16);
 GPU_STRUCT(probe_irradiance)
 {
     float3 harmonics[PROBE_HARMONICS]; // Of the radiance of a white matt surface.
-    uint unused;
+    float alarm;
 };
 GPU_POINTER_TYPE(probe_irradiance, 16);
 
@@ -48,8 +48,9 @@ GPU_POINTER_TYPE(probe_irradiance, 16);
 GPU_STRUCT(gather_point)
 {
     float3 position; // In eye space.
-    uint packed; // From the lowest: 16 bits of normal, 8 of drift, and 8 of the frames that it holds, which are 0 on
-                 // the sky.
+    // From the lowest: 16 bits of normal; 8 of drift, or of its rays' alarm until it joins its history; and 8 of the
+    // frames that it holds, which are 0 on the sky.
+    uint packed;
 };
 GPU_POINTER_TYPE(gather_point, 16);
 

@@ -6,7 +6,7 @@ enum {
     PIXELS_PER_GROUP = 36,
     FEWEST_GROUPS = 512,
     MOST_RAYS_PER_POINT = 4,
-    CPU_SHARE = 4,
+    CPU_SHARE = 3,
     ROUNDS_AFTER_A_CUT = 6,
     FEWEST_STILL_ROUNDS = 16,
     MOST_STILL_ROUNDS = 48,
@@ -169,8 +169,8 @@ static uint2 first_pixel(const gi_job *job, uint32_t stride_px)
 
 gi_plan gi_plan_frame(graph *frame, const gi_job *job)
 {
-    bool is_slow = job->still_samples == 0 && gpu_info(graph_device(frame))->kind == QL_DEVICE_CPU;
-    uint32_t rays = job->settings->rays / (is_slow ? CPU_SHARE : 1);
+    bool is_cpu = gpu_info(graph_device(frame))->kind == QL_DEVICE_CPU;
+    uint32_t rays = job->settings->rays / (is_cpu ? CPU_SHARE : 1);
     uint3 size = job->views.size;
     uint32_t stride_px = (uint32_t)ceilf(sqrtf((float)size.x * (float)size.y / (float)rays));
     uint32_t groups = MIN(job->full_size.x * job->full_size.y / PIXELS_PER_GROUP, rays / PROBE_RAYS);

@@ -15,19 +15,20 @@ const float HARMONIC_WEIGHTS[PROBE_HARMONICS] = float[](1, 2, 2, 2, 3.75, 3.75, 
 
 const float MOST_AGE = 64;
 
-shared vec3 luminances[PROBE_RAYS]; // The change in each kind of light, and the first kind itself.
+shared vec4 luminances[PROBE_RAYS]; // The change in each kind of light, and then each kind itself.
 shared vec3 radiances[PROBE_RAYS];
 shared vec3 directions[PROBE_RAYS];
-shared vec2 new_ages;
+shared vec3 verdict; // The two ages, and the alarm.
 
 // Only a change in many texels can be told from noise by the texels alone. One in a few, as from a spot of light, is
 // weighed against the noise that the probe has had; but by too little for one lucky ray to count.
-float first_light_shift(inout probe_state state, vec2 changes, float sum)
+float first_light_shift(inout probe_state state, vec2 changes, float sum, float least_variance)
 {
     const float most_by_history = 3;
     const float broad_change = 4.5;
     float by_texels = student_t(changes);
-    float by_history = clamp(student_t(vec2(changes.x, state.sum_variance)), -most_by_history, most_by_history);
+    float by_history =
+        clamp(student_t(vec2(changes.x, max(state.sum_variance, least_variance))), -most_by_history, most_by_history);
 
     float step_squared = state.update_count > 0 ? square(sum - state.last_sum) : square(sum);
     state.sum_variance = mix(state.sum_variance, step_squared / 2, 1.0 / min(state.update_count + 1, 16));
@@ -35,29 +36,38 @@ float first_light_shift(inout probe_state state, vec2 changes, float sum)
     return abs(by_texels) > broad_change ? by_texels : by_history;
 }
 
-vec2 judge_change(gi_view_pointer history, uint slot)
+vec3 judge_change(gi_view_pointer history, uint slot)
 {
     const uint stale_rounds = 60;
-    vec3 sums = vec3(0);
+    const float least_deviation = 0.15;
+    vec4 sums = vec4(0);
     vec2 squares = vec2(0);
     for (uint i = 0; i < PROBE_RAYS; i++) {
         sums += luminances[i];
         squares += luminances[i].xy * luminances[i].xy;
     }
 
+    // A change that is slight raises no alarm, however sure it is.
+    vec2 least_squares = square(least_deviation * (sums.z + sums.w)) / vec2(PROBE_RAYS);
+    squares = max(squares, least_squares);
+
     probe_state state = history.at[0].states.at[slot];
     uint round = history.at[0].first_round + params.round;
     float most_age = round - state.updated_round > stale_rounds ? 2 : MOST_AGE;
-    float first_shift = first_light_shift(state, vec2(sums.x, squares.x), sums.z);
+    float first_shift = first_light_shift(state, vec2(sums.x, squares.x), sums.z, least_squares.x);
     state.drifts =
         vec2(next_drift(state.drifts.x, first_shift), next_drift(state.drifts.y, student_t(vec2(sums.y, squares.y))));
-    state.ages = vec2(next_age(state.ages.x, state.drifts.x, most_age),
-                      next_age(state.ages.y, state.drifts.y, min(most_age, params.most_later_age)));
+    vec2 alarms = vec2(drift_alarm(state.drifts.x), drift_alarm(state.drifts.y));
+    // Later light comes from many other probes' first, and so shows a change that this one's own rays are too few for.
+    alarms.x = max(alarms.x, 0.6 * alarms.y);
+    state.ages = vec2(next_age(state.ages.x, alarms.x, most_age),
+                      next_age(state.ages.y, alarms.y, min(most_age, params.most_later_age)));
     state.updated_round = round;
     state.update_count++;
     history.at[0].states.at[slot] = state;
     history.at[0].keys.at[slot] |= KEY_IS_READY;
-    return state.ages;
+    history.at[0].irradiance.at[slot].alarm = max(alarms.x, alarms.y);
+    return vec3(state.ages, max(alarms.x, alarms.y));
 }
 
 void main()
@@ -76,16 +86,16 @@ void main()
     if (history.at[0].states.at[slot].update_count > 0)
         kept = light_unpack(history.at[0].radiance.at[slot * PROBE_RAYS + texel]);
     float first = luminance(traced.first + sky * traced.sky);
-    luminances[texel] =
-        vec3(first - luminance(kept.first + sky * kept.sky), luminance(traced.later - kept.later), first);
+    luminances[texel] = vec4(first - luminance(kept.first + sky * kept.sky), luminance(traced.later - kept.later),
+                             first, luminance(traced.later));
     barrier();
 
     if (texel == 0)
-        new_ages = judge_change(history, slot);
+        verdict = judge_change(history, slot);
     barrier();
 
-    kept = ray_light(mix(kept.first, traced.first, 1 / new_ages.x), mix(kept.later, traced.later, 1 / new_ages.y),
-                     mix(kept.sky, traced.sky, 1 / new_ages.x));
+    kept = ray_light(mix(kept.first, traced.first, 1 / verdict.x), mix(kept.later, traced.later, 1 / verdict.y),
+                     mix(kept.sky, traced.sky, 1 / verdict.x), verdict.z);
     history.at[0].radiance.at[slot * PROBE_RAYS + texel] = light_pack(kept);
     radiances[texel] = kept.first + kept.later + sky * kept.sky;
     directions[texel] = direction;

@@ -12,17 +12,20 @@ const uint KEY_IS_READY = 1u << 31;
 struct ray_light {
     vec3 first; // That was emitted where it hit, or came there straight from a sun or lamp.
     vec3 later;
-    float sky; // The share of it that is sky.
+    float sky;   // The share of it that is sky.
+    float alarm; // From 0 to 1: how sure the probe that it came from is that the light is changing.
 };
 
 uvec4 light_pack(ray_light light)
 {
-    return uvec4(ambience_pack(light.first, 0), pack_emission(max(light.later, 1e-30)), floatBitsToUint(light.sky));
+    return uvec4(ambience_pack(light.first, light.alarm), pack_emission(max(light.later, 1e-30)),
+                 floatBitsToUint(light.sky));
 }
 
 ray_light light_unpack(uvec4 words)
 {
-    return ray_light(ambience_unpack(words.xy).diffuse, unpack_emission(words.z), uintBitsToFloat(words.w));
+    ambience first = ambience_unpack(words.xy);
+    return ray_light(first.diffuse, unpack_emission(words.z), uintBitsToFloat(words.w), first.sky_share);
 }
 
 struct probe_site {

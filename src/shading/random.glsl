@@ -47,6 +47,18 @@ vec2 sobol_point(uint index, uint seed)
                 unit_from_bits(owen_scramble(bitfieldReverse(second), hash(seed + 2))));
 }
 
+// Any aligned square of pixels gets evenly spread points, in no pattern: Ahmed and Wonka, "Screen-Space Blue-Noise
+// Diffusion of Monte Carlo Sampling Error via Hierarchical Ordering of Pixels" (2020). Add r2_point of the frame, and
+// each pixel's are even too.
+vec2 pixel_dither(uvec2 pixel, uint seed)
+{
+    uvec2 spread = (pixel | pixel << 8) & 0x00ff00ffu;
+    spread = (spread | spread << 4) & 0x0f0f0f0fu;
+    spread = (spread | spread << 2) & 0x33333333u;
+    spread = (spread | spread << 1) & 0x55555555u;
+    return sobol_point(spread.x | spread.y << 1, hash(seed + 1));
+}
+
 // With a density of the cosine over pi.
 vec3 cosine_direction(vec3 normal, vec2 random)
 {

@@ -65,7 +65,7 @@ void main()
     vec3 origin = position + (normal + toward_eye) * (lift_m / 2);
 
     bouncer path = bouncer_open(gl_WorkGroupID.z, 0);
-    vec2 dither = vec2(r2_point(place.x).x + r2_point(place.y).y, gradient_noise(vec2(place)));
+    vec2 dither = pixel_dither(place, 0);
     uint seed = hash(hash(index) + path.round);
     gathered_light sum = NO_LIGHT;
     float alarm = 0;

@@ -180,7 +180,8 @@ gi_plan gi_plan_frame(graph *frame, const gi_job *job)
                     .first_px = first_pixel(job, stride_px),
                     .kinds = job->seen.layer_count > 0 ? GATHER_KINDS : 1,
                     .rounds = 1};
-    plan.ray_count = CLAMP(rays / (plan.grid_size.x * plan.grid_size.y), 1, MOST_RAYS_PER_POINT);
+    uint32_t gathering_rays = job->still_samples > 0 ? job->settings->rays : rays;
+    plan.ray_count = CLAMP(gathering_rays / (plan.grid_size.x * plan.grid_size.y), 1, MOST_RAYS_PER_POINT);
 
     for (uint32_t i = 0; i < size.z; i++)
         if (starts_afresh(frame, job, &job->members[i], &plan))

@@ -52,7 +52,7 @@ ray_light light_hit(bouncer path, glance seen, vec3 way_back, inout uint seed)
             // Later tries are among finer probes, for a narrow place. The way that the ray came is clear, even in a
             // corner.
             level -= uint(task > FOR_PROBE && task % 2 == 0 && level > 0);
-            float lift_m = 0.45 * path.history.at[0].levels[level].spacing_m;
+            float lift_m = (task == FOR_PROBE ? 0.1 : 0.3) * path.history.at[0].levels[level].spacing_m;
             site = site_near(path.history, level, origin + (seen.place.normal + way_back) * lift_m, seed);
             test.ray = ray_to_probe(origin, site, seed);
             test.radiance = dot(test.ray.direction, seen.place.normal) > 0 ? seen.albedo : vec3(0);

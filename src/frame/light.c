@@ -39,36 +39,6 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
     return shadows_finish(at->frame, &job, &plan);
 }
 
-static void forget_unused_light(const stage *at)
-{
-    for (uint32_t i = 0; i < at->batch.count; i++) {
-        ql_view *view = at->batch.views[i];
-        if (at->settings->gi.mode != GI_DYNAMIC)
-            gi_history_free(&view->bounce, at->renderer->device);
-        if (at->settings->gi.mode != GI_TRACED)
-            gpu_buffer_destroy(at->renderer->device, &view->paths.means);
-    }
-}
-
-static gi_result bounce_light(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
-                              const lighting *light)
-{
-    bool is_on = at->settings->gi.mode == GI_DYNAMIC && at->world->scene.source->census.total > 0;
-    gi_member *members = graph_scratch(at->frame, at->batch.count, sizeof *members);
-    for (uint32_t i = 0; members && i < at->batch.count; i++) {
-        ql_view *view = at->batch.views[i];
-        members[i] = (gi_member){&at->prepared->shapes[i], &view->bounce, !view->is_metered};
-    }
-    if (!members || !is_on)
-        return (gi_result){0};
-
-    graph_section(at->frame, "bounce");
-    return gi_gather(at->frame, &(gi_job){&at->settings->gi, at->world->scene.source, &at->world->rays[RAYS_COARSE],
-                                          light, at->prepared->views, at->batch.views[0]->size, members, seen, surfaces,
-                                          at->settings->lod.error_px, still->number,
-                                          still->is_still ? at->settings->still.samples : 0});
-}
-
 static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buffer exposures)
 {
     graph_section(at->frame, "lights");
@@ -94,18 +64,17 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     const world_frame *world = at->world;
     view_array views = at->prepared->views;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
-    bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || may_trace_lamps ||
-                           at->batch.views[0]->passes.count > 0;
+    bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || at->settings->ao.enabled ||
+                           may_trace_lamps || at->batch.views[0]->passes.count > 0;
     *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
-    forget_unused_light(at);
-    if (at->settings->gi.mode == GI_TRACED)
-        return trace_surfaces(at, still);
 
     const scene_census *census = &world->scene.source->census;
     lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,
                       .is_for_display = still->aov == QL_AOV_DISPLAY,
                       .has_other_models = census->thin + census->unlit > 0};
-    gi_result bounced = bounce_light(at, seen->seen, *surfaces, still, &light);
+    gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
+    if (at->settings->gi.mode == GI_TRACED)
+        return trace_surfaces(at, still);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
     const contact_job contact = {views, *surfaces, &light};

@@ -38,6 +38,10 @@ static const setting rows[] = {
 #include "features/gi/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP ao
+#include "features/ao/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP transparency
 #include "features/geometry/transparency_settings.def"
 #undef SETTINGS_GROUP

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "features/antialiasing/antialiasing.h"
+#include "features/ao/ao.h"
 #include "features/bloom/bloom.h"
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
@@ -27,6 +28,7 @@ typedef struct view_settings {
     culling_settings culling;
     shadows_settings shadows;
     gi_settings gi;
+    ao_settings ao;
     transparency_settings transparency;
     antialiasing_settings aa;
     lens_settings lens;

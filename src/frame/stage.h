@@ -22,6 +22,11 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 // From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
 const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);
 // The same picture, from the path tracer.
+// `light` needs only its sky and suns.
+gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
+                           const lighting *light);
+
+// What light_surfaces gives, from the path tracer.
 graph_image trace_surfaces(const stage *at, const still_sample *still);
 
 // From a lit picture to the views' finished pictures, in real time.

@@ -47,6 +47,7 @@ void start_world(void)
     set("still.samples", "1");
     set("bloom.strength", "0");
     set("gi.mode", "off");
+    set("ao.enabled", "false");
     set("raster.split_px", "8"); // Both rasterisers draw, whatever the device's own best split is.
 }
 

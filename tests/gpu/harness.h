@@ -24,7 +24,7 @@ void harness_register(const char *name, CMUnitTestFunction run);
 
 extern ql_renderer *renderer;
 
-// Starts with a black sky, no sun, no bloom, no bounce light, and stills of one sample at each pixel's centre.
+// Starts with a black sky, no sun, no bloom, no indirect light, and stills of one sample at each pixel's centre.
 extern ql_world *world;
 
 // A log that counts errors against the test.

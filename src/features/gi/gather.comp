@@ -30,7 +30,7 @@ gathered_light weigh_ray(ray_light found, vec3 direction, vec3 normal, gpu_sky s
     float sky_weight = luminance(whole_sky) > 0 ? luminance(own_sky) / luminance(whole_sky) : 1;
     vec3 sideways = direction - normal * dot(direction, normal);
     return gathered_light(bounced + found.sky * (own_sky - whole_sky * sky_weight), found.sky * sky_weight,
-                          luminance(bounced) * sideways / max(dot(direction, normal), least_cosine), sky_weight);
+                          luminance(bounced) * sideways / max(dot(direction, normal), least_cosine), sky_weight, 0, 0);
 }
 
 void main()
@@ -80,6 +80,7 @@ void main()
     }
 
     if (keeps) {
+        sum.open = openness_at(view, pixel);
         own_grid().points.at[index] = make_point(position, normal, alarm * MOST_DRIFT, 1);
         params.result.at[view_start() + index] = sum;
     }

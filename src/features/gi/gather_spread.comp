@@ -46,7 +46,7 @@ void main()
         normal = point.normal;
     }
 
-    vec2 place = (vec2(pixel.xy) - params.first_px) / params.stride_px;
+    vec2 place = (vec2(pixel.xy) - first_pixel()) / params.stride_px;
     ivec2 first = ivec2(floor(place));
     float leeway_m = params.stride_px * pixel_width_m(view, position);
     blend sum = blend(NO_LIGHT, vec3(0), 0);
@@ -70,7 +70,10 @@ void main()
     normal = params.kind == GATHER_SOLID ? normal : gathered_normal;
     float turned =
         clamp(1 + dot(light.lean, normal - gathered_normal) / max(luminance(light.bounced), 1e-30), 0.3, 1.7);
-    float sky_share = light.sky / max(light.sky_weight, 1e-30);
-    vec3 diffuse = light.bounced * turned + sky_ambient(params.lighting.at[0].sky, normal) * sky_share;
+    // Only the occlusion that the grid is too coarse for. What hides bounced light gives about half as much back.
+    float detail = clamp(openness_at(view, pixel) / max(light.open, 0.01), 0, 1.5);
+    float sky_share = min(detail * light.sky / max(light.sky_weight, 1e-30), 1);
+    vec3 diffuse =
+        light.bounced * turned * mix(1, detail, 0.5) + sky_ambient(params.lighting.at[0].sky, normal) * sky_share;
     imageStore(uint_images[params.indirect], pixel, ambience_pack(max(diffuse, 0), sky_share).xyxy);
 }

@@ -53,7 +53,9 @@ static gather_params bind_gather(const gi_work *work, graph_pass *pass, uint32_t
                            .velocity = graph_sample(pass, job->surfaces.velocity),
                            .kind = kind,
                            .size = {plan->grid_size.x, plan->grid_size.y},
-                           .first_px = plan->first_px,
+                           .first_px = plan->first_px.x | plan->first_px.y << 16U,
+                           .detail = kind == GATHER_SOLID && job->detail.resource ? graph_sample(pass, job->detail)
+                                                                                  : NO_INDIRECT,
                            .stride_px = plan->stride_px,
                            .ray_count = plan->ray_count,
                            .frames_to_come = (float)MAX(job->still_samples, 1) - 1,
@@ -73,7 +75,7 @@ static void gather(const gi_work *work, uint32_t kind, uint32_t round)
         params.result = graph_write_buffer(pass, work->gathered[kind][0]);
     } else {
         params.size = (uint2){divide_up(params.size.x, 2), divide_up(params.size.y, 2)};
-        params.first_px = (uint2){round % 2 * params.stride_px, round / 2 % 2 * params.stride_px};
+        params.first_px = (round % 2 | round / 2 % 2 << 16U) * params.stride_px;
         params.stride_px *= 2;
         params.ray_count = 1;
     }

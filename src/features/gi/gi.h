@@ -48,6 +48,7 @@ typedef struct gi_job {
     const gi_member *members;
     visibility seen;
     gbuffer surfaces;
+    graph_image detail;                   // From ao_find_detail, or none.
     float error_px;                       // Of the drawn levels of detail.
     uint32_t still_sample, still_samples; // Both 0 in real time.
 } gi_job;
@@ -56,6 +57,9 @@ typedef struct gi_job {
 typedef struct gi_result {
     graph_image lit[GATHER_KINDS];
 } gi_result;
+
+// How near things must be in the picture for the grid to blur what they hide.
+float gi_blur_px(const graph *frame, const gi_settings *settings, uint3 size);
 
 gi_result gi_gather(graph *frame, const gi_job *job);
 void gi_history_free(gi_history *history, gpu *device);

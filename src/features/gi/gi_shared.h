@@ -61,8 +61,10 @@ GPU_STRUCT(gathered_light)
     float sky;
     float3 lean; // How the luminance of `bounced` changes with the normal.
     float sky_weight;
+    float open; // The mean of the ambient occlusion at its points, which its rays have counted already.
+    float unused;
 };
-GPU_POINTER_TYPE(gathered_light, 16);
+GPU_POINTER_TYPE(gathered_light, 8);
 
 GPU_STRUCT(gather_grid)
 {
@@ -120,10 +122,11 @@ GPU_STRUCT(gather_params)
     GPU_POINTER(gathered_light) source; // These two have each view's grid in turn.
     GPU_POINTER(gathered_light) result; // 0 keeps nothing.
     gpu_texture depth, normals, material, velocity;
+    gpu_texture detail; // Ambient occlusion; or NO_INDIRECT.
     gpu_image indirect;
+    uint2 size;    // Of the grid.
+    uint first_px; // 16 bits each for x and y.
     uint kind;
-    uint2 size; // Of the grid.
-    uint2 first_px;
     uint stride_px;
     uint round;
     uint ray_count;

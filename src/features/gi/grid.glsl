@@ -47,9 +47,14 @@ uint view_start()
     return gl_WorkGroupID.z * params.size.x * params.size.y;
 }
 
+uvec2 first_pixel()
+{
+    return uvec2(params.first_px & 0xffff, params.first_px >> 16);
+}
+
 ivec3 grid_pixel(gpu_view view, uvec2 place)
 {
-    return ivec3(min(place * params.stride_px + params.first_px, view.size - 1), gl_WorkGroupID.z);
+    return ivec3(min(place * params.stride_px + first_pixel(), view.size - 1), gl_WorkGroupID.z);
 }
 
 uvec2 layer_at(gpu_view view, ivec3 pixel)
@@ -68,6 +73,12 @@ surface solid_at(ivec3 pixel)
 {
     return gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
                           texelFetch(uint_textures[params.material], pixel, 0).xy);
+}
+
+float openness_at(gpu_view view, ivec3 pixel)
+{
+    return params.detail == NO_INDIRECT ? 1
+                                        : sample_clamped(params.detail, (vec2(pixel.xy) + 1) / view.size, pixel.z).a;
 }
 
 float pixel_width_m(gpu_view view, vec3 position)
@@ -92,9 +103,10 @@ void light_add(inout gathered_light sum, gathered_light added, float weight)
     sum.sky += added.sky * weight;
     sum.lean += added.lean * weight;
     sum.sky_weight += added.sky_weight * weight;
+    sum.open += added.open * weight;
 }
 
-const gathered_light NO_LIGHT = gathered_light(vec3(0), 0, vec3(0), 0);
+const gathered_light NO_LIGHT = gathered_light(vec3(0), 0, vec3(0), 0, 0, 0);
 
 gathered_light light_scaled(gathered_light light, float scale)
 {

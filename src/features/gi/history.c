@@ -167,12 +167,27 @@ static uint2 first_pixel(const gi_job *job, uint32_t stride_px)
     return (uint2){job->still_sample % stride_px, (job->still_sample / stride_px + 2 * job->still_sample) % stride_px};
 }
 
+static uint32_t ray_budget(const graph *frame, const gi_settings *settings)
+{
+    return settings->rays / (gpu_info(graph_device(frame))->kind == QL_DEVICE_CPU ? CPU_SHARE : 1);
+}
+
+static uint32_t grid_stride_px(uint32_t rays, uint3 size)
+{
+    return (uint32_t)ceilf(sqrtf((float)size.x * (float)size.y / (float)rays));
+}
+
+float gi_blur_px(const graph *frame, const gi_settings *settings, uint3 size)
+{
+    const float blur_in_points = 5;
+    return blur_in_points * (float)grid_stride_px(ray_budget(frame, settings), size);
+}
+
 gi_plan gi_plan_frame(graph *frame, const gi_job *job)
 {
-    bool is_cpu = gpu_info(graph_device(frame))->kind == QL_DEVICE_CPU;
-    uint32_t rays = job->settings->rays / (is_cpu ? CPU_SHARE : 1);
+    uint32_t rays = ray_budget(frame, job->settings);
     uint3 size = job->views.size;
-    uint32_t stride_px = (uint32_t)ceilf(sqrtf((float)size.x * (float)size.y / (float)rays));
+    uint32_t stride_px = grid_stride_px(rays, size);
     uint32_t groups = MIN(job->full_size.x * job->full_size.y / PIXELS_PER_GROUP, rays / PROBE_RAYS);
     gi_plan plan = {.group_count = (uint32_t)align_up(CLAMP(groups, FEWEST_GROUPS, 8192), 64),
                     .stride_px = stride_px,

@@ -1,0 +1,51 @@
+// The light that comes from all round: bounced, or the sky's alone.
+#include "frame/stage.h"
+
+static void forget_unused_light(const stage *at)
+{
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        ql_view *view = at->batch.views[i];
+        if (at->settings->gi.mode != GI_DYNAMIC)
+            gi_history_free(&view->bounce, at->renderer->device);
+        if (at->settings->gi.mode != GI_TRACED)
+            gpu_buffer_destroy(at->renderer->device, &view->paths.means);
+    }
+}
+
+gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
+                           const lighting *light)
+{
+    const view_settings *settings = at->settings;
+    view_array views = at->prepared->views;
+    forget_unused_light(at);
+    gi_member *members = graph_scratch(at->frame, at->batch.count, sizeof *members);
+    if (!members || settings->gi.mode == GI_TRACED || at->world->scene.source->census.total == 0)
+        return (gi_result){0};
+
+    graph_section(at->frame, "ao");
+    const ao_job occlusion = {&settings->ao, views, surfaces,
+                              at->prepared->is_temporal ? at->batch.views[0]->temporal.age : still->number};
+    if (settings->gi.mode == GI_OFF)
+        return (gi_result){{ao_shade_sky(at->frame, &occlusion, light)}};
+
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        ql_view *view = at->batch.views[i];
+        members[i] = (gi_member){&at->prepared->shapes[i], &view->bounce, !view->is_metered};
+    }
+    const gi_job bounce = {.settings = &settings->gi,
+                           .world = at->world->scene.source,
+                           .rays = &at->world->rays[RAYS_COARSE],
+                           .light = light,
+                           .views = views,
+                           .full_size = at->batch.views[0]->size,
+                           .members = members,
+                           .seen = seen,
+                           .surfaces = surfaces,
+                           .detail =
+                               ao_find_detail(at->frame, &occlusion, gi_blur_px(at->frame, &settings->gi, views.size)),
+                           .error_px = settings->lod.error_px,
+                           .still_sample = still->number,
+                           .still_samples = still->is_still ? settings->still.samples : 0};
+    graph_section(at->frame, "bounce");
+    return gi_gather(at->frame, &bounce);
+}

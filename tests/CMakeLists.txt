@@ -10,5 +10,13 @@ add_subdirectory(cli)
 add_test(NAME settings_doc_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND sh -c "scripts/settings-doc \"$0\" | diff docs/settings.md -" $<TARGET_FILE:qianli_program>)
 
+add_test(NAME reference_doc_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND sh -c "scripts/reference-doc | diff docs/reference.md -")
+
+add_executable(test_allocator allocator.c)
+target_link_libraries(test_allocator PRIVATE qianli)
+add_test(NAME test_allocator COMMAND test_allocator ${CMAKE_CURRENT_SOURCE_DIR}/cli/card.gltf)
+set_tests_properties(test_allocator PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${test_cache})
+
 add_test(NAME example_headless COMMAND headless)
 set_tests_properties(example_headless PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${test_cache})

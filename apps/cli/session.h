@@ -37,7 +37,8 @@ void session_close(render_session *session);
 bool session_find_scene(render_session *session, const command_options *options, ql_error *error);
 bool session_start(render_session *session, ql_surface surface, ql_error *error);
 
-// Shows a loaded model in the window in place of the scene, and takes it over. Settings stay, unless they were a demo's.
+// Shows a loaded model in the window in place of the scene, and takes it over. Settings stay, unless they were a
+// demo's.
 bool session_replace(render_session *session, ql_model model, ql_error *error);
 
 // False if the renderer has met a fault that no call returned, such as a finding of the validation layers.

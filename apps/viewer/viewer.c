@@ -14,6 +14,8 @@ static void take_input(scene_viewer *viewer, const screen_sheet *sheet, double s
     bool has_keys = !panel_has_keys(&viewer->panel);
     bool has_mouse = !panel_has_mouse(&viewer->panel, sheet, input);
 
+    if (has_mouse)
+        selection_take_mouse(viewer);
     rig_update(&viewer->rig, input, ql_view_rect(session->view).height, step_s, has_mouse, has_keys);
     ql_view_set_camera(session->view, &viewer->rig.camera);
     panel_update(&viewer->panel, sheet, input, session->world, &viewer->notice);
@@ -39,9 +41,10 @@ static bool run_frame(scene_viewer *viewer, double wall_s, ql_error *error)
     const double longest_step_s = 0.25; // After a hitch the camera must not leap.
     double step_s = fmin(wall_s, longest_step_s);
     render_session *session = &viewer->session;
-    if (!files_update(viewer, error)) return false;
+    if (!files_update(viewer, error))
+        return false;
 
- screen_sheet sheet = sheet_of(session->renderer);
+    screen_sheet sheet = sheet_of(session->renderer);
     ql_stats stats = ql_renderer_stats(session->renderer);
     meter_update(&viewer->meter, &sheet, &stats, wall_s);
     take_input(viewer, &sheet, step_s);
@@ -82,14 +85,14 @@ bool command_view(const command_options *options, ql_error *error)
         return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
 
     viewer->options = *options;
- viewer->options.load.watch = true;
- bool done = session_find_scene(&viewer->session, &viewer->options, error) &&
+    viewer->options.load.watch = true;
+    bool done = session_find_scene(&viewer->session, &viewer->options, error) &&
                 input_open(&viewer->input, options->width, options->height, error) &&
                 session_start(&viewer->session, ql_glfw_surface(viewer->input.window), error) && run(viewer, error);
     session_close(&viewer->session);
     input_close(&viewer->input);
     free(viewer->incoming_path);
- free(viewer->own_path);
- free(viewer);
+    free(viewer->own_path);
+    free(viewer);
     return done;
 }

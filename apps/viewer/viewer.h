@@ -9,18 +9,19 @@
 
 typedef struct scene_viewer {
     command_options options; // The session's, which follow the scene that is open.
- user_input input;
+    user_input input;
     render_session session;
     camera_rig rig;
     settings_panel panel;
     frame_meter meter;
     screen_notice notice;
 
+    ql_object selected;
     double time_s;
     uint32_t camera_number; // Of the scene's cameras, the last that was gone to.
     bool is_paused, shows_help, wants_screenshot;
-    ql_rect windowed; // Where the window was before it filled the screen.
-ql_model incoming; // One that was dropped, and is loading.
+    ql_rect windowed;  // Where the window was before it filled the screen.
+    ql_model incoming; // One that was dropped, and is loading.
     char *incoming_path, *own_path;
     uint32_t shown_loads;
     char shown_fault[sizeof(ql_error){0}.message];
@@ -28,6 +29,8 @@ ql_model incoming; // One that was dropped, and is loading.
 
 // files.c. It comes first in a frame, since a reload leaves the session's `contents` stale until then.
 bool files_update(scene_viewer *viewer, ql_error *error);
+
+void selection_take_mouse(scene_viewer *viewer);
 
 // actions.c: what keys do.
 void actions_take_keys(scene_viewer *viewer);

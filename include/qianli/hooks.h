@@ -17,6 +17,17 @@ typedef struct ql_files {
     bool (*read)(void *user, const char *path, void *bytes, size_t size);
 } ql_files;
 
+// Both may be called on several threads at once.
+typedef struct ql_allocator {
+    void *user;
+    void *(*resize)(void *user, void *memory, size_t size); // As realloc, aligned to 16. The size is never 0.
+    void (*release)(void *user, void *memory);              // Never given NULL.
+} ql_allocator;
+
+// For the whole process, and before any other call. The Vulkan driver, and the libraries that Qianli uses, keep their
+// own.
+QL_API bool ql_set_allocator(const ql_allocator *allocator, ql_error *error);
+
 #ifdef __cplusplus
 }
 #endif

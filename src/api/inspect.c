@@ -33,7 +33,7 @@ static ql_model_info *describe(const char *path, const char *pack_path, const ql
                       .files = desc->files,
                       .refuses_blocks = refuses_blocks};
 
-    asset_model *model = calloc(1, sizeof *model);
+    asset_model *model = memory_zeroed(1, sizeof *model);
     bool imported = model ? import(path, pack_path, &tools, model, error) : fail_memory(error);
     jobs_destroy(tools.pool);
     cache_close(&store);
@@ -60,5 +60,5 @@ void ql_model_info_free(ql_model_info *info)
 {
     if (info)
         model_free((asset_model *)info);
-    free(info);
+    memory_free(info);
 }

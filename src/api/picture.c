@@ -95,8 +95,8 @@ bool ql_picture_save(const ql_picture *picture, const char *path, ql_error *erro
 void ql_picture_free(ql_picture *picture)
 {
     if (picture) {
-        free(picture->bytes);
-        free(picture->values);
+        memory_free(picture->bytes);
+        memory_free(picture->values);
         *picture = (ql_picture){0};
     }
 }

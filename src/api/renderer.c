@@ -80,7 +80,7 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
 
 ql_renderer *ql_renderer_create(const ql_renderer_desc *desc, ql_error *error)
 {
-    ql_renderer *renderer = calloc(1, sizeof *renderer);
+    ql_renderer *renderer = memory_zeroed(1, sizeof *renderer);
     if (renderer ? start(renderer, desc ? desc : &(ql_renderer_desc){0}, error) : fail_memory(error))
         return renderer;
 
@@ -108,7 +108,7 @@ void ql_renderer_destroy(ql_renderer *renderer)
     gpu_destroy(renderer->device);
     jobs_destroy(renderer->workers);
     cache_close(&renderer->store);
-    free(renderer);
+    memory_free(renderer);
 }
 
 const ql_device_info *ql_renderer_device(const ql_renderer *renderer)

@@ -31,7 +31,7 @@ ql_font ql_font_create(ql_renderer *renderer, const void *bytes, size_t size, ql
         return (ql_font){
             fail(error, QL_ERROR_LIMIT, "ql_font_create: a font has at most %d MB", MOST_FONT_BYTES >> 20)};
 
-    byte_buffer file = {malloc(size + 1), size};
+    byte_buffer file = {memory_allocate(size + 1), size};
     if (!file.data)
         return (ql_font){fail_memory(error)};
     memcpy(file.data, bytes, size);

@@ -61,7 +61,7 @@ static bool fill(ql_renderer *renderer, uint32_t index, const ql_texture_desc *d
     gpu_bitmap *bitmap = desc->dynamic
                              ? make_dynamic(renderer->device, desc, texture->is_dynamic ? texture->bitmap : NULL, error)
                              : make_fixed(renderer, desc, error);
-    free(bitmap ? texture->swatch : swatch);
+    memory_free(bitmap ? texture->swatch : swatch);
     if (!bitmap)
         return false;
 
@@ -106,7 +106,7 @@ ql_texture ql_texture_load(ql_renderer *renderer, const char *path, const ql_tex
 
     decoded_image image;
     bool is_decoded = image_decode((byte_span){file.data, file.size}, &image, error);
-    free(file.data);
+    memory_free(file.data);
     if (!is_decoded)
         return (ql_texture){fail_within(error, "%s", path)};
 
@@ -115,7 +115,7 @@ ql_texture ql_texture_load(ql_renderer *renderer, const char *path, const ql_tex
     whole.height = image.height;
     whole.pixels = image.pixels;
     ql_texture texture = create(renderer, &whole, path, error);
-    free(image.pixels);
+    memory_free(image.pixels);
     return texture;
 }
 

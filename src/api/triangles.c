@@ -34,9 +34,9 @@ static bool allocate(totals sum, ql_triangles *result, ql_error *error)
         return fail(error, QL_ERROR_LIMIT,
                     "there are too many triangles for 32-bit indices; ask for one node at a time");
 
-    result->positions = calloc(sum.vertices + 1, sizeof *result->positions);
-    result->indices = calloc(sum.triangles + 1, 3 * sizeof *result->indices);
-    result->materials = calloc(sum.triangles + 1, sizeof *result->materials);
+    result->positions = memory_zeroed(sum.vertices + 1, sizeof *result->positions);
+    result->indices = memory_zeroed(sum.triangles + 1, 3 * sizeof *result->indices);
+    result->materials = memory_zeroed(sum.triangles + 1, sizeof *result->materials);
     return (result->positions && result->indices && result->materials) || fail_memory(error);
 }
 
@@ -64,9 +64,9 @@ static void add_mesh(const mesh_bvh *mesh, const affine *placement, uint32_t mat
 
 static bool weld(ql_triangles *result, ql_error *error)
 {
-    uint32_t *numbers = calloc(result->vertex_count + 1, sizeof *numbers);
+    uint32_t *numbers = memory_zeroed(result->vertex_count + 1, sizeof *numbers);
     if (!numbers || !shim_number_positions(numbers, (const float *)result->positions, result->vertex_count)) {
-        free(numbers);
+        memory_free(numbers);
         return fail_memory(error);
     }
 
@@ -77,7 +77,7 @@ static bool weld(ql_triangles *result, ql_error *error)
     for (size_t i = 0; i < 3 * (size_t)result->triangle_count; i++)
         result->indices[i] = numbers[result->indices[i]];
     result->vertex_count = count;
-    free(numbers);
+    memory_free(numbers);
     return true;
 }
 
@@ -137,8 +137,8 @@ void ql_triangles_free(ql_triangles *triangles)
     if (!triangles)
         return;
 
-    free(triangles->positions);
-    free(triangles->indices);
-    free(triangles->materials);
+    memory_free(triangles->positions);
+    memory_free(triangles->indices);
+    memory_free(triangles->materials);
     *triangles = (ql_triangles){0};
 }

@@ -54,7 +54,7 @@ ql_view *ql_view_create(ql_world *world, const ql_view_desc *desc)
 
     uint32_t layers = wanted.layers ? wanted.layers : QL_ALL_LAYERS;
     gpu *device = world->renderer->device;
-    ql_view *view = calloc(1, sizeof *view);
+    ql_view *view = memory_zeroed(1, sizeof *view);
     if (view) {
         *view = (ql_view){.world = world,
                           .size = size,
@@ -112,7 +112,7 @@ void ql_view_destroy(ql_view *view)
     for (uint32_t i = 0; i < view->queries.count; i++)
         pool_release(&world->renderer->queries, view->queries.items[i]);
     ARRAY_FREE(view->queries);
-    free(view);
+    memory_free(view);
 }
 
 void ql_view_resize(ql_view *view, uint32_t width, uint32_t height)

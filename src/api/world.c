@@ -8,9 +8,9 @@ ql_world *ql_world_create(ql_renderer *renderer, const ql_world_desc *desc)
     if (!renderer)
         return NULL;
 
-    ql_world *world = calloc(1, sizeof *world);
+    ql_world *world = memory_zeroed(1, sizeof *world);
     if (!world || !ARRAY_PUSH(renderer->worlds, world)) {
-        free(world);
+        memory_free(world);
         keep_fault(renderer, &(ql_error){QL_ERROR_MEMORY, "ql_world_create: out of memory"});
         return NULL;
     }
@@ -39,7 +39,7 @@ void ql_world_destroy(ql_world *world)
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
     scene_free(&world->contents);
-    free(world);
+    memory_free(world);
 }
 
 void ql_world_advance(ql_world *world, double seconds)

@@ -10,7 +10,7 @@ typedef struct cluster {
 } cluster;
 
 typedef struct cluster_list {
-    cluster *items; // From malloc.
+    cluster *items; // From memory_allocate.
     uint32_t count;
 } cluster_list;
 

@@ -177,7 +177,7 @@ static bool build_meshlets(shim_meshlets *build, bool is_loose, arena *memory)
 // `mesh_vertices` is NULL if the meshlets' vertices are the mesh's own. The list stays empty if memory runs out.
 static void take_meshlets(const shim_meshlets *build, const uint32_t *mesh_vertices, cluster_list *result)
 {
-    result->items = calloc(build->meshlet_count, sizeof(cluster));
+    result->items = memory_zeroed(build->meshlet_count, sizeof(cluster));
     while (result->items && result->count < build->meshlet_count) {
         const struct meshopt_Meshlet *meshlet = &build->meshlets[result->count];
         const uint32_t *vertices = &build->meshlet_vertices[meshlet->vertex_offset];
@@ -218,13 +218,13 @@ static bool join_results(const splitter *work, cluster_list *clusters)
         total += work->results[i].count;
     }
 
-    clusters->items = whole && total > 0 ? malloc(total * sizeof(cluster)) : NULL;
+    clusters->items = whole && total > 0 ? memory_allocate(total * sizeof(cluster)) : NULL;
     for (uint32_t i = 0; i < work->patch_count; i++) {
         if (clusters->items) {
             memcpy(clusters->items + clusters->count, work->results[i].items, work->results[i].count * sizeof(cluster));
             clusters->count += work->results[i].count;
         }
-        free(work->results[i].items);
+        memory_free(work->results[i].items);
     }
     return clusters->items != NULL;
 }
@@ -234,7 +234,7 @@ bool cluster_split(const float3 *positions, const uint32_t *indices, uint32_t in
 {
     *clusters = (cluster_list){0};
     splitter work = {.positions = positions, .indices = indices, .triangle_count = index_count / 3, .patch_count = 1};
-    work.triangles = calloc(work.triangle_count, sizeof *work.triangles);
+    work.triangles = memory_zeroed(work.triangle_count, sizeof *work.triangles);
     if (!work.triangles)
         return false;
 
@@ -245,13 +245,13 @@ bool cluster_split(const float3 *positions, const uint32_t *indices, uint32_t in
     for (; divide_up(work.triangle_count, work.patch_count) > PATCH_MAX_TRIANGLES; work.patch_count *= 2)
         jobs_for(pool, work.patch_count, halve_patch, &work);
 
-    work.results = calloc(work.patch_count, sizeof *work.results);
+    work.results = memory_zeroed(work.patch_count, sizeof *work.results);
     if (work.results)
         jobs_for(pool, work.patch_count, split_patch, &work);
     bool done = work.results && join_results(&work, clusters);
 
-    free(work.results);
-    free(work.triangles);
+    memory_free(work.results);
+    memory_free(work.triangles);
     return done;
 }
 

@@ -100,7 +100,7 @@ bool read_pixels(byte_span bytes, float_image *image, ql_error *error)
     bool grey = find_channel(channels, "R").empty() && channels.findChannel("Y") && !channels.findChannel("RY");
 
     size_t count = size_t{image->width} * image->height;
-    image->values = static_cast<float *>(std::calloc(count, sizeof(float[3])));
+    image->values = static_cast<float *>(memory_zeroed(count, sizeof(float[3])));
     if (!image->values)
         return fail_memory(error);
 
@@ -164,7 +164,7 @@ bool exr_encode(const float *values, uint32_t width, uint32_t height, uint32_t c
         }
 
         std::string bytes = stream.str();
-        *file = byte_buffer{static_cast<uint8_t *>(std::malloc(bytes.size())), bytes.size()};
+        *file = byte_buffer{static_cast<uint8_t *>(memory_allocate(bytes.size())), bytes.size()};
         if (!file->data)
             return fail_memory(error);
         std::memcpy(file->data, bytes.data(), file->size);

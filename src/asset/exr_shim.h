@@ -11,7 +11,7 @@ extern "C" {
 
 typedef struct float_image {
     uint32_t width, height;
-    float *values; // RGB, top row first; from malloc.
+    float *values; // RGB, top row first; from memory_allocate.
 } float_image;
 
 // Reads the R, G and B channels, or the only one there is as grey. The caller frees the values, even on failure.

@@ -34,7 +34,7 @@ static bool accept_size(decoded_image *image, uint32_t width, uint32_t height, b
 
     *image = (decoded_image){.width = width, .height = height};
     if (with_pixels)
-        image->pixels = malloc(pixel_bytes(image));
+        image->pixels = memory_allocate(pixel_bytes(image));
     return !with_pixels || image->pixels || fail_memory(error);
 }
 
@@ -123,7 +123,7 @@ bool image_decode(byte_span bytes, decoded_image *image, ql_error *error)
     if (read_image(bytes, true, image, error))
         return true;
 
-    free(image->pixels);
+    memory_free(image->pixels);
     *image = (decoded_image){0};
     return false;
 }

@@ -10,7 +10,7 @@ typedef struct byte_span {
 
 typedef struct decoded_image {
     uint32_t width, height;
-    uint8_t *pixels; // RGBA, from malloc.
+    uint8_t *pixels; // RGBA, from memory_allocate.
 } decoded_image;
 
 bool span_starts_with(byte_span bytes, const char *prefix);

@@ -24,9 +24,9 @@ static bool fill_pages(const packed_clusters *clusters, asset_mesh *mesh)
         mesh->data_size += clusters->items[i].size;
 
     // Every page but the last is more than half full.
-    mesh->pages = calloc(mesh->data_size / (CLUSTER_PAGE_BYTES / 2) + 1, sizeof *mesh->pages);
-    mesh->data = malloc(MAX(mesh->data_size, 1));
-    mesh->clusters = calloc(MAX(clusters->count, 1), sizeof *mesh->clusters);
+    mesh->pages = memory_zeroed(mesh->data_size / (CLUSTER_PAGE_BYTES / 2) + 1, sizeof *mesh->pages);
+    mesh->data = memory_allocate(MAX(mesh->data_size, 1));
+    mesh->clusters = memory_zeroed(MAX(clusters->count, 1), sizeof *mesh->clusters);
     if (!mesh->pages || !mesh->data || !mesh->clusters)
         return false;
 
@@ -95,8 +95,8 @@ bool mesh_build(const mesh_source *source, jobs *pool, asset_mesh *mesh, ql_erro
 
 void mesh_free(asset_mesh *mesh)
 {
-    free(mesh->clusters);
-    free(mesh->pages);
-    free(mesh->data);
+    memory_free(mesh->clusters);
+    memory_free(mesh->pages);
+    memory_free(mesh->data);
     *mesh = (asset_mesh){0};
 }

@@ -51,7 +51,7 @@ static bool copy_cut(const asset_mesh *mesh, float error, cluster_copies *copies
         }
     }
 
-    copies->words = word_count < BVH_UNBUILT ? malloc((word_count + 1) * sizeof *copies->words) : NULL;
+    copies->words = word_count < BVH_UNBUILT ? memory_allocate((word_count + 1) * sizeof *copies->words) : NULL;
     for (uint32_t i = 0; copies->words && i < mesh->cluster_count; i++)
         if (is_in_cut(&mesh->clusters[i], error))
             copy_cluster(mesh, &mesh->clusters[i], copies);
@@ -75,8 +75,8 @@ bool bvh_create(const asset_mesh *mesh, mesh_bvh *tree)
 
 void bvh_free(mesh_bvh *tree)
 {
-    free(tree->full.words);
-    free(tree->proxy.words);
+    memory_free(tree->full.words);
+    memory_free(tree->proxy.words);
     ARRAY_FREE(tree->nodes);
     *tree = (mesh_bvh){0};
 }
@@ -91,7 +91,7 @@ bool bvh_plant(mesh_bvh *tree)
     if (tree->nodes.count > 0 || tree->full.cluster_count == 0)
         return true;
 
-    bvh_item *items = calloc(tree->full.cluster_count, sizeof *items);
+    bvh_item *items = memory_zeroed(tree->full.cluster_count, sizeof *items);
     for (uint32_t i = 0, offset = 0; items && i < tree->full.cluster_count; i++) {
         const bvh_cluster *cluster = bvh_cluster_at(tree, offset);
         items[i] = (bvh_item){span_empty(), BVH_UNBUILT | offset};
@@ -101,7 +101,7 @@ bool bvh_plant(mesh_bvh *tree)
     }
 
     bool is_built = items && bvh_build(&tree->nodes, items, tree->full.cluster_count, NULL, NULL) != NO_INDEX;
-    free(items);
+    memory_free(items);
     return is_built;
 }
 

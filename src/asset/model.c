@@ -160,11 +160,11 @@ static void describe(gltf_reader *reader)
 static void close_reader(gltf_reader *reader)
 {
     for (uint32_t i = 0; i < reader->files.count; i++)
-        free(reader->files.items[i].data);
+        memory_free(reader->files.items[i].data);
     for (uint32_t i = 0; i < reader->primitives.count; i++)
         mesh_free(&reader->primitives.items[i]->mesh);
     for (uint32_t i = 0; reader->image_states && i < reader->images.count; i++)
-        free(reader->image_states[i].swatch);
+        memory_free(reader->image_states[i].swatch);
 
     ARRAY_FREE(reader->files);
     ARRAY_FREE(reader->primitives);
@@ -216,7 +216,7 @@ bool model_import(const char *path, const importer *tools, model_options options
         steps[i](&reader);
 
     close_reader(&reader);
-    free(file.data);
+    memory_free(file.data);
     if (error_forward(&reader.error, error))
         return true;
 
@@ -228,15 +228,15 @@ void model_free_bulk(asset_model *model)
 {
     for (uint32_t i = 0; i < model->info.mesh_count; i++) {
         asset_mesh *mesh = &model->meshes[i];
-        free(mesh->clusters);
-        free(mesh->pages);
-        free(mesh->data);
+        memory_free(mesh->clusters);
+        memory_free(mesh->pages);
+        memory_free(mesh->data);
         mesh->clusters = NULL;
         mesh->pages = NULL;
         mesh->data = NULL;
     }
     for (uint32_t i = 0; model->textures && i < model->info.texture_count; i++) {
-        free(model->textures[i].data);
+        memory_free(model->textures[i].data);
         model->textures[i].data = NULL;
     }
 }

@@ -1,6 +1,8 @@
 // A header, the pieces, a directory of them in JSON, and a footer that finds the directory.
 #include "asset/pack.h"
 
+#include "asset/json_text.h"
+
 #include <errno.h>
 #include <importer_stamp.h>
 #include <string.h>
@@ -205,16 +207,14 @@ void pack_add_result(pack_writer *pack, const import_item *item)
 
 static void write_directory(pack_writer *pack)
 {
-    size_t size = json_dumpb(pack->directory, NULL, 0, JSON_COMPACT);
-    char *text = malloc(size + 1);
-    note(pack, text && size > 0, ENOMEM);
+    char *text = json_text(pack->directory, JSON_COMPACT);
+    note(pack, text != NULL, ENOMEM);
     if (text) {
-        pack_piece footer =
-            write_piece(pack, (byte_span){(uint8_t *)text, json_dumpb(pack->directory, text, size, JSON_COMPACT)});
+        pack_piece footer = write_piece(pack, (byte_span){(uint8_t *)text, strlen(text)});
         write_bytes(pack, &footer, sizeof footer);
     }
     note(pack, pack->size <= PACK_MAX_BYTES, EFBIG);
-    free(text);
+    memory_free(text);
 }
 
 bool pack_end(pack_writer *pack, bool is_complete, ql_error *error)

@@ -58,8 +58,8 @@ static bool decode_hdr(byte_span bytes, float_image *image, ql_error *error)
     // The longest run holds 127 pixels in 8 bytes.
     hdr_stream stream = {.rest = bytes, .overrun = (size_t)width * (size_t)height / 16 > bytes.size};
     const stbi_io_callbacks callbacks = {read_hdr_bytes, skip_hdr_bytes, hdr_has_ended};
-    if (!stream.overrun)
-        image->values = stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, NULL, 3);
+    float *decoded = stream.overrun ? NULL : stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, NULL, 3);
+    image->values = memory_take_over(decoded, (size_t)width * (size_t)height * sizeof(float[3]));
     if (stream.overrun)
         return fail(error, QL_ERROR_FORMAT, "the HDR file is cut off");
     if (!image->values)
@@ -81,11 +81,11 @@ static bool decode_painted(byte_span bytes, float_image *image, ql_error *error)
         linear[byte] = srgb_to_linear((float)byte / 255);
 
     size_t count = (size_t)painted.width * painted.height;
-    *image = (float_image){painted.width, painted.height, calloc(3 * count, sizeof(float))};
+    *image = (float_image){painted.width, painted.height, memory_zeroed(3 * count, sizeof(float))};
     for (size_t i = 0; image->values && i < count; i++)
         for (size_t channel = 0; channel < 3; channel++)
             image->values[3 * i + channel] = linear[painted.pixels[4 * i + channel]];
-    free(painted.pixels);
+    memory_free(painted.pixels);
     return image->values || fail_memory(error);
 }
 
@@ -183,13 +183,13 @@ static bool make_texture(float_image *image, jobs *pool, asset_panorama *panoram
                          .reduced = {mip_size(image->width, 1), mip_size(image->height, 1), NULL},
                          .halves = (uint16_t *)texture->data + 4 * mip_offset(texture, level),
                          .scale = panorama->scale};
-        step.reduced.values = calloc(3 * (size_t)step.reduced.width * step.reduced.height, sizeof(float));
+        step.reduced.values = memory_zeroed(3 * (size_t)step.reduced.width * step.reduced.height, sizeof(float));
         if (!step.reduced.values)
             return fail_memory(error);
 
         jobs_for(pool, step.source.height, store_row, &step);
         jobs_for(pool, step.reduced.height, reduce_row, &step);
-        free(image->values);
+        memory_free(image->values);
         *image = step.reduced;
     }
     return true;
@@ -204,9 +204,9 @@ bool panorama_load(const char *path, const importer *tools, asset_panorama *pano
 
     float_image image = {0};
     bool done = decode((byte_span){file.data, file.size}, &image, panorama, error);
-    free(file.data);
+    memory_free(file.data);
     done = done && make_texture(&image, tools->pool, panorama, error);
-    free(image.values);
+    memory_free(image.values);
     if (!done)
         panorama_free(panorama);
     return done || fail_within(error, "%s", path);

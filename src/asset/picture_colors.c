@@ -1,6 +1,8 @@
 // Shows a picture of data as colours. Sky is black, but in a velocity picture.
 #include "asset/picture_colors.h"
 
+#include "base/memory.h"
+
 #include "asset/srgb.h"
 #include "base/maths.h"
 
@@ -64,7 +66,7 @@ static float3 data_color(ql_aov aov, const float *values, value_range range)
 uint8_t *picture_colors(const ql_picture *picture)
 {
     size_t count = (size_t)picture->width * picture->height;
-    uint8_t *colors = malloc(3 * count);
+    uint8_t *colors = memory_allocate(3 * count);
     if (!colors)
         return NULL;
 

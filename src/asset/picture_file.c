@@ -34,8 +34,9 @@ static bool encode_png(const ql_picture *picture, const uint8_t *colors, byte_bu
     if (result == 0)
         result = spng_encode_image(png, colors, 3 * (size_t)picture->width * picture->height, SPNG_FMT_PNG,
                                    SPNG_ENCODE_FINALIZE);
-    if (result == 0)
-        file->data = spng_get_png_buffer(png, &file->size, &result);
+    void *encoded = result == 0 ? spng_get_png_buffer(png, &file->size, &result) : NULL;
+    file->data = memory_take_over(encoded, file->size);
+    result = encoded && !file->data ? SPNG_EMEM : result;
     spng_ctx_free(png);
     return result == 0 || fail(error, result == SPNG_EMEM ? QL_ERROR_MEMORY : QL_ERROR_FILE,
                                "cannot encode the PNG (%s)", spng_strerror(result));
@@ -46,7 +47,7 @@ static bool encode_jpeg(const ql_picture *picture, const uint8_t *colors, byte_b
     int width = (int)picture->width;
     int height = (int)picture->height;
     unsigned long size = tjBufSize(width, height, TJSAMP_444);
-    file->data = malloc(size);
+    file->data = memory_allocate(size);
     tjhandle jpeg = file->data ? tjInitCompress() : NULL;
     if (!jpeg)
         return fail_memory(error);
@@ -69,7 +70,7 @@ static bool encode_colors(const ql_picture *picture, bool png, byte_buffer *file
         return fail_memory(error);
 
     bool done = png ? encode_png(picture, colors, file, error) : encode_jpeg(picture, colors, file, error);
-    free(colors);
+    memory_free(colors);
     return done;
 }
 
@@ -82,7 +83,7 @@ static bool encode_pfm(const ql_picture *picture, byte_buffer *file, ql_error *e
     size_t row_floats = (size_t)picture->width * picture->channels;
     size_t row_bytes = row_floats * sizeof(float);
     file->size = header_size + row_bytes * picture->height;
-    file->data = malloc(file->size);
+    file->data = memory_allocate(file->size);
     if (!file->data)
         return fail_memory(error);
 
@@ -102,7 +103,7 @@ static bool encode_values(const ql_picture *picture, bool exr, byte_buffer *file
     float *padded = NULL;
     if (picture->channels == 2) {
         size_t count = (size_t)picture->width * picture->height;
-        padded = calloc(count, sizeof(float[3]));
+        padded = memory_zeroed(count, sizeof(float[3]));
         if (!padded)
             return fail_memory(error);
         for (size_t i = 0; i < count; i++)
@@ -113,7 +114,7 @@ static bool encode_values(const ql_picture *picture, bool exr, byte_buffer *file
 
     bool done = exr ? exr_encode(stored.values, stored.width, stored.height, stored.channels, file, error)
                     : encode_pfm(&stored, file, error);
-    free(padded);
+    memory_free(padded);
     return done;
 }
 
@@ -134,6 +135,6 @@ bool picture_file_write(const ql_picture *picture, const char *path, ql_error *e
     byte_buffer file = {0};
     bool done = encode(picture, path, &file, error) ? file_write(path, file.data, file.size, error)
                                                     : fail_within(error, "%s", path);
-    free(file.data);
+    memory_free(file.data);
     return done;
 }

@@ -38,7 +38,7 @@ static char *attribute_array(attribute which)
 
 static char *attribute_resize(attribute which, size_t count)
 {
-    char *array = realloc(attribute_array(which), MAX(count, 1) * which.size);
+    char *array = memory_resize(attribute_array(which), MAX(count, 1) * which.size);
     if (array)
         memcpy(which.address_of_array, (void *)&array, sizeof array);
     return array;
@@ -97,7 +97,7 @@ static bool copy_source(const mesh_source *source, surface *mesh)
         memcpy(copy, arrays[i], mesh->vertex_count * which.size);
     }
 
-    mesh->indices = malloc(mesh->index_count * sizeof *mesh->indices);
+    mesh->indices = memory_allocate(mesh->index_count * sizeof *mesh->indices);
     if (!mesh->indices)
         return false;
     for (uint32_t i = 0; i < mesh->index_count; i++)
@@ -190,7 +190,7 @@ static bool repair_normals(surface *mesh)
     if (all_usable)
         return true;
 
-    float3 *sums = calloc(mesh->vertex_count, sizeof *sums);
+    float3 *sums = memory_zeroed(mesh->vertex_count, sizeof *sums);
     if (!sums)
         return false;
 
@@ -206,7 +206,7 @@ static bool repair_normals(surface *mesh)
         if (glms_vec3_norm2(mesh->normals[i]) == 0)
             mesh->normals[i] = normalise(sums[i].raw) ? sums[i] : (float3){{0, 1, 0}};
 
-    free(sums);
+    memory_free(sums);
     return true;
 }
 
@@ -285,7 +285,7 @@ bool surface_prepare(const mesh_source *source, surface *mesh, ql_error *error)
 
     if (source->needs_tangents && !mesh->tangents && mesh->normals && mesh->uvs[source->tangent_uv_set]) {
         lacks_tangents = true;
-        mesh->tangents = calloc(mesh->vertex_count, sizeof *mesh->tangents);
+        mesh->tangents = memory_zeroed(mesh->vertex_count, sizeof *mesh->tangents);
         if (!mesh->tangents)
             return fail_memory(error);
     }
@@ -312,7 +312,7 @@ bool surface_copy_vertices(surface *mesh, const uint32_t *originals, uint32_t co
 void surface_free(surface *mesh)
 {
     for (int i = 0; i < ATTRIBUTE_COUNT; i++)
-        free(attribute_array(attribute_at(mesh, i)));
-    free(mesh->indices);
+        memory_free(attribute_array(attribute_at(mesh, i)));
+    memory_free(mesh->indices);
     *mesh = (surface){0};
 }

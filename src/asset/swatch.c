@@ -1,6 +1,8 @@
 // Takes and reads swatches.
 #include "asset/swatch.h"
 
+#include "base/memory.h"
+
 #include "base/maths.h"
 
 #include <stdlib.h>
@@ -13,7 +15,7 @@ static size_t texel_of_cell(size_t cell, uint32_t size)
 
 texture_swatch *swatch_create(const uint8_t *pixels, uint32_t width, uint32_t height)
 {
-    texture_swatch *swatch = malloc(sizeof *swatch);
+    texture_swatch *swatch = memory_allocate(sizeof *swatch);
     if (!swatch)
         return NULL;
 

@@ -54,7 +54,7 @@ bool texture_allocate(asset_texture *texture, texture_format format, uint32_t wi
 
     asset_texture made = {.format = format, .width = width, .height = height, .mip_count = mip_count_of(width, height)};
     made.size = mip_offset(&made, made.mip_count) * (format == TEXTURE_RGBA16_FLOAT ? 8 : 4);
-    made.data = malloc(MAX(made.size, 1));
+    made.data = memory_allocate(MAX(made.size, 1));
     if (!made.data)
         return fail_memory(error);
 
@@ -268,7 +268,7 @@ bool texture_build(const texture_source *source, jobs *pool, asset_texture *text
 
 void texture_free(asset_texture *texture)
 {
-    free(texture->data);
+    memory_free(texture->data);
     *texture = (asset_texture){0};
 }
 

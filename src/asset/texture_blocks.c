@@ -228,7 +228,7 @@ void texture_compress(const texture_source *source, uint32_t cutoff_byte, jobs *
     for (uint32_t level = 1; level < texture->mip_count; level++)
         work.packed.size += level_bytes(&work.packed, level);
 
-    work.packed.data = malloc(work.packed.size);
+    work.packed.data = memory_allocate(work.packed.size);
     if (work.packed.data && compress_levels(&work, pool)) {
         texture_free(texture);
         *texture = work.packed;

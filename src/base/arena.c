@@ -1,6 +1,8 @@
 // Arenas: a chain of blocks, each filled from its start.
 #include "base/arena.h"
 
+#include "base/memory.h"
+
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -31,7 +33,7 @@ void *arena_allocate(arena *memory, size_t count, size_t item_size)
         if (block_size < size)
             block_size = size;
 
-        block = calloc(1, sizeof *block + block_size);
+        block = memory_zeroed(1, sizeof *block + block_size);
         if (!block)
             return NULL;
         block->older = memory->newest;
@@ -67,6 +69,6 @@ void arena_free(arena *memory)
     while (memory->newest) {
         arena_block *block = memory->newest;
         memory->newest = block->older;
-        free(block);
+        memory_free(block);
     }
 }

@@ -15,7 +15,7 @@ bool array_grow(void *address_of_items, uint32_t *capacity, size_t wanted, size_
 
     char *items;
     memcpy(&items, address_of_items, sizeof items);
-    items = realloc(items, grown * item_size);
+    items = memory_resize(items, grown * item_size);
     if (!items)
         return false;
 

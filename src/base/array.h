@@ -1,6 +1,8 @@
 // Growable arrays. A zeroed array is empty and valid.
 #pragma once
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,6 +30,6 @@ typedef ARRAY(uint32_t) index_list;
 // Removes an item by moving the last one into its place.
 #define ARRAY_SWAP_REMOVE(array, index) ((array).items[index] = (array).items[--(array).count])
 
-#define ARRAY_FREE(array) (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
+#define ARRAY_FREE(array) (memory_free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 bool array_grow(void *address_of_items, uint32_t *capacity, size_t wanted, size_t item_size);

@@ -48,7 +48,7 @@ void cache_pass(cache_stream *stream, void *data, size_t size)
 void *cache_pass_array(cache_stream *stream, void *array, size_t size)
 {
     if (stream->is_reading) {
-        array = stream->has_failed || size > stream->room ? NULL : malloc(size + 1);
+        array = stream->has_failed || size > stream->room ? NULL : memory_allocate(size + 1);
         stream->has_failed = !array;
         if (array)
             system_expect_scattered_use(array, size);
@@ -120,7 +120,7 @@ bool cache_read(cache *store, const char *kind, uint64_t key, byte_buffer *conte
     if (cache_load(store, kind, (cache_key){.low64 = key}, pass_bytes, contents))
         return true;
 
-    free(contents->data);
+    memory_free(contents->data);
     *contents = (byte_buffer){0};
     return false;
 }

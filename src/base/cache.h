@@ -38,7 +38,7 @@ typedef void (*cache_format)(cache_stream *stream, void *context);
 // What is read is unchecked until cache_load returns. After a fault, reads give zeros.
 void cache_pass(cache_stream *stream, void *data, size_t size);
 
-// Writes `array` and returns it; or returns a new one from malloc, which is NULL after a fault.
+// Writes `array` and returns it; or returns a new one from memory_allocate, which is NULL after a fault.
 void *cache_pass_array(cache_stream *stream, void *array, size_t size);
 
 // False unless the entry is there and whole. Either way, the caller frees what `format` was given.

@@ -1,6 +1,8 @@
 // Filling errors, and sending messages to the host's log.
 #pragma once
 
+#include "base/memory.h"
+
 #include <qianli/renderer.h>
 
 #include <stdarg.h>

@@ -11,7 +11,7 @@ static bool make_room(uint64_t size, size_t limit, byte_buffer *contents, ql_err
     if (size > limit)
         return fail(error, QL_ERROR_LIMIT, "is %llu bytes long, and the limit is %zu", (unsigned long long)size, limit);
 
-    *contents = (byte_buffer){malloc(size + 1), size};
+    *contents = (byte_buffer){memory_allocate(size + 1), size};
     if (!contents->data)
         return fail_memory(error);
 
@@ -52,7 +52,7 @@ bool file_fetch(const ql_files *hooks, const char *path, size_t limit, byte_buff
                              : read_from_disk(path, limit, contents, error))
         return true;
 
-    free(contents->data);
+    memory_free(contents->data);
     *contents = (byte_buffer){0};
     return fail_within(error, "%s", path);
 }

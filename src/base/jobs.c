@@ -2,6 +2,7 @@
 #include "base/jobs.h"
 
 #include "base/system.h"
+#include "base/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -57,7 +58,7 @@ static void *work_until_stopped(void *argument)
 
 static jobs *create(uint32_t workers, bool gives_way)
 {
-    jobs *pool = calloc(1, sizeof *pool);
+    jobs *pool = memory_zeroed(1, sizeof *pool);
     if (!pool)
         return NULL;
 
@@ -103,7 +104,7 @@ void jobs_destroy(jobs *pool)
     pthread_cond_destroy(&pool->work_finished);
     pthread_cond_destroy(&pool->work_added);
     pthread_mutex_destroy(&pool->lock);
-    free(pool);
+    memory_free(pool);
 }
 
 void jobs_start(jobs *pool, task *work)

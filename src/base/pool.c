@@ -56,7 +56,7 @@ void pool_end_id(pool *items, uint32_t index)
 
 void pool_free(pool *items)
 {
-    free(items->items);
+    memory_free(items->items);
     ARRAY_FREE(items->slots);
     ARRAY_FREE(items->free_slots);
     *items = (pool){.item_size = items->item_size};

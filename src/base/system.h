@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct byte_buffer {
-    uint8_t *data; // From malloc.
+    uint8_t *data; // From memory_allocate.
     size_t size;
 } byte_buffer;
 

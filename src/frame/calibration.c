@@ -121,7 +121,7 @@ bool calibrate_raster_split(ql_renderer *renderer, ql_error *error)
         renderer->measured_split = (raster_split){MIN(stored[0], LARGEST_SMALL_PX), stored[1] != 0};
         renderer->has_measured_split = true;
     }
-    free(cached.data);
+    memory_free(cached.data);
     if (renderer->has_measured_split)
         return true;
 

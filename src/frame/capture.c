@@ -35,7 +35,7 @@ static bool copy_picture(const uint8_t *stored, uint2 size, ql_aov aov, ql_pictu
 {
     size_t pixels = (size_t)size.x * size.y;
     uint32_t channels = layouts[aov].channels;
-    void *memory = malloc(pixels * (aov == QL_AOV_DISPLAY ? 4 : channels * sizeof(float)));
+    void *memory = memory_allocate(pixels * (aov == QL_AOV_DISPLAY ? 4 : channels * sizeof(float)));
     if (!memory)
         return fail_memory(error);
 
@@ -140,7 +140,7 @@ bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_pictur
 {
     user_shaders_update(views[0]->world->renderer, true);
     loader_finish_all(views[0]->world->renderer);
-    ql_view **sorted = calloc(count, sizeof(ql_view *));
+    ql_view **sorted = memory_zeroed(count, sizeof(ql_view *));
     bool done = sorted ? frame_prepare(views[0]->world->renderer, views, count, error) : fail_memory(error);
     for (uint32_t i = 0; done && i < count; i++) {
         sorted[i] = views[i];
@@ -163,7 +163,7 @@ bool capture_stills(ql_view *const *views, uint32_t count, ql_aov aov, ql_pictur
             lines_expire(&world->lines, world->contents.time_s);
         }
     }
-    free(sorted);
+    memory_free(sorted);
     return done;
 }
 

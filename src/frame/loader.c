@@ -39,7 +39,7 @@ static void remove_load(model_load *load)
     load->renderer->loader.by_model.items[load->model] = NULL;
     library_release_model(&load->renderer->assets, load->model);
     watch_free(&load->files);
-    free(load);
+    memory_free(load);
 }
 
 static model_load *create_load(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error)
@@ -51,7 +51,7 @@ static model_load *create_load(ql_renderer *renderer, const char *path, const ql
 
     size_t path_bytes = strlen(path) + 1;
     bool has_room = ARRAY_RESERVE(loader->by_model, model + 1) && ARRAY_RESERVE(loader->active, model + 1);
-    model_load *load = has_room ? calloc(1, sizeof *load + path_bytes) : NULL;
+    model_load *load = has_room ? memory_zeroed(1, sizeof *load + path_bytes) : NULL;
     if (!load) {
         library_release_model(&renderer->assets, model);
         fail_memory(error);

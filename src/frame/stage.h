@@ -19,9 +19,6 @@ geometry_job geometry_of(const stage *at, view_array views, geometry_demand *dem
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 
-// From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
-const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);
-// The same picture, from the path tracer.
 // `light` needs only its sky and suns.
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                            const lighting *light);
@@ -29,8 +26,8 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
 // What light_surfaces gives, from the path tracer.
 graph_image trace_surfaces(const stage *at, const still_sample *still);
 
-// From a lit picture to the views' finished pictures, in real time.
-void finish_frame(const stage *at, graph_image lit, const screen_job *screen);
+// From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
+const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);
 
 // Adds a lit picture to a still, and returns the sum. The last sample of a display picture also develops it.
 graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still);

@@ -119,7 +119,7 @@ static bool create_image(gpu *device, gpu_bitmap *bitmap, const char *name, cons
 static gpu_bitmap *place(gpu *device, const gpu_bitmap_desc *desc, VkComponentMapping swizzle, const char *name,
                          const gpu_buffer *memory)
 {
-    gpu_bitmap *bitmap = calloc(1, sizeof *bitmap);
+    gpu_bitmap *bitmap = memory_zeroed(1, sizeof *bitmap);
     if (!bitmap) {
         gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
         return NULL;
@@ -187,7 +187,7 @@ void bitmap_free(gpu *device, gpu_bitmap *bitmap)
     if (bitmap->slot_count)
         ranges_give(&device->slots, bitmap->slot, bitmap->slot_count);
     memory_give(device, &bitmap->memory);
-    free(bitmap);
+    memory_free(bitmap);
 }
 
 void gpu_bitmap_destroy(gpu *device, gpu_bitmap *bitmap)

@@ -28,7 +28,7 @@ static char *join(const char *const *parts, size_t count)
     for (size_t i = 0; i < count; i++)
         length += strlen(parts[i]);
 
-    char *joined = malloc(length + 1);
+    char *joined = memory_allocate(length + 1);
     length = 0;
     for (size_t i = 0; joined && i < count; i++)
         length += (size_t)sprintf(joined + length, "%s", parts[i]);
@@ -54,7 +54,7 @@ static bool take_result(shaderc_compilation_result_t result, byte_buffer *output
 
     *output = (byte_buffer){NULL, shaderc_result_get_length(result)};
     if (shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success) {
-        output->data = calloc(output->size + 1, 1);
+        output->data = memory_zeroed(output->size + 1, 1);
         if (output->data)
             memcpy(output->data, shaderc_result_get_bytes(result), output->size);
         else
@@ -80,9 +80,9 @@ static bool read_file(glsl_source *source, const char *path, byte_buffer *conten
         return fail(error, QL_ERROR_LIMIT, "a shader has at most %d includes; does %s include itself?", MOST_INCLUDES,
                     path);
 
-    source_file file = {strdup(path), path_describe(path)};
+    source_file file = {memory_copy_text(path), path_describe(path)};
     if (!file.path || !ARRAY_PUSH(source->files, file)) {
-        free(file.path);
+        memory_free(file.path);
         return fail_memory(error);
     }
     return file_fetch(source->hooks, path, MOST_SOURCE_BYTES, contents, error) &&
@@ -114,7 +114,7 @@ static shaderc_include_result *open_include(void *source, const char *asked, int
     (void)kind;
     (void)depth;
     static const shaderc_include_result no_memory = {"", 0, "out of memory", sizeof "out of memory" - 1, NULL};
-    included_file *file = calloc(1, sizeof *file);
+    included_file *file = memory_zeroed(1, sizeof *file);
     if (!file)
         return (shaderc_include_result *)&no_memory;
 
@@ -133,8 +133,8 @@ static void close_include(void *source, shaderc_include_result *result)
     (void)source;
     included_file *file = result->user_data;
     if (file)
-        free(file->contents.data);
-    free(file);
+        memory_free(file->contents.data);
+    memory_free(file);
 }
 
 // The template has its own version. The preprocessor names the first file only if that includes another.
@@ -169,7 +169,7 @@ static bool preprocess(glsl_compiler *compiler, const char *name, const char *te
         return false;
 
     source->text = made_to_follow((char *)output.data, shown);
-    free(output.data);
+    memory_free(output.data);
     return source->text || fail_memory(error);
 }
 
@@ -182,16 +182,16 @@ bool glsl_source_read(glsl_compiler *compiler, const char *name, const char *tex
     if (!text && read_file(source, name, &file, error))
         text = (char *)file.data;
     bool done = text && preprocess(compiler, name, after_byte_order_mark(text), source, error);
-    free(file.data);
+    memory_free(file.data);
     return done;
 }
 
 void glsl_source_free(glsl_source *source)
 {
     for (uint32_t i = 0; i < source->files.count; i++)
-        free(source->files.items[i].path);
+        memory_free(source->files.items[i].path);
     ARRAY_FREE(source->files);
-    free(source->text);
+    memory_free(source->text);
     source->text = NULL;
 }
 
@@ -240,7 +240,7 @@ bool glsl_compile(glsl_compiler *compiler, cache *store, const gpu_template *bas
         cache_write(store, "shader", key, code.data, code.size);
         done = true;
     }
-    free(text);
+    memory_free(text);
 
     *compiled = *base->plain;
     compiled->code = done ? (const uint32_t *)code.data : NULL;

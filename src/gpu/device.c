@@ -89,7 +89,7 @@ static bool look_for_tools(gpu *device)
 
 gpu *gpu_create(const gpu_desc *desc, ql_error *error)
 {
-    gpu *device = calloc(1, sizeof *device);
+    gpu *device = memory_zeroed(1, sizeof *device);
     if (!device) {
         fail_memory(error);
         return NULL;
@@ -123,7 +123,7 @@ void gpu_destroy(gpu *device)
     }
     window_close(device);
     instance_destroy(&device->instance);
-    free(device);
+    memory_free(device);
 }
 
 const ql_device_info *gpu_info(const gpu *device)

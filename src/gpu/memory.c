@@ -53,7 +53,7 @@ static void block_destroy(const gpu *device, memory_block *block)
     device->vk.vkDestroyBuffer(device->handle, block->buffer, NULL);
     device->vk.vkFreeMemory(device->handle, block->memory, NULL);
     ranges_free(&block->space);
-    free(block);
+    memory_free(block);
 }
 
 static VkResult block_allocate(const gpu *device, memory_block *block)
@@ -84,7 +84,7 @@ static VkResult block_allocate(const gpu *device, memory_block *block)
 // Puts a new block at the head of a list. Any thread may call it.
 static VkResult block_create(const gpu *device, gpu_memory_kind kind, uint64_t size, memory_block **list)
 {
-    memory_block *block = calloc(1, sizeof *block);
+    memory_block *block = memory_zeroed(1, sizeof *block);
     if (!block)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 

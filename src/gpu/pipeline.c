@@ -110,7 +110,7 @@ gpu_pipeline *gpu_pipeline_request(gpu *device, const gpu_pipeline_desc *desc)
             known->desc.fragment == desc->fragment && known->desc.writes_id == desc->writes_id)
             return known;
 
-    gpu_pipeline *pipeline = malloc(sizeof *pipeline);
+    gpu_pipeline *pipeline = memory_allocate(sizeof *pipeline);
     if (!pipeline) {
         gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
         return NULL;
@@ -154,7 +154,7 @@ bool gpu_pipelines_forget(gpu *device, const gpu_shader *shader, bool waits)
         jobs_wait(device->desc.workers, &pipeline->compilation);
         retire(device, (retired){.pipeline = pipeline->handle});
         *link = pipeline->next;
-        free(pipeline);
+        memory_free(pipeline);
     }
     return true;
 }
@@ -168,7 +168,7 @@ bool pipelines_start(gpu *device)
     VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = saved.size,
                                       .pInitialData = saved.data};
     VkResult result = device->vk.vkCreatePipelineCache(device->handle, &info, NULL, &device->pipeline_cache);
-    free(saved.data);
+    memory_free(saved.data);
     return vulkan_ok(device, result, "make the pipeline cache");
 }
 
@@ -181,10 +181,10 @@ static void save_cache(gpu *device)
 
     // Drivers never evict, so a cache that many versions have filled is started again.
     const size_t largest_bytes = 64U << 20U;
-    void *data = malloc(size);
+    void *data = memory_allocate(size);
     if (data && device->vk.vkGetPipelineCacheData(device->handle, device->pipeline_cache, &size, data) == VK_SUCCESS)
         cache_write(device->desc.store, "pipelines", gpu_identity(device), data, size > largest_bytes ? 0 : size);
-    free(data);
+    memory_free(data);
 }
 
 void pipelines_stop(gpu *device)
@@ -195,7 +195,7 @@ void pipelines_stop(gpu *device)
             *bucket = pipeline->next;
             gpu_pipeline_wait(device, pipeline);
             device->vk.vkDestroyPipeline(device->handle, pipeline->handle, NULL);
-            free(pipeline);
+            memory_free(pipeline);
         }
     }
     if (device->pipeline_cache && !device->lost)

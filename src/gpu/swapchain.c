@@ -39,7 +39,7 @@ bool window_open(gpu *device)
     if (!surface->create)
         return true;
 
-    swapchain *window = device->window = calloc(1, sizeof *window);
+    swapchain *window = device->window = memory_zeroed(1, sizeof *window);
     if (!window)
         return gpu_fail(device, QL_ERROR_MEMORY, "out of memory");
 
@@ -64,14 +64,14 @@ static bool offers_swapchains(VkPhysicalDevice physical)
 {
     uint32_t count = 0;
     vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
-    VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
+    VkExtensionProperties *extensions = memory_zeroed(count + 1, sizeof *extensions);
     if (!extensions || vkEnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) < 0)
         count = 0;
 
     bool offers = false;
     for (uint32_t i = 0; i < count; i++)
         offers |= strcmp(extensions[i].extensionName, VK_KHR_SWAPCHAIN_EXTENSION_NAME) == 0;
-    free(extensions);
+    memory_free(extensions);
     return offers;
 }
 
@@ -134,7 +134,7 @@ void window_close(gpu *device)
 {
     if (device->window && device->window->surface)
         device->window->destroy_surface(device->instance.handle, device->window->surface, NULL);
-    free(device->window);
+    memory_free(device->window);
 }
 
 static bool fetch_images(gpu *device)

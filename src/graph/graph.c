@@ -9,7 +9,7 @@ enum {
 
 graph *graph_create(gpu *device, bool poison)
 {
-    graph *frame = calloc(1, sizeof *frame);
+    graph *frame = memory_zeroed(1, sizeof *frame);
     if (frame) {
         frame->device = device;
         frame->poison = poison;
@@ -43,7 +43,7 @@ void graph_destroy(graph *frame)
     ARRAY_FREE(frame->buffers);
     ARRAY_FREE(frame->finished_passes);
     arena_free(&frame->memory);
-    free(frame);
+    memory_free(frame);
 }
 
 gpu *graph_device(const graph *frame)

@@ -9,7 +9,7 @@ void casters_note(scene *world, const gpu_instance *row)
 
     caster_log *log = &world->casters;
     if (log->change_count == 0)
-        log->changes = calloc(LOGGED_CHANGES, sizeof *log->changes);
+        log->changes = memory_zeroed(LOGGED_CHANGES, sizeof *log->changes);
 
     const gpu_mesh *mesh = table_row(&world->assets->mesh_table, row->mesh);
     caster_change change = {placement->cell, .radius = (mesh->radius + row->padding) * row->scale};
@@ -53,5 +53,5 @@ void casters_settle(scene *world)
 void casters_free(caster_log *log)
 {
     ARRAY_FREE(log->restless);
-    free(log->changes);
+    memory_free(log->changes);
 }

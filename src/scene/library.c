@@ -105,7 +105,7 @@ void library_release_texture(library *assets, uint32_t index)
     library_texture *texture = pool_at(&assets->textures, index);
     if (pool_release(&assets->textures, index)) {
         gpu_bitmap_destroy(assets->device, texture->bitmap);
-        free(texture->swatch);
+        memory_free(texture->swatch);
     }
 }
 
@@ -129,7 +129,7 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
     uint64_t runs_at = bounds_at + mesh->cluster_count * sizeof(cluster_bounds);
     uint64_t pages_at = runs_at + runs.count * sizeof(cluster_run);
     uint64_t end = pages_at + mesh->page_count * sizeof(gpu_address);
-    gpu_address *pages = calloc(mesh->page_count + 1, sizeof *pages);
+    gpu_address *pages = memory_zeroed(mesh->page_count + 1, sizeof *pages);
     if (!pages)
         return fail_memory(error);
 
@@ -141,7 +141,7 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
         gpu_upload(device, buffer, runs_at, runs.runs, pages_at - runs_at);
         gpu_upload(device, buffer, pages_at, pages, end - pages_at);
     }
-    free(pages);
+    memory_free(pages);
 
     *row = (gpu_mesh){.centre = mesh->centre,
                       .radius = mesh->radius,

@@ -175,10 +175,10 @@ void arrival_free(const gpu *device, model_arrival *arrival, asset_model *instal
 
 uint32_t library_add_model(library *assets, ql_error *error)
 {
-    library_model *model = calloc(1, sizeof *model);
+    library_model *model = memory_zeroed(1, sizeof *model);
     uint32_t index = model ? pool_add(&assets->models) : NO_INDEX;
     if (index == NO_INDEX) {
-        free(model);
+        memory_free(model);
         fail_memory(error);
         return NO_INDEX;
     }
@@ -197,5 +197,5 @@ void library_release_model(library *assets, uint32_t index)
     library_model *model = library_model_at(assets, index);
     release_contents(assets, model);
     model_free(&model->asset);
-    free(model);
+    memory_free(model);
 }

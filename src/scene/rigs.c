@@ -85,8 +85,8 @@ static void pose_under(const asset_model *model, object_rig *rig, uint32_t root)
 
 static void close_nodes(object_rig *rig)
 {
-    free(rig->nodes);
-    free(rig->instances);
+    memory_free(rig->nodes);
+    memory_free(rig->instances);
     rig->nodes = NULL;
     rig->instances = NULL;
 }
@@ -94,8 +94,8 @@ static void close_nodes(object_rig *rig)
 static bool open_nodes(scene *world, uint32_t object, object_rig *rig)
 {
     const asset_model *model = model_of(world, object);
-    rig->nodes = calloc((size_t)model->info.node_count + 1, sizeof *rig->nodes);
-    rig->instances = calloc((size_t)model->info.instance_count + 1, sizeof *rig->instances);
+    rig->nodes = memory_zeroed((size_t)model->info.node_count + 1, sizeof *rig->nodes);
+    rig->instances = memory_zeroed((size_t)model->info.instance_count + 1, sizeof *rig->instances);
     if (!rig->nodes || !rig->instances) {
         close_nodes(rig);
         return false;

@@ -41,7 +41,7 @@ shader_program *version_program(shader_version *version, const gpu_template *bas
         if (known->base == base)
             return known;
 
-    shader_program *program = malloc(sizeof *program);
+    shader_program *program = memory_allocate(sizeof *program);
     if (!program)
         return NULL;
 
@@ -103,12 +103,14 @@ static void read_version(void *version, uint32_t index)
 
 shader_version *version_start(const shader_shelf *shelf, const char *name, const char *text)
 {
-    shader_version *version = malloc(sizeof *version);
+    shader_version *version = memory_allocate(sizeof *version);
     if (!version)
         return NULL;
 
-    *version = (shader_version){
-        .shelf = shelf, .name = strdup(name), .text = text ? strdup(text) : NULL, .source.hooks = shelf->hooks};
+    *version = (shader_version){.shelf = shelf,
+                                .name = memory_copy_text(name),
+                                .text = text ? memory_copy_text(text) : NULL,
+                                .source.hooks = shelf->hooks};
     if (!version->name || (text && !version->text)) {
         version_free(version, true);
         return NULL;
@@ -162,13 +164,13 @@ bool version_free(shader_version *version, bool is_patient)
             return false;
 
         version->programs = program->next;
-        free((void *)program->compiled.code);
+        memory_free((void *)program->compiled.code);
         ARRAY_FREE(program->variants);
-        free(program);
+        memory_free(program);
     }
     glsl_source_free(&version->source);
-    free(version->name);
-    free(version->text);
-    free(version);
+    memory_free(version->name);
+    memory_free(version->text);
+    memory_free(version);
     return true;
 }

@@ -40,8 +40,8 @@ void shaders_release(shader_shelf *shelf, uint32_t index)
     drop(shelf, &shader->current);
     drop(shelf, &shader->next);
     glsl_source_free(&shader->tried);
-    free(shader->name);
-    free(shader->text);
+    memory_free(shader->name);
+    memory_free(shader->text);
 }
 
 void shaders_free(shader_shelf *shelf)
@@ -99,10 +99,10 @@ bool shaders_reload(shader_shelf *shelf, uint32_t index, const char *text, ql_er
 {
     user_shader *shader = shader_at(shelf, index);
     if (text || shader->is_file) {
-        char *copy = text ? strdup(text) : NULL;
+        char *copy = text ? memory_copy_text(text) : NULL;
         if (text && !copy)
             return fail_memory(error);
-        free(shader->text);
+        memory_free(shader->text);
         shader->text = copy;
     }
 
@@ -126,7 +126,7 @@ uint32_t shaders_add(shader_shelf *shelf, const char *name, const char *text, bo
     }
 
     user_shader *shader = shader_at(shelf, index);
-    shader->name = strdup(name);
+    shader->name = memory_copy_text(name);
     shader->is_file = !text;
     shader->is_watched = is_watched;
     if (shader->name ? shaders_reload(shelf, index, text, error) : fail_memory(error)) {

@@ -72,7 +72,7 @@ gpu_address table_upload(table *rows, graph *frame, graph_buffer uploads)
 
 void table_free(table *rows, gpu *device)
 {
-    free(rows->rows);
+    memory_free(rows->rows);
     ARRAY_FREE(rows->is_changed);
     ARRAY_FREE(rows->changed);
     gpu_buffer_destroy(device, &rows->buffer);

@@ -46,7 +46,7 @@ says stderr "Cannot open a window"
 expect 1 view absent.gltf
 
 "$QIANLI" view card.gltf --size 200x200 --validate --set sky.mode=color --set sky.color=0,0,0.2 --set aa.mode=none \
-    --set exposure.mode=manual --set exposure.ev100=0.5 >stdout 2>stderr &
+    --set exposure.mode=manual --set exposure.ev100=0.5 --set gi.mode=off >stdout 2>stderr &
 viewer=$!
 eventually xdotool search --onlyvisible --name Qianli || exit
 window=$(xdotool search --onlyvisible --name Qianli)
@@ -67,6 +67,16 @@ does keydown w
 does keyup w
 state_has --eye 'x == 0 && z < 3'
 does key c
+
+# A click outlines the card, whose left edge is at 50. A double click turns to the point under it.
+does mousemove 125 80 click 1
+eventually shows 49 80 'r > 100'
+does mousemove 10 10 click 1
+eventually shows 49 80 "$sky"
+does mousemove 125 80 click --repeat 2 --delay 10 1
+state_has --target 'x > 0.45 && x < 0.55'
+does mousemove 10 10 click 1
+does key c c
 
 # A new size, and a screenshot, which has the picture and nothing over it.
 does windowsize --sync "$window" 600 400

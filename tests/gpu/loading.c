@@ -151,7 +151,8 @@ TEST(loading_follows_changes_on_the_disk_and_keeps_the_last_good_model)
 TEST(loading_keeps_to_the_budget)
 {
     int counts[QL_LOG_ERROR + 1] = {0};
-    ql_renderer *own = start_quiet_renderer((ql_renderer_desc){.model_budget_mb = 7, .texture_compression = QL_COMPRESSION_OFF}, counts);
+    ql_renderer *own = start_quiet_renderer(
+        (ql_renderer_desc){.model_budget_mb = 7, .texture_compression = QL_COMPRESSION_OFF}, counts);
     write_stripes("stripes.png", 1024);
     write_text("square.gltf", square_json((square_file){.nits = 1, .image = "stripes.png"}));
     const char *path = test_path("square.gltf");
@@ -183,7 +184,8 @@ TEST(loading_scales_light_and_emission)
 {
     write_text("square.gltf", square_json((square_file){.nits = 0.001, .has_sun = true}));
     ql_view *view = add_plan_view(SIDE, 8, 5);
-    const ql_load_desc descs[] = {{0}, {.light_scale = 50, .emission_scale = 50}, {.light_scale = QL_NONE, .emission_scale = 7000}};
+    const ql_load_desc descs[] = {
+        {0}, {.light_scale = 50, .emission_scale = 50}, {.light_scale = QL_NONE, .emission_scale = 7000}};
     double nits[COUNT_OF(descs)];
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         ql_model model = load("square.gltf", descs[i]);

@@ -115,7 +115,7 @@ static bool build(void *subject, const importer *tools, progress *meter)
         else
             build_placeholder(kind, texture, image->fault);
     }
-    free(decoded.pixels);
+    memory_free(decoded.pixels);
     return image->fault->status == QL_OK;
 }
 
@@ -133,7 +133,7 @@ static void pass(cache_stream *stream, void *subject)
 static void discard(void *subject)
 {
     gltf_image *image = subject;
-    free(image->swatch);
+    memory_free(image->swatch);
     image->swatch = NULL;
     for (ql_texture_kind kind = 0; kind <= QL_TEXTURE_DATA; kind++)
         if (texture_of(image, kind))

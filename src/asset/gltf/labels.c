@@ -1,6 +1,8 @@
 // Names and extras.
 #include "asset/gltf/labels.h"
 
+#include "asset/json_text.h"
+
 const char *gltf_keep_name(gltf_reader *reader, const json_t *object)
 {
     const char *name = json_string_value(json_object_get(object, "name"));
@@ -30,15 +32,15 @@ static json_t *with_whole_numbers(json_t *value)
 static char *write_json(const json_t *value)
 {
     const size_t style = JSON_COMPACT | JSON_ENCODE_ANY;
-    char *text = json_dumps(value, style | JSON_REAL_PRECISION(15U));
+    char *text = json_text(value, style | JSON_REAL_PRECISION(15U));
     json_t *read_back = text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
     bool is_exact = json_equal(value, read_back);
     json_decref(read_back);
     if (is_exact)
         return text;
 
-    free(text);
-    return json_dumps(value, style);
+    memory_free(text);
+    return json_text(value, style);
 }
 
 const char *gltf_keep_extras(gltf_reader *reader, const json_t *object)
@@ -50,7 +52,7 @@ const char *gltf_keep_extras(gltf_reader *reader, const json_t *object)
     char *text = extras ? write_json(extras) : NULL;
     const char *kept = text ? arena_copy_text(&reader->model->memory, text) : NULL;
     json_decref(extras);
-    free(text);
+    memory_free(text);
     if (!kept)
         gltf_fail_memory(reader);
     return kept ? kept : "";

@@ -54,7 +54,7 @@ static bool pack_words(const surface *mesh, const cluster *shape, packed_cluster
 {
     cluster_header header;
     packed->size = cluster_lay_out(mesh, shape, &header);
-    packed->words = calloc(packed->size, 1);
+    packed->words = memory_zeroed(packed->size, 1);
     if (!packed->words)
         return false;
 
@@ -83,22 +83,22 @@ static bool adopt(builder *work, batch *made)
     for (uint32_t i = 0; i < count; i++) {
         done = done && made->packed[i].words;
         if (!done) {
-            free(made->packed[i].words);
+            memory_free(made->packed[i].words);
             continue;
         }
         made->packed[i].number = work->packed->count;
         work->front.items[work->front.count++] = (front_cluster){made->shapes.items[i], work->packed->count, false};
         work->packed->items[work->packed->count++] = made->packed[i];
     }
-    free(made->shapes.items);
-    free(made->packed);
+    memory_free(made->shapes.items);
+    memory_free(made->packed);
     return done;
 }
 
 static bool split(const builder *work, const uint32_t *indices, uint32_t index_count, batch *made)
 {
     if (cluster_split(work->source.mesh->positions, indices, index_count, work->pool, &made->shapes))
-        made->packed = calloc(made->shapes.count, sizeof *made->packed);
+        made->packed = memory_zeroed(made->shapes.count, sizeof *made->packed);
     made->has_failed = !made->packed;
     return !made->has_failed;
 }
@@ -219,7 +219,7 @@ static void simplify_group(void *context, uint32_t index)
     builder *work = context;
     const uint32_t *members = work->groups.order + work->groups.starts[index];
     uint32_t count = work->groups.starts[index + 1] - work->groups.starts[index];
-    const cluster **shapes = (const cluster **)calloc(count, sizeof(const cluster *));
+    const cluster **shapes = (const cluster **)memory_zeroed(count, sizeof(const cluster *));
     for (uint32_t i = 0; shapes && i < count; i++)
         shapes[i] = &work->front.items[members[i]].shape;
 
@@ -231,7 +231,7 @@ static void simplify_group(void *context, uint32_t index)
 
     const double all_levels = 2.3; // Their triangles, for each at full detail.
     progress_add(work->meter, 3.0 * group.triangle_count / work->source.mesh->index_count / all_levels);
-    free((void *)shapes);
+    memory_free((void *)shapes);
 }
 
 #define FOR_POINT_IDS(id, work, index)                                                                \
@@ -386,9 +386,9 @@ static bool add_levels(builder *work)
 static bool find_points(builder *work)
 {
     const surface *mesh = work->source.mesh;
-    work->source.point_ids = malloc(mesh->vertex_count * sizeof *work->source.point_ids);
-    work->source.is_shared = malloc(mesh->vertex_count * sizeof *work->source.is_shared);
-    work->last_users = malloc(mesh->vertex_count * sizeof *work->last_users);
+    work->source.point_ids = memory_allocate(mesh->vertex_count * sizeof *work->source.point_ids);
+    work->source.is_shared = memory_allocate(mesh->vertex_count * sizeof *work->source.is_shared);
+    work->last_users = memory_allocate(mesh->vertex_count * sizeof *work->last_users);
     return work->source.point_ids && work->source.is_shared && work->last_users &&
            shim_number_positions(work->source.point_ids, mesh->positions->raw, mesh->vertex_count);
 }
@@ -400,9 +400,9 @@ bool hierarchy_build(surface *mesh, const mesh_material *material, jobs *pool, p
     bool done = add_full_detail(&work) && find_points(&work) && add_levels(&work);
 
     ARRAY_FREE(work.front);
-    free(work.source.point_ids);
-    free(work.source.is_shared);
-    free(work.last_users);
+    memory_free(work.source.point_ids);
+    memory_free(work.source.is_shared);
+    memory_free(work.last_users);
     return done;
 }
 
@@ -447,6 +447,6 @@ bool hierarchy_of_one_level(surface *mesh, const cluster_list *shapes, jobs *poo
 void hierarchy_free(packed_clusters *clusters)
 {
     for (uint32_t i = 0; i < clusters->count; i++)
-        free(clusters->items[i].words);
+        memory_free(clusters->items[i].words);
     ARRAY_FREE(*clusters);
 }

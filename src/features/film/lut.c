@@ -149,7 +149,7 @@ static bool upload(lut_reader *reader, gpu *device)
 
 static void lut_free(lut *table, gpu *device)
 {
-    free(table->path);
+    memory_free(table->path);
     gpu_buffer_destroy(device, &table->entries);
 }
 
@@ -159,12 +159,13 @@ bool lut_load(lut_shelf *shelf, const char *path, const ql_files *files, gpu *de
     if (!path[0] || !file_fetch(files, path, MOST_FILE_BYTES, &file, error))
         return !path[0];
 
-    lut_reader reader = {{strdup(path), .curves.high = GLMS_VEC3_ONE, .cube.high = GLMS_VEC3_ONE}, .error = error};
+    lut_reader reader = {{memory_copy_text(path), .curves.high = GLMS_VEC3_ONE, .cube.high = GLMS_VEC3_ONE},
+                         .error = error};
     const lut *earlier = lut_find(shelf, path);
     uint32_t index = earlier ? (uint32_t)(earlier - shelf->items) : NO_INDEX;
     bool is_loaded = read_text(&reader, &file) && upload(&reader, device) &&
                      ((reader.table.path && ARRAY_PUSH(*shelf, reader.table)) || fail_memory(error));
-    free(file.data);
+    memory_free(file.data);
     ARRAY_FREE(reader.entries);
     if (!is_loaded) {
         lut_free(&reader.table, device);

@@ -44,7 +44,7 @@ static bool start_libraries(font_shelf *shelf, ql_error *error)
         return true;
 
     shelf->fonts.item_size = sizeof(font_face *);
-    font_libraries *own = shelf->libraries = calloc(1, sizeof *own);
+    font_libraries *own = shelf->libraries = memory_zeroed(1, sizeof *own);
     if (own && !FT_Init_FreeType(&own->freetype) &&
         !FTC_Manager_New(own->freetype, MOST_OPEN_FACES, MOST_OPEN_SIZES, CACHE_BYTES, open_face, NULL,
                          &own->manager) &&
@@ -57,11 +57,11 @@ static bool start_libraries(font_shelf *shelf, ql_error *error)
 
 uint32_t fonts_add(font_shelf *shelf, byte_buffer file, ql_error *error)
 {
-    font_face *face = malloc(sizeof *face);
+    font_face *face = memory_allocate(sizeof *face);
     uint32_t index = face && start_libraries(shelf, error) ? pool_add(&shelf->fonts) : NO_INDEX;
     if (index == NO_INDEX) {
-        free(face);
-        free(file.data);
+        memory_free(face);
+        memory_free(file.data);
         fail_memory(error);
         return NO_INDEX;
     }
@@ -82,8 +82,8 @@ void fonts_remove(font_shelf *shelf, uint32_t index)
     font_face *face = *(font_face **)pool_at(&shelf->fonts, index);
     FTC_Manager_RemoveFaceID(shelf->libraries->manager, face);
     pool_release(&shelf->fonts, index);
-    free(face->file.data);
-    free(face);
+    memory_free(face->file.data);
+    memory_free(face);
 }
 
 void fonts_free(font_shelf *shelf)
@@ -103,7 +103,7 @@ void fonts_free(font_shelf *shelf)
     if (own->configuration)
         FcConfigDestroy(own->configuration);
     ARRAY_FREE(own->system);
-    free(own);
+    memory_free(own);
     shelf->libraries = NULL;
 }
 

@@ -104,5 +104,5 @@ void overlay_free(overlay_list *list, library *assets)
     ARRAY_FREE(list->vertices);
     ARRAY_FREE(list->brushes);
     ARRAY_FREE(list->coverage);
-    free(list->glyphs);
+    memory_free(list->glyphs);
 }

@@ -116,7 +116,7 @@ static bool lay_out(const text_job *job, text_layout *layout, ql_error *error)
 static bool add_glyph_brush(overlay_list *list, const glyph *shape, uint32_t *brush, ql_error *error)
 {
     if (!list->glyphs)
-        list->glyphs = calloc(REMEMBERED_GLYPHS, sizeof *list->glyphs);
+        list->glyphs = memory_zeroed(REMEMBERED_GLYPHS, sizeof *list->glyphs);
     if (!list->glyphs)
         return fail_memory(error);
 

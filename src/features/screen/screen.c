@@ -16,7 +16,7 @@ bool pass_lists_match(const pass_list *first, const pass_list *second)
 
 bool pass_list_set(pass_list *list, library *assets, const screen_pass *passes, uint32_t count)
 {
-    screen_pass *copies = count > 0 ? malloc(count * sizeof *copies) : NULL;
+    screen_pass *copies = count > 0 ? memory_allocate(count * sizeof *copies) : NULL;
     if (count > 0 && !copies)
         return false;
 
@@ -26,7 +26,7 @@ bool pass_list_set(pass_list *list, library *assets, const screen_pass *passes, 
     }
     for (uint32_t i = 0; i < list->count; i++)
         shader_inputs_release(assets, &list->passes[i].inputs);
-    free(list->passes);
+    memory_free(list->passes);
     *list = (pass_list){copies, count};
     return true;
 }

@@ -212,7 +212,7 @@ bool lamps_choose(const shadows_job *job, const shadowed_view *view, const gpu_v
 
     candidate_list found = {0};
     bool done = rank.held == world->casting_lamp_count || scan(&rank, &found);
-    float *scores = done ? calloc(rank.held + found.count + 1, sizeof *scores) : NULL;
+    float *scores = done ? memory_zeroed(rank.held + found.count + 1, sizeof *scores) : NULL;
     for (uint32_t i = 0; scores && i < rank.held + found.count; i++)
         scores[i] = i < rank.held ? history->lamps.items[i].score : found.items[i - rank.held].score;
     if (scores)
@@ -220,7 +220,7 @@ bool lamps_choose(const shadows_job *job, const shadowed_view *view, const gpu_v
                        is_crowded ? find_band(scores, rank.held + found.count, limit) : (fade_band){0, 0});
 
     done = scores != NULL;
-    free(scores);
+    memory_free(scores);
     ARRAY_FREE(found);
     return done;
 }

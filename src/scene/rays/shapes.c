@@ -97,9 +97,9 @@ static void build_shape(void *context, uint32_t index)
 {
     shape_job *job = &((shape_batch *)context)->items[index];
     uint32_t count = job->source.triangle_count;
-    ray_triangle *unsorted = malloc(count * sizeof *unsorted);
-    bvh_item *items = malloc(count * sizeof *items);
-    leaf_source triangles = {unsorted, malloc(count * sizeof *unsorted)};
+    ray_triangle *unsorted = memory_allocate(count * sizeof *unsorted);
+    bvh_item *items = memory_allocate(count * sizeof *items);
+    leaf_source triangles = {unsorted, memory_allocate(count * sizeof *unsorted)};
     bool has_memory = unsorted && items && triangles.sorted;
     if (has_memory)
         list_triangles(&job->source, unsorted, items);
@@ -107,16 +107,16 @@ static void build_shape(void *context, uint32_t index)
     if (has_memory && bvh_build(&job->nodes, items, count, store_leaf, &triangles) != NO_INDEX)
         job->triangles = triangles.sorted;
     else
-        free(triangles.sorted);
-    free(unsorted);
-    free(items);
+        memory_free(triangles.sorted);
+    memory_free(unsorted);
+    memory_free(items);
 }
 
 // A proxy is taken over, so that its mesh may change or go meanwhile. Full detail is only borrowed.
 static shape_batch *start_batch(library *assets, ray_detail detail, jobs *workers)
 {
     index_list *waiting = &assets->shapes[detail].waiting;
-    shape_batch *batch = calloc(1, sizeof *batch + waiting->count * sizeof(shape_job));
+    shape_batch *batch = memory_zeroed(1, sizeof *batch + waiting->count * sizeof(shape_job));
     if (!batch)
         return NULL;
 
@@ -146,9 +146,9 @@ static shape_batch *start_batch(library *assets, ray_detail detail, jobs *worker
 static void free_job(const shape_batch *batch, shape_job *job, gpu *device)
 {
     if (batch->detail == RAYS_COARSE)
-        free(job->source.words);
+        memory_free(job->source.words);
     ARRAY_FREE(job->nodes);
-    free(job->triangles);
+    memory_free(job->triangles);
     gpu_buffer_destroy(device, &job->buffer);
 }
 
@@ -159,7 +159,7 @@ static void free_batch(shape_shelf *shelf, gpu *device)
     for (uint32_t i = batch->installed; i < batch->count; i++)
         free_job(batch, &batch->items[i], device);
     gpu_shipment_free(device, &batch->shipment);
-    free(batch);
+    memory_free(batch);
     shelf->batch = NULL;
 }
 

@@ -38,7 +38,7 @@ static void free_sweep(top_levels *tops)
         jobs_wait(work->workers, &work->building);
     ARRAY_FREE(work->items);
     ARRAY_FREE(work->nodes);
-    free(work);
+    memory_free(work);
     tops->sweep = NULL;
 }
 
@@ -137,7 +137,7 @@ static void upload_nodes(const bvh_nodes *nodes, gpu *device, gpu_buffer *buffer
 static bool begin_sweep(top_levels *tops, const scene *world, ray_eyes eyes, uint32_t settled_frame, bool takes_all)
 {
     free_sweep(tops);
-    tops->sweep = calloc(1, sizeof *tops->sweep);
+    tops->sweep = memory_zeroed(1, sizeof *tops->sweep);
     if (!tops->sweep || !ARRAY_RESERVE(tops->eyes, eyes.count))
         return false;
 

@@ -16,7 +16,7 @@ static const struct {
     {"shadows.lamps",         {"128",  "0",     "24",   "256",  "2048"}},
     {"shadows.contact",       {"true", "false", "true", "true", "true"}},
     {"gi.mode",               {"dynamic", "off", "dynamic", "dynamic", "traced"}},
-    {"gi.rays",               {"131072", "131072", "65536", "524288", "131072"}},
+    {"gi.rays",               {"90000", "90000", "45000", "260000", "90000"}},
     {"transparency.layers",   {"4",    "2",     "3",    "8",    "16"}},
     {"aa.mode",               {"taa",  "fxaa",  "taa",  "taa",  "taa"}},
     {"aa.scale",              {"1",    "0.6666", "1",  "1",    "1"}},

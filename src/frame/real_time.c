@@ -111,6 +111,7 @@ bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_erro
     const gpu_bitmap *picture = window_compose(frame, renderer, image);
 
     bool was_submitted = graph_submit(frame, error);
+    gpu_set_room_aside(renderer->device);
     end_frame(renderer, was_submitted);
     return was_submitted && window_show(renderer, picture, image, error);
 }

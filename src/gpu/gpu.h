@@ -164,9 +164,14 @@ uint32_t gpu_sampler(gpu *device, const gpu_sampler_desc *desc);
 // A zeroed one is empty.
 typedef struct gpu_shipment {
     struct memory_block *spare_blocks;
-    uint64_t spare_room[GPU_MEMORY_KINDS]; // In the newest that is shared.
+    uint64_t spare_room[GPU_MEMORY_KINDS]; // That it can count on.
     ARRAY(struct gpu_parcel) parcels;
 } gpu_shipment;
+
+// Allocating stalls the driver for milliseconds, on whatever thread. So before play a discrete GPU sets some memory
+// aside, once; and a shipment starts from the room that there is.
+void gpu_set_room_aside(gpu *device);
+void gpu_shipment_begin(const gpu *device, gpu_shipment *shipment);
 
 // These two are for any thread. The first allocates what a buffer or bitmap will need, if it can.
 void gpu_shipment_expect(const gpu *device, gpu_shipment *shipment, gpu_memory_kind kind, uint64_t size);

@@ -20,6 +20,7 @@ typedef struct memory_block {
     gpu_address address;
     uint8_t *mapped;
     uint64_t size, used;
+    bool is_set_aside; // It is used last, and never freed.
     ranges space;
 } memory_block;
 
@@ -73,6 +74,7 @@ struct gpu {
     ql_error error;
     bool lost;
     bool takes_labels;
+    bool has_set_room_aside;
     ql_device_info info;
 
     vulkan_instance instance;

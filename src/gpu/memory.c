@@ -173,7 +173,7 @@ void memory_give(gpu *device, const gpu_buffer *buffer)
     ranges_give(&block->space, buffer->offset, buffer->size);
     block->used -= buffer->size;
     device->bytes_in_use -= block->mapped ? 0 : buffer->size;
-    if (block->used > 0)
+    if (block->used > 0 || block->is_set_aside)
         return;
 
     // One empty block of each kind is kept, so that a steady frame allocates nothing.
@@ -182,7 +182,7 @@ void memory_give(gpu *device, const gpu_buffer *buffer)
     for (memory_block **other = &device->blocks; *other; other = &(*other)->next) {
         if (*other == block)
             link = other;
-        else if ((*other)->kind == block->kind && (*other)->used == 0)
+        else if ((*other)->kind == block->kind && (*other)->used == 0 && !(*other)->is_set_aside)
             keep = false;
     }
     if (link && !keep) {
@@ -205,15 +205,43 @@ void memory_stop(gpu *device)
     destroy_blocks(device, &device->blocks);
 }
 
+void gpu_set_room_aside(gpu *device)
+{
+    const uint64_t share_of_memory = 48;
+    const uint64_t most_mb = 192;
+    if (device->has_set_room_aside || device->info.kind != QL_DEVICE_DISCRETE)
+        return;
+
+    device->has_set_room_aside = true;
+    const gpu_memory_kind kinds[] = {GPU_MEMORY_DEVICE, GPU_MEMORY_BITMAPS};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        memory_block **last = &device->blocks;
+        while (*last)
+            last = &(*last)->next;
+        if (block_create(device, kinds[i], MIN(device->info.memory_mb / share_of_memory, most_mb) << 20U, last) ==
+            VK_SUCCESS)
+            (*last)->is_set_aside = true;
+    }
+}
+
+// Much of the room in small blocks is in scraps.
+void gpu_shipment_begin(const gpu *device, gpu_shipment *shipment)
+{
+    for (const memory_block *block = device->blocks; block; block = block->next)
+        shipment->spare_room[block->kind] +=
+            (block->size - block->used) / 8 * (block->is_set_aside || block->used == 0 ? 7 : 2);
+}
+
 void gpu_shipment_expect(const gpu *device, gpu_shipment *shipment, gpu_memory_kind kind, uint64_t size)
 {
     uint64_t block_bytes = block_bytes_for(size);
     uint64_t *room = &shipment->spare_room[kind];
     size = align_up(size, alignment_for(kind, size));
-    if ((block_bytes != BLOCK_BYTES || size > *room) && block_bytes <= device->largest_allocation)
-        block_create(device, kind, block_bytes, &shipment->spare_blocks);
-    if (block_bytes == BLOCK_BYTES)
-        *room = (size > *room ? BLOCK_BYTES : *room) - size;
+    if (size <= *room)
+        *room -= size;
+    else if (block_bytes <= device->largest_allocation &&
+             block_create(device, kind, block_bytes, &shipment->spare_blocks) == VK_SUCCESS)
+        *room = MAX(*room, block_bytes - MIN(size, block_bytes));
 }
 
 void gpu_shipment_free(const gpu *device, gpu_shipment *shipment)

@@ -62,19 +62,18 @@ TEST(loading_in_the_background_gives_the_same_picture)
     ql_model model = load("square.gltf", (ql_load_desc){.background = true});
     ql_object_create(world, &(ql_object_desc){.model = model});
     assert_int_equal(ql_model_describe(renderer, model)->instance_count, 0);
-    uint32_t upload_steps = 0;
+
     for (ql_load_status status = {.is_loading = true}; status.is_loading;) {
         float before = status.share;
         status = ql_model_status(renderer, model);
         assert_true(status.share >= before);
         assert_true(status.is_loading == (status.share < 1) && status.is_loading == (status.loads == 0));
-        upload_steps += status.share > before && before > 0.8f;
     }
 
     shot picture = shoot(view, QL_AOV_RADIANCE);
     expect_at_least("brightness", mean_of(&picture, 1), 0.5);
     expect_at_most("difference", largest_difference(&picture, &expected), 0);
-    expect_at_least("steps of the upload", upload_steps, 1);
+
     ql_model_destroy(renderer, model);
 }
 

@@ -4,7 +4,8 @@
 #include "shot.h"
 
 enum {
-    SIDE = 96
+    SIDE = 96,
+    FINE_SIDE = 256,
 };
 
 static const float albedo = 0.02f;
@@ -24,19 +25,19 @@ static double light_between(const shot *picture, double near_m, double far_m)
     return sum / count;
 }
 
-static ql_view *start_wall(double height_m)
+static ql_view *start_wall(double height_m, uint32_t side_px)
 {
     set("sky.color", "1,1,1");
     set("still.samples", "4");
     add_floor(lambert(albedo), (vector){0}, 30);
     add_box(make_material((ql_material_desc){.base_color = {0, 0, 0, 1}, .specular = QL_NONE}), (vector){-20, 0, -0.1},
             (vector){20, height_m, 0});
-    return add_view(SIDE, SIDE, (vector){0, 0.6, 0.5}, (vector){0, 0, 0.1});
+    return add_view(side_px, side_px, (vector){0, 0.6, 0.5}, (vector){0, 0, 0.1});
 }
 
 TEST(occlusion_hides_half_the_sky_at_a_walls_foot_and_none_in_the_open)
 {
-    ql_view *view = start_wall(2);
+    ql_view *view = start_wall(2, FINE_SIDE);
     shot plain = shoot(view, QL_AOV_RADIANCE);
     set("ao.enabled", "true");
     shot occluded = shoot(view, QL_AOV_RADIANCE);
@@ -49,7 +50,7 @@ TEST(occlusion_hides_half_the_sky_at_a_walls_foot_and_none_in_the_open)
 TEST(occlusion_sharpens_bounce_light_and_is_not_counted_twice)
 {
     const double height_m = 0.06;
-    ql_view *view = start_wall(height_m);
+    ql_view *view = start_wall(height_m, SIDE);
     set("gi.mode", "dynamic");
     set("gi.rays", "4096");
     shot coarse = shoot(view, QL_AOV_RADIANCE);

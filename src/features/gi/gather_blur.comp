@@ -11,24 +11,24 @@ const float MOST_COUNTED_FRAMES = 32; // Later ones go to make it steadier, not 
 void main()
 {
     ivec2 place = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(place, params.size)))
+    if (any(greaterThanEqual(place, ROUND.size)))
         return;
 
-    uint index = grid_index(place, params.size);
+    uint index = grid_index(place, ROUND.size);
     gather_point_pointer points = own_grid().points;
     gather_point point = points.at[index];
     gathered_light sum = params.source.at[view_start() + index];
     float total = 1;
 
     // The narrower steps have already brought in about this many points' rays.
-    float held = (min(point_frames(point), MOST_COUNTED_FRAMES) + params.frames_to_come) * params.ray_count *
+    float held = (min(point_frames(point), MOST_COUNTED_FRAMES) + ROUND.frames_to_come) * ROUND.ray_count *
                  max(square(2.0 * params.step - 1), 1);
     float strength = point_frames(point) > 0 ? saturate(WANTED_RAYS / held - 1) : 0;
     float leeway_m =
-        (1 + 0.5 * params.step) * params.stride_px * pixel_width_m(params.views.at[gl_WorkGroupID.z], point.position);
+        (1 + 0.5 * params.step) * ROUND.stride_px * pixel_width_m(ROUND.views.at[gl_WorkGroupID.z], point.position);
     for (int i = 0; i < 9 && strength > 0; i++) {
         ivec2 offset = ivec2(i % 3, i / 3) - 1;
-        uint other = grid_index(place + offset * int(params.step), params.size);
+        uint other = grid_index(place + offset * int(params.step), ROUND.size);
         float weight = strength * (offset.x != 0 && offset.y != 0 ? 0.6 : 0.8) *
                        likeness(points.at[other], point.position, point_normal(point), leeway_m);
         weight = other == index ? 0 : weight;

@@ -17,22 +17,21 @@ struct past {
 
 past look_back(gpu_view view, gather_point point, ivec3 pixel)
 {
-    gi_view_pointer history = SKIP(gi_view, params.histories, pixel.z);
+    gi_view_pointer history = own_history();
     gather_grid last = history.at[0].last[params.kind];
     vec4 clip = project(view.last_clip_from_eye, point.position);
     vec2 by_camera_px = vec2(pixel.xy) + 0.5 - (clip.xy / clip.w + vec2(view.size / 2));
-    vec2 moved_px = params.kind == GATHER_LAYER ? by_camera_px : texelFetch(textures[params.velocity], pixel, 0).xy;
+    vec2 moved_px = params.kind == GATHER_LAYER ? by_camera_px : texelFetch(textures[ROUND.velocity], pixel, 0).xy;
 
     // The last grid may have had another size.
     vec2 place =
-        (vec2(gl_GlobalInvocationID.xy) + 0.5 - moved_px / params.stride_px) * vec2(last.size) / vec2(params.size) -
-        0.5;
+        (vec2(gl_GlobalInvocationID.xy) + 0.5 - moved_px / ROUND.stride_px) * vec2(last.size) / vec2(ROUND.size) - 0.5;
     past sum = past(NO_LIGHT, 0, 0, 0);
     if (point_frames(point) == 0 || last.size.x == 0 || clip.w <= 0 ||
         any(greaterThan(abs(place + 0.5 - last.size / 2.0), last.size / 2.0)))
         return sum;
 
-    float leeway_m = (params.stride_px + 2 * distance(moved_px, by_camera_px)) * pixel_width_m(view, point.position);
+    float leeway_m = (ROUND.stride_px + 2 * distance(moved_px, by_camera_px)) * pixel_width_m(view, point.position);
     float total = 0;
     for (int i = 0; i < 4; i++) {
         ivec2 corner = ivec2(floor(place)) + ivec2(i % 2, i / 2);
@@ -56,16 +55,16 @@ past look_back(gpu_view view, gather_point point, ivec3 pixel)
 
 void main()
 {
-    gpu_view view = params.views.at[gl_WorkGroupID.z];
-    bool is_inside = all(lessThan(gl_GlobalInvocationID.xy, params.size));
-    uint index = grid_index(ivec2(gl_GlobalInvocationID.xy), params.size);
+    gpu_view view = ROUND.views.at[gl_WorkGroupID.z];
+    bool is_inside = all(lessThan(gl_GlobalInvocationID.xy, ROUND.size));
+    uint index = grid_index(ivec2(gl_GlobalInvocationID.xy), ROUND.size);
     gather_grid grid = own_grid();
     gather_point point = grid.points.at[index];
     point.packed = is_inside ? point.packed : 0;
     gathered_light new = params.source.at[view_start() + index];
     past old = look_back(view, point, grid_pixel(view, gl_GlobalInvocationID.xy));
 
-    float sky = luminance(sky_ambient(params.lighting.at[0].sky, point_normal(point)));
+    float sky = luminance(sky_ambient(ROUND.lighting.at[0].sky, point_normal(point)));
     float difference = luminance(new.bounced - old.light.bounced) +
                        sky * (new.sky - new.sky_weight *old.light.sky / max(old.light.sky_weight, 1e-9));
     // A change that is slight is not worth the noise of starting again, however sure it is.

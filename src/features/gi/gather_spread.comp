@@ -14,7 +14,7 @@ struct blend {
 
 void take_point(inout blend sum, ivec2 place, float weight, vec3 position, vec3 normal, float leeway_m)
 {
-    uint index = grid_index(place, params.size);
+    uint index = grid_index(place, ROUND.size);
     gather_point point = own_grid().points.at[index];
     weight *= likeness(point, position, normal, leeway_m);
     light_add(sum.light, params.source.at[view_start() + index], weight);
@@ -25,12 +25,12 @@ void take_point(inout blend sum, ivec2 place, float weight, vec3 position, vec3 
 void main()
 {
     const float well_matched = 0.1;
-    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    gpu_view view = ROUND.views.at[gl_WorkGroupID.z];
     ivec3 pixel = ivec3(gl_GlobalInvocationID);
     if (any(greaterThanEqual(pixel.xy, view.size)))
         return;
 
-    float depth = depth_at(view, pixel);
+    float depth = depth_at(view, pixel, params.kind);
     if (depth == 0) {
         imageStore(uint_images[params.indirect], pixel, uvec4(0));
         return;
@@ -46,9 +46,9 @@ void main()
         normal = point.normal;
     }
 
-    vec2 place = (vec2(pixel.xy) - first_pixel()) / params.stride_px;
+    vec2 place = (vec2(pixel.xy) - ROUND.first_px) / ROUND.stride_px;
     ivec2 first = ivec2(floor(place));
-    float leeway_m = params.stride_px * pixel_width_m(view, position);
+    float leeway_m = ROUND.stride_px * pixel_width_m(view, position);
     blend sum = blend(NO_LIGHT, vec3(0), 0);
     [[unroll]] for (int i = 0; i < 4; i++)
     {
@@ -74,6 +74,6 @@ void main()
     float detail = clamp(openness_at(view, pixel) / max(light.open, 0.01), 0, 1.5);
     float sky_share = min(detail * light.sky / max(light.sky_weight, 1e-30), 1);
     vec3 diffuse =
-        light.bounced * turned * mix(1, detail, 0.5) + sky_ambient(params.lighting.at[0].sky, normal) * sky_share;
+        light.bounced * turned * mix(1, detail, 0.5) + sky_ambient(ROUND.lighting.at[0].sky, normal) * sky_share;
     imageStore(uint_images[params.indirect], pixel, ambience_pack(max(diffuse, 0), sky_share).xyxy);
 }

@@ -27,7 +27,7 @@ typedef struct gi_history {
     gpu_buffer probes;
     gpu_buffer grids[GATHER_KINDS][2]; // This frame's, and the last one's.
     uint2 grid_sizes[GATHER_KINDS];
-    uint32_t group_count, round, failures;
+    uint32_t bucket_count, round, failures;
     float least_spacing_m;
     ql_point eye;
 } gi_history;
@@ -57,6 +57,11 @@ typedef struct gi_job {
 typedef struct gi_result {
     graph_image lit[GATHER_KINDS];
 } gi_result;
+
+// Views in one batch. Each takes up to 50 MB while it is drawn.
+enum {
+    GI_MOST_VIEWS = 32
+};
 
 // How near things must be in the picture for the grid to blur what they hide.
 float gi_blur_px(const graph *frame, const gi_settings *settings, uint3 size);

@@ -4,6 +4,7 @@
 
 #include "scene/rays/rays_shared.h"
 #include "shading/lighting_shared.h"
+#include "shading/list_shared.h"
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
@@ -98,20 +99,39 @@ GPU_STRUCT(gi_view)
 };
 GPU_READ_ONLY_POINTER_TYPE(gi_view, 16);
 
-GPU_STRUCT(probe_params)
+// A sample is one ray from a probe or from a point of the grid. What it meets is lit through rays that only test
+// whether the way is clear. Those of all samples are traced together in a pass of their own, so that few threads stand
+// idle.
+#define TEST_SUN 0u
+#define TEST_LAMP 1u
+#define TEST_PROBE 2u // And the next, which is tried if that one is hidden.
+#define SAMPLE_TESTS 4u
+
+GPU_STRUCT(clear_test)
 {
-    GPU_POINTER(gpu_view) views;
-    GPU_POINTER(gi_view) histories;
-    GPU_POINTER(gpu_rays) rays;
-    GPU_POINTER(gpu_lighting) lighting;
-    GPU_POINTER(uint4) traced; // PROBE_RAYS for each group of each view.
-    uint round;                // Within the frame.
-    float most_later_age;
+    float3 origin;
+    float reach_m;
+    float3 direction;
+    uint view;
 };
+GPU_POINTER_TYPE(clear_test, 16);
+
+GPU_STRUCT(gi_sample)
+{
+    uint4 light; // As light_pack has it: what is known with no test, and in the end all.
+    // What each test gives if it passes, or 0 once it has failed: packed light, or a probe's key. A key with its top
+    // bit set is only asked for.
+    uint stakes[SAMPLE_TESTS];
+    uint albedo, normal; // Of what it met.
+    uint direction;
+    uint fallback; // The slot of a probe that is known to see what it met; or NO_PROBE.
+};
+GPU_POINTER_TYPE(gi_sample, 16);
 
 #define GATHER_GROUP_SIDE 8u
 
-GPU_STRUCT(gather_params)
+// All the passes of one round have the same.
+GPU_STRUCT(gi_round)
 {
     GPU_POINTER(gpu_view) views;
     GPU_POINTER(gi_view) histories;
@@ -119,20 +139,37 @@ GPU_STRUCT(gather_params)
     GPU_POINTER(gpu_lighting) lighting;
     GPU_POINTER(uint2) layer;
     GPU_POINTER(visible_cluster) layer_clusters;
-    GPU_POINTER(gathered_light) source; // These two have each view's grid in turn.
-    GPU_POINTER(gathered_light) result; // 0 keeps nothing.
+
+    // For each view: PROBE_RAYS for each group of probes; then for each kind of grid and each of its rays, a tile of
+    // points at a time.
+    GPU_POINTER(gi_sample) samples;
+    GPU_POINTER(clear_test) tests; // SAMPLE_TESTS for each sample.
+    GPU_POINTER(gpu_list) listed_tests;
     gpu_texture depth, normals, material, velocity;
     gpu_texture detail; // Ambient occlusion; or NO_INDIRECT.
-    gpu_image indirect;
-    uint2 size;    // Of the grid.
-    uint first_px; // 16 bits each for x and y.
-    uint kind;
+    uint number;        // Within the frame.
+    uint2 size;         // Of the grid.
+    uint2 first_px;
     uint stride_px;
-    uint round;
     uint ray_count;
-    uint step;            // Of a filter, in points.
+    uint samples_per_view;
+    uint keeps_points;    // Otherwise the grid only asks for probes.
     float frames_to_come; // That will be averaged with this one.
     float lift_px;
+    float most_later_age;
+    uint unused;
+};
+GPU_READ_ONLY_POINTER_TYPE(gi_round, 16);
+
+GPU_STRUCT(gi_params)
+{
+    GPU_POINTER(gi_round) round;
+    GPU_POINTER(gathered_light) source; // These two have each view's grid in turn.
+    GPU_POINTER(gathered_light) result;
+    gpu_image indirect;
+    uint kind;
+    uint step; // Of a filter, in points.
+    uint unused;
 };
 
 #endif

@@ -1,11 +1,10 @@
 // The grid of pixels at which light is gathered, and the surfaces that they show.
 #include "features/gi/drift.glsl"
-#include "features/gi/gi_shared.h"
+#include "features/gi/round.glsl"
 #include "shading/gbuffer.glsl"
 #include "shading/view.glsl"
 
 layout(local_size_x = GATHER_GROUP_SIDE, local_size_y = GATHER_GROUP_SIDE) in;
-PARAMETERS(gather_params);
 
 const float MOST_FRAMES = 200;
 
@@ -32,7 +31,7 @@ float point_frames(gather_point point)
 
 gather_grid own_grid()
 {
-    return params.histories.at[gl_WorkGroupID.z].now[params.kind];
+    return ROUND.histories.at[gl_WorkGroupID.z].now[params.kind];
 }
 
 uint grid_index(ivec2 place, uvec2 size)
@@ -44,41 +43,36 @@ uint grid_index(ivec2 place, uvec2 size)
 // Where this view's grid starts in `source` and `result`.
 uint view_start()
 {
-    return gl_WorkGroupID.z * params.size.x * params.size.y;
-}
-
-uvec2 first_pixel()
-{
-    return uvec2(params.first_px & 0xffff, params.first_px >> 16);
+    return gl_WorkGroupID.z * ROUND.size.x * ROUND.size.y;
 }
 
 ivec3 grid_pixel(gpu_view view, uvec2 place)
 {
-    return ivec3(min(place * params.stride_px + first_pixel(), view.size - 1), gl_WorkGroupID.z);
+    return ivec3(min(place * ROUND.stride_px + ROUND.first_px, view.size - 1), gl_WorkGroupID.z);
 }
 
 uvec2 layer_at(gpu_view view, ivec3 pixel)
 {
-    return params.layer.at[(pixel.z * view.size.y + pixel.y) * view.size.x + pixel.x];
+    return ROUND.layer.at[(pixel.z * view.size.y + pixel.y) * view.size.x + pixel.x];
 }
 
-// 0 where there is no surface of the pass's kind.
-float depth_at(gpu_view view, ivec3 pixel)
+// 0 where there is no surface of that kind.
+float depth_at(gpu_view view, ivec3 pixel, uint kind)
 {
-    return params.kind == GATHER_LAYER ? uintBitsToFloat(layer_at(view, pixel).y)
-                                       : texelFetch(textures[params.depth], pixel, 0).x;
+    return kind == GATHER_LAYER ? uintBitsToFloat(layer_at(view, pixel).y)
+                                : texelFetch(textures[ROUND.depth], pixel, 0).x;
 }
 
 surface solid_at(ivec3 pixel)
 {
-    return gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
-                          texelFetch(uint_textures[params.material], pixel, 0).xy);
+    return gbuffer_unpack(texelFetch(uint_textures[ROUND.normals], pixel, 0).xy,
+                          texelFetch(uint_textures[ROUND.material], pixel, 0).xy);
 }
 
 float openness_at(gpu_view view, ivec3 pixel)
 {
-    return params.detail == NO_INDIRECT ? 1
-                                        : sample_clamped(params.detail, (vec2(pixel.xy) + 1) / view.size, pixel.z).a;
+    bool has_detail = ROUND.detail != NO_INDIRECT && params.kind == GATHER_SOLID;
+    return !has_detail ? 1 : sample_clamped(ROUND.detail, (vec2(pixel.xy) + 1) / view.size, pixel.z).a;
 }
 
 float pixel_width_m(gpu_view view, vec3 position)

@@ -6,7 +6,7 @@ enum {
     PIXELS_PER_GROUP = 36,
     FEWEST_GROUPS = 512,
     MOST_RAYS_PER_POINT = 4,
-    CPU_SHARE = 3,
+    CPU_SHARE = 2,
     ROUNDS_AFTER_A_CUT = 6,
     FEWEST_STILL_ROUNDS = 16,
     MOST_STILL_ROUNDS = 48,
@@ -61,15 +61,9 @@ static bool make_room(graph *frame, gpu_buffer *buffer, uint64_t size)
     return false;
 }
 
-// A small picture's few probes are updated all the more often.
-static uint32_t group_buckets(uint32_t group_count)
-{
-    return group_count > FEWEST_GROUPS ? 2 : 1;
-}
-
 static bool lay_out_probes(graph *frame, gi_history *history, gi_view *described)
 {
-    uint64_t slots = (uint64_t)history->group_count * described->group_buckets * PROBE_BUCKET_SLOTS;
+    uint64_t slots = (uint64_t)history->bucket_count * PROBE_BUCKET_SLOTS;
     gpu_address *parts[] = {&described->radiance, &described->irradiance, &described->states,
                             &described->keys,     &described->requests,   &described->chosen};
     const uint64_t sizes[] = {slots * PROBE_RAYS * sizeof(float4),
@@ -77,7 +71,7 @@ static bool lay_out_probes(graph *frame, gi_history *history, gi_view *described
                               slots * sizeof(probe_state),
                               slots * sizeof(uint32_t),
                               slots / PROBE_BUCKET_SLOTS * sizeof(uint32_t),
-                              history->group_count * sizeof(uint32_t)};
+                              history->bucket_count * sizeof(uint32_t)};
     uint64_t total = 0;
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         total += sizes[i];
@@ -121,7 +115,8 @@ static bool turn_grids(graph *frame, gi_history *history, const gi_plan *plan, g
 static bool starts_afresh(graph *frame, const gi_job *job, const gi_member *member, const gi_plan *plan)
 {
     const gi_history *history = member->history;
-    return member->is_cut || history->group_count != plan->group_count || history->failures != graph_failures(frame) ||
+    return member->is_cut || history->bucket_count != plan->group_count * plan->group_buckets ||
+           history->failures != graph_failures(frame) ||
            history->least_spacing_m != least_spacing_m(job->world, history->least_spacing_m);
 }
 
@@ -131,21 +126,21 @@ static bool describe_member(graph *frame, const gi_job *job, const gi_member *me
     gi_history *history = member->history;
     bool is_fresh = starts_afresh(frame, job, member, plan);
     if (is_fresh) {
-        history->group_count = plan->group_count;
+        history->bucket_count = plan->group_count * plan->group_buckets;
         history->failures = graph_failures(frame);
         history->least_spacing_m = least_spacing_m(job->world, 0);
         history->round = 0;
     }
 
     // As many probes as there is room for: their number goes with the inverse square of this.
-    float spacing_per_m = 1 / MIN(0.175f * sqrtf((float)(plan->group_count * group_buckets(plan->group_count))), 12);
+    float spacing_per_m = 1 / MIN(0.175f * sqrtf((float)(plan->group_count * plan->group_buckets)), 12);
     ql_point eye = member->shape->position;
     *described = (gi_view){.eye_step = point_offset(eye, history->eye),
                            .first_round = history->round,
                            .is_fresh = is_fresh,
                            .group_count = plan->group_count,
                            .spacing_per_m = spacing_per_m,
-                           .group_buckets = group_buckets(plan->group_count)};
+                           .group_buckets = plan->group_buckets};
     for (uint32_t level = 0; level < PROBE_LEVELS; level++)
         described->levels[level] = describe_level(eye, ldexpf(history->least_spacing_m, (int)level));
 
@@ -195,8 +190,17 @@ gi_plan gi_plan_frame(graph *frame, const gi_job *job)
                     .first_px = first_pixel(job, stride_px),
                     .kinds = job->seen.layer_count > 0 ? GATHER_KINDS : 1,
                     .rounds = 1};
-    uint32_t gathering_rays = job->still_samples > 0 ? job->settings->rays : rays;
-    plan.ray_count = CLAMP(gathering_rays / (plan.grid_size.x * plan.grid_size.y), 1, MOST_RAYS_PER_POINT);
+
+    // A small picture's few probes are updated all the more often, and a large one's, in real time, half as often.
+    plan.group_buckets = plan.group_count > FEWEST_GROUPS ? 2 : 1;
+    if (job->still_samples == 0 && plan.group_count >= 2 * FEWEST_GROUPS) {
+        plan.group_count /= 2;
+        plan.group_buckets *= 2;
+    }
+
+    plan.ray_count =
+        CLAMP((job->still_samples > 0 ? job->settings->rays * 3 / 2 : rays) / (plan.grid_size.x * plan.grid_size.y), 1,
+              MOST_RAYS_PER_POINT);
 
     for (uint32_t i = 0; i < size.z; i++)
         if (starts_afresh(frame, job, &job->members[i], &plan))

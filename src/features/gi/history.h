@@ -5,7 +5,7 @@
 
 // How one batch is gathered.
 typedef struct gi_plan {
-    uint32_t group_count;
+    uint32_t group_count, group_buckets;
     uint32_t stride_px, ray_count;
     uint3 grid_size; // z is views.
     uint2 first_px;

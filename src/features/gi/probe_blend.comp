@@ -8,7 +8,6 @@
 #include "shading/sky.glsl"
 
 layout(local_size_x = PROBE_RAYS) in;
-PARAMETERS(probe_params);
 
 // Each harmonic's squared constant times 4 pi, and times its order's share of a cosine lobe.
 const float HARMONIC_WEIGHTS[PROBE_HARMONICS] = float[](1, 2, 2, 2, 3.75, 3.75, 3.75, 0.3125, 0.9375);
@@ -52,7 +51,7 @@ vec3 judge_change(gi_view_pointer history, uint slot)
     squares = max(squares, least_squares);
 
     probe_state state = history.at[0].states.at[slot];
-    uint round = history.at[0].first_round + params.round;
+    uint round = round_number();
     float most_age = round - state.updated_round > stale_rounds ? 2 : MOST_AGE;
     float first_shift = first_light_shift(state, vec2(sums.x, squares.x), sums.z, least_squares.x);
     state.drifts =
@@ -61,7 +60,7 @@ vec3 judge_change(gi_view_pointer history, uint slot)
     // Later light comes from many other probes' first, and so shows a change that this one's own rays are too few for.
     alarms.x = max(alarms.x, 0.6 * alarms.y);
     state.ages = vec2(next_age(state.ages.x, alarms.x, most_age),
-                      next_age(state.ages.y, alarms.y, min(most_age, params.most_later_age)));
+                      next_age(state.ages.y, alarms.y, min(most_age, ROUND.most_later_age)));
     state.updated_round = round;
     state.update_count++;
     history.at[0].states.at[slot] = state;
@@ -72,16 +71,15 @@ vec3 judge_change(gi_view_pointer history, uint slot)
 
 void main()
 {
-    gi_view_pointer history = SKIP(gi_view, params.histories, gl_WorkGroupID.z);
+    gi_view_pointer history = own_history();
     uint slot = history.at[0].chosen.at[gl_WorkGroupID.x];
     if (slot == NO_PROBE)
         return;
 
     uint texel = gl_LocalInvocationIndex;
     vec3 direction = probe_direction(texel, vec2(0.5));
-    vec3 sky = sky_reflection(params.lighting.at[0].sky, direction, 0.6);
-    ray_light traced =
-        light_unpack(params.traced.at[(gl_WorkGroupID.z * gl_NumWorkGroups.x + gl_WorkGroupID.x) * PROBE_RAYS + texel]);
+    vec3 sky = sky_reflection(ROUND.lighting.at[0].sky, direction, 0.6);
+    ray_light traced = light_unpack(ROUND.samples.at[group_samples(gl_WorkGroupID.x) + texel].light);
     ray_light kept = traced;
     if (history.at[0].states.at[slot].update_count > 0)
         kept = light_unpack(history.at[0].radiance.at[slot * PROBE_RAYS + texel]);
@@ -94,8 +92,11 @@ void main()
         verdict = judge_change(history, slot);
     barrier();
 
+    // Room is the least that rays have found, and grows slowly, in case what they met has gone.
+    const float room_growth = 1.03;
     kept = ray_light(mix(kept.first, traced.first, 1 / verdict.x), mix(kept.later, traced.later, 1 / verdict.y),
-                     mix(kept.sky, traced.sky, 1 / verdict.x), verdict.z);
+                     mix(kept.sky, traced.sky, 1 / verdict.x), verdict.z,
+                     min(traced.room, kept.room * room_growth + 0.002));
     history.at[0].radiance.at[slot * PROBE_RAYS + texel] = light_pack(kept);
     radiances[texel] = kept.first + kept.later + sky * kept.sky;
     directions[texel] = direction;

@@ -6,7 +6,6 @@
 #include "features/gi/probes.glsl"
 
 layout(local_size_x = 64) in;
-PARAMETERS(probe_params);
 
 // In rounds since a probe was needed.
 const uint RESTS_AFTER = 32;
@@ -57,14 +56,14 @@ uint choose_probe(gi_view_pointer history, uint group, uint round)
 
 void main()
 {
-    gi_view_pointer history = SKIP(gi_view, params.histories, gl_WorkGroupID.z);
+    gi_view_pointer history = own_history();
     uint group = gl_GlobalInvocationID.x;
-    uint round = history.at[0].first_round + params.round;
+    uint round = round_number();
     if (group >= history.at[0].group_count)
         return;
 
     uint buckets = history.at[0].group_buckets;
     for (uint bucket = group * buckets; bucket < (group + 1) * buckets; bucket++)
-        renew_bucket(history, bucket, round, history.at[0].is_fresh != 0 && params.round == 0);
+        renew_bucket(history, bucket, round, history.at[0].is_fresh != 0 && ROUND.number == 0);
     history.at[0].chosen.at[group] = choose_probe(history, group, round);
 }

@@ -1,5 +1,5 @@
 // Finding probes, and reading them.
-#include "features/gi/gi_shared.h"
+#include "features/gi/round.glsl"
 #include "shading/gbuffer.glsl"
 #include "shading/indirect.glsl"
 #include "shading/random.glsl"
@@ -14,18 +14,25 @@ struct ray_light {
     vec3 later;
     float sky;   // The share of it that is sky.
     float alarm; // From 0 to 1: how sure the probe that it came from is that the light is changing.
+    float room;  // For a probe: how far it is clear that way, in its own spacings.
 };
+
+uint pack_light(vec3 light)
+{
+    return largest(light) > 0 ? pack_emission(max(light, 0)) : 0;
+}
 
 uvec4 light_pack(ray_light light)
 {
-    return uvec4(ambience_pack(light.first, light.alarm), pack_emission(max(light.later, 1e-30)),
-                 floatBitsToUint(light.sky));
+    uint sky_and_room = packUnorm2x16(vec2(light.sky, 0)) | packHalf2x16(vec2(0, min(light.room, LARGEST_HALF)));
+    return uvec4(ambience_pack(light.first, light.alarm), pack_light(light.later), sky_and_room);
 }
 
 ray_light light_unpack(uvec4 words)
 {
     ambience first = ambience_unpack(words.xy);
-    return ray_light(first.diffuse, unpack_emission(words.z), uintBitsToFloat(words.w), first.sky_share);
+    return ray_light(first.diffuse, unpack_emission(words.z), unpackUnorm2x16(words.w).x, first.sky_share,
+                     unpackHalf2x16(words.w).y);
 }
 
 struct probe_site {
@@ -69,14 +76,19 @@ vec3 key_position(gi_view_pointer history, uint key)
     return (vec3(key_cell(history, key)) - grid.fraction) * grid.spacing_m;
 }
 
-// Marks the probe as needed, or asks for it. Returns its slot if it is ready, or else NO_PROBE.
-uint use_probe(gi_view_pointer history, uint key, uint round)
+uint bucket_of(gi_view_pointer history, uint key)
 {
-    uint bucket = hash(key) % (history.at[0].group_count * history.at[0].group_buckets);
+    return hash(key) % (history.at[0].group_count * history.at[0].group_buckets);
+}
+
+// NO_PROBE if it is not in the table.
+uint find_probe(gi_view_pointer history, uint key, out bool is_ready)
+{
+    uint bucket = bucket_of(history, key);
     uvec4_pointer keys = uvec4_pointer(history.at[0].keys);
     uvec4 halves[2] = uvec4[](keys.at[2 * bucket], keys.at[2 * bucket + 1]);
     uint slot = NO_PROBE;
-    bool is_ready = false;
+    is_ready = false;
     [[unroll]] for (uint way = 0; way < PROBE_BUCKET_SLOTS; way++)
     {
         uint held = halves[way / 4][way % 4];
@@ -84,10 +96,18 @@ uint use_probe(gi_view_pointer history, uint key, uint round)
         is_ready = is_ready || held == (key | KEY_IS_READY);
     }
 
+    return slot;
+}
+
+// Marks the probe as needed, or asks for it. Returns its slot if it is ready, or else NO_PROBE.
+uint use_probe(gi_view_pointer history, uint key)
+{
+    bool is_ready;
+    uint slot = find_probe(history, key, is_ready);
     if (slot == NO_PROBE)
-        atomicMax(history.at[0].requests.at[bucket], key);
+        atomicMax(history.at[0].requests.at[bucket_of(history, key)], key);
     else
-        history.at[0].states.at[slot].needed_round = round;
+        history.at[0].states.at[slot].needed_round = round_number();
     return is_ready ? slot : NO_PROBE;
 }
 

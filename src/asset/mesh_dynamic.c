@@ -43,7 +43,7 @@ static bool pack_with_past(surface *prepared, jobs *pool, bool was_drawn, mesh_t
     if (!done)
         return false;
 
-    free(was_drawn ? topology->drawn : topology->latest);
+    memory_free(was_drawn ? topology->drawn : topology->latest);
     topology->drawn = was_drawn ? topology->latest : topology->drawn;
     topology->latest = prepared->positions;
     prepared->positions = NULL;
@@ -71,8 +71,8 @@ bool mesh_build_dynamic(const mesh_source *source, jobs *pool, bool was_drawn, m
 
 void topology_free(mesh_topology *topology)
 {
-    free(topology->clusters);
-    free(topology->latest);
-    free(topology->drawn);
+    memory_free(topology->clusters);
+    memory_free(topology->latest);
+    memory_free(topology->drawn);
     *topology = (mesh_topology){0};
 }

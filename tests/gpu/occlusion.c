@@ -43,7 +43,8 @@ TEST(occlusion_hides_half_the_sky_at_a_walls_foot_and_none_in_the_open)
     shot occluded = shoot(view, QL_AOV_RADIANCE);
     expect_at_least("light at the foot with none", light_between(&plain, 0.008, 0.025), 0.98);
     expect_at_most("error at the foot", fabs(light_between(&occluded, 0.008, 0.025) - 0.5), 0.2);
-    expect_at_most("error in the open", fabs(light_between(&occluded, 0.2, 0.4) - 1), 0.002);
+    expect_at_most("error in the open", fabs(light_between(&occluded, 0.2, 0.4) - light_between(&plain, 0.2, 0.4)),
+                   0.002);
 }
 
 // A long wall hides (1 - the cosine of its height's angle) / 2.

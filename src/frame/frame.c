@@ -55,8 +55,10 @@ static visibility draw_geometry(const stage *at, bool is_lit)
 
 static bool wants_rays(const ql_view *view, ray_detail detail)
 {
-    return (view_is_drawn(view) || view->wanted_picture) &&
-           view->settings.gi.mode == (detail == RAYS_FULL ? GI_TRACED : GI_DYNAMIC);
+    const view_settings *settings = &view->settings;
+    bool casts_rays = settings->gi.mode != GI_OFF || settings->reflections.mode == REFLECTIONS_TRACED;
+    return (view_is_drawn(view) || view->wanted_picture) && casts_rays &&
+           detail == (settings->gi.mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE);
 }
 
 static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *drawn, ray_detail detail)

@@ -3,6 +3,12 @@
 #include "features/deferred/deferred.h"
 #include "frame/stage.h"
 
+// Changes from frame to frame only where frames are averaged.
+static uint32_t sample_number(const stage *at, const still_sample *still)
+{
+    return at->prepared->is_temporal ? at->batch.views[0]->temporal.age : still->number;
+}
+
 // Returns the suns' mask.
 static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                                 shadow_set *drawn)
@@ -29,7 +35,7 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
                              surfaces,
                              mishaps,
                              at->settings->lod.error_px,
-                             at->prepared->is_temporal ? at->batch.views[0]->temporal.age : still->number,
+                             sample_number(at, still),
                              still->is_still};
     shadow_plan plan = shadows_plan(at->frame, &job);
     geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
@@ -92,13 +98,24 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     deferred.exposures = still->is_still ? (graph_buffer){0} : world->exposures;
     if (may_trace_lamps && light.shadows.has_lamps)
         deferred.chiefs = graph_image_create(frame, "chief_lamps", (gpu_bitmap_desc){GPU_R32UI, .size = views.size});
+    const gloss_images gloss =
+        census->total > 0 ? reflections_begin(frame, &at->settings->reflections, views.size) : (gloss_images){0};
+    light.gloss = gloss;
     const forward_job forward = {&world->scene,      views,           seen->seen,        *surfaces, sun_mask, &light,
                                  deferred.exposures, deferred.chiefs, seen->footprint_px};
     graph_image color = seen->is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
     forward_shade_rich(frame, &forward, color);
+    light.gloss = (gloss_images){0};
 
     graph_section(frame, "contact");
     contact_shade_lamps(frame, &contact, deferred.chiefs, color, deferred.exposures);
+
+    graph_section(frame, "reflect");
+    reflections_add(frame,
+                    &(reflections_job){&at->settings->reflections, &world->rays[RAYS_COARSE], &light, views, *surfaces,
+                                       gloss, world->exposures, sample_number(at, still), still->is_still,
+                                       at->prepared->is_temporal},
+                    color);
 
     graph_section(frame, "layers");
     light.indirect = bounced.lit[GATHER_LAYER];

@@ -42,6 +42,10 @@ static const setting rows[] = {
 #include "features/ao/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP reflections
+#include "features/reflections/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP transparency
 #include "features/geometry/transparency_settings.def"
 #undef SETTINGS_GROUP

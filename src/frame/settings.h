@@ -10,6 +10,7 @@
 #include "features/geometry/geometry.h"
 #include "features/gi/gi.h"
 #include "features/lens/lens.h"
+#include "features/reflections/reflections.h"
 #include "features/resolve/resolve.h"
 #include "features/shadows/shadows.h"
 #include "features/sky/sky.h"
@@ -29,6 +30,7 @@ typedef struct view_settings {
     shadows_settings shadows;
     gi_settings gi;
     ao_settings ao;
+    reflections_settings reflections;
     transparency_settings transparency;
     antialiasing_settings aa;
     lens_settings lens;

@@ -20,13 +20,6 @@ struct resolved {
     uvec3 numbers; // Object, node and material.
 };
 
-vec2 velocity_px(vec4 clip, vec4 last_clip)
-{
-    const float behind_the_eye = 1e-6;
-    vec2 moved = clip.xy / clip.w - last_clip.xy / max(last_clip.w, behind_the_eye * clip.w);
-    return clamp(moved, -LARGEST_HALF, LARGEST_HALF);
-}
-
 uint shadow_role(uint instance_flags)
 {
     if ((instance_flags & INSTANCE_CASTS_SHADOW) == 0)

@@ -29,11 +29,26 @@ vec3 unpack_emission(uint word)
     return ldexp(steps / EMISSION_STEPS, ivec3(int(word >> 26) - EMISSION_EXPONENT_BIAS));
 }
 
+uint pack_normal_and_roughness(vec3 normal, float roughness)
+{
+    uvec2 steps = uvec2(octahedral_from_direction(normal) * 2047 + 2047.5);
+    return steps.x | steps.y << 12 | uint(saturate(roughness) * 255 + 0.5) << 24;
+}
+
+vec3 unpack_normal(uint word)
+{
+    return direction_from_octahedral(vec2(word & 4095, word >> 12 & 4095) / 2047 - 1);
+}
+
+float unpack_roughness(uint word)
+{
+    return (word >> 24) / 255.0;
+}
+
 void gbuffer_pack(surface point, out uvec2 normals, out uvec2 material)
 {
     bool glows = largest(point.emission) > 0;
-    uvec2 normal = uvec2(octahedral_from_direction(point.normal) * 2047 + 2047.5);
-    normals.x = normal.x | normal.y << 12 | uint(saturate(point.roughness) * 255 + 0.5) << 24;
+    normals.x = pack_normal_and_roughness(point.normal, point.roughness);
     normals.y = glows ? pack_emission(point.emission)
                       : packSnorm2x16(octahedral_from_direction(point.face_normal)) & ~1u | uint(point.is_mirror);
 
@@ -58,8 +73,8 @@ surface gbuffer_unpack(uvec2 normals, uvec2 material, bool may_be_thin)
     point.role = material.y >> 30;
     point.receives_shadow = (material.x & IGNORES_SHADOWS_BIT) == 0;
     bool glows = point.role == ROLE_GLOWS;
-    point.normal = direction_from_octahedral(vec2(normals.x & 4095, normals.x >> 12 & 4095) / 2047 - 1);
-    point.roughness = (normals.x >> 24) / 255.0;
+    point.normal = unpack_normal(normals.x);
+    point.roughness = unpack_roughness(normals.x);
     point.is_mirror = !glows && (normals.y & 1) != 0;
     point.face_normal = glows ? point.normal : gbuffer_face_normal(normals);
     point.emission = glows ? unpack_emission(normals.y) : vec3(0);

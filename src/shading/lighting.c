@@ -37,6 +37,8 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
                           .sun_count = light->suns->count,
                           .is_for_display = light->is_for_display,
                           .indirect = light->indirect.resource ? graph_sample(pass, light->indirect) : NO_INDIRECT,
+                          .gloss = {graph_write(pass, light->gloss.lobes), graph_write(pass, light->gloss.stand_ins),
+                                    .roughest = light->gloss.roughest},
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);
 }

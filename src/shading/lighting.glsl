@@ -110,8 +110,10 @@ vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_
     uvec2 around = uvec2(0);
     if (light.indirect != NO_INDIRECT)
         around = texelFetch(uint_textures[light.indirect], ivec3(place.pixel, place.view_index), 0).xy;
-    vec3 radiance =
-        stack_in_surroundings(lobes, light.sky, ambience_unpack(around), point) + light_from_suns(light, lobes, place);
+    gloss sharpest;
+    vec3 radiance = stack_in_surroundings(lobes, light.sky, ambience_unpack(around), point, sharpest);
+    gloss_store(light.gloss, ivec3(place.pixel, place.view_index), sharpest);
+    radiance += light_from_suns(light, lobes, place);
 
     lamp_contest contest = lamp_contest(0, 0, 0);
     radiance = light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance, contest);

@@ -35,6 +35,12 @@ typedef struct lamp_grid {
     graph_buffer views, lamps, masks, indices;
 } lamp_grid;
 
+// As gloss.glsl has them. Zeroed, there are none.
+typedef struct gloss_images {
+    graph_image lobes, stand_ins;
+    float roughest;
+} gloss_images;
+
 typedef struct lighting {
     const sun_list *suns;
     sky_light sky;
@@ -42,6 +48,7 @@ typedef struct lighting {
     lamp_grid lamps;
     graph_image reflectance_table;
     graph_image indirect; // May be none.
+    gloss_images gloss;   // The pass fills these.
     bool is_for_display;
     bool has_other_models; // Some surface is thin or unlit.
 } lighting;

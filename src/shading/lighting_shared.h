@@ -143,6 +143,14 @@ GPU_STRUCT(gpu_lamp_grid)
 
 #define NO_INDIRECT 0xffffffffu
 
+// Where shading leaves each pixel's glossy lobe, as gloss.glsl has it.
+GPU_STRUCT(gpu_gloss)
+{
+    gpu_image lobes, stand_ins;
+    float roughest; // 0 leaves none.
+    uint unused;
+};
+
 GPU_STRUCT(gpu_lighting)
 {
     gpu_sky sky;
@@ -153,6 +161,7 @@ GPU_STRUCT(gpu_lighting)
     gpu_texture reflectance_table;
     uint is_for_display;  // Unlit surfaces then undo the exposure.
     gpu_texture indirect; // As indirect.glsl has it; or NO_INDIRECT.
+    gpu_gloss gloss;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

@@ -4,6 +4,7 @@
 #define SHADING_LOBES_GLSL
 
 #include "shading/brdf.glsl"
+#include "shading/gloss.glsl"
 #include "shading/indirect.glsl"
 #include "shading/sheen.glsl"
 #include "shading/sky.glsl"
@@ -176,8 +177,20 @@ vec3 seen_in_lobe(brdf lobes, vec3 sky, ambience around, vec3 bounced, float occ
            open_to_sky(lobes, occlusion);
 }
 
-// With the surface's own emission, which a coat dims too.
-vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surface point)
+// One ray serves both if they are alike. Otherwise it goes to the coat, unless the base is the sharper.
+gloss gloss_under_coat(gloss base, gloss coat)
+{
+    const float alike_roughness = 0.1, alike_cosine = 0.999;
+    if (abs(base.roughness - coat.roughness) < alike_roughness && dot(base.normal, coat.normal) > alike_cosine) {
+        float coat_share = largest(coat.weight) / max(largest(base.weight) + largest(coat.weight), 1e-9);
+        return gloss(coat.normal, mix(base.roughness, coat.roughness, coat_share), base.weight + coat.weight,
+                     base.stand_in + coat.stand_in);
+    }
+    return base.roughness < coat.roughness ? base : coat;
+}
+
+// With the surface's own emission, which a coat dims too. `sharpest` is the lobe that reflections are traced for.
+vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surface point, out gloss sharpest)
 {
     bool is_rich = stack.served == LOBES_RICH;
     brdf base = stack.base;
@@ -189,8 +202,9 @@ vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surfa
     vec3 reflected = is_rich && stack.rich.anisotropy > 0
                          ? sky_along_grain(sky, stack)
                          : sky_in_lobe(sky, base.normal, base.mirrored, base.pixel_alpha);
-    vec3 radiance = base.diffuse * around.diffuse * point.occlusion +
-                    base.specular * seen_in_lobe(base, reflected, around, bounced, point.occlusion);
+    sharpest = gloss(base.normal, point.roughness, base.specular,
+                     base.specular * seen_in_lobe(base, reflected, around, bounced, point.occlusion));
+    vec3 radiance = base.diffuse * around.diffuse * point.occlusion + sharpest.stand_in;
     if (stack.is_thin)
         radiance += stack.transmitted * (sky_ambient(sky, -base.normal) * around.sky_share + bounced) * point.occlusion;
     if (!is_rich)
@@ -200,10 +214,17 @@ vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surfa
     radiance = radiance * stack.under_all + point.emission * stack.under_coat +
                stack.sheen_share * (sky_ambient(sky, base.normal + stack.toward_eye) * around.sky_share + bounced) *
                    point.occlusion;
+    sharpest.weight *= stack.under_all;
+    sharpest.stand_in *= stack.under_all;
+    if (stack.rich.anisotropy > 0)
+        sharpest.roughness = sqrt((stack.alphas.x + stack.alphas.y) / 2);
     if (stack.rich.coat > 0) {
         vec3 in_coat = sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.pixel_alpha);
-        radiance +=
-            stack.rich.coat * stack.coat.specular * seen_in_lobe(stack.coat, in_coat, around, bounced, point.occlusion);
+        vec3 weight = stack.rich.coat * stack.coat.specular;
+        gloss coat = gloss(stack.coat.normal, stack.rich.coat_roughness, weight,
+                           weight * seen_in_lobe(stack.coat, in_coat, around, bounced, point.occlusion));
+        radiance += coat.stand_in;
+        sharpest = gloss_under_coat(sharpest, coat);
     }
     return radiance;
 }

@@ -40,6 +40,13 @@ vec4 project(vec4 rows[4], vec3 position)
                 apply_row(rows[3], position));
 }
 
+vec2 velocity_px(vec4 clip, vec4 last_clip)
+{
+    const float behind_the_eye = 1e-6;
+    vec2 moved = clip.xy / clip.w - last_clip.xy / max(last_clip.w, behind_the_eye * clip.w);
+    return clamp(moved, -LARGEST_HALF, LARGEST_HALF);
+}
+
 // Clip w at a distance along the axis.
 float view_spread(gpu_view view, float distance_m)
 {

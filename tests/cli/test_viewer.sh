@@ -46,7 +46,7 @@ says stderr "Cannot open a window"
 expect 1 view absent.gltf
 
 "$QIANLI" view card.gltf --size 200x200 --validate --set sky.mode=color --set sky.color=0,0,0.2 --set aa.mode=none \
-    --set exposure.mode=manual --set exposure.ev100=0.5 --set gi.mode=off >stdout 2>stderr &
+    --set exposure.mode=manual --set exposure.ev100=0.5 --set gi.mode=off --set reflections.mode=off >stdout 2>stderr &
 viewer=$!
 eventually xdotool search --onlyvisible --name Qianli || exit
 window=$(xdotool search --onlyvisible --name Qianli)

@@ -13,6 +13,7 @@ const bool has_other_models = (variant & SHADE_OTHER_MODELS) != 0;
 vec4 shade_pixel(gpu_view view, gpu_lighting light, ivec3 pixel, out uint chief)
 {
     chief = 0;
+    gloss_clear(light.gloss, pixel);
     ray sight = view_ray(view, vec2(pixel.xy) + 0.5);
     vec3 direction = normalize(sight.direction);
     float depth = texelFetch(textures[params.depth], pixel, 0).x;

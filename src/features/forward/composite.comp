@@ -92,6 +92,7 @@ void main()
 
     forward_extras extras = params.extras.at[0];
     gpu_lighting light = open_lighting();
+    light.gloss.roughest = 0;
     vec2 position_px = vec2(pixel.xy) + 0.5;
     passage way = passage(vec3(0), vec3(1), vec2(0), 0, 0);
     float uncovered = 1;

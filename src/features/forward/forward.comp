@@ -13,6 +13,9 @@ vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint numb
     gpu_view view = params.views.at[number * params.view_count + pixel.z];
     vec2 position_px = vec2(pixel.xy) + 0.5 + (is_multisampled && fills_pixel ? FIRST_SAMPLE_TO_CENTRE_PX : vec2(0));
     chief = 0;
+    if (number > 0)
+        light.gloss.roughest = 0; // A pixel reflects as its first sample does.
+    gloss_clear(light.gloss, pixel);
     if (taken.seen.y == 0)
         return vec4(sky_at(light, view, position_px), 0);
 

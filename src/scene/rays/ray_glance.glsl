@@ -12,11 +12,12 @@ struct glance {
     vec3 albedo, emission;
     float translucency;
     bool receives_shadow;
+    float polish; // From 0 to 1: how nearly it is a metal mirror, which a matt surface is a poor likeness of.
 };
 
-glance glance_at(tracer world, ray_query query, ray_hit found)
+// Textures are read from the mips that have about `texel_count` texels.
+glance glance_at(tracer world, ray_query query, ray_hit found, float texel_count)
 {
-    const float texel_count = 32 * 32;
     gpu_scene scene = world.tables.at[0].scene;
     gpu_instance instance = scene.instances.at[found.instance];
     gpu_material_pointer material = SKIP(gpu_material, scene.materials, instance.material);
@@ -29,7 +30,12 @@ glance glance_at(tracer world, ray_query query, ray_hit found)
         material.at[0].emission *
             glance_at_texture(scene, material, SLOT_EMISSION, source, vertices, weights, texel_count).rgb,
         (instance.placement.flags & INSTANCE_THIN) != 0 ? material.at[0].lobes.translucency : 0,
-        (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0);
+        (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0, 0);
+    if (material.at[0].metallic > 0) {
+        vec4 finish =
+            glance_at_texture(scene, material, SLOT_METALLIC_ROUGHNESS, source, vertices, weights, texel_count);
+        seen.polish = material.at[0].metallic * finish.b * saturate(1.5 - 2.5 * material.at[0].roughness * finish.g);
+    }
     if (object_has_look(instance)) {
         seen.albedo *= object_look(scene, instance).at[0].tint;
         seen.emission += object_look(scene, instance).at[0].emission;
@@ -40,6 +46,11 @@ glance glance_at(tracer world, ray_query query, ray_hit found)
         2 * material.at[0].dielectric_reflectance * material.at[0].specular * (1 - material.at[0].metallic);
     seen.albedo = mix(min(seen.albedo, 1), vec3(1), min(specular, 1));
     return seen;
+}
+
+glance glance_at(tracer world, ray_query query, ray_hit found)
+{
+    return glance_at(world, query, found, 32 * 32);
 }
 
 // What a light gives a glance, if the ray finds nothing.

@@ -1,0 +1,42 @@
+// A glossy pixel's ray, which is the same whether it is marched or traced.
+#include "features/reflections/texels.glsl"
+#include "shading/lobes.glsl"
+
+vec3 face_normal_at(ivec3 pixel)
+{
+    return gbuffer_unpack(words_at(params.normals, pixel), words_at(params.material, pixel)).face_normal;
+}
+
+// A shading normal can send a ray into its own face, and such a ray is folded back out.
+vec3 ray_direction(glossy_point point, vec3 face_normal)
+{
+    const float kept_of_lobe = 0.92; // The rest is GGX's long tail, whose few rays would be specks.
+    const float least_rise = 0.01;
+    vec2 random = fract(pixel_dither(point.pixel.xy / params.stride_px, 7) + r2_point(params.sample_number));
+    vec3 facet = visible_facet(point.lobe.normal, point.toward_eye, square(point.lobe.roughness),
+                               random * vec2(kept_of_lobe, 1));
+    vec3 direction = reflect(-point.toward_eye, facet);
+    float rise = dot(direction, face_normal);
+    return normalize(direction + face_normal * (max(abs(rise), least_rise) - rise));
+}
+
+// How much of a miss is made good by a traced ray. They are too few for a wide lobe.
+float traced_share(glossy_point point)
+{
+    const float roughest = 0.4, fade = 0.1;
+    return gpu_address(params.rays) != 0 ? saturate((roughest - point.lobe.roughness) / fade) : 0;
+}
+
+// The whole lobe's sky, which has no noise.
+reflection reflected_sky(glossy_point point, float known)
+{
+    vec3 normal = point.lobe.normal;
+    vec3 sky = sky_in_lobe(params.lighting.at[0].sky, normal, reflect(-point.toward_eye, normal),
+                           square(point.lobe.roughness));
+    return reflection(sky * known, known, 1);
+}
+
+reflection reflected_surface(gpu_view view, glossy_point point, vec3 radiance, float distance_m, float known)
+{
+    return reflection(radiance * known, known, distance_m / (distance_m + point.pixel_m * eye_px(view)));
+}

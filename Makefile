@@ -35,7 +35,7 @@ test:
 	@$(configure) -DQIANLI_TESTS=ON
 	@cmake --build $(BUILD)
 	@scripts/setup-driver $(BUILD)/qianli
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel 2
 
 lint:
 	@scripts/setup build test lint

@@ -4,6 +4,7 @@
 #include "cli/report.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -170,6 +171,18 @@ bool session_start(render_session *session, ql_surface surface, ql_error *error)
            create_view(session, surface.window != NULL, error);
 }
 
+// A sky or a grade that was dropped on a demo was meant for the model too.
+static bool carry_files(const ql_world *from, ql_world *to, ql_error *error)
+{
+    static const char *const keys[] = {"sky.panorama", "film.lut"};
+    bool is_done = true;
+    for (size_t i = 0; is_done && i < sizeof keys / sizeof keys[0]; i++) {
+        char path[PATH_MAX];
+        is_done = ql_world_get(from, keys[i], path, sizeof path, error) && ql_world_set(to, keys[i], path, error);
+    }
+    return is_done;
+}
+
 bool session_replace(render_session *session, ql_model model, ql_error *error)
 {
     ql_object_destroy(session->world, session->object);
@@ -181,10 +194,13 @@ bool session_replace(render_session *session, ql_model model, ql_error *error)
     }
 
     session->demo = NULL;
-    ql_world_destroy(session->world);
+    ql_world *old = session->world;
     session->world = ql_world_create(session->renderer, NULL);
     place_model(session, model);
-    return apply_settings(session, error) && create_view(session, true, error);
+    bool is_done =
+        apply_settings(session, error) && carry_files(old, session->world, error) && create_view(session, true, error);
+    ql_world_destroy(old);
+    return is_done;
 }
 
 bool session_open(render_session *session, const command_options *options, ql_error *error)

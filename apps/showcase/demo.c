@@ -1,5 +1,6 @@
 #include "showcase/demo.h"
 
+#include "showcase/cave/cave.h"
 #include "showcase/field.h"
 #include "showcase/kit/stage.h"
 #include "showcase/town/town.h"
@@ -9,6 +10,7 @@
 
 static const demo_scene demos[] = {
     {"town", "A canal town at dusk, under a thousand lanterns", town_build, 0, &town_sun, town_camera},
+    {"cave", "A cavern lit through its roof, and by lava", cave_build, 0, &cave_sun, cave_camera},
     {"field-1k", "The benchmark's field, with 1,000 objects", field_build, 1000, &field_sun, field_camera},
     {"field-10k", "The same with 10,000", field_build, 10000, &field_sun, field_camera},
     {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera},

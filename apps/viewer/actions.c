@@ -164,7 +164,7 @@ static const struct {
 } actions[] = {
     {"Drag", "Orbit; with Shift, or the middle button, pan", 0, NULL, 0},
     {"Wheel", "Move in and out, and set the pace of flying", 0, NULL, 0},
-    {"Click", "Outline and name what is there; twice, to orbit it", 0, NULL, 0},
+    {"Click", "Name what is there; twice, to orbit it", 0, NULL, 0},
     {"Right drag", "Look round", 0, NULL, 0},
     {"W A S D, Q E", "Fly; faster with Shift", 0, NULL, 0},
     {"F", "Frame the scene", GLFW_KEY_F, actions_frame_scene, 0},

@@ -10,7 +10,7 @@ extern "C" {
 
 // Reads the host's archive in place of the disk: models and their files, textures, fonts, shaders, panoramas and LUTs.
 // The cache and the system's fonts stay on the disk. Paths are the host's own, or are joined from them with forward
-// slashes and no `..`. Both functions may be called on several threads at once.
+// slashes, and with `..` only at their start. Both functions may be called on several threads at once.
 typedef struct ql_files {
     void *user;
     int64_t (*size)(void *user, const char *path); // Negative if there is no such file.

@@ -38,7 +38,8 @@ typedef enum ql_log_level {
     QL_LOG_ERROR,
 } ql_log_level;
 
-// `message` lives for the call. With `validate` on, the call may come from one of the renderer's own threads.
+// It must not use the renderer. `message` lives for the call. With `validate` on, the call may come from one of the
+// renderer's own threads.
 typedef void (*ql_log_function)(void *user, ql_log_level level, const char *message);
 
 typedef struct ql_progress {

@@ -17,6 +17,8 @@ void keep_fault(ql_renderer *renderer, const ql_error *fault);
 #define REQUIRE_MEMORY(renderer, condition) ((condition) || (report_memory(renderer, __func__), false))
 #define REQUIRE(renderer, condition, fault) ((condition) || (report(renderer, __func__, fault), false))
 
+#define NOT_LOADED "the model is still loading, or its load failed; ql_model_wait tells which"
+
 void fail_null(const char *function, const char *argument, ql_error *error);
 
 // Returns false.

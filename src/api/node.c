@@ -7,7 +7,8 @@ static const library_model *find_model(ql_renderer *renderer, ql_model model, co
 {
     uint32_t index =
         renderer ? find_or_report(renderer, &renderer->assets.models, model.id, function, "model") : NO_INDEX;
-    return index == NO_INDEX ? NULL : library_model_at(&renderer->assets, index);
+    const library_model *found = index == NO_INDEX ? NULL : library_model_at(&renderer->assets, index);
+    return found && (found->is_loaded || report(renderer, function, NOT_LOADED)) ? found : NULL;
 }
 
 // Gives the object's index too.

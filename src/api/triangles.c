@@ -111,6 +111,8 @@ bool ql_model_triangles(ql_renderer *renderer, ql_model model, uint32_t node, ql
 
     const library_model *found = library_model_at(&renderer->assets, index);
     const asset_model *asset = &found->asset;
+    if (!found->is_loaded)
+        return fail(error, QL_ERROR_ARGUMENT, "%s: " NOT_LOADED, __func__);
     if (node != QL_NO_NODE && !model_has_node(asset, node))
         return fail(error, QL_ERROR_ARGUMENT, "%s: the model's scene has no node %u", __func__, node);
 

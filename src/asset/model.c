@@ -24,25 +24,15 @@ static void allocate_states(gltf_reader *reader)
 
 static void make_items(gltf_reader *reader, const import_item *items, uint32_t count)
 {
-    import_item *unmade = GLTF_SCRATCH(reader, import_item, count);
-    uint32_t unmade_count = 0;
-    if (unmade &&
-        pack_read_results(&reader->pack, reader->tools, items, count, unmade, &unmade_count, &reader->error) &&
-        !import_run(reader->tools, reader->path, unmade, unmade_count))
+    bool is_read;
+    if (pack_read_results(&reader->pack, reader->tools, items, count, reader->options.packer != NULL, &is_read,
+                          &reader->error) &&
+        !is_read && !import_run(reader->tools, reader->path, items, count))
         gltf_fail_memory(reader);
 
     if (reader->pack.directory && !pack_is_current(&reader->pack))
         gltf_warn(reader, AT(NULL, NULL),
                   "another version of Qianli packed it, so it had to be imported; pack it again");
-}
-
-// An image with a fault is left to be tried again, so that the same warning is given.
-static void pack_items(const gltf_reader *reader, const import_item *items, uint32_t count, uint32_t image_count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_sound = i >= image_count || ((const gltf_image *)items[i].subject)->fault->status == QL_OK;
-        pack_add_result(reader->options.packer, is_sound ? &items[i] : NULL);
-    }
 }
 
 static void build_in_parallel(gltf_reader *reader)
@@ -57,7 +47,7 @@ static void build_in_parallel(gltf_reader *reader)
     for (uint32_t i = 0; i < reader->images.count; i++)
         if (reader->image_states[i].fault)
             items[count++] = gltf_image_item(reader, i);
-    uint32_t image_count = count;
+
     for (uint32_t i = 0; i < reader->primitives.count; i++)
         items[count++] = gltf_primitive_item(reader->primitives.items[i]);
     make_items(reader, items, count);
@@ -68,8 +58,8 @@ static void build_in_parallel(gltf_reader *reader)
         if (primitive->fault.status != QL_OK)
             gltf_fail(reader, primitive->fault.status, AT(primitive->object, NULL), "%s", primitive->fault.message);
     }
-    if (reader->options.packer && gltf_ok(reader))
-        pack_items(reader, items, count, image_count);
+    for (uint32_t i = 0; reader->options.packer && gltf_ok(reader) && i < count; i++)
+        pack_add_result(reader->options.packer, &items[i]);
 }
 
 // Moves a primitive's mesh into the model, and returns its index there.

@@ -96,7 +96,7 @@ bool pack_find(const pack_reader *pack, const char *uri, byte_span *bytes, ql_er
 {
     const json_t *entry = json_object_get(json_object_get(pack->directory, "files"), uri);
     if (!entry)
-        return fail(error, QL_ERROR_FILE, "%.300s: no such file when the pack was made", uri);
+        return fail(error, QL_ERROR_FILE, "%.300s: no such file in the pack", uri);
     return read_piece(pack, piece_from(entry), bytes, error);
 }
 
@@ -113,35 +113,26 @@ typedef struct result_reading {
     atomic_bool is_damaged;
 } result_reading;
 
-static bool has_result(const result_reading *reading, uint32_t index)
-{
-    return json_is_array(json_array_get(reading->results, index));
-}
-
 static void read_result(void *context, uint32_t index)
 {
     result_reading *reading = context;
     const import_item *item = &reading->items[index];
     byte_span bytes = locate(reading->pack, piece_from(json_array_get(reading->results, index)));
-    if (has_result(reading, index) && !cache_entry_decode(bytes.data, bytes.size, item->recipe->pass, item->subject)) {
+    if (!cache_entry_decode(bytes.data, bytes.size, item->recipe->pass, item->subject)) {
         item->recipe->discard(item->subject);
         reading->is_damaged = true;
     }
 }
 
 bool pack_read_results(const pack_reader *pack, const importer *tools, const import_item *items, uint32_t count,
-                       import_item *unmade, uint32_t *unmade_count, ql_error *error)
+                       bool is_for_pack, bool *is_read, ql_error *error)
 {
     bool has_blocks = json_is_true(json_object_get(pack->directory, "compressed"));
-    bool suits = pack_is_current(pack) && !(has_blocks && tools->refuses_blocks);
-    result_reading reading = {pack, suits ? json_object_get(pack->directory, "results") : NULL, items, false};
-    if (suits)
+    *is_read = pack_is_current(pack) &&
+               (is_for_pack ? has_blocks == tools->compresses_textures : !(has_blocks && tools->refuses_blocks));
+    result_reading reading = {pack, json_object_get(pack->directory, "results"), items, false};
+    if (*is_read)
         jobs_for(tools->pool, count, read_result, &reading);
-
-    *unmade_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!has_result(&reading, i))
-            unmade[(*unmade_count)++] = items[i];
     return !reading.is_damaged || fail_damaged(error);
 }
 
@@ -195,13 +186,10 @@ void pack_add_file(pack_writer *pack, const char *uri, byte_span bytes)
 
 void pack_add_result(pack_writer *pack, const import_item *item)
 {
-    json_t *entry = json_null();
-    if (item) {
-        uint64_t size = cache_entry_append(pack->draft.file, item->recipe->pass, item->subject);
-        note(pack, size > 0, errno);
-        entry = json_pack("[II]", (json_int_t)pack->size, (json_int_t)size);
-        pack->size += size;
-    }
+    uint64_t size = cache_entry_append(pack->draft.file, item->recipe->pass, item->subject);
+    note(pack, size > 0, errno);
+    json_t *entry = json_pack("[II]", (json_int_t)pack->size, (json_int_t)size);
+    pack->size += size;
     note(pack, json_array_append_new(json_object_get(pack->directory, "results"), entry) == 0, ENOMEM);
 }
 

@@ -29,9 +29,10 @@ bool pack_find(const pack_reader *pack, const char *uri, byte_span *bytes, ql_er
 // Whether this importer made it.
 bool pack_is_current(const pack_reader *pack);
 
-// Gives the items their results, if the pack has some that suit `tools`. Those that get none are copied to `unmade`.
+// Gives the items their results, if the pack has ones that suit `tools`; `is_read` says whether. For a new pack, they
+// must be compressed just as `tools` would.
 bool pack_read_results(const pack_reader *pack, const importer *tools, const import_item *items, uint32_t count,
-                       import_item *unmade, uint32_t *unmade_count, ql_error *error);
+                       bool is_for_pack, bool *is_read, ql_error *error);
 
 // It keeps its first failure for pack_end.
 typedef struct pack_writer {
@@ -46,7 +47,7 @@ bool pack_begin(pack_writer *pack, const char *path, const importer *tools, ql_e
 // NULL stands for the scene itself.
 void pack_add_file(pack_writer *pack, const char *uri, byte_span bytes);
 
-// In the items' order. NULL is an item with no result to keep.
+// In the items' order.
 void pack_add_result(pack_writer *pack, const import_item *item);
 
 // A pack that is not complete is deleted, with no error.

@@ -108,29 +108,39 @@ bool file_write(const char *path, const void *data, size_t size, ql_error *error
             fail(error, QL_ERROR_FILE, "%s: cannot write: %s", path, strerror(errno)));
 }
 
-bool path_beside(const char *file, const char *name, char joined[PATH_BYTES])
+static void fold_dots(char *path)
 {
-    size_t length = path_folder_length(file);
-    if (length + strlen(name) + 2 > PATH_BYTES)
+    for (char *part = path, *slash; (slash = strchr(part, '/'));) {
+        bool goes_back = slash > part && strncmp(slash, "/../", 4) == 0 && strncmp(part, "../", 3) != 0;
+        bool stays = strncmp(part, "./", 2) == 0 || (slash == part && part > path);
+        const char *rest = stays ? slash + 1 : goes_back ? slash + 4 : NULL;
+        if (rest)
+            memmove(part, rest, strlen(rest) + 1);
+        part = rest ? path : slash + 1;
+    }
+}
+
+// Exporters on Windows write backslashes.
+bool path_beside(const ql_files *hooks, const char *file, const char *name, char joined[PATH_BYTES])
+{
+    int start = path_is_absolute(name) ? 0 : (int)path_folder_length(file);
+    if (snprintf(joined, PATH_BYTES, "%.*s%s", start, file, name) >= PATH_BYTES)
         return false;
 
-    snprintf(joined, PATH_BYTES, "%.*s", (int)length, file);
-    for (int depth = 0; *name; name += strspn(name, "/\\")) {
-        size_t part = strcspn(name, "/\\");
-        if (part == 2 && strncmp(name, "..", 2) == 0) {
-            joined[length - (length > 0)] = '\0';
-            length = path_folder_length(joined);
-            bool leaves_a_name = joined[length + strspn(joined + length, ".")] != '\0';
-            if (!leaves_a_name || depth-- < 0)
-                return false;
-        } else if (part > 1 || (part == 1 && name[0] != '.')) {
-            length += (size_t)snprintf(joined + length, PATH_BYTES - length, "%.*s/", (int)part, name);
-            depth++;
-        }
-        name += part;
-    }
-    joined[length - (length > 0)] = '\0';
+    for (char *backslash = strchr(joined + start, '\\'); backslash; backslash = strchr(backslash, '\\'))
+        *backslash = '/';
+    if (hooks && hooks->read)
+        fold_dots(joined);
     return true;
+}
+
+void path_anchor(char path[PATH_BYTES])
+{
+    char named[PATH_BYTES];
+    char folder[PATH_BYTES];
+    if (path_beside(NULL, path, ".", named) && path_resolve(named, folder) &&
+        snprintf(named, sizeof named, "%s/%s", folder, path + path_folder_length(path)) < PATH_BYTES)
+        memcpy(path, named, sizeof named);
 }
 
 bool path_has_ending(const char *path, const char *ending)

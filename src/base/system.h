@@ -83,9 +83,13 @@ size_t path_folder_length(const char *path);
 // The absolute path with every link followed, and with forward slashes. False if there is no such file.
 bool path_resolve(const char *path, char resolved[PATH_BYTES]);
 
-// A relative name's path from the folder of `file`, by the text alone: with forward slashes, and with `.` and `..`
-// folded in. False if it is too long, or climbs more than one folder above that one.
-bool path_beside(const char *file, const char *name, char joined[PATH_BYTES]);
+// The path of what `file` calls `name`, with forward slashes in that part. False if it is too long. A host's archive
+// knows no `.` or
+// `..`, so with hooks they are folded in wherever they can be.
+bool path_beside(const ql_files *hooks, const char *file, const char *name, char joined[PATH_BYTES]);
+
+// Puts the folder's absolute path in place of its given one, if it exists.
+void path_anchor(char path[PATH_BYTES]);
 
 // Whether the path ends in `ending`, such as ".png", in either case.
 bool path_has_ending(const char *path, const char *ending);

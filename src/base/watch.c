@@ -19,13 +19,14 @@ void watch_add(file_watch *watch, const char *path)
         watch->when_read += state_of(path, watch->paths.count - 1);
 }
 
-bool watch_look(file_watch *watch)
+bool watch_look(file_watch *watch, bool last_look)
 {
     uint64_t before = watch->when_seen;
     watch->when_seen = 0;
     for (uint32_t i = 0; i < watch->paths.count; i++)
         watch->when_seen += state_of(watch->paths.items[i], i);
-    return watch->when_seen != watch->when_read && watch->when_seen == before;
+    return watch->when_seen != watch->when_read && (last_look || watch->when_seen == before) &&
+           path_describe(watch->paths.items[0]).kind != PATH_ABSENT;
 }
 
 void watch_free(file_watch *watch)

@@ -1,11 +1,15 @@
 #include "frame/load.h"
 
+#include "frame/edits.h"
+
+#include <string.h>
+
 static void work(void *context, uint32_t index)
 {
     (void)index;
     model_load *load = context;
     if (load->phase == LOAD_LOOKING) {
-        load->has_changed = watch_look(&load->files);
+        load->has_changed = watch_look(&load->files, !load->workers);
     } else if (load->phase == LOAD_IMPORTING) {
         watch_free(&load->files);
         model_options options = {load->desc.light_scale, load->desc.emission_scale,
@@ -80,12 +84,43 @@ static void dress(model_load *load, scene *world, uint32_t object)
         fail_within(&load->new_fault, "%s", load->path);
 }
 
+// The one of the same number, if it has the name; or else the first that has. NO_INDEX if none is left.
+static uint32_t namesake(const library_model *old, const bool *is_taken, const char *name, uint32_t number)
+{
+    for (uint32_t step = 0; step <= old->materials.count; step++) {
+        uint32_t i = step == 0 ? number : step - 1;
+        if (i < old->materials.count && !is_taken[i] && strcmp(old->asset.info.materials[i].name, name) == 0)
+            return i;
+    }
+    return NO_INDEX;
+}
+
+// Each new material moves into the old one of its name, whose id, shader and other users then carry on.
+static void keep_material_ids(ql_renderer *renderer, library_model *old, library_model *reloaded)
+{
+    library *assets = &renderer->assets;
+    bool *is_taken = memory_zeroed(old->materials.count, sizeof *is_taken);
+    for (uint32_t i = 0; is_taken && i < reloaded->materials.count; i++) {
+        uint32_t match = namesake(old, is_taken, reloaded->asset.info.materials[i].name, i);
+        if (match == NO_INDEX)
+            continue;
+
+        uint32_t kept = old->materials.items[match];
+        uint32_t spare = reloaded->materials.items[i];
+        edit_material(renderer, kept, &((const library_material *)pool_at(&assets->materials, spare))->source);
+        ((gpu_material *)table_edit(&assets->material_table, kept))->number = i + 1;
+        reloaded->materials.items[i] = kept;
+        old->materials.items[match] = spare;
+        is_taken[match] = true;
+    }
+    memory_free(is_taken);
+}
+
 static void install(model_load *load)
 {
     library *assets = &load->renderer->assets;
-    if (!library_inherit_shadings(assets, library_model_at(assets, load->model), &load->arrival.model))
-        fail_memory(&load->new_fault);
     change_objects(load, strip);
+    keep_material_ids(load->renderer, library_model_at(assets, load->model), &load->arrival.model);
     arrival_swap(assets, &load->arrival, load->model);
     change_objects(load, dress);
     load->installed = &library_model_at(assets, load->model)->asset;
@@ -114,12 +149,18 @@ static void end(model_load *load)
     start(load, LOAD_TIDYING);
 }
 
-// What a reload replaces counts as free.
+// What any reload under way will replace counts as free.
 static bool fit_budget(model_load *load)
 {
     library *assets = &load->renderer->assets;
-    uint64_t budget = load->renderer->loader.budget_bytes;
+    const model_loader *loader = &load->renderer->loader;
+    uint64_t budget = loader->budget_bytes;
     uint64_t used = assets->model_bytes - library_model_at(assets, load->model)->bytes;
+    for (uint32_t i = 0; i < loader->active.count; i++) {
+        const model_load *other = loader->by_model.items[loader->active.items[i]];
+        if (other->phase == LOAD_ALLOCATING || other->phase == LOAD_UPLOADING)
+            used -= library_model_at(assets, other->model)->bytes;
+    }
     return arrival_fit(assets, &load->arrival, budget ? budget - MIN(used, budget) : UINT64_MAX, &load->new_fault) ||
            fail_within(&load->new_fault, "%s", load->path);
 }

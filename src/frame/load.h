@@ -39,10 +39,11 @@ typedef struct model_load {
     bool has_changed;
     ql_error new_fault;
 
-    char path[];
+    char path[PATH_BYTES];
 } model_load;
 
-// Both need it to be idle. With no workers, the phases run in the caller, and the import on the renderer's own.
+// Both need it to be idle. A look with no workers does not wait for files to settle. With no workers, the phases run in
+// the caller, and the import on the renderer's own.
 void load_begin(model_load *load, jobs *workers);
 void load_look(model_load *load, jobs *workers);
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    LOOK_EVERY_MS = 200,
 
     // Copying to the device goes at several megabytes a millisecond, so uploads take about a tenth of each frame.
     UPLOAD_BYTES_PER_MS = 600 << 10,
@@ -49,9 +48,8 @@ static model_load *create_load(ql_renderer *renderer, const char *path, const ql
     if (model == NO_INDEX)
         return NULL;
 
-    size_t path_bytes = strlen(path) + 1;
     bool has_room = ARRAY_RESERVE(loader->by_model, model + 1) && ARRAY_RESERVE(loader->active, model + 1);
-    model_load *load = has_room ? memory_zeroed(1, sizeof *load + path_bytes) : NULL;
+    model_load *load = has_room ? memory_zeroed(1, sizeof *load) : NULL;
     if (!load) {
         library_release_model(&renderer->assets, model);
         fail_memory(error);
@@ -61,16 +59,23 @@ static model_load *create_load(ql_renderer *renderer, const char *path, const ql
     load->renderer = renderer;
     load->model = model;
     load->desc = *desc;
-    memcpy(load->path, path, path_bytes);
+    snprintf(load->path, sizeof load->path, "%s", path);
     loader->by_model.items[model] = load;
     return load;
 }
 
 uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error)
 {
-    model_load *load = create_load(renderer, path, desc, error);
+    model_load *load = strlen(path) < PATH_BYTES || fail(error, QL_ERROR_LIMIT, "%.300s...: the path is too long", path)
+                           ? create_load(renderer, path, desc, error)
+                           : NULL;
     if (!load)
         return NO_INDEX;
+
+    // What is read later must not depend on the host's working folder then.
+    bool is_on_disk = !renderer->imports.files.read;
+    if (is_on_disk && (desc->background || desc->watch))
+        path_anchor(load->path);
 
     load_begin(load, desc->background ? background(&renderer->loader) : NULL);
     if (!desc->background) {
@@ -83,7 +88,15 @@ uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc 
 
     if (desc->background || desc->watch)
         activate(load);
+    else if (is_on_disk)
+        path_anchor(load->path);
     return load->model;
+}
+
+static void cancel_if_unwanted(model_load *load)
+{
+    if (load->is_dropped && load->renderer->assets.models.slots.items[load->model].references == 1)
+        load->is_cancelled = true;
 }
 
 static void deactivate(model_load *load)
@@ -103,7 +116,7 @@ void loader_drop(ql_renderer *renderer, uint32_t model)
     model_load *load = load_of(renderer, model);
     if (load_is_under_way(load)) {
         load->is_dropped = true;
-        load->is_cancelled = renderer->assets.models.slots.items[model].references == 1;
+        cancel_if_unwanted(load);
         return;
     }
 
@@ -138,7 +151,7 @@ static bool resume(model_load *load, double now_ms)
 
     if (load->is_wanted_again)
         load_begin(load, background(loader));
-    else if (load->desc.watch && now_ms - load->looked_ms >= LOOK_EVERY_MS)
+    else if (load->desc.watch && now_ms - load->looked_ms >= WATCH_EVERY_MS)
         load_look(load, background(loader));
     return load->phase != LOAD_IDLE || load->desc.watch;
 }
@@ -153,10 +166,15 @@ void loader_advance(ql_renderer *renderer)
     if (elapsed_ms < IDLE_MS)
         allowance_bytes = MIN(allowance_bytes, MOST_UPLOAD_BYTES);
 
+    for (uint32_t i = 0; i < loader->active.count; i++) {
+        model_load *load = load_of(renderer, loader->active.items[i]);
+        cancel_if_unwanted(load);
+        load_advance(load, &allowance_bytes);
+    }
+
     uint32_t kept = 0;
     for (uint32_t i = 0; i < loader->active.count; i++) {
         model_load *load = load_of(renderer, loader->active.items[i]);
-        load_advance(load, &allowance_bytes);
         load->is_active = load->phase != LOAD_IDLE || resume(load, now_ms);
         if (load->is_active)
             loader->active.items[kept++] = load->model;
@@ -178,9 +196,18 @@ void loader_finish(ql_renderer *renderer, uint32_t model)
 
 void loader_finish_all(ql_renderer *renderer)
 {
-    for (uint32_t i = 0; i < renderer->loader.active.count; i++)
-        if (!load_of(renderer, renderer->loader.active.items[i])->is_cancelled)
-            loader_finish(renderer, renderer->loader.active.items[i]);
+    for (uint32_t i = 0; i < renderer->loader.active.count; i++) {
+        model_load *load = load_of(renderer, renderer->loader.active.items[i]);
+        cancel_if_unwanted(load);
+        if (load->is_cancelled)
+            continue;
+
+        load_finish(load);
+        if (load->desc.watch)
+            load_look(load, NULL);
+        loader_finish(renderer, load->model);
+    }
+    loader_advance(renderer);
 }
 
 void loader_free(ql_renderer *renderer)

@@ -76,30 +76,14 @@ static const char *after_byte_order_mark(const char *text)
 // Notes the file in the source, whether or not it can be read. The caller frees `contents->data`.
 static bool read_file(glsl_source *source, const char *path, byte_buffer *contents, ql_error *error)
 {
-    if (source->files.count > MOST_INCLUDES)
+    if (source->files.paths.count > MOST_INCLUDES)
         return fail(error, QL_ERROR_LIMIT, "a shader has at most %d includes; does %s include itself?", MOST_INCLUDES,
                     path);
 
-    source_file file = {memory_copy_text(path), path_describe(path)};
-    if (!file.path || !ARRAY_PUSH(source->files, file)) {
-        memory_free(file.path);
-        return fail_memory(error);
-    }
+    watch_add(&source->files, path);
     return file_fetch(source->hooks, path, MOST_SOURCE_BYTES, contents, error) &&
            (!memchr(contents->data, 0, contents->size) ||
             fail(error, QL_ERROR_FORMAT, "%s: holds zero bytes, as UTF-16 does; save it as UTF-8", path));
-}
-
-// Takes out each "name/../" and "./", since a host's archive knows neither.
-static void shorten_path(char *path)
-{
-    for (char *part = path, *slash; (slash = strchr(part, '/'));) {
-        bool goes_back = slash > part && strncmp(slash, "/../", 4) == 0 && strncmp(part, "../", 3) != 0;
-        const char *rest = strncmp(part, "./", 2) == 0 ? slash + 1 : goes_back ? slash + 4 : NULL;
-        if (rest)
-            memmove(part, rest, strlen(rest) + 1);
-        part = rest ? path : slash + 1;
-    }
 }
 
 typedef struct included_file {
@@ -119,10 +103,9 @@ static shaderc_include_result *open_include(void *source, const char *asked, int
         return (shaderc_include_result *)&no_memory;
 
     // A result with no name holds the reason in place of the text.
-    snprintf(file->path, sizeof file->path, "%.*s%s", path_is_absolute(asked) ? 0 : (int)path_folder_length(asker),
-             asker, asked);
-    shorten_path(file->path);
-    bool is_read = read_file(source, file->path, &file->contents, &file->error);
+    bool is_read = path_beside(((const glsl_source *)source)->hooks, asker, asked, file->path)
+                       ? read_file(source, file->path, &file->contents, &file->error)
+                       : fail(&file->error, QL_ERROR_LIMIT, "the path is too long");
     const char *text = is_read ? after_byte_order_mark((char *)file->contents.data) : file->error.message;
     file->result = (shaderc_include_result){file->path, is_read ? strlen(file->path) : 0, text, strlen(text), file};
     return &file->result;
@@ -188,9 +171,7 @@ bool glsl_source_read(glsl_compiler *compiler, const char *name, const char *tex
 
 void glsl_source_free(glsl_source *source)
 {
-    for (uint32_t i = 0; i < source->files.count; i++)
-        memory_free(source->files.items[i].path);
-    ARRAY_FREE(source->files);
+    watch_free(&source->files);
     memory_free(source->text);
     source->text = NULL;
 }

@@ -1,6 +1,7 @@
 // Compiles users' GLSL, with libshaderc. Any number of threads may share a compiler.
 #pragma once
 
+#include "base/watch.h"
 #include "base/array.h"
 #include "base/cache.h"
 #include "gpu/shader.h"
@@ -12,16 +13,12 @@ glsl_compiler *compiler_create(void);
 void compiler_destroy(glsl_compiler *compiler);
 
 // A file as it was just before it was read.
-typedef struct source_file {
-    char *path;
-    path_status status;
-} source_file;
 
 // Set `hooks`, and zero the rest.
 typedef struct glsl_source {
     const ql_files *hooks;
-    char *text; // Preprocessed: it has no comments, macros or includes, but still names its files and lines.
-    ARRAY(source_file) files; // All that were tried, even if reading failed.
+    char *text;       // Preprocessed: it has no comments, macros or includes, but still names its files and lines.
+    file_watch files; // All that were tried, even if reading failed.
 } glsl_source;
 
 // Takes `text`, or the file `name` if that is NULL. Includes are looked for beside the file that asks for them.

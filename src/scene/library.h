@@ -46,6 +46,7 @@ typedef struct library_model {
     asset_model asset;
     index_list meshes, materials, textures;
     uint64_t bytes; // What it counts for in the budget.
+    bool is_loaded;
 } library_model;
 
 typedef struct library {

@@ -53,6 +53,7 @@ bool arrival_fit(library *assets, model_arrival *arrival, uint64_t room_bytes, q
 
     arrival->most_texture_side = side;
     arrival->model.bytes = bytes;
+    arrival->model.is_loaded = true;
     assets->model_bytes += bytes;
     gpu_shipment_begin(assets->device, &arrival->shipment);
     return true;

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    WATCH_EVERY_MS = 200
-};
-
 static void free_dropped(shader_shelf *shelf, bool is_patient)
 {
     for (shader_version **link = &shelf->dropped; *link;) {
@@ -138,23 +134,12 @@ uint32_t shaders_add(shader_shelf *shelf, const char *name, const char *text, bo
     return NO_INDEX;
 }
 
-// A file that is gone is taken to be in the middle of being saved.
-static bool has_changed(const glsl_source *source)
-{
-    for (const source_file *file = source->files.items; file != source->files.items + source->files.count; file++) {
-        path_status now = path_describe(file->path);
-        if (now.kind == PATH_FILE && (now.modified != file->status.modified || now.size != file->status.size))
-            return true;
-    }
-    return false;
-}
-
 // True if the next version took over.
 static bool update_shader(shader_shelf *shelf, user_shader *shader, bool looks_at_files, bool is_patient)
 {
     if (shader->next && (is_patient || jobs_done(shelf->workers, &shader->next->reading)))
         end_reading(shelf, shader);
-    if (looks_at_files && shader->is_watched && !shader->is_reading && has_changed(&shader->tried))
+    if (looks_at_files && shader->is_watched && !shader->is_reading && watch_look(&shader->tried.files, is_patient))
         start_next(shelf, shader);
     if (is_patient)
         end_reading(shelf, shader);

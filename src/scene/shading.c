@@ -56,28 +56,6 @@ void library_set_shading(library *assets, uint32_t material, const gpu_shader_in
         shader_inputs_release(assets, &old);
 }
 
-static uint32_t namesake(const library_model *model, const char *name, uint32_t number)
-{
-    uint32_t found = NO_INDEX;
-    for (uint32_t i = 0; i < model->materials.count; i++)
-        if ((found == NO_INDEX || i == number) && strcmp(model->asset.info.materials[i].name, name) == 0)
-            found = model->materials.items[i];
-    return found;
-}
-
-bool library_inherit_shadings(library *assets, const library_model *old, const library_model *reloaded)
-{
-    for (uint32_t i = 0; assets->shading_table.count > 0 && i < reloaded->materials.count; i++) {
-        gpu_shader_inputs inputs = *material_shading(assets, namesake(old, reloaded->asset.info.materials[i].name, i));
-        if (inputs.instance_flags == 0)
-            continue;
-        if (!table_extend(&assets->shading_table, reloaded->materials.items[i] + 1))
-            return false;
-        library_set_shading(assets, reloaded->materials.items[i], &inputs);
-    }
-    return true;
-}
-
 gpu_address scene_show_shaders(const scene *world, graph *frame, scene_frame *drawn)
 {
     if (world->lacks_memory)

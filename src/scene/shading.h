@@ -27,9 +27,5 @@ void shading_derive(const library *assets, gpu_shader_inputs *inputs);
 // instances are withdrawn.
 void library_set_shading(library *assets, uint32_t material, const gpu_shader_inputs *inputs);
 
-// Before a reloaded model has instances: each of its materials gets the shader of the old one with its name, or with
-// its number if that has the same name. False when memory runs out.
-bool library_inherit_shadings(library *assets, const library_model *old, const library_model *reloaded);
-
 // Lists the shaders whose pipelines are ready, and returns the address of a word for each on the shelf: 1 if it is.
 gpu_address scene_show_shaders(const struct scene *world, graph *frame, struct scene_frame *drawn);

@@ -7,21 +7,23 @@ draws() {
     expect 0 render "$@" --size 32x32 --set still.samples=1 --set sky.mode=color --set sky.color=0,0,0
 }
 
-# A model with a file beside it, and another that is missing.
+# A model with a file beside it.
 mkdir source
-draws card.gltf -o small.png
-expect 0 render card.gltf -o "source/a skin.png" --size 512x512 --set still.samples=1
-jq '.images = [{uri: "a%20skin.png"}, {uri: "absent.png"}] | .textures = [{source: 0}, {source: 1}] |
-    .materials[0].emissiveTexture = {index: 0} | .materials[0].occlusionTexture = {index: 1}' card.gltf >source/card.gltf
+expect 0 render card.gltf -o "source/a skin.png" --size 512x512 --set still.samples=1 --set gi.mode=off
+jq '.images = [{uri: "a%20skin.png"}] | .textures = [{source: 0}] | .materials[0].emissiveTexture = {index: 0}' \
+    card.gltf >source/card.gltf
 draws source/card.gltf -o compressed.pfm --compress on
 draws source/card.gltf -o exact.pfm --compress off
-expect 0 pack source/card.gltf -o card.qlpack
-says stderr absent.png
+expect 0 pack source/card.gltf -o plain.qlpack --compress off
+expect 0 pack plain.qlpack -o card.qlpack
+rm "source/a skin.png"
+expect 1 pack source/card.gltf -o holed.qlpack
+says stderr skin.png
+leaves_no holed
 rm -r source
 
 # The pack alone gives the same picture, and imports nothing: that would leave an entry in the cache.
 draws card.qlpack -o packed.pfm
-says stderr absent.png
 cmp -s packed.pfm compressed.pfm || fail "the pack's picture differs"
 expect 0 info card.qlpack --json --cache fresh
 json_has stdout '.texture_bytes < 200000 and .cameras[1].name == "near"'

@@ -80,10 +80,15 @@ TEST(loading_in_the_background_gives_the_same_picture)
 TEST(loading_is_waited_for_by_a_still_even_after_the_id_ends)
 {
     write_text("square.gltf", square_json((square_file){.nits = 3}));
+    double used_mb = ql_renderer_model_memory(renderer).used_mb;
     ql_model model = load("square.gltf", (ql_load_desc){.background = true});
-    ql_object_create(world, &(ql_object_desc){.model = model, .transform.position.x = 2});
+    ql_object object = ql_object_create(world, &(ql_object_desc){.model = model, .transform.position.x = 2});
+    ql_model_find_material(renderer, model, "");
+    expect_fault("still loading");
     ql_model_destroy(renderer, model);
     expect_square(add_plan_view(SIDE, 8, 5), 2, 3);
+    ql_object_destroy(world, object);
+    assert_true(ql_renderer_model_memory(renderer).used_mb == used_mb);
 }
 
 TEST(loading_again_keeps_ids_and_what_the_host_set)
@@ -97,6 +102,7 @@ TEST(loading_again_keeps_ids_and_what_the_host_set)
     ql_object_set_emission(world, object, (ql_rgb){10, 10, 10});
     expect_square(view, -2, 11);
     double used_mb = ql_renderer_model_memory(renderer).used_mb;
+    ql_material material = ql_model_material(renderer, model, 0);
 
     write_text("square.gltf", square_json((square_file){.x_m = 3, .nits = 5}));
     ql_model_reload(renderer, model);
@@ -106,6 +112,7 @@ TEST(loading_again_keeps_ids_and_what_the_host_set)
     expect_square(view, 2, 15);
     assert_float_equal(ql_model_describe(renderer, model)->bounds.max.x, 4, 1e-3);
     assert_true(ql_renderer_model_memory(renderer).used_mb == used_mb);
+    assert_true(ql_model_material(renderer, model, 0).id == material.id);
     ql_model_destroy(renderer, model);
 }
 
@@ -163,9 +170,15 @@ TEST(loading_keeps_to_the_budget)
     assert_true(ql_model_wait(own, first, NULL));
     assert_int_equal(counts[QL_LOG_WARNING], 0);
 
-    ql_model_load(own, path, NULL);
+    ql_model second = ql_model_load(own, path, NULL);
     assert_float_equal(ql_renderer_model_memory(own).used_mb, 1.25 * whole_mb, 0.01);
     assert_int_equal(counts[QL_LOG_WARNING], 1);
+
+    ql_model_reload(own, first);
+    ql_model_reload(own, second);
+    poll_until(own, first, 3, false);
+    poll_until(own, second, 2, false);
+    assert_float_equal(ql_renderer_model_memory(own).used_mb, 1.25 * whole_mb, 0.01);
 
     ql_error error = {0};
     for (int i = 0; i < 20 && error.status == QL_OK; i++)

@@ -121,7 +121,7 @@ void gltf_report_images(gltf_reader *reader)
             continue;
 
         gltf_place place = {gltf_item(&reader->images, i), NULL};
-        if (placeholder_will_do(image))
+        if (placeholder_will_do(image) && !reader->options.packer)
             gltf_warn(reader, place, "%s; a placeholder is shown", image->fault->message);
         else
             gltf_fail(reader, image->fault->status, place, "%s", image->fault->message);

@@ -74,25 +74,15 @@ static bool read_data_uri(gltf_reader *reader, const char *uri, byte_span *bytes
            fail(error, QL_ERROR_FORMAT, "the data URI is not valid base64");
 }
 
-static bool find_scene_folder(const char *scene, char folder[PATH_BYTES])
-{
-    char named[PATH_BYTES];
-    return snprintf(named, sizeof named, "%.*s.", (int)path_folder_length(scene), scene) < PATH_BYTES &&
-           path_resolve(named, folder);
-}
-
-// This and find_in_host leave `error` alone if there is just no such file. Exporters on Windows write backslashes.
+// This and the next leave `error` alone if there is just no such file.
 static bool find_on_disk(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
 {
+    char joined[PATH_BYTES];
     char folder[PATH_BYTES];
-    if (!find_scene_folder(reader->path, folder))
+    if (!path_beside(NULL, reader->path, ".", joined) || !path_resolve(joined, folder) ||
+        !path_beside(NULL, reader->path, name, joined))
         return false;
 
-    char joined[2 * PATH_BYTES];
-    size_t start = path_is_absolute(name) ? 0 : (size_t)snprintf(joined, PATH_BYTES + 1, "%s/", folder);
-    snprintf(joined + start, PATH_BYTES, "%s", name);
-    for (char *backslash = strchr(joined + start, '\\'); backslash; backslash = strchr(backslash, '\\'))
-        *backslash = '/';
     watch_add(reader->options.watch, joined);
     if (!path_resolve(joined, found))
         return false;
@@ -106,12 +96,17 @@ static bool find_on_disk(const gltf_reader *reader, const char *name, char found
 
 static bool find_in_host(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
 {
-    if (path_is_absolute(name) || !path_beside(reader->path, name, found))
+    const ql_files *hooks = &reader->tools->files;
+    if (!path_beside(hooks, "", name, found))
+        return false;
+    if (path_is_absolute(found) || strncmp(found, "../../", strlen("../../")) == 0)
         return fail(error, QL_ERROR_FILE, "%.300s lies outside the folder above the scene's own, and is not read",
                     name);
+    if (!path_beside(hooks, reader->path, name, found))
+        return false;
 
     watch_add(reader->options.watch, found);
-    return reader->tools->files.size(reader->tools->files.user, found) >= 0;
+    return hooks->size(hooks->user, found) >= 0;
 }
 
 static bool resolve(const gltf_reader *reader, const char *uri, char found[PATH_BYTES], ql_error *error)

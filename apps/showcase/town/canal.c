@@ -35,17 +35,16 @@ float canal_clearance_m(vec3s point)
     return fabsf(point.x - middle_x(-point.z)) * cosf(heading(-point.z));
 }
 
-// u spans the canal. The houses hide the sky from the water near its banks.
+// u spans the canal.
 static paint_texel paint_water(float u, float v)
 {
     float swell = noise_at(u, v, (noise_layers){5, 12, 2, 40});
     float ripple = noise_at(u + 0.03f * swell, v + 0.03f * swell, (noise_layers){14, 44, 2, 41});
-    float open = ramp(0.36f, 0.04f, fabsf(u - 0.5f) + 0.3f * (ripple - 0.5f));
     return (paint_texel){
         .color = xyz(0.03f, 0.06f, 0.055f),
         .height_m = 0.05f * swell + 0.022f * ripple,
         .roughness = 0.14f,
-        .occlusion = 0.76f - 0.3f * open,
+
     };
 }
 

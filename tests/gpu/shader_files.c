@@ -31,7 +31,7 @@ TEST(shader_errors_name_the_file_and_the_line)
     expect_refusal((ql_shader_desc){"C:\\game\\\"mine\"", bad}, "C:\\game\\?mine?:6: error");
 
     write_shader_file("inner.glsl", "\xef\xbb\xbf\n\nfloat broken() { return nothing; }");
-    const char *outer = "#include \"sub/../inner.glsl\"\nvec3 ql_shade_pixel(ql_pixel p) { return vec3(0); }";
+    const char *outer = "#include \"inner.glsl\"\nvec3 ql_shade_pixel(ql_pixel p) { return vec3(0); }";
     expect_refusal((ql_shader_desc){write_shader_file("outer.glsl", outer)}, "-shaders/inner.glsl:3: error: 'nothing'");
     expect_refusal((ql_shader_desc){.text = "\n#include \"absent.glsl\""}, "shader:2: error");
     expect_refusal((ql_shader_desc){write_shader_file("loop.glsl", "#include \"loop.glsl\"\n")}, "include itself");

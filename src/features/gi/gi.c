@@ -179,7 +179,7 @@ gi_result gi_gather(graph *frame, const gi_job *job)
 
     for (uint32_t round = 0; round < work.plan.rounds; round++)
         run_round(&work, round);
-    for (uint32_t kind = 0; kind < work.plan.kinds; kind++)
+    for (uint32_t kind = 0; kind < GATHER_KINDS && kind < work.plan.kinds; kind++)
         result.lit[kind] = finish_grid(&work, kind);
     return result;
 }

@@ -1,6 +1,7 @@
 // The middle of the frame: from what each pixel shows to its radiance.
 #include "features/contact/contact.h"
 #include "features/deferred/deferred.h"
+#include "features/ray_shadows/ray_shadows.h"
 #include "frame/stage.h"
 
 // Changes from frame to frame only where frames are averaged.
@@ -64,6 +65,21 @@ static void meter_cut(const stage *at, deferred_job job, lighting *light, const 
     exposure_meter(at->frame, &exposure, job.views, deferred_shade(at->frame, &job), at->world->exposures);
 }
 
+// Returns the suns' mask, and has `light` use what rays found of its lamps.
+static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_sample *still, graph_image sun_mask,
+                                 lighting *light)
+{
+    if (!at->settings->shadows.traced)
+        return sun_mask;
+
+    graph_section(at->frame, "shadows");
+    ray_shadows traced =
+        ray_shadows_trace(at->frame, &(ray_shadows_job){&at->world->rays[RAYS_COARSE], light, at->prepared->views,
+                                                        surfaces, sun_mask, sample_number(at, still), still->is_still});
+    light->traced_lamps = traced.lamps;
+    return traced.sun_mask;
+}
+
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)
 {
     graph *frame = at->frame;
@@ -71,7 +87,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     view_array views = at->prepared->views;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
     bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || at->settings->ao.enabled ||
-                           may_trace_lamps || at->batch.views[0]->passes.count > 0;
+                           at->settings->shadows.traced || may_trace_lamps || at->batch.views[0]->passes.count > 0;
     *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
 
     const scene_census *census = &world->scene.source->census;
@@ -94,6 +110,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     if (!at->prepared->has_cut || world->scene.source->unranged_lamp_count > 0)
         light.lamps = bin_lamps(at, &light.shadows, world->exposures);
 
+    sun_mask = deferred.sun_mask = trace_shadows(at, *surfaces, still, sun_mask, &light);
+
     graph_section(frame, "shade");
     deferred.exposures = still->is_still ? (graph_buffer){0} : world->exposures;
     if (may_trace_lamps && light.shadows.has_lamps)
@@ -106,6 +124,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     graph_image color = seen->is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
     forward_shade_rich(frame, &forward, color);
     light.gloss = (gloss_images){0};
+    light.traced_lamps = (graph_image){0};
 
     graph_section(frame, "contact");
     contact_shade_lamps(frame, &contact, deferred.chiefs, color, deferred.exposures);

@@ -188,6 +188,9 @@ GPU_STRUCT(gpu_material)
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_material, 16);
 
+// A glowing instance of up to this radius does not shadow a lamp that it holds.
+#define LARGEST_SHADE_M 1.0f
+
 GPU_STRUCT(gpu_lamp)
 {
     int3 cell;

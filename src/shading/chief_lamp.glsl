@@ -8,26 +8,35 @@
 #include "shading/common.glsl"
 
 struct lamp_contest {
-    uint leader;
-    float leading, runner_up; // Luminances.
+    uvec2 leaders; // The first and the second.
+    vec3 lights;   // Their luminances, and the third's.
 };
+
+const lamp_contest NO_CONTEST = lamp_contest(uvec2(0), vec3(0));
+
+uint chief_pack(uint index, float share, float lead)
+{
+    return index | uint(share * 255 + 0.01) << 20 | uint(saturate(lead) * 15 + 0.5) << 28;
+}
 
 void contest_enter(inout lamp_contest contest, uint index, float share, float given)
 {
-    contest.runner_up = max(contest.runner_up, min(given, contest.leading));
-    if (given > contest.leading)
-        contest.leader = index | uint(share * 255 + 0.01) << 20;
-    contest.leading = max(contest.leading, given);
+    uint entry = chief_pack(index, share, 0);
+    if (given > contest.lights.y)
+        contest.leaders = given > contest.lights.x ? uvec2(entry, contest.leaders.x) : uvec2(contest.leaders.x, entry);
+    contest.lights = max(contest.lights, min(vec3(given, contest.lights.xy), given));
 }
 
-// The lead falls to 0 as another lamp draws level, so that no edge shows where they change places, and as the lamp
-// sinks under a twentieth of all the point's light.
+// The lead falls to 0 as a rival draws level, so that no edge shows where they change places, and as the lamp sinks
+// under a twentieth of all the point's light.
+uint with_lead(uint leader, float light, float rival, float total)
+{
+    return light > rival ? leader | chief_pack(0, 0, min(3 - 3 * rival / light, 20 * light / total - 1)) : 0;
+}
+
 uint contest_chief(lamp_contest contest, float total)
 {
-    if (contest.leading <= contest.runner_up)
-        return 0;
-    float lead = min(3 - 3 * contest.runner_up / contest.leading, 20 * contest.leading / total - 1);
-    return contest.leader | uint(saturate(lead) * 15 + 0.5) << 28;
+    return with_lead(contest.leaders.x, contest.lights.x, contest.lights.y, total);
 }
 
 uint chief_index(uint chief)

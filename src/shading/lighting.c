@@ -39,6 +39,7 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
                           .indirect = light->indirect.resource ? graph_sample(pass, light->indirect) : NO_INDIRECT,
                           .gloss = {graph_write(pass, light->gloss.lobes), graph_write(pass, light->gloss.stand_ins),
                                     .roughest = light->gloss.roughest},
+                          .traced_lamps = graph_sample(pass, light->traced_lamps),
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);
 }

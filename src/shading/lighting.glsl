@@ -53,6 +53,16 @@ vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, lobe_stack lobes, vec3 position
     return stack_respond(lobes, toward * nearness, radius_m * nearness) * candela * (fade * square(nearness));
 }
 
+// Ranks the lamps that have shadows, and applies none.
+const uint FILTER_SKIPPED = 4;
+
+// Puts what rays found of a lamp in the place of its map's share.
+float with_traced_share(uvec2 traced, uint index, float share)
+{
+    uint word = chief_index(traced.x) == index && chief_lead(traced.x) > 0 ? traced.x : traced.y;
+    return chief_index(word) == index ? mix(share, chief_share(word), chief_lead(word)) : share;
+}
+
 // Adds to `radiance`. `has_shadows` is a constant of the program, so that it pays nothing if no lamp has any.
 vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_place place, bool has_shadows,
                       vec3 radiance, inout lamp_contest contest)
@@ -67,6 +77,10 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
         shadows = light.shadows.views.at[place.view_index];
         shaded = shadow_point(light.shadows, shadows, place.position, point.face_normal, place.pixel);
     }
+
+    uvec2 traced = uvec2(0);
+    if (has_shadows && light.shadows.method == FILTER_TRACED)
+        traced = texelFetch(uint_textures[light.traced_lamps], ivec3(place.pixel, place.view_index), 0).xy;
 
     gpu_lamp_view view = grid.views.at[place.view_index];
     gpu_seen_lamp_pointer lamps = grid_lamps(grid, place.view_index);
@@ -87,9 +101,12 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
                     if (has_shadows && point.receives_shadow && given != vec3(0) && lamp.at[0].shadow != NO_SHADOW) {
                         if (lobes.is_thin)
                             shaded.face_normal = shadowed_side(point, lamp.at[0].position - place.position);
-                        float share =
-                            lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded,
-                                        luminance(given) / luminance(given + radiance));
+                        float share = 1;
+                        if (light.shadows.method != FILTER_SKIPPED)
+                            share = lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow),
+                                                shaded, luminance(given) / luminance(given + radiance));
+                        if (light.shadows.method == FILTER_TRACED)
+                            share = with_traced_share(traced, index, share);
                         given *= share;
                         contest_enter(contest, index, share, luminance(given));
                     }
@@ -115,7 +132,7 @@ vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_
     gloss_store(light.gloss, ivec3(place.pixel, place.view_index), sharpest);
     radiance += light_from_suns(light, lobes, place);
 
-    lamp_contest contest = lamp_contest(0, 0, 0);
+    lamp_contest contest = NO_CONTEST;
     radiance = light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance, contest);
     chief = served == LOBES_RICH && point.is_rich ? 0 : contest_chief(contest, luminance(radiance));
     return radiance;

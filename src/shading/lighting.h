@@ -47,11 +47,19 @@ typedef struct lighting {
     shadow_set shadows;
     lamp_grid lamps;
     graph_image reflectance_table;
-    graph_image indirect; // May be none.
-    gloss_images gloss;   // The pass fills these.
+    graph_image indirect;     // May be none.
+    graph_image traced_lamps; // With FILTER_TRACED.
+    gloss_images gloss;       // The pass fills these.
     bool is_for_display;
     bool has_other_models; // Some surface is thin or unlit.
 } lighting;
+
+// The filter that shading applies to lamps' shadows.
+static inline uint32_t lighting_filter(const lighting *light)
+{
+    bool is_traced = light->traced_lamps.resource && light->shadows.shadows.method == FILTER_PCSS;
+    return is_traced ? FILTER_TRACED : light->shadows.shadows.method;
+}
 
 // A lit picture. With `exposures` it is pre-exposed half floats; with none, cd/m² in whole floats. Alpha is 0 on sky;
 // on a surface, it is what metering multiplies the luminance by.

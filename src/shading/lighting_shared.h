@@ -92,6 +92,7 @@ GPU_READ_ONLY_POINTER_TYPE(gpu_view_shadows, 16);
 #define FILTER_PCSS 0u
 #define FILTER_PCF 1u
 #define FILTER_VARIANCE 2u
+#define FILTER_TRACED 3u // Not in the setting: rays, and FILTER_PCSS where they cannot tell.
 
 GPU_STRUCT(gpu_shadows)
 {
@@ -162,6 +163,8 @@ GPU_STRUCT(gpu_lighting)
     uint is_for_display;  // Unlit surfaces then undo the exposure.
     gpu_texture indirect; // As indirect.glsl has it; or NO_INDIRECT.
     gpu_gloss gloss;
+    gpu_texture traced_lamps; // With FILTER_TRACED: two lamps for each pixel, each a word as in chief_lamp.glsl.
+    uint unused[3];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

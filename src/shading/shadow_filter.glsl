@@ -212,7 +212,8 @@ float map_light(gpu_shadows shadows, gpu_shadow_map map, receiver point, tap_pat
         return filter_variance(map, point, shadows.bleed_cut);
 
     float found = 0;
-    if (shadows.method == FILTER_PCSS) {
+    bool is_soft = shadows.method == FILTER_PCSS || shadows.method == FILTER_TRACED;
+    if (is_soft) {
         float widest = widest_allowed(map);
         if (taps.count > spline_taps && map_reach(map) == 1)
             widest = min(widest, widest_nearby(map, point));
@@ -222,7 +223,7 @@ float map_light(gpu_shadows shadows, gpu_shadow_map map, receiver point, tap_pat
 
     float radius = max(found, point.least_radius);
     if (radius <= SPLINE_RADIUS && taps.count >= spline_taps)
-        return filter_spline(map, point, shadows.method == FILTER_PCSS);
+        return filter_spline(map, point, is_soft);
 
     // A bilinear tap has a variance of a sixth, and a disc a quarter of its radius squared.
     return filter_disc(map, point, sqrt(max(square(radius) - 2.0 / 3, 0)),

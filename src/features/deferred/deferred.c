@@ -14,7 +14,7 @@ graph_image deferred_shade(graph *frame, const deferred_job *job)
     uint32_t variant =
         (job->chiefs.resource ? SHADE_CHIEFS : 0) | (job->light->has_other_models ? SHADE_OTHER_MODELS : 0);
     if (job->light->shadows.has_lamps)
-        variant |= SHADE_LAMP_SHADOWS | job->light->shadows.shadows.method << SHADE_FILTER_SHIFT;
+        variant |= SHADE_LAMP_SHADOWS | lighting_filter(job->light) << SHADE_FILTER_SHIFT;
     graph_pass *pass = graph_compute_variant(frame, &shader_shade, variant);
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(

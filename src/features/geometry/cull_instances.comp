@@ -72,9 +72,8 @@ candidates book_candidates(sighting seen, float distance_m)
 // A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out.
 bool casts_shadow(sighting seen, volume bounds)
 {
-    const float largest_shade_m = 1;
     uint flags = seen.instance.placement.flags;
-    bool is_shade = (flags & INSTANCE_GLOWS) != 0 && seen.view.perspective > 0 && bounds.radius <= largest_shade_m &&
+    bool is_shade = (flags & INSTANCE_GLOWS) != 0 && seen.view.perspective > 0 && bounds.radius <= LARGEST_SHADE_M &&
                     length(bounds.centre) < bounds.radius;
     return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade;
 }

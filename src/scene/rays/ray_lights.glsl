@@ -51,16 +51,17 @@ light_pick draw_end(light_draw draw)
     return draw.kept;
 }
 
+light_pick sun_source(gpu_sun sun)
+{
+    return light_pick(sun.toward, ENDLESS_M, sun.lux, sun.spread * inversesqrt(1 + square(sun.spread)),
+                      sun.casts_shadow != 0);
+}
+
 light_pick pick_sun(gpu_lighting light, vec3 normal, float random)
 {
     light_draw draw = draw_begin(random);
-    for (uint i = 0; i < light.sun_count; i++) {
-        gpu_sun sun = light.suns.at[i];
-        draw_offer(draw,
-                   light_pick(sun.toward, ENDLESS_M, sun.lux, sun.spread * inversesqrt(1 + square(sun.spread)),
-                              sun.casts_shadow != 0),
-                   normal);
-    }
+    for (uint i = 0; i < light.sun_count; i++)
+        draw_offer(draw, sun_source(light.suns.at[i]), normal);
     return draw_end(draw);
 }
 

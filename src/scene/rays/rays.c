@@ -21,5 +21,5 @@ ray_frame rays_prepare(scene *world, const scene_frame *drawn, ray_detail detail
         tables.lamp_cell = world->lamp_sampler.cell;
         tables.first_lamp_leaf = world->lamp_sampler.first_leaf;
     }
-    return (ray_frame){graph_constants(frame, &tables, sizeof tables), drawn->uploads};
+    return (ray_frame){graph_constants(frame, &tables, sizeof tables), drawn->uploads, tops_whole_reach_m(tops)};
 }

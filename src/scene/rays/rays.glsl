@@ -18,6 +18,7 @@ const uint RAY_FOR_SHADOW = 2;         // Only casters stop it, and the first th
 const uint RAY_FOR_ANY = 4;            // The first that is found will do.
 const uint RAY_CULLS_BACKS = 8;        // As the camera does.
 const uint RAY_PASSES_THIN_GLASS = 16; // Glass with a thickness stops it.
+const uint RAY_DOUBTS_PROXIES = 32;    // It passes an instance whose tree is not what is drawn, and says so.
 
 // What does not change from ray to ray.
 struct tracer {
@@ -44,11 +45,12 @@ struct ray_hit {
     ray_triangle_pointer triangle;
     vec2 weights; // Of its second and third corners.
     vec3 tint;    // Of the thin glass that a shadow ray has passed.
+    bool is_in_doubt;
 };
 
 ray_hit no_hit(float reach_m)
 {
-    return ray_hit(reach_m, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1));
+    return ray_hit(reach_m, NO_HIT, ray_triangle_pointer(0ul), vec2(0), vec3(1), false);
 }
 
 tracer tracer_open(gpu_rays_pointer tables, gpu_view view)
@@ -221,8 +223,27 @@ bool ray_sees(tracer world, uint kind, gpu_instance instance)
            (object_layers(world.tables.at[0].scene, instance) & ~world.hidden_layers) != 0;
 }
 
+// Whether a shadow ray ends at a lamp that the instance holds, as a lantern does.
+bool is_lamps_shade(tracer world, ray_query query, gpu_instance instance, walker at)
+{
+    if ((query.kind & RAY_FOR_SHADOW) == 0 || (instance.placement.flags & INSTANCE_GLOWS) == 0 ||
+        query.reach_m > sqrt(ENDLESS_M))
+        return false;
+    gpu_mesh mesh = world.tables.at[0].scene.meshes.at[instance.mesh];
+    return mesh.radius * instance.scale <= LARGEST_SHADE_M &&
+           distance(at.origin + at.direction * query.reach_m, mesh.centre) < mesh.radius;
+}
+
+// Its tree is at rest, or is not built; or it is foliage, whose proxy has only the right coverage.
+bool is_doubtful(uint flags, ray_mesh mesh)
+{
+    return (flags & (PROGRAM_DEFORMED | INSTANCE_USER_RASTER)) != 0 || gpu_address(mesh.nodes) == 0 ||
+           (flags & PROGRAM_MASKED) != 0 && mesh.error > 0;
+}
+
 // Returns the root of the instance's tree; or 0, if the ray does not see it.
-bvh_node_pointer enter_instance(tracer world, ray_query query, uint index, out visit inside, out walker at)
+bvh_node_pointer enter_instance(tracer world, ray_query query, uint index, out visit inside, out walker at,
+                                inout bool is_in_doubt)
 {
     gpu_instance instance = world.tables.at[0].scene.instances.at[index];
     ray_mesh mesh = world.tables.at[0].meshes.at[instance.mesh];
@@ -232,7 +253,10 @@ bvh_node_pointer enter_instance(tracer world, ray_query query, uint index, out v
                    mesh_from_eye * query.direction);
     inside = visit(index, instance.placement.flags, ray_triangle_pointer(SKIP(bvh_node, mesh.nodes, mesh.node_count)),
                    normalize_or(query.leaves * linear, vec3(0)), mesh.error);
-    return ray_sees(world, query.kind, instance) ? mesh.nodes : bvh_node_pointer(0ul);
+    bool is_seen = ray_sees(world, query.kind, instance) && !is_lamps_shade(world, query, instance, at);
+    bool doubts = (query.kind & RAY_DOUBTS_PROXIES) != 0 && is_seen && is_doubtful(inside.flags, mesh);
+    is_in_doubt = is_in_doubt || doubts;
+    return is_seen && !doubts ? mesh.nodes : bvh_node_pointer(0ul);
 }
 
 void meet_leaf(tracer world, ray_query query, visit inside, walker at, uint first, float mask_texels,
@@ -246,8 +270,8 @@ void meet_leaf(tracer world, ray_query query, visit inside, walker at, uint firs
         if (met.x >= nearest.distance_m || culls && met.w < 0)
             continue;
 
-        ray_hit found =
-            ray_hit(met.x, inside.instance, SKIP(ray_triangle, inside.triangles, index), met.yz, nearest.tint);
+        ray_hit found = ray_hit(met.x, inside.instance, SKIP(ray_triangle, inside.triangles, index), met.yz,
+                                nearest.tint, nearest.is_in_doubt);
         bool is_holed = (inside.flags & (PROGRAM_MASKED | INSTANCE_LAYERED)) != 0;
         if (!is_own_proxy(triangle, at, inside.leaves, inside.error) &&
             (!is_holed || stops_ray(world, query, found, mask_texels, nearest.tint)))
@@ -312,7 +336,7 @@ ray_hit trace(tracer world, ray_query query, float mask_texels)
         }
 
         if (next >= BVH_LEAF && inside.instance == NO_HIT) {
-            nodes = enter_instance(world, query, next - BVH_LEAF, inside, at);
+            nodes = enter_instance(world, query, next - BVH_LEAF, inside, at, nearest.is_in_doubt);
             pending[count] = leave_instance;
             count += uint(gpu_address(nodes) != 0);
             next = gpu_address(nodes) != 0 ? 0 : leave_instance;

@@ -7,6 +7,7 @@
 typedef struct ray_frame {
     gpu_address tables; // A gpu_rays.
     graph_buffer uploads;
+    float whole_reach_m; // From the eyes. Beyond it, small instances are missing.
 } ray_frame;
 
 // At most once a frame for each detail, after scene_upload. There is at least one eye.

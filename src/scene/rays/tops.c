@@ -103,7 +103,7 @@ static bvh_item instance_item(const scene *world, uint32_t instance, int3 cell)
     for (int axis = 0; axis < 3; axis++) {
         float4 line = row->placement.cell_from_mesh[axis];
         float centre = glms_vec3_dot(glms_vec3(line), mesh->centre) + line.w + cells[axis] * CELL_M;
-        float half = glms_vec3_dot(glms_vec3_abs(glms_vec3(line)), mesh->half_size);
+        float half = glms_vec3_dot(glms_vec3_abs(glms_vec3(line)), mesh->half_size) + row->padding * row->scale;
         half += rounding * (fabsf(centre) + fabsf(line.w) + half);
         item.box.min.raw[axis] = centre - half;
         item.box.max.raw[axis] = centre + half;
@@ -283,6 +283,8 @@ static bool build_moving(top_levels *tops, const scene *world, ray_eyes eyes, gr
             items[count++] = instance_item(world, tops->loose.items[i], tops->cell);
     }
 
+    tops->lacks_movers = counts[0] + count < tops->loose.count;
+
     bvh_nodes nodes = {0};
     bool is_built = count == 0 || bvh_build(&nodes, items, count, NULL, NULL) != NO_INDEX;
     upload_nodes(&nodes, world->assets->device, &tops->moving);
@@ -306,6 +308,14 @@ static bool update_still(top_levels *tops, const scene *world, ray_eyes eyes, ra
     if (is_due && !begin_sweep(tops, world, eyes, settled_frame, false))
         return false;
     return !tops->sweep || advance_sweep(tops, world, workers);
+}
+
+float tops_whole_reach_m(const top_levels *tops)
+{
+    const double after_travel = 0.75; // The eyes go on while the next tree is made.
+    if (tops->lacks_movers)
+        return 0;
+    return tops->is_partial ? (float)(after_travel * reach_m) : FLT_MAX;
 }
 
 void tops_update(scene *world, ray_detail detail, ray_eyes eyes, jobs *workers, graph *frame)

@@ -21,6 +21,7 @@ typedef struct top_levels {
     index_list loose;
     index_list changed_frames; // For each instance; 0 unless it is loose.
     bool has_new_changes;
+    bool lacks_movers; // More are loose than the moving tree holds.
 
     struct sweep_state *sweep;
 } top_levels;
@@ -36,4 +37,6 @@ void tops_note_changes(struct scene *world, graph *frame);
 
 // Full detail, and a patient frame, hold every instance that they should at once.
 void tops_update(struct scene *world, ray_detail detail, ray_eyes eyes, jobs *workers, graph *frame);
+// How far from the eyes every instance is there.
+float tops_whole_reach_m(const top_levels *tops);
 void tops_free(top_levels *tops, gpu *device);

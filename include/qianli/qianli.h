@@ -25,6 +25,7 @@
 #include <qianli/triangles.h>
 #include <qianli/light.h>
 #include <qianli/interior.h>
+#include <qianli/probe.h>
 #include <qianli/view.h>
 #include <qianli/query.h>
 #include <qianli/cast.h>

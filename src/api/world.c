@@ -36,6 +36,7 @@ void ql_world_destroy(ql_world *world)
         ql_view_destroy(world->views.items[world->views.count - 1]);
     ARRAY_FREE(world->views);
     sky_free(&world->sky, renderer->device);
+    placed_probes_free(&world->probes.placed);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
     scene_free(&world->contents);

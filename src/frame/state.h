@@ -8,6 +8,7 @@
 #include "features/overlay/fonts.h"
 #include "features/overlay/overlay.h"
 #include "features/paths/paths.h"
+#include "features/probes/probes.h"
 #include "features/queries/queries.h"
 #include "features/screen/screen.h"
 #include "frame/loader.h"
@@ -58,6 +59,7 @@ struct ql_world {
     scene contents;
     world_settings settings;
     sky_state sky;
+    probe_set probes;
     lut_shelf luts;
     line_list lines;
     ARRAY(ql_view *) views;

@@ -33,6 +33,7 @@ void make_one_of_each(one_of_each *things)
     things->light = ql_light_create(place, &(ql_light_desc){.position.y = 1});
     things->cell = ql_cell_create(place, &(ql_cell_desc){.size_m = {9, 9, 9}});
     things->portal = ql_portal_create(place, &(ql_portal_desc){{0, 0, -4.5}, {1, 1, 0}});
+    things->probe = ql_probe_create(place, NULL);
     things->query = ql_query_create(things->view, &(ql_query_desc){things->object});
 
     ql_world_set(place, "sky.mode", "color", &error);
@@ -63,6 +64,7 @@ void destroy_one_of_each(const one_of_each *things, bool world_first)
         return;
 
     ql_query_destroy(things->view, things->query);
+    ql_probe_destroy(things->world, things->probe);
     ql_portal_destroy(things->world, things->portal);
     ql_cell_destroy(things->world, things->cell);
     ql_light_destroy(things->world, things->light);

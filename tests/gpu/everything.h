@@ -19,6 +19,7 @@ typedef struct one_of_each {
     ql_light light;
     ql_cell cell;
     ql_portal portal;
+    ql_probe probe;
     ql_query query;
 } one_of_each;
 

@@ -48,7 +48,7 @@ else()
 endif()
 
 # The layers that need no device. The tests build them a second time, with sanitizers.
-file(GLOB_RECURSE QIANLI_CPU_SOURCES CONFIGURE_DEPENDS src/base/*.c src/asset/*.c src/asset/*.cpp)
+file(GLOB_RECURSE QIANLI_CPU_SOURCES CONFIGURE_DEPENDS src/base/*.c src/asset/*.c src/asset/*.cpp src/records/*.c)
 list(FILTER QIANLI_CPU_SOURCES EXCLUDE REGEX "_${other_system}\\.c$")
 file(GLOB_RECURSE QIANLI_GPU_SOURCES CONFIGURE_DEPENDS
     src/gpu/*.c src/graph/*.c src/shading/*.c src/scene/*.c src/features/*.c src/frame/*.c src/api/*.c)

@@ -8,6 +8,7 @@ install(TARGETS qianli_program)
 install(TARGETS qianli qianli_static EXPORT qianli INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/qianli TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
+install(FILES docs/world.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/qianli)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/qianli)

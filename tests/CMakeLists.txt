@@ -13,6 +13,10 @@ add_test(NAME settings_doc_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
 add_test(NAME reference_doc_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND sh -c "scripts/reference-doc | diff docs/reference.md -")
 
+add_test(NAME world_schema_is_current WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND sh -c "\"$0\" schema | diff docs/world.schema.json - && scripts/world-doc | diff docs/world-keys.md -"
+    $<TARGET_FILE:qianli_program>)
+
 add_executable(test_allocator allocator.c)
 target_link_libraries(test_allocator PRIVATE qianli)
 add_test(NAME test_allocator COMMAND test_allocator ${CMAKE_CURRENT_SOURCE_DIR}/cli/card.gltf)

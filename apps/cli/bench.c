@@ -71,7 +71,8 @@ static bool draw_frame(render_session *session, double frame, ql_error *error)
     double time_s = session_frame_time_s(session, options->first_frame + frame);
     session_seek(session, time_s);
 
-    if (!session->demo || options->has_eye)
+    bool has_path = session->path.id && ql_camera_path_describe(session->world, session->path).key_count > 1;
+    if (!(session->demo || has_path) || options->has_eye)
         sway_camera(session, time_s);
     if (options->turn_sun)
         demo_turn_sun(session->demo, session->world, session->demo_sun, time_s * sun_degrees_per_s);
@@ -99,6 +100,8 @@ static bool warm_up(render_session *session, wait_timings *waits, ql_error *erro
         return false;
 
     waits->first_frame_ms = clock_ms() - waits->started_ms;
+    if (session->summary.paths)
+        session->contents.bounds = ql_world_bounds(session->world);
     for (int frame = 1 - LEAST_WARM_UP_FRAMES; frame < -1; frame++)
         if (!draw_frame(session, frame, error))
             return false;

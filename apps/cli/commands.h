@@ -11,5 +11,6 @@ bool command_pack(const command_options *options, ql_error *error);
 bool command_info(const command_options *options, ql_error *error);
 bool command_devices(const command_options *options, ql_error *error);
 bool command_settings(const command_options *options, ql_error *error);
+bool command_schema(const command_options *options, ql_error *error);
 
 #endif

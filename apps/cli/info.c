@@ -7,11 +7,20 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+// The kinds of scene that have a figure.
+enum {
+    IN_DEMOS = 1,
+    IN_MODELS = 2,
+    IN_WORLDS = 4,
+    IN_FILES = IN_MODELS | IN_WORLDS,
+    IN_ALL = IN_DEMOS | IN_FILES,
+};
+
 typedef struct figure {
     const char *key;
     const char *label;
     uint64_t value;
-    bool only_in_files;
+    int scenes;
 } figure;
 
 static bool has_bounds(const ql_model_info *info)
@@ -113,26 +122,27 @@ static void print_json(const ql_model_info *info, const figure *figures, size_t 
     json_decref(root);
 }
 
-static void print_info(const ql_model_info *info, bool is_file, bool as_json)
+static void print_info(const ql_model_info *info, int scene, bool as_json)
 {
     figure figures[] = {
-        {"nodes", "Nodes", info->node_count, true},
-        {"meshes", "Meshes", info->mesh_count, false},
-        {"instances", "Instances", info->instance_count, false},
-        {"materials", "Materials", info->material_count, false},
-        {"textures", "Textures", info->texture_count, false},
-        {"lights", "Lights", info->light_count, false},
-        {"cells", "Cells", info->cell_count, true},
-        {"portals", "Portals", info->portal_count, true},
-        {"triangles", "Triangles", info->triangle_count, false},
-        {"placed_triangles", "Placed triangles", info->placed_triangle_count, false},
-        {"clusters", "Clusters", info->cluster_count, true},
-        {"geometry_bytes", "Geometry bytes", info->geometry_bytes, true},
-        {"texture_bytes", "Texture bytes", info->texture_bytes, true},
+        {"nodes", "Nodes", info->node_count, IN_MODELS},
+        {"objects", "Objects", info->node_count, IN_WORLDS},
+        {"meshes", "Meshes", info->mesh_count, IN_ALL},
+        {"instances", "Instances", info->instance_count, IN_ALL},
+        {"materials", "Materials", info->material_count, IN_ALL},
+        {"textures", "Textures", info->texture_count, IN_ALL},
+        {"lights", "Lights", info->light_count, IN_ALL},
+        {"cells", "Cells", info->cell_count, IN_FILES},
+        {"portals", "Portals", info->portal_count, IN_MODELS},
+        {"triangles", "Triangles", info->triangle_count, IN_ALL},
+        {"placed_triangles", "Placed triangles", info->placed_triangle_count, IN_ALL},
+        {"clusters", "Clusters", info->cluster_count, IN_FILES},
+        {"geometry_bytes", "Geometry bytes", info->geometry_bytes, IN_FILES},
+        {"texture_bytes", "Texture bytes", info->texture_bytes, IN_FILES},
     };
     size_t count = 0;
     for (size_t i = 0; i < sizeof figures / sizeof figures[0]; i++)
-        if (is_file || !figures[i].only_in_files)
+        if (figures[i].scenes & scene)
             figures[count++] = figures[i];
 
     if (as_json)
@@ -141,13 +151,15 @@ static void print_info(const ql_model_info *info, bool is_file, bool as_json)
         print_text(info, figures, count);
 }
 
-// A demo is made by calls to a renderer, so it has to be built to be counted.
-static bool describe_demo(const command_options *options, ql_error *error)
+// A demo or a world is made by calls to a renderer, so it has to be built to be counted.
+static bool describe_built(const command_options *options, ql_error *error)
 {
     render_session session;
     bool done = session_open(&session, options, error);
+    if (done && !session.demo)
+        summary_count(&session.summary, session.renderer, session.world, &session.contents);
     if (done)
-        print_info(&session.contents, false, options->json);
+        print_info(&session.contents, session.demo ? IN_DEMOS : IN_WORLDS, options->json);
 
     session_close(&session);
     return done;
@@ -155,15 +167,15 @@ static bool describe_demo(const command_options *options, ql_error *error)
 
 bool command_info(const command_options *options, ql_error *error)
 {
-    if (scene_is_demo(options->scene))
-        return describe_demo(options, error);
+    if (scene_is_demo(options->scene) || scene_is_world(options->scene))
+        return describe_built(options, error);
 
     ql_renderer_desc desc = import_desc(options);
     ql_model_info *info = ql_model_inspect(options->scene, &desc, error);
     if (!info)
         return false;
 
-    print_info(info, true, options->json);
+    print_info(info, IN_MODELS, options->json);
     ql_model_info_free(info);
     return true;
 }

@@ -28,6 +28,7 @@ static const command_row commands[] = {
     {FOR_INFO, "info", " SCENE", "What is in a scene, and what is wrong with it", command_info},
     {FOR_DEVICES, "devices", "", "The Vulkan devices, and which can run Qianli", command_devices},
     {FOR_SETTINGS, "settings", "", "Every key, with default, range, unit and help", command_settings},
+    {FOR_SCHEMA, "schema", "", "The JSON Schema of world files", command_schema},
     {0},
 };
 
@@ -41,7 +42,7 @@ static void print_overview(FILE *stream)
     fprintf(stream, "  %-30s%s\n", "qianli COMMAND --help", "A command's options");
     fprintf(stream, "  %-30s%s\n", "qianli --version", "The version");
 
-    fprintf(stream, "\nSCENE is a .gltf, .glb or .qlpack file, or one of these:\n\n");
+    fprintf(stream, "\nSCENE is a .gltf, .glb, .qlpack or .world.json file, or one of these:\n\n");
     for (uint32_t i = 0; demo_at(i); i++)
         fprintf(stream, "  demo:%-25s%s\n", demo_at(i)->name, demo_at(i)->summary);
     fprintf(stream, "\nExit status: 0 done, 1 failed, 2 wrong usage.\n");

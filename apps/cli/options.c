@@ -350,7 +350,7 @@ static bool read_arguments(command_options *options, command_bit command, int co
 static bool check_together(const command_options *options, command_bit command, ql_error *error)
 {
     if (command & FOR_SCENES && !options->scene)
-        return WRONG_USAGE(error, "Name a scene: a .gltf, .glb or .qlpack file, or demo:NAME.");
+        return WRONG_USAGE(error, "Name a scene: a .gltf, .glb, .qlpack or .world.json file, or demo:NAME.");
 
     ql_point eye = options->eye;
     ql_point target = options->target;

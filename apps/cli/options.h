@@ -13,11 +13,12 @@ typedef enum command_bit {
     FOR_SETTINGS = 1 << 4,
     FOR_VIEW = 1 << 5,
     FOR_PACK = 1 << 6,
+    FOR_SCHEMA = 1 << 7,
 
     FOR_FRAMES = FOR_RENDER | FOR_BENCH,
     FOR_DRAWING = FOR_FRAMES | FOR_VIEW,
     FOR_SCENES = FOR_DRAWING | FOR_INFO | FOR_PACK,
-    FOR_ALL = FOR_SCENES | FOR_DEVICES | FOR_SETTINGS,
+    FOR_ALL = FOR_SCENES | FOR_DEVICES | FOR_SETTINGS | FOR_SCHEMA,
 } command_bit;
 
 typedef struct assignment {

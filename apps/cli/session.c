@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const char demo_prefix[] = "demo:";
@@ -13,6 +14,12 @@ static const char demo_prefix[] = "demo:";
 bool scene_is_demo(const char *scene)
 {
     return strncmp(scene, demo_prefix, strlen(demo_prefix)) == 0;
+}
+
+bool scene_is_world(const char *scene)
+{
+    const char *dot = strrchr(scene, '.');
+    return dot && strcasecmp(dot, ".json") == 0;
 }
 
 const char *camera_label(const ql_model_camera *camera)
@@ -39,17 +46,16 @@ bool session_find_scene(render_session *session, const command_options *options,
 }
 
 // The renderer keeps its first fault for session_check, so errors are printed here only to show all that validation
-// finds.
+// finds, and a world's models that fail.
 static void print_log(void *user, ql_log_level level, const char *message)
 {
     static const char finding[] = "Vulkan validation";
     render_session *session = user;
-    if (level == QL_LOG_WARNING)
-        report("warning: ", message);
-
     if (level == QL_LOG_ERROR && strncmp(message, finding, strlen(finding)) == 0) {
         session->logged_errors++;
         report("error: ", message);
+    } else if (level == QL_LOG_WARNING || (level == QL_LOG_ERROR && scene_is_world(session->options->scene))) {
+        report("warning: ", message);
     }
 }
 
@@ -82,15 +88,24 @@ static bool chooses_brightness(const command_options *options)
     return chooses;
 }
 
-static void place_model(render_session *session, ql_model model)
+static void place_model(render_session *session, ql_world *world, ql_model model)
 {
     session->model = model;
     session->contents = *ql_model_describe(session->renderer, model);
-    session->object = ql_object_create(session->world, &(ql_object_desc){.model = model});
+    session->object = ql_object_create(world, &(ql_object_desc){.model = model});
+}
+
+static bool load_world(render_session *session, ql_world *world, ql_error *error)
+{
+    if (!ql_world_load(world, session->options->scene, &session->options->load, error))
+        return false;
+    return summary_make(&session->summary, world, &session->contents, error);
 }
 
 static bool fill_world(render_session *session, ql_error *error)
 {
+    if (scene_is_world(session->options->scene))
+        return load_world(session, session->world, error);
     if (session->demo)
         return demo_build(session->demo, session->renderer, session->world, &session->demo_sun, &session->contents,
                           error);
@@ -99,7 +114,7 @@ static bool fill_world(render_session *session, ql_error *error)
     if (!model.id)
         return false;
 
-    place_model(session, model);
+    place_model(session, session->world, model);
     char note[DIM_NOTE_BYTES];
     if (!chooses_brightness(session->options) && dim_emission_note(&session->contents, note))
         report("warning: ", note);
@@ -117,13 +132,20 @@ static bool apply_settings(render_session *session, ql_error *error)
     return true;
 }
 
+static void use_camera(render_session *session, const ql_model_camera *camera)
+{
+    session->file_camera = camera->camera;
+    if (session->summary.paths)
+        session->path.id = session->summary.paths[camera - session->contents.cameras];
+}
+
 static bool use_named_camera(render_session *session, const char *name, ql_error *error)
 {
     const ql_model_info *contents = &session->contents;
     for (int by_node = 0; by_node <= 1; by_node++) {
         for (const ql_model_camera *at = contents->cameras; at < contents->cameras + contents->camera_count; at++) {
             if (strcmp(name, by_node ? at->node_name : at->name) == 0) {
-                session->file_camera = at->camera;
+                use_camera(session, at);
                 return true;
             }
         }
@@ -135,12 +157,13 @@ static bool use_named_camera(render_session *session, const char *name, ql_error
 static bool choose_file_camera(render_session *session, ql_error *error)
 {
     const command_options *options = session->options;
+    session->path.id = 0;
     if (options->camera_name)
         return use_named_camera(session, options->camera_name, error);
 
     // A camera that is placed by hand does not inherit a lens that was chosen for another place.
     if (session->contents.camera_count > 0 && !(options->has_eye && options->has_target)) {
-        session->file_camera = session->contents.cameras[0].camera;
+        use_camera(session, session->contents.cameras);
         return true;
     }
 
@@ -149,6 +172,8 @@ static bool choose_file_camera(render_session *session, ql_error *error)
     bool has_own_lens = options->fov_degrees > 0 || options->has_eye;
     ql_view_set_camera(session->view,
                        &(ql_camera){.fov_degrees = has_own_lens ? options->fov_degrees : framing_fov_degrees});
+    if (session->summary.paths && !(options->has_eye && options->has_target))
+        summary_count(&session->summary, session->renderer, session->world, &session->contents);
     if (session->contents.bounds.min.x <= session->contents.bounds.max.x) {
         ql_view_frame(session->view, session->contents.bounds);
         session->is_framed = true;
@@ -183,24 +208,53 @@ static bool carry_files(const ql_world *from, ql_world *to, ql_error *error)
     return is_done;
 }
 
-bool session_replace(render_session *session, ql_model model, ql_error *error)
+// Its cameras go with it, and so does its view.
+static bool change_world(render_session *session, ql_world *world, bool carries_files, ql_error *error)
 {
-    ql_object_destroy(session->world, session->object);
-    ql_model_destroy(session->renderer, session->model);
-    session->is_framed = false;
-    if (!session->demo) {
-        place_model(session, model);
-        return choose_file_camera(session, error);
-    }
-
-    session->demo = NULL;
     ql_world *old = session->world;
-    session->world = ql_world_create(session->renderer, NULL);
-    place_model(session, model);
-    bool is_done =
-        apply_settings(session, error) && carry_files(old, session->world, error) && create_view(session, true, error);
+    session->world = world;
+    session->demo = NULL;
+    session->is_framed = false;
+    bool is_done = apply_settings(session, error) && (!carries_files || carry_files(old, world, error)) &&
+                   create_view(session, true, error);
     ql_world_destroy(old);
     return is_done;
+}
+
+bool session_replace(render_session *session, ql_model model, ql_error *error)
+{
+    bool was_model = session->model.id != 0;
+    bool was_demo = session->demo != NULL;
+    ql_object_destroy(session->world, session->object);
+    ql_model_destroy(session->renderer, session->model);
+    summary_free(&session->summary);
+    session->is_framed = false;
+
+    ql_world *world = was_model ? session->world : ql_world_create(session->renderer, NULL);
+    place_model(session, world, model);
+    return was_model ? choose_file_camera(session, error) : change_world(session, world, was_demo, error);
+}
+
+bool session_replace_with_world(render_session *session, ql_error *error)
+{
+    ql_world *world = ql_world_create(session->renderer, NULL);
+    if (!load_world(session, world, error)) {
+        ql_world_destroy(world);
+        return false;
+    }
+
+    ql_model_destroy(session->renderer, session->model);
+    session->model.id = session->object.id = 0;
+    return change_world(session, world, false, error);
+}
+
+bool session_reload_world(render_session *session, ql_error *error)
+{
+    if (!load_world(session, session->world, error))
+        return false;
+
+    session->path.id = 0;
+    return apply_settings(session, error);
 }
 
 bool session_open(render_session *session, const command_options *options, ql_error *error)
@@ -211,6 +265,7 @@ bool session_open(render_session *session, const command_options *options, ql_er
 void session_close(render_session *session)
 {
     ql_renderer_destroy(session->renderer);
+    summary_free(&session->summary);
 }
 
 bool session_check(render_session *session, ql_error *error)
@@ -231,6 +286,8 @@ void session_seek(render_session *session, double time_s)
 {
     const command_options *options = session->options;
     ql_camera camera = session->demo ? session->demo->camera(time_s) : session->file_camera;
+    if (session->path.id)
+        camera = ql_camera_path_at(session->world, session->path, time_s);
     if (options->has_eye)
         camera.position = options->eye;
     if (options->fov_degrees > 0) {

@@ -3,6 +3,7 @@
 #define CLI_SESSION_H
 
 #include "cli/options.h"
+#include "cli/summary.h"
 #include "showcase/demo.h"
 
 #include <stdatomic.h>
@@ -12,7 +13,7 @@ typedef struct render_session {
     ql_renderer *renderer;
     ql_world *world;
     ql_view *view;
-    ql_model model; // These two are zero for a demo.
+    ql_model model; // These two are zero for a demo or a world file.
     ql_object object;
     ql_model_info contents;
     atomic_uint logged_errors;
@@ -20,11 +21,15 @@ typedef struct render_session {
     const demo_scene *demo; // NULL for a file.
     ql_light demo_sun;
 
+    world_summary summary; // Of a world file.
+    ql_camera_path path;   // Its camera, if that is the one in use.
+
     ql_camera file_camera; // Before --eye and --target.
     bool is_framed;        // The file has no camera, so this one frames it.
 } render_session;
 
 bool scene_is_demo(const char *scene);
+bool scene_is_world(const char *scene);
 
 // The name by which --camera knows a camera: its own, or else its node's.
 const char *camera_label(const ql_model_camera *camera);
@@ -40,6 +45,12 @@ bool session_start(render_session *session, ql_surface surface, ql_error *error)
 // Shows a loaded model in the window in place of the scene, and takes it over. Settings stay, unless they were a
 // demo's.
 bool session_replace(render_session *session, ql_model model, ql_error *error);
+
+// The same for the world file that the options now name. After a failure the old scene stays.
+bool session_replace_with_world(render_session *session, ql_error *error);
+
+// Reads the world file again, and leaves the view where it is.
+bool session_reload_world(render_session *session, ql_error *error);
 
 // False if the renderer has met a fault that no call returned, such as a finding of the validation layers.
 bool session_check(render_session *session, ql_error *error);

@@ -25,7 +25,7 @@ void actions_take_camera(scene_viewer *viewer)
 void actions_frame_scene(scene_viewer *viewer)
 {
     render_session *session = &viewer->session;
-    ql_view_frame(session->view, session->contents.bounds);
+    ql_view_frame(session->view, session->summary.paths ? ql_world_bounds(session->world) : session->contents.bounds);
     ql_view_cut(session->view);
     actions_take_camera(viewer);
 }
@@ -37,7 +37,9 @@ static void next_camera(scene_viewer *viewer)
     if (count > 0) {
         viewer->camera_number = (viewer->camera_number + 1) % count;
         const ql_model_camera *next = &session->contents.cameras[viewer->camera_number];
-        ql_view_set_camera(session->view, &next->camera);
+        ql_camera_path path = {session->summary.paths ? session->summary.paths[viewer->camera_number] : 0};
+        ql_camera camera = path.id ? ql_camera_path_at(session->world, path, viewer->time_s) : next->camera;
+        ql_view_set_camera(session->view, &camera);
         notice_say(&viewer->notice, "Camera %u of %u: %s", viewer->camera_number + 1, count, camera_label(next));
     } else {
         session_seek(session, viewer->time_s);

@@ -2,11 +2,13 @@
 #include "viewer/viewer.h"
 
 #include "cli/import.h"
+#include "cli/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static bool ends_in(const char *path, const char *const *endings)
 {
@@ -34,16 +36,6 @@ static bool begin_model(scene_viewer *viewer, const char *path, ql_error *error)
     return viewer->incoming.id != 0;
 }
 
-static bool open_dropped(scene_viewer *viewer, const char *path, ql_error *error)
-{
-    ql_world *world = viewer->session.world;
-    if (ends_in(path, (const char *[]){".hdr", ".exr", NULL}))
-        return ql_world_set(world, "sky.panorama", path, error) && ql_world_set(world, "sky.mode", "panorama", error);
-    if (ends_in(path, (const char *[]){".cube", NULL}))
-        return ql_world_set(world, "film.lut", path, error);
-    return begin_model(viewer, path, error);
-}
-
 static void announce(scene_viewer *viewer, const char *verb)
 {
     char note[DIM_NOTE_BYTES];
@@ -52,27 +44,91 @@ static void announce(scene_viewer *viewer, const char *verb)
 }
 
 // The command line's camera was meant for another scene.
-static bool show_incoming(scene_viewer *viewer, ql_error *error)
+static void name_scene(command_options *options, const char *path)
 {
-    command_options *options = &viewer->options;
-    free(viewer->own_path);
-    options->scene = viewer->own_path = viewer->incoming_path;
+    options->scene = path;
     options->camera_name = NULL;
     options->has_eye = options->has_target = false;
+}
 
-    ql_model model = viewer->incoming;
-    viewer->incoming = (ql_model){0};
-    viewer->incoming_path = NULL;
+// Takes the path over.
+static void start_scene(scene_viewer *viewer, char *path)
+{
+    free(viewer->own_path);
+    viewer->own_path = path;
     viewer->shown_loads = 1;
     viewer->camera_number = 0;
-    if (!session_replace(&viewer->session, model, error))
-        return false;
-
+    viewer->world_stamps[0] = viewer->world_stamps[1] = 0;
     session_seek(&viewer->session, viewer->time_s);
     ql_view_cut(viewer->session.view);
     actions_take_camera(viewer);
     announce(viewer, "Opened");
+}
+
+static bool show_incoming(scene_viewer *viewer, ql_error *error)
+{
+    char *path = viewer->incoming_path;
+    name_scene(&viewer->options, path);
+    if (!session_replace(&viewer->session, viewer->incoming, error))
+        return false;
+
+    viewer->incoming = (ql_model){0};
+    viewer->incoming_path = NULL;
+    start_scene(viewer, path);
     return true;
+}
+
+static bool open_world(scene_viewer *viewer, const char *dropped, ql_error *error)
+{
+    command_options before = viewer->options;
+    char *path = strdup(dropped);
+    if (!path)
+        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+
+    name_scene(&viewer->options, path);
+    if (!session_replace_with_world(&viewer->session, error)) {
+        viewer->options = before;
+        free(path);
+        return false;
+    }
+
+    forget_incoming(viewer);
+    start_scene(viewer, path);
+    return true;
+}
+
+static bool open_dropped(scene_viewer *viewer, const char *path, ql_error *error)
+{
+    ql_world *world = viewer->session.world;
+    if (ends_in(path, (const char *[]){".hdr", ".exr", NULL}))
+        return ql_world_set(world, "sky.panorama", path, error) && ql_world_set(world, "sky.mode", "panorama", error);
+    if (ends_in(path, (const char *[]){".cube", NULL}))
+        return ql_world_set(world, "film.lut", path, error);
+    return scene_is_world(path) ? open_world(viewer, path, error) : begin_model(viewer, path, error);
+}
+
+// It is read once two looks agree, so that a file which is still being written is left alone.
+static void follow_world_file(scene_viewer *viewer)
+{
+    const double every_s = 0.2;
+    struct stat status;
+    if (glfwGetTime() - viewer->looked_s < every_s || stat(viewer->options.scene, &status) != 0)
+        return;
+
+    uint64_t *read = &viewer->world_stamps[0];
+    uint64_t *seen = &viewer->world_stamps[1];
+    uint64_t stamp =
+        (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec + (uint64_t)status.st_size;
+    bool has_changed = *read && stamp != *read && stamp == *seen;
+    *read = !*read || has_changed ? stamp : *read;
+    *seen = stamp;
+    viewer->looked_s = glfwGetTime();
+
+    ql_error error;
+    if (has_changed && session_reload_world(&viewer->session, &error))
+        announce(viewer, "Reloaded");
+    else if (has_changed)
+        notice_alarm(&viewer->notice, error.message);
 }
 
 static bool follow_incoming(scene_viewer *viewer, ql_error *error)
@@ -117,5 +173,7 @@ bool files_update(scene_viewer *viewer, ql_error *error)
         return false;
     if (viewer->session.model.id)
         follow_reloads(viewer);
+    else if (!viewer->session.demo)
+        follow_world_file(viewer);
     return true;
 }

@@ -3,7 +3,8 @@
 
 static const char *name_of(const render_session *session, const ql_hit *hit)
 {
-    const char *name = session->model.id ? session->contents.nodes[hit->node].name : "";
+    const char *name = session->model.id ? session->contents.nodes[hit->node].name
+                                         : ql_world_name(session->world, "objects", hit->object.id);
     return name[0] ? name : "Something with no name";
 }
 

@@ -67,7 +67,7 @@ static bool run(scene_viewer *viewer, ql_error *error)
     viewer->time_s = viewer->session.options->time_s;
     session_seek(&viewer->session, viewer->time_s);
     actions_take_camera(viewer);
-    notice_say(&viewer->notice, "H shows the keys. Drop a model, a panorama or a .cube file here to open it.");
+    notice_say(&viewer->notice, "H shows the keys. Drop a model, a world, a panorama or a .cube file here to open it.");
 
     for (double last_s = glfwGetTime(); input_poll(&viewer->input);) {
         double now_s = glfwGetTime();

@@ -24,6 +24,8 @@ typedef struct scene_viewer {
     ql_model incoming; // One that was dropped, and is loading.
     char *incoming_path, *own_path;
     uint32_t shown_loads;
+    uint64_t world_stamps[2]; // Of a world file, when it was last read and last looked at.
+    double looked_s;
     char shown_fault[sizeof(ql_error){0}.message];
 } scene_viewer;
 

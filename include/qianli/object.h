@@ -37,6 +37,9 @@ QL_API void ql_object_destroy(ql_world *world, ql_object object);
 // Whether the id is still good. This is no fault either way.
 QL_API bool ql_object_exists(ql_world *world, ql_object object);
 
+// The zero id unless it is a model.
+QL_API ql_model ql_object_model(ql_world *world, ql_object object);
+
 // Places.
 
 // From its parent; or in the world, if it has none. Setting the transform that it already has costs next to nothing.

@@ -27,6 +27,8 @@
 #include <qianli/interior.h>
 #include <qianli/probe.h>
 #include <qianli/view.h>
+#include <qianli/camera_path.h>
+#include <qianli/world_file.h>
 #include <qianli/query.h>
 #include <qianli/cast.h>
 #include <qianli/picture.h>

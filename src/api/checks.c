@@ -3,7 +3,8 @@
 
 void keep_fault(ql_renderer *renderer, const ql_error *fault)
 {
-    log_message(&renderer->log, QL_LOG_ERROR, "%s", fault->message);
+    if (!renderer->is_quiet)
+        log_message(&renderer->log, QL_LOG_ERROR, "%s", fault->message);
     if (renderer->kept.status == QL_OK)
         renderer->kept = *fault;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define LARGEST_SIDE_M 1e6f
+#define BOX_OF(desc) ((ql_transform){(desc)->centre, (desc)->rotation, (desc)->size_m})
 
 static bool make_source(ql_world *world, zone_source *source, ql_transform box, const char *function)
 {
@@ -26,7 +27,7 @@ static bool read_cell(ql_world *world, const ql_cell_desc *desc, zone_source *so
     *source = (zone_source){0};
     if (!desc)
         return report(world->renderer, function, "`desc` is NULL");
-    return make_source(world, source, (ql_transform){desc->centre, desc->rotation, desc->size_m}, function);
+    return make_source(world, source, BOX_OF(desc), function);
 }
 
 static bool read_portal(ql_world *world, const ql_portal_desc *desc, zone_source *source, const char *function)
@@ -34,15 +35,17 @@ static bool read_portal(ql_world *world, const ql_portal_desc *desc, zone_source
     *source = (zone_source){.is_portal = true, .is_open = desc && !desc->closed};
     if (!desc)
         return report(world->renderer, function, "`desc` is NULL");
-    return make_source(world, source, (ql_transform){desc->centre, desc->rotation, desc->size_m}, function);
+    return make_source(world, source, BOX_OF(desc), function);
 }
 
-static uint64_t add_zone(ql_world *world, const zone_source *source)
+static uint64_t add_zone(ql_world *world, const zone_source *source, ql_transform given)
 {
     ql_error error;
     uint32_t index = zones_add(&world->contents.zones, source, &error);
     if (index == NO_INDEX)
         keep_fault(world->renderer, &error);
+    else
+        zone_at(&world->contents.zones, index)->given = given;
     return pool_id(&world->contents.zones.items, index);
 }
 
@@ -73,15 +76,17 @@ static uint32_t find_own_zone(ql_world *world, uint64_t id, bool is_portal, cons
 ql_cell ql_cell_create(ql_world *world, const ql_cell_desc *desc)
 {
     zone_source source;
-    return (ql_cell){world && read_cell(world, desc, &source, __func__) ? add_zone(world, &source) : 0};
+    return (ql_cell){world && read_cell(world, desc, &source, __func__) ? add_zone(world, &source, BOX_OF(desc)) : 0};
 }
 
 void ql_cell_update(ql_world *world, ql_cell cell, const ql_cell_desc *desc)
 {
     zone_source source;
     uint32_t index = find_own_zone(world, cell.id, false, __func__);
-    if (index != NO_INDEX && read_cell(world, desc, &source, __func__))
+    if (index != NO_INDEX && read_cell(world, desc, &source, __func__)) {
         zones_move(&world->contents.zones, index, &source.parent_from_cube);
+        zone_at(&world->contents.zones, index)->given = BOX_OF(desc);
+    }
 }
 
 void ql_cell_destroy(ql_world *world, ql_cell cell)
@@ -94,7 +99,8 @@ void ql_cell_destroy(ql_world *world, ql_cell cell)
 ql_portal ql_portal_create(ql_world *world, const ql_portal_desc *desc)
 {
     zone_source source;
-    return (ql_portal){world && read_portal(world, desc, &source, __func__) ? add_zone(world, &source) : 0};
+    return (ql_portal){world && read_portal(world, desc, &source, __func__) ? add_zone(world, &source, BOX_OF(desc))
+                                                                            : 0};
 }
 
 void ql_portal_update(ql_world *world, ql_portal portal, const ql_portal_desc *desc)
@@ -103,6 +109,7 @@ void ql_portal_update(ql_world *world, ql_portal portal, const ql_portal_desc *d
     uint32_t index = find_own_zone(world, portal.id, true, __func__);
     if (index != NO_INDEX && read_portal(world, desc, &source, __func__)) {
         zones_move(&world->contents.zones, index, &source.parent_from_cube);
+        zone_at(&world->contents.zones, index)->given = BOX_OF(desc);
         zone_at(&world->contents.zones, index)->is_open = source.is_open;
     }
 }

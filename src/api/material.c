@@ -28,7 +28,7 @@ static const struct {
                                 [SLOT_TRANSLUCENT_COLOR] = FIELD(translucency.color_texture),
                                 [SLOT_HEIGHT] = FIELD(parallax.height_texture)};
 
-static ql_texture *texture_field(ql_material_desc *desc, texture_slot slot)
+static ql_texture *texture_member(ql_material_desc *desc, texture_slot slot)
 {
     return (ql_texture *)((char *)desc + texture_fields[slot].offset);
 }
@@ -108,10 +108,10 @@ static asset_material material_from(const ql_material_desc *desc)
 static bool find_textures(const library *assets, ql_material_desc desc, asset_material *material, ql_error *error)
 {
     for (texture_slot slot = 0; slot < SLOT_COUNT; slot++) {
-        if (!texture_fields[slot].name || !texture_field(&desc, slot)->id)
+        if (!texture_fields[slot].name || !texture_member(&desc, slot)->id)
             continue;
 
-        uint32_t index = pool_find(&assets->textures, texture_field(&desc, slot)->id);
+        uint32_t index = pool_find(&assets->textures, texture_member(&desc, slot)->id);
         if (index == NO_INDEX)
             return fail(error, QL_ERROR_ARGUMENT, "%s is a stale id", texture_fields[slot].name);
         const library_texture *texture = pool_at(&assets->textures, index);
@@ -209,6 +209,7 @@ bool ql_material_update(ql_renderer *renderer, ql_material material, const ql_ma
 
     keep_undescribed(&material_at(renderer, index)->source, &changed);
     edit_material(renderer, index, &changed);
+    material_at(renderer, index)->is_edited = true;
     return true;
 }
 
@@ -270,7 +271,7 @@ ql_material_desc ql_material_describe(ql_renderer *renderer, ql_material materia
     describe_lobes(source, &desc);
     for (texture_slot slot = 0; slot < SLOT_COUNT; slot++)
         if (texture_fields[slot].name && source->textures[slot].present)
-            texture_field(&desc, slot)->id = pool_id(&renderer->assets.textures, source->textures[slot].texture);
+            texture_member(&desc, slot)->id = pool_id(&renderer->assets.textures, source->textures[slot].texture);
     return desc;
 }
 

@@ -115,6 +115,13 @@ bool ql_object_exists(ql_world *world, ql_object object)
     return world && pool_find(&world->contents.objects, object.id) != NO_INDEX;
 }
 
+ql_model ql_object_model(ql_world *world, ql_object object)
+{
+    uint32_t index = FIND_OBJECT(world, object);
+    return (ql_model){
+        index == NO_INDEX ? 0 : pool_id(&world->renderer->assets.models, object_at(&world->contents, index)->model)};
+}
+
 ql_transform ql_object_transform(ql_world *world, ql_object object)
 {
     uint32_t index = FIND_OBJECT(world, object);

@@ -206,6 +206,11 @@ ql_mesh ql_mesh_create_shape(ql_renderer *renderer, const ql_shape_desc *desc, q
                                     .index_count = shape.indices.count,
                                     .indices = shape.indices.items};
     ql_mesh mesh = shape.has_failed ? (ql_mesh){fail_memory(error)} : ql_mesh_create(renderer, &triangles, error);
+    if (mesh.id) {
+        library_mesh *made = pool_at(&renderer->assets.meshes, pool_find(&renderer->assets.meshes, mesh.id));
+        made->is_shape = true;
+        made->shape = given;
+    }
     ARRAY_FREE(shape.positions);
     ARRAY_FREE(shape.normals);
     ARRAY_FREE(shape.uvs);

@@ -70,6 +70,8 @@ static bool fill(ql_renderer *renderer, uint32_t index, const ql_texture_desc *d
     texture_wrap wrap = desc->clamp ? WRAP_CLAMP : WRAP_REPEAT;
     texture->sampler = (texture_sampler){wrap, wrap, .magnify_nearest = desc->nearest};
     texture->swatch = swatch;
+    memory_free(texture->origin);
+    texture->origin = NULL;
     texture->is_dynamic = desc->dynamic;
     return true;
 }
@@ -96,6 +98,19 @@ ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc,
     return create(renderer, desc, __func__, error);
 }
 
+// For want of memory it has none, and so cannot be saved.
+static void note_origin(ql_renderer *renderer, ql_texture texture, const char *path, ql_texture_desc desc)
+{
+    char settled[PATH_BYTES];
+    path_settle(&renderer->imports.files, path, settled);
+    texture_origin *origin = desc.dynamic ? NULL : memory_zeroed(1, sizeof *origin + strlen(settled) + 1);
+    if (origin) {
+        origin->desc = desc;
+        memcpy(origin->path, settled, strlen(settled) + 1);
+    }
+    texture_at(renderer, pool_find(&renderer->assets.textures, texture.id))->origin = origin;
+}
+
 ql_texture ql_texture_load(ql_renderer *renderer, const char *path, const ql_texture_desc *desc, ql_error *error)
 {
     const size_t most_file_bytes = UINT32_MAX / 2;
@@ -116,6 +131,8 @@ ql_texture ql_texture_load(ql_renderer *renderer, const char *path, const ql_tex
     whole.pixels = image.pixels;
     ql_texture texture = create(renderer, &whole, path, error);
     memory_free(image.pixels);
+    if (texture.id)
+        note_origin(renderer, texture, path, whole);
     return texture;
 }
 

@@ -12,7 +12,7 @@ static bool check_size(ql_renderer *renderer, uint32_t width, uint32_t height, c
            report(renderer, function, "width and height must be from 1 to 16,384");
 }
 
-static bool check_camera(ql_renderer *renderer, const ql_camera *camera, const char *function)
+bool check_camera(ql_renderer *renderer, const ql_camera *camera, const char *function)
 {
     if (!camera)
         return report(renderer, function, "`camera` is NULL");

@@ -1,7 +1,5 @@
 // qianli/world.h
-#include "api/checks.h"
-
-#include <qianli/world.h>
+#include "api/worlds/catalog.h"
 
 ql_world *ql_world_create(ql_renderer *renderer, const ql_world_desc *desc)
 {
@@ -16,6 +14,7 @@ ql_world *ql_world_create(ql_renderer *renderer, const ql_world_desc *desc)
     }
 
     world->renderer = renderer;
+    world->camera_paths.item_size = sizeof(ql_camera_path_desc);
     scene_init(&world->contents, &renderer->assets);
     settings_reset(all_settings(), &world->settings, sizeof world->settings);
     ql_world_set_time(world, desc ? desc->time_s : 0);
@@ -35,6 +34,11 @@ void ql_world_destroy(ql_world *world)
     while (world->views.count > 0)
         ql_view_destroy(world->views.items[world->views.count - 1]);
     ARRAY_FREE(world->views);
+    catalog_free(world);
+    for (uint32_t i = 0; i < world->camera_paths.slots.count; i++)
+        if (pool_is_live(&world->camera_paths, i))
+            ql_camera_path_destroy(world, (ql_camera_path){pool_id(&world->camera_paths, i)});
+    pool_free(&world->camera_paths);
     sky_free(&world->sky, renderer->device);
     placed_probes_free(&world->probes.placed);
     lut_shelf_free(&world->luts, renderer->device);

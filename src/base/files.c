@@ -143,6 +143,13 @@ void path_anchor(char path[PATH_BYTES])
         memcpy(path, named, sizeof named);
 }
 
+void path_settle(const ql_files *hooks, const char *path, char settled[PATH_BYTES])
+{
+    snprintf(settled, PATH_BYTES, "%s", path);
+    if (!hooks || !hooks->read)
+        path_anchor(settled);
+}
+
 bool path_has_ending(const char *path, const char *ending)
 {
     size_t length = strlen(path);

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 
 #include "base/maths.h"
+#include "base/spelling.h"
 #include "base/system.h"
 
 #include <ctype.h>
@@ -10,28 +11,8 @@
 #include <strings.h>
 
 enum {
-    LONGEST_COMPARED_KEY = 64,
-    NUMBER_BYTES = 24,
+    NUMBER_BYTES = 24
 };
-
-// Levenshtein's distance, one row at a time.
-static size_t edit_distance(const char *typed, const char *key)
-{
-    size_t length = strnlen(typed, LONGEST_COMPARED_KEY);
-    size_t row[LONGEST_COMPARED_KEY + 1];
-    for (size_t i = 0; i <= length; i++)
-        row[i] = i;
-
-    for (; *key; key++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (tolower((unsigned char)typed[i - 1]) != *key);
-            diagonal = row[i];
-            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
-        }
-    }
-    return row[length];
-}
 
 const setting *settings_find(setting_table table, const char *key, ql_error *error)
 {

@@ -91,6 +91,9 @@ bool path_beside(const ql_files *hooks, const char *file, const char *name, char
 // Puts the folder's absolute path in place of its given one, if it exists.
 void path_anchor(char path[PATH_BYTES]);
 
+// A copy that does not depend on the working folder. With hooks it is the host's own, and stays as it is.
+void path_settle(const ql_files *hooks, const char *path, char settled[PATH_BYTES]);
+
 // Whether the path ends in `ending`, such as ".png", in either case.
 bool path_has_ending(const char *path, const char *ending);
 

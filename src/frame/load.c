@@ -109,6 +109,7 @@ static void keep_material_ids(ql_renderer *renderer, library_model *old, library
         uint32_t spare = reloaded->materials.items[i];
         edit_material(renderer, kept, &((const library_material *)pool_at(&assets->materials, spare))->source);
         ((gpu_material *)table_edit(&assets->material_table, kept))->number = i + 1;
+        ((library_material *)pool_at(&assets->materials, kept))->is_edited = false;
         reloaded->materials.items[i] = kept;
         old->materials.items[match] = spare;
         is_taken[match] = true;

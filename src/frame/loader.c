@@ -41,6 +41,18 @@ static void remove_load(model_load *load)
     memory_free(load);
 }
 
+static model_origin *create_origin(const ql_renderer *renderer, const char *path, const ql_load_desc *desc)
+{
+    char settled[PATH_BYTES];
+    path_settle(&renderer->imports.files, path, settled);
+    model_origin *origin = memory_zeroed(1, sizeof *origin + strlen(settled) + 1);
+    if (origin) {
+        origin->desc = *desc;
+        memcpy(origin->path, settled, strlen(settled) + 1);
+    }
+    return origin;
+}
+
 static model_load *create_load(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error)
 {
     model_loader *loader = &renderer->loader;
@@ -49,7 +61,9 @@ static model_load *create_load(ql_renderer *renderer, const char *path, const ql
         return NULL;
 
     bool has_room = ARRAY_RESERVE(loader->by_model, model + 1) && ARRAY_RESERVE(loader->active, model + 1);
-    model_load *load = has_room ? memory_zeroed(1, sizeof *load) : NULL;
+    model_origin *origin = has_room ? create_origin(renderer, path, desc) : NULL;
+    library_model_at(&renderer->assets, model)->origin = origin;
+    model_load *load = origin ? memory_zeroed(1, sizeof *load) : NULL;
     if (!load) {
         library_release_model(&renderer->assets, model);
         fail_memory(error);
@@ -73,9 +87,9 @@ uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc 
         return NO_INDEX;
 
     // What is read later must not depend on the host's working folder then.
-    bool is_on_disk = !renderer->imports.files.read;
-    if (is_on_disk && (desc->background || desc->watch))
-        path_anchor(load->path);
+    const char *settled = library_model_at(&renderer->assets, load->model)->origin->path;
+    if (desc->background || desc->watch)
+        snprintf(load->path, sizeof load->path, "%s", settled);
 
     load_begin(load, desc->background ? background(&renderer->loader) : NULL);
     if (!desc->background) {
@@ -88,8 +102,8 @@ uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc 
 
     if (desc->background || desc->watch)
         activate(load);
-    else if (is_on_disk)
-        path_anchor(load->path);
+    else
+        snprintf(load->path, sizeof load->path, "%s", settled);
     return load->model;
 }
 

@@ -43,6 +43,7 @@ struct ql_renderer {
     window_state window;
     font_shelf fonts;
     ql_error kept; // The first fault of a call that had no ql_error.
+    bool is_quiet; // Such faults are a world file's, so they are not logged.
 
     reflectance_table reflectance;
     geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand, outline_demand;
@@ -63,6 +64,8 @@ struct ql_world {
     lut_shelf luts;
     line_list lines;
     ARRAY(ql_view *) views;
+    pool camera_paths;             // Of ql_camera_path_desc.
+    struct world_catalog *catalog; // Made when a file or a name needs it.
 };
 
 // A view's last frame.

@@ -106,6 +106,7 @@ void library_release_texture(library *assets, uint32_t index)
     if (pool_release(&assets->textures, index)) {
         gpu_bitmap_destroy(assets->device, texture->bitmap);
         memory_free(texture->swatch);
+        memory_free(texture->origin);
     }
 }
 

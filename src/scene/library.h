@@ -14,10 +14,25 @@
 #include "scene/shaders_shared.h"
 #include "scene/table.h"
 
+#include <qianli/loading.h>
+#include <qianli/shape.h>
+
+// Where a texture or a model came from, for world files.
+typedef struct texture_origin {
+    ql_texture_desc desc;
+    char path[];
+} texture_origin;
+
+typedef struct model_origin {
+    ql_load_desc desc;
+    char path[];
+} model_origin;
+
 typedef struct library_texture {
     gpu_bitmap *bitmap;
     texture_sampler sampler; // For one made through the API,
     texture_swatch *swatch;  // and so is this, if it is a cutout.
+    texture_origin *origin;  // NULL unless it is a file, unchanged.
     bool is_drawn;           // A view owns it, and fills it in each frame.
     bool is_dynamic;
     bool is_hosts; // The host made it, and still holds its reference.
@@ -31,13 +46,15 @@ typedef struct library_mesh {
     float3 min, max;
     uint32_t slot_count;     // That the clusters of all its levels would take.
     uint32_t triangle_count; // At full detail.
-    bool has_colors;
+    bool has_colors, is_shape;
+    ql_shape_desc shape;
 } library_mesh;
 
 typedef struct library_material {
     uint32_t instance_flags;
     float padding;
     bool is_hosts;         // As a texture may be.
+    bool is_edited;        // Through the API.
     asset_material source; // Its texture numbers are the library's.
 } library_material;
 
@@ -47,6 +64,7 @@ typedef struct library_model {
     index_list meshes, materials, textures;
     uint64_t bytes; // What it counts for in the budget.
     bool is_loaded;
+    model_origin *origin;
 } library_model;
 
 typedef struct library {

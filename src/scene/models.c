@@ -140,6 +140,7 @@ void arrival_swap(library *assets, model_arrival *arrival, uint32_t index)
 {
     library_model old = *library_model_at(assets, index);
     *library_model_at(assets, index) = arrival->model;
+    library_model_at(assets, index)->origin = old.origin;
     arrival->model = old;
 }
 
@@ -199,5 +200,6 @@ void library_release_model(library *assets, uint32_t index)
     library_model *model = library_model_at(assets, index);
     release_contents(assets, model);
     model_free(&model->asset);
+    memory_free(model->origin);
     memory_free(model);
 }

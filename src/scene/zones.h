@@ -26,7 +26,8 @@ typedef struct zone_link {
 typedef struct zone {
     turned_box box;
     bool is_portal, is_open, is_in_model;
-    uint32_t next; // Of the same object.
+    uint32_t next;      // Of the same object.
+    ql_transform given; // Its descriptor, unless it is in a model. The scale is the size.
 
     // Worked out when first needed, and good while `linked_in` is the set's epoch.
     uint32_t linked_in;

@@ -26,7 +26,8 @@ void placed_probes_set(placed_probes *placed, uint32_t index, const ql_probe_des
                            .hidden_layers = desc->layers ? ~desc->layers : 0,
                            .recaptures = shape->recaptures,
                            .is_sphere = is_sphere,
-                           .is_manual = desc->manual};
+                           .is_manual = desc->manual,
+                           .desc = *desc};
     bool is_sound = box_make(&shape->box, desc->centre, axes.col[0], axes.col[1], axes.col[2]);
     ql_bounds bounds = is_sound ? probe_bounds(shape) : bounds_empty();
     box_tree_set(&placed->space, index, &bounds);

@@ -18,6 +18,7 @@ typedef struct probe_shape {
     uint32_t hidden_layers;
     uint32_t recaptures; // That have been asked for.
     bool is_sphere, is_manual;
+    ql_probe_desc desc; // Of a placed one, for world files.
 } probe_shape;
 
 // A zeroed one is empty.

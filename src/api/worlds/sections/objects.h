@@ -1,0 +1,26 @@
+// An entry of a world file's objects, which objects.c loads and objects_save.c saves.
+#pragma once
+
+#include "api/worlds/section.h"
+
+typedef struct node_entry {
+    const char *name;
+    ql_transform transform; // A part that is not given is the model's own. The position is then NaN.
+    bool hidden;
+} node_entry;
+
+typedef struct object_entry {
+    ql_object_desc desc;
+    const char *parent_node, *variant;
+    ql_rgb tint, emission;
+    ql_vec4 parameters[QL_OBJECT_PARAMETERS];
+    ql_outline outline; // With no width, there is none.
+    const node_entry *nodes;
+    uint32_t node_count;
+    transform_list at;
+} object_entry;
+
+extern const node_entry blank_node;
+
+bool describe_object(world_saver *saver, uint32_t index, void *entry);
+void save_objects(world_saver *saver);

@@ -176,7 +176,7 @@ static void print_table(const render_session *session, frame_timings *timings)
            timings_percentile(timings, SERIES_COMMANDS, MEDIAN), timings_percentile(timings, SERIES_TRIANGLES, MEDIAN),
            timings_percentile(timings, SERIES_MEMORY_MB, MEDIAN));
     if (timings->incomplete_count > 0)
-        printf("%" PRIu32 " frames were incomplete: a list overflowed, or a pipeline was not ready.\n",
+        printf("%" PRIu32 " frames were incomplete: a list overflowed, or a pipeline or streaming was not ready.\n",
                timings->incomplete_count);
 }
 

@@ -159,6 +159,8 @@ typedef enum option_id {
     OPTION_SET,
     OPTION_LIGHT_SCALE,
     OPTION_EMISSION_SCALE,
+    OPTION_STREAM,
+    OPTION_BUDGET,
     OPTION_AOV,
     OPTION_STATS,
     OPTION_CACHE,
@@ -200,6 +202,8 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_SET] = {FOR_DRAWING, "set", "KEY=VALUE", "One of `qianli settings`. Repeatable", 0},
     [OPTION_LIGHT_SCALE] = {FOR_DRAWING, "light-scale", "N", "Multiplies a file's lights, by 0 to 1e12", 0},
     [OPTION_EMISSION_SCALE] = {FOR_DRAWING, "emission-scale", "N", "Multiplies a file's emission, by 0 to 1e12", 0},
+    [OPTION_STREAM] = {FOR_DRAWING, "stream", NULL, "Loads a model's meshes and mips only as they are needed", 0},
+    [OPTION_BUDGET] = {FOR_DRAWING, "budget", "MB", "GPU memory for models, at least 1. Default: 3/4 of a GPU's", 0},
     [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
     [OPTION_STATS] = {FOR_FRAMES, "stats", "FILE", "A file for timings and counts, as JSON", 0},
     [OPTION_CACHE] = {FOR_SCENES, "cache", "FOLDER", "Where imports are kept. Default: ~/.cache/qianli", 0},
@@ -275,6 +279,8 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_text(&options->cache_folder, text);
     case OPTION_CACHE_LIMIT:
         return read_whole_numbers(text, '\0', &options->cache_limit_mb, 1, UINT32_MAX) && options->cache_limit_mb > 0;
+    case OPTION_BUDGET:
+        return read_whole_numbers(text, '\0', &options->budget_mb, 1, UINT32_MAX) && options->budget_mb > 0;
     case OPTION_COMPRESS:
         return read_compression(options, text);
     default:
@@ -285,6 +291,7 @@ static bool read_value(command_options *options, option_id id, char *text)
 static bool read_option(command_options *options, option_id id, char *text, ql_error *error)
 {
     options->turn_sun |= id == OPTION_TURN_SUN;
+    options->load.stream |= id == OPTION_STREAM;
     options->validate |= id == OPTION_VALIDATE;
     options->no_cache |= id == OPTION_NO_CACHE;
     options->json |= id == OPTION_JSON;

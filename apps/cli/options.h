@@ -51,7 +51,7 @@ typedef struct command_options {
     uint32_t setting_count;
 
     const char *cache_folder;
-    uint32_t cache_limit_mb;
+    uint32_t cache_limit_mb, budget_mb;
     ql_compression compression;
     ql_load_desc load;
 

@@ -67,6 +67,7 @@ static bool create_world(render_session *session, ql_surface surface, ql_error *
     desc.device = options->device;
     desc.log = print_log;
     desc.log_user = session;
+    desc.model_budget_mb = options->budget_mb;
     desc.validate = options->validate;
     session->renderer = ql_renderer_create(&desc, error);
     if (!session->renderer)

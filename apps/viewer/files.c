@@ -33,6 +33,8 @@ static bool begin_model(scene_viewer *viewer, const char *path, ql_error *error)
     forget_incoming(viewer);
     viewer->incoming_path = strdup(path);
     viewer->incoming = ql_model_load_with(viewer->session.renderer, viewer->incoming_path, &desc, error);
+    if (viewer->incoming.id && desc.stream)
+        ql_model_reload(viewer->session.renderer, viewer->incoming); // It has no object to be needed for yet.
     return viewer->incoming.id != 0;
 }
 

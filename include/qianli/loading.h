@@ -17,6 +17,14 @@ typedef struct ql_load_desc {
 
     // For exporters whose units are not glTF's. Default 1; QL_NONE is 0.
     float light_scale, emission_scale;
+
+    // Its objects, meshes and mips are loaded only as the cameras need them: see qianli/streaming.h. With `background`,
+    // the file is not even read until then.
+    bool stream;
+
+    // Of a streamed model, in its own space, so that it need not be read to learn that it is far away. Default:
+    // unknown.
+    ql_bounds bounds;
 } ql_load_desc;
 
 // ql_model_load, with options. In the background, a bad file is reported by the log and by ql_model_status.

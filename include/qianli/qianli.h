@@ -29,6 +29,7 @@
 #include <qianli/view.h>
 #include <qianli/camera_path.h>
 #include <qianli/world_file.h>
+#include <qianli/streaming.h>
 #include <qianli/query.h>
 #include <qianli/cast.h>
 #include <qianli/picture.h>

@@ -112,7 +112,7 @@ typedef struct ql_stats {
     uint64_t triangles_drawn;        // Sent to the rasterisers for the cameras.
     uint64_t shadow_triangles_drawn; // For shadow maps, which is 0 while all are cached.
     double gpu_memory_mb;
-    bool complete; // False if a list overflowed or a pipeline was not ready. The next frames mend it.
+    bool complete; // False if a list overflowed, or a pipeline or streaming was not ready. The next frames mend it.
     uint32_t pass_count;
     const ql_pass_stats *passes; // Valid until the next draw, wait or capture.
 } ql_stats;

@@ -10,7 +10,7 @@ extern "C" {
 
 // Adds what a .world.json file holds, and makes its settings. After a failure the world is as it was. A model that is
 // missing or damaged is logged, and is no failure. Loading the same file again replaces all that it made, under new
-// ids. `desc`, which may be NULL, is for its models.
+// ids. `desc`, which may be NULL, is for its models; the file says which of them stream.
 QL_API bool ql_world_load(ql_world *world, const char *path, const ql_load_desc *desc, ql_error *error);
 
 // Destroys what the file made. Its settings stay.

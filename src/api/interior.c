@@ -140,6 +140,7 @@ ql_portal ql_object_portal(ql_world *world, ql_object object, const char *name)
     if (index == NO_INDEX || !REQUIRE(world->renderer, name, "`name` is NULL"))
         return (ql_portal){0};
 
+    scene_keep_object(&world->contents, index);
     const zone_set *zones = &world->contents.zones;
     const scene_object *owner = pool_at(&world->contents.objects, index);
     for (uint32_t at = owner->first_zone, i = 0; at != NO_INDEX; at = zone_at(zones, at)->next, i++) {

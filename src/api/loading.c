@@ -7,6 +7,12 @@ ql_model ql_model_load_with(ql_renderer *renderer, const char *path, const ql_lo
     desc = desc ? desc : &defaults;
     if (!NEED(renderer, error) || !NEED(path, error))
         return (ql_model){0};
+    ql_bounds box = desc->bounds;
+    if (!is_in_world(box.min) || !is_in_world(box.max) || box.min.x > box.max.x || box.min.y > box.max.y ||
+        box.min.z > box.max.z) {
+        fail(error, QL_ERROR_ARGUMENT, "%s: the bounds are not finite, or their `min` is above their `max`", __func__);
+        return (ql_model){0};
+    }
     if (!IS_FINITE(desc->light_scale) || !IS_FINITE(desc->emission_scale)) {
         fail(error, QL_ERROR_ARGUMENT, "%s: a scale is not finite", __func__);
         return (ql_model){0};
@@ -25,7 +31,7 @@ ql_load_status ql_model_status(ql_renderer *renderer, ql_model model)
         return none;
     }
 
-    loader_advance(renderer);
+    loader_advance_loads(renderer);
     return loader_status(renderer, index);
 }
 

@@ -129,6 +129,7 @@ ql_light ql_object_light(ql_world *world, ql_object object, uint32_t index)
     if (!find_placed(world, object, &owner, __func__))
         return (ql_light){0};
 
+    scene_keep_object(&world->contents, owner);
     uint32_t light = object_at(&world->contents, owner)->first_light;
     for (; index > 0 && light != NO_INDEX; index--)
         light = scene_light_at(&world->contents, light)->next;

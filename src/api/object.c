@@ -253,6 +253,8 @@ ql_bounds ql_object_bounds(ql_world *world, ql_object object)
     if (index != NO_INDEX) {
         scene_apply_moves(&world->contents);
         scene_visit_instances(&world->contents, index, add_to_box, &bounds);
+        ql_bounds dormant = stream_dormant_bounds(world, index);
+        bounds_add(&bounds, &dormant);
     }
     return bounds;
 }

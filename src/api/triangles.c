@@ -118,6 +118,11 @@ bool ql_model_triangles(ql_renderer *renderer, ql_model model, uint32_t node, ql
 
     part_range parts =
         node == QL_NO_NODE ? (part_range){0, asset->info.instance_count} : model_parts_under(asset, node);
+    for (uint32_t i = parts.first; found->is_streamed && i < parts.end; i++)
+        if (triangles_of(&renderer->assets, found->meshes.items[asset->parts[i].mesh])->full.triangle_count == 0)
+            return fail(error, QL_ERROR_ARGUMENT, "%s: the model streams, and those meshes are not loaded now",
+                        __func__);
+
     affine from_model = node == QL_NO_NODE ? affine_identity() : node_from_model(asset, node);
     return gather(&renderer->assets, found->meshes.items, asset->parts + parts.first, parts.end - parts.first,
                   &from_model, triangles, error) ||

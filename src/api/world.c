@@ -43,7 +43,9 @@ void ql_world_destroy(ql_world *world)
     placed_probes_free(&world->probes.placed);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
+    regions_free(world);
     scene_free(&world->contents);
+    stream_forget_dropped(renderer);
     memory_free(world);
 }
 
@@ -65,5 +67,7 @@ ql_bounds ql_world_bounds(ql_world *world)
         return bounds_empty();
 
     scene_tighten_bounds(&world->contents);
-    return world->contents.bounds;
+    ql_bounds bounds = stream_dormant_bounds(world, NO_INDEX);
+    bounds_add(&bounds, &world->contents.bounds);
+    return bounds;
 }

@@ -60,6 +60,12 @@ typedef struct asset_mesh {
     bool has_colors;
 } asset_mesh;
 
+// What it counts for in the budget for models.
+static inline uint64_t mesh_bytes(const asset_mesh *mesh)
+{
+    return mesh->data_size + mesh->cluster_count * sizeof(cluster_bounds);
+}
+
 // Checks every index and number in `source`. The result does not depend on the number of threads.
 bool mesh_build(const mesh_source *source, jobs *pool, asset_mesh *mesh, ql_error *error);
 void mesh_free(asset_mesh *mesh);

@@ -67,7 +67,7 @@ static uint32_t take_mesh(asset_model *model, asset_mesh *mesh)
 {
     model->info.cluster_count += mesh->cluster_count;
     model->info.triangle_count += mesh->triangle_count;
-    model->info.geometry_bytes += mesh->data_size + mesh->cluster_count * sizeof(cluster_bounds);
+    model->info.geometry_bytes += mesh_bytes(mesh);
     model->meshes[model->info.mesh_count] = *mesh;
     *mesh = (asset_mesh){0};
     return model->info.mesh_count++;

@@ -124,3 +124,34 @@ void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled)
         }
     }
 }
+
+void swap_mesh(ql_renderer *renderer, uint32_t index, const made_mesh *made)
+{
+    for_users(renderer, true, index, instance_withdraw);
+    library_set_mesh(&renderer->assets, index, made);
+    for_users(renderer, true, index, instance_restore);
+}
+
+// Once the log of casters has overflowed, every cached shadow is drawn again, so the rest need no visit.
+static void note_cutouts(scene *world, uint32_t material)
+{
+    uint32_t at = users_first(&world->material_users, material);
+    world->revision += at != NO_INDEX;
+    for (uint64_t start = world->casters.change_count;
+         at != NO_INDEX && world->casters.change_count - start <= LOGGED_CHANGES;
+         at = users_next(&world->material_users, at))
+        casters_note(world, instance_at(world, at));
+}
+
+void swap_texture(ql_renderer *renderer, const library_model *model, uint32_t texture, gpu_bitmap *bitmap)
+{
+    uint32_t index = model->textures.items[texture];
+    library_set_bitmap(&renderer->assets, index, bitmap);
+    for (uint32_t i = 0; i < model->materials.count; i++) {
+        const library_material *user = pool_at(&renderer->assets.materials, model->materials.items[i]);
+        const texture_use *color = &user->source.textures[SLOT_BASE_COLOR];
+        bool is_cut = user->instance_flags & PROGRAM_MASKED && color->present && color->texture == index;
+        for (uint32_t w = 0; is_cut && w < renderer->worlds.count; w++)
+            note_cutouts(&renderer->worlds.items[w]->contents, model->materials.items[i]);
+    }
+}

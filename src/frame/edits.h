@@ -14,3 +14,7 @@ bool edit_shading(ql_renderer *renderer, uint32_t index, const gpu_shader_inputs
 
 // After a change to a texture's texels; and to its sampler, if it is `resampled`.
 void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled);
+
+// For streaming, which changes how much of a thing is there but not the thing. Both take over what they are given.
+void swap_mesh(ql_renderer *renderer, uint32_t index, const made_mesh *made);
+void swap_texture(ql_renderer *renderer, const library_model *model, uint32_t texture, gpu_bitmap *bitmap);

@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+static bool prepare(model_load *load)
+{
+    return (!load->desc.stream || stream_take_stock(load) || fail_memory(&load->new_fault)) &&
+           arrival_prepare(&load->arrival, load->tools.pool, &load->new_fault);
+}
+
 static void work(void *context, uint32_t index)
 {
     (void)index;
@@ -15,12 +21,13 @@ static void work(void *context, uint32_t index)
         model_options options = {load->desc.light_scale, load->desc.emission_scale,
                                  .watch = load->desc.watch ? &load->files : NULL};
         if (model_import(load->path, &load->tools, options, &load->arrival.model.asset, &load->new_fault) &&
-            !arrival_prepare(&load->arrival, load->tools.pool, &load->new_fault))
+            !prepare(load))
             fail_within(&load->new_fault, "%s", load->path);
     } else if (load->phase == LOAD_ALLOCATING) {
         arrival_allocate(load->renderer->device, &load->arrival);
     } else {
         arrival_free(load->renderer->device, &load->arrival, load->installed);
+        stock_free(&load->stock);
     }
 }
 
@@ -45,7 +52,7 @@ void load_begin(model_load *load, jobs *workers)
     load->meter.done = 0;
     load->sent_bytes = 0;
     load->new_fault.status = QL_OK;
-    load->is_wanted_again = false;
+    load->is_wanted_again = load->is_for_bulk = load->is_cancelled = false;
     start(load, LOAD_IMPORTING);
 }
 
@@ -61,6 +68,9 @@ static void change_objects(model_load *load, void (*change)(model_load *, scene 
 {
     ql_renderer *renderer = load->renderer;
     uint32_t left = renderer->assets.models.slots.items[load->model].references - 1;
+    if (load->stream && load->loads == 0)
+        return; // All are dormant.
+
     for (uint32_t w = 0; w < renderer->worlds.count; w++) {
         scene *world = &renderer->worlds.items[w]->contents;
         for (uint32_t i = world->objects.slots.count; left > 0 && i-- > 0;) {
@@ -80,7 +90,7 @@ static void strip(model_load *load, scene *world, uint32_t object)
 
 static void dress(model_load *load, scene *world, uint32_t object)
 {
-    if (!scene_dress_object(world, object, &load->new_fault))
+    if (!object_at(world, object)->is_dormant && !scene_dress_object(world, object, &load->new_fault))
         fail_within(&load->new_fault, "%s", load->path);
 }
 
@@ -120,6 +130,8 @@ static void keep_material_ids(ql_renderer *renderer, library_model *old, library
 static void install(model_load *load)
 {
     library *assets = &load->renderer->assets;
+    if (load->stream)
+        stream_make_way(load);
     change_objects(load, strip);
     keep_material_ids(load->renderer, library_model_at(assets, load->model), &load->arrival.model);
     arrival_swap(assets, &load->arrival, load->model);
@@ -135,31 +147,34 @@ static void install(model_load *load)
                     load->path, load->arrival.most_texture_side);
 }
 
-static void end(model_load *load)
+static void end(model_load *load, bool is_uploaded)
 {
     load->installed = NULL;
-    if (load->new_fault.status == QL_OK && !load->is_cancelled)
+    if (is_uploaded && load->new_fault.status == QL_OK && !load->is_cancelled)
         install(load);
 
     // Nobody else hears of a failure in the background.
     load->fault = load->new_fault;
     if (load->fault.status != QL_OK && load->workers && !load->is_cancelled)
         log_message(&load->renderer->log, QL_LOG_ERROR, "%s", load->fault.message);
+    if (load->stream)
+        stream_end_load(load, load->installed != NULL);
 
     arrival_release(&load->renderer->assets, &load->arrival);
     start(load, LOAD_TIDYING);
 }
 
-// What any reload under way will replace counts as free.
+// What any reload under way will replace counts as free, and so does what streams. A streamed model starts with next
+// to nothing.
 static bool fit_budget(model_load *load)
 {
     library *assets = &load->renderer->assets;
     const model_loader *loader = &load->renderer->loader;
-    uint64_t budget = loader->budget_bytes;
-    uint64_t used = assets->model_bytes - library_model_at(assets, load->model)->bytes;
+    uint64_t budget = load->stream ? 0 : loader->budget_bytes;
+    uint64_t used = assets->model_bytes - library_model_at(assets, load->model)->bytes - load->renderer->streams.bytes;
     for (uint32_t i = 0; i < loader->active.count; i++) {
         const model_load *other = loader->by_model.items[loader->active.items[i]];
-        if (other->phase == LOAD_ALLOCATING || other->phase == LOAD_UPLOADING)
+        if (!other->stream && (other->phase == LOAD_ALLOCATING || other->phase == LOAD_UPLOADING))
             used -= library_model_at(assets, other->model)->bytes;
     }
     return arrival_fit(assets, &load->arrival, budget ? budget - MIN(used, budget) : UINT64_MAX, &load->new_fault) ||
@@ -178,8 +193,9 @@ static bool upload(model_load *load, int64_t *allowance_bytes)
 
 static void end_import(model_load *load)
 {
-    if (load->new_fault.status != QL_OK || load->is_cancelled || !fit_budget(load))
-        end(load);
+    if (load->new_fault.status != QL_OK || load->is_cancelled || (load->stream && stream_restock(load)) ||
+        !fit_budget(load))
+        end(load, false);
     else if (load->workers)
         start(load, LOAD_ALLOCATING);
     else
@@ -196,7 +212,7 @@ void load_advance(model_load *load, int64_t *allowance_bytes)
         } else if (load->phase == LOAD_UPLOADING) {
             if (!upload(load, allowance_bytes))
                 return;
-            end(load);
+            end(load, true);
         } else {
             load->is_wanted_again |= load->phase == LOAD_LOOKING && load->has_changed;
             load->phase = LOAD_IDLE;

@@ -24,6 +24,8 @@ typedef struct model_load {
     ql_error fault; // Of the last load that ended.
     double looked_ms;
     uint64_t sent_bytes;
+    struct streamed_model *stream; // NULL unless it streams.
+    bool is_for_bulk;              // The model stays as it is, unless its file has changed.
 
     load_phase phase;
     task job;
@@ -38,6 +40,9 @@ typedef struct model_load {
     file_watch files;
     bool has_changed;
     ql_error new_fault;
+    model_stock stock;
+    bool has_extent_key;
+    cache_key extent_key;
 
     char path[PATH_BYTES];
 } model_load;
@@ -59,3 +64,6 @@ static inline bool load_is_under_way(const model_load *load)
 }
 
 float load_share(model_load *load);
+
+// loader.c: begins the import that streaming needs. The load is idle.
+void loader_fetch(model_load *load);

@@ -16,8 +16,7 @@ static model_load *load_of(const ql_renderer *renderer, uint32_t model)
     return renderer->loader.by_model.items[model];
 }
 
-// If no thread can be started, the work is done at once.
-static jobs *background(model_loader *loader)
+jobs *loader_workers(model_loader *loader)
 {
     if (!loader->background)
         loader->background = jobs_create_background();
@@ -35,6 +34,8 @@ static void activate(model_load *load)
 // It is idle, and not among the active ones.
 static void remove_load(model_load *load)
 {
+    if (load->stream)
+        stream_forget(load);
     load->renderer->loader.by_model.items[load->model] = NULL;
     library_release_model(&load->renderer->assets, load->model);
     watch_free(&load->files);
@@ -75,7 +76,13 @@ static model_load *create_load(ql_renderer *renderer, const char *path, const ql
     load->desc = *desc;
     snprintf(load->path, sizeof load->path, "%s", path);
     loader->by_model.items[model] = load;
-    return load;
+    library_model_at(&renderer->assets, model)->is_streamed = desc->stream;
+    if (!desc->stream || stream_adopt(load))
+        return load;
+
+    remove_load(load);
+    fail_memory(error);
+    return NULL;
 }
 
 uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error)
@@ -91,7 +98,10 @@ uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc 
     if (desc->background || desc->watch)
         snprintf(load->path, sizeof load->path, "%s", settled);
 
-    load_begin(load, desc->background ? background(&renderer->loader) : NULL);
+    if (desc->background && desc->stream)
+        return load->model;
+
+    load_begin(load, desc->background ? loader_workers(&renderer->loader) : NULL);
     if (!desc->background) {
         load_finish(load);
         if (!error_forward(&load->fault, error)) {
@@ -107,9 +117,14 @@ uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc 
     return load->model;
 }
 
+static bool is_unwanted(const model_load *load)
+{
+    return load->is_dropped && load->renderer->assets.models.slots.items[load->model].references == 1;
+}
+
 static void cancel_if_unwanted(model_load *load)
 {
-    if (load->is_dropped && load->renderer->assets.models.slots.items[load->model].references == 1)
+    if (is_unwanted(load))
         load->is_cancelled = true;
 }
 
@@ -124,12 +139,13 @@ static void deactivate(model_load *load)
     }
 }
 
-// Unless it is still loading, its memory is free for the next model at once.
+// Unless it is still loading, its memory is free for the next model at once. One that streams is needed for as long
+// as it has objects, and streaming drops it again after those.
 void loader_drop(ql_renderer *renderer, uint32_t model)
 {
     model_load *load = load_of(renderer, model);
-    if (load_is_under_way(load)) {
-        load->is_dropped = true;
+    load->is_dropped = true;
+    if (load_is_under_way(load) || (load->stream && !is_unwanted(load))) {
         cancel_if_unwanted(load);
         return;
     }
@@ -145,7 +161,15 @@ void loader_reload(ql_renderer *renderer, uint32_t model)
     load->is_wanted_again = true;
     activate(load);
     if (load->phase == LOAD_IDLE)
-        load_begin(load, background(&renderer->loader));
+        load_begin(load, loader_workers(&renderer->loader));
+}
+
+void loader_fetch(model_load *load)
+{
+    bool is_reload = load->is_wanted_again;
+    activate(load);
+    load_begin(load, loader_workers(&load->renderer->loader));
+    load->is_for_bulk = !is_reload;
 }
 
 ql_load_status loader_status(const ql_renderer *renderer, uint32_t model)
@@ -164,13 +188,14 @@ static bool resume(model_load *load, double now_ms)
         return false;
 
     if (load->is_wanted_again)
-        load_begin(load, background(loader));
+        load_begin(load, loader_workers(loader));
     else if (load->desc.watch && now_ms - load->looked_ms >= WATCH_EVERY_MS)
-        load_look(load, background(loader));
+        load_look(load, loader_workers(loader));
     return load->phase != LOAD_IDLE || load->desc.watch;
 }
 
-void loader_advance(ql_renderer *renderer)
+// Streaming follows the cameras, so it moves on only in frames.
+static void advance(ql_renderer *renderer, bool streams)
 {
     model_loader *loader = &renderer->loader;
     double now_ms = system_clock_ms();
@@ -186,24 +211,41 @@ void loader_advance(ql_renderer *renderer)
         load_advance(load, &allowance_bytes);
     }
 
+    if (streams)
+        stream_advance(renderer, elapsed_ms, &allowance_bytes);
+
     uint32_t kept = 0;
     for (uint32_t i = 0; i < loader->active.count; i++) {
         model_load *load = load_of(renderer, loader->active.items[i]);
         load->is_active = load->phase != LOAD_IDLE || resume(load, now_ms);
         if (load->is_active)
             loader->active.items[kept++] = load->model;
-        else if (load->is_dropped)
+        else if (load->is_dropped && !load->stream)
             remove_load(load);
     }
     loader->active.count = kept;
 }
 
+void loader_advance(ql_renderer *renderer)
+{
+    advance(renderer, true);
+}
+
+void loader_advance_loads(ql_renderer *renderer)
+{
+    advance(renderer, false);
+}
+
 void loader_finish(ql_renderer *renderer, uint32_t model)
 {
     model_load *load = load_of(renderer, model);
+    if (load->stream && load->phase == LOAD_IDLE && load->loads == 0 && load->fault.status == QL_OK) {
+        stream_trim_bulk(renderer);
+        loader_fetch(load);
+    }
     load_finish(load);
     if (load->is_wanted_again && !load->is_dropped) {
-        load_begin(load, background(&renderer->loader));
+        load_begin(load, loader_workers(&renderer->loader));
         load_finish(load);
     }
 }
@@ -221,7 +263,8 @@ void loader_finish_all(ql_renderer *renderer)
             load_look(load, NULL);
         loader_finish(renderer, load->model);
     }
-    loader_advance(renderer);
+    stream_finish(renderer);
+    loader_advance_loads(renderer);
 }
 
 void loader_free(ql_renderer *renderer)

@@ -24,8 +24,12 @@ void loader_drop(ql_renderer *renderer, uint32_t model);
 void loader_reload(ql_renderer *renderer, uint32_t model);
 ql_load_status loader_status(const ql_renderer *renderer, uint32_t model);
 
-// Does a share of the work that waits, in proportion to the time since the last call.
+// Do a share of the work that waits, in proportion to the time since the last call. The second leaves out streaming.
 void loader_advance(ql_renderer *renderer);
+void loader_advance_loads(ql_renderer *renderer);
+
+// NULL if no thread can be started. The work is then done at once.
+jobs *loader_workers(model_loader *loader);
 
 // These return when nothing is left to load.
 void loader_finish(ql_renderer *renderer, uint32_t model);

@@ -97,8 +97,8 @@ static void end_frame(ql_renderer *renderer, bool was_submitted)
 bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_error *error)
 {
     bool is_first = false;
-    loader_advance(renderer);
     window_measure(renderer, image);
+    loader_advance(renderer);
     if (!prepare_views(renderer, &is_first, error))
         return false;
 
@@ -107,6 +107,8 @@ bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_erro
 
     graph *frame = renderer->frame;
     graph_begin(frame, is_first);
+    if (renderer->streams.is_behind)
+        graph_leave_out(frame);
     draw_worlds(frame, renderer);
     const gpu_bitmap *picture = window_compose(frame, renderer, image);
 

@@ -10,6 +10,9 @@ static const setting rows[] = {
 #define SETTINGS_GROUP sky
 #include "features/sky/settings.def"
 #undef SETTINGS_GROUP
+#define SETTINGS_GROUP stream
+#include "frame/stream/settings.def"
+#undef SETTINGS_GROUP
 #undef SETTINGS_TYPE
 
 #define SETTINGS_TYPE view_settings

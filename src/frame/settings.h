@@ -15,6 +15,7 @@
 #include "features/shadows/shadows.h"
 #include "features/sky/sky.h"
 #include "features/still/still.h"
+#include "frame/stream/eyes.h"
 
 enum {
     PIPELINE_DEFERRED,
@@ -45,6 +46,7 @@ typedef struct view_settings {
 typedef struct world_settings {
     view_settings view; // What a new view starts with. First, so that a per-view row's offset serves both structs.
     sky_settings sky;
+    stream_settings stream;
 } world_settings;
 
 setting_table all_settings(void);

@@ -13,6 +13,7 @@
 #include "features/screen/screen.h"
 #include "frame/loader.h"
 #include "frame/settings.h"
+#include "frame/stream/stream.h"
 
 typedef struct ql_overlay {
     ql_renderer *renderer;
@@ -39,6 +40,7 @@ struct ql_renderer {
     graph *frame;
     library assets;
     model_loader loader;
+    model_streams streams;
     ARRAY(ql_world *) worlds;
     window_state window;
     font_shelf fonts;
@@ -58,6 +60,7 @@ struct ql_renderer {
 struct ql_world {
     ql_renderer *renderer;
     scene contents;
+    region_set regions;
     world_settings settings;
     sky_state sky;
     probe_set probes;

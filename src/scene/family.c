@@ -103,6 +103,8 @@ bool family_link(scene *world, uint32_t child, uint32_t parent)
 bool scene_set_parent(scene *world, uint32_t child, uint32_t parent, uint32_t node, const ql_transform *transform)
 {
     scene_apply_moves(world);
+    if (node != QL_NO_NODE)
+        scene_keep_object(world, parent);
     if (!family_link(world, child, parent))
         return false;
 

@@ -63,7 +63,7 @@ typedef struct library_model {
     asset_model asset;
     index_list meshes, materials, textures;
     uint64_t bytes; // What it counts for in the budget.
-    bool is_loaded;
+    bool is_loaded, is_streamed;
     model_origin *origin;
 } library_model;
 

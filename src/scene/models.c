@@ -1,12 +1,7 @@
 #include "scene/models.h"
 
 enum {
-    LEAST_TEXTURE_SIDE = 64,
-
-    // What making one takes, apart from its data, as the bytes that could be copied in that time.
-    TEXTURE_EFFORT_BYTES = 256 << 10,
-    MESH_EFFORT_BYTES = 32 << 10,
-    MATERIAL_EFFORT_BYTES = 8 << 10,
+    LEAST_TEXTURE_SIDE = 64
 };
 
 static void copy_triangles(void *context, uint32_t index)
@@ -31,7 +26,9 @@ bool arrival_prepare(model_arrival *arrival, jobs *workers, ql_error *error)
 
 static uint64_t bytes_within(const asset_model *asset, uint32_t most_side)
 {
-    uint64_t bytes = asset->info.geometry_bytes;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < asset->info.mesh_count; i++)
+        bytes += mesh_bytes(&asset->meshes[i]);
     for (uint32_t i = 0; i < asset->info.texture_count; i++)
         bytes += texture_within(&asset->textures[i], most_side).size;
     return bytes;
@@ -141,6 +138,7 @@ void arrival_swap(library *assets, model_arrival *arrival, uint32_t index)
     library_model old = *library_model_at(assets, index);
     *library_model_at(assets, index) = arrival->model;
     library_model_at(assets, index)->origin = old.origin;
+    library_model_at(assets, index)->is_streamed = old.is_streamed;
     arrival->model = old;
 }
 

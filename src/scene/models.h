@@ -3,6 +3,13 @@
 
 #include "scene/library.h"
 
+enum {
+    // What making one takes, apart from its data, as the bytes that could be copied in that time.
+    TEXTURE_EFFORT_BYTES = 256 << 10,
+    MESH_EFFORT_BYTES = 32 << 10,
+    MATERIAL_EFFORT_BYTES = 8 << 10,
+};
+
 // A zeroed one is empty. Import into `model.asset`, and then make these calls in their order.
 typedef struct model_arrival {
     library_model model;

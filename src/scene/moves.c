@@ -72,6 +72,9 @@ static inline void place_object(scene *world, uint32_t index, const affine *plac
         return;
     }
 
+    if (object_model(world, object)->is_streamed)
+        scene_note_streamed(world, index);
+
     const model_part *part = object_model(world, object)->asset.parts;
     const object_rig *rig = object_rig_of(world, object);
     for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at), part++) {

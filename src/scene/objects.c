@@ -115,6 +115,11 @@ static bool set_up(scene *world, uint32_t index, const object_source *source, ql
     if (source->layers && !scene_set_layers(world, index, source->layers))
         return fail_memory(error);
 
+    if (object->model != NO_INDEX && object_model(world, object)->is_streamed) {
+        object->is_dormant = true;
+        scene_note_streamed(world, index);
+        return true;
+    }
     if (object->model != NO_INDEX)
         return scene_dress_object(world, index, error);
     return source->mesh == NO_INDEX || add_mesh(world, index, source->mesh, error);
@@ -167,6 +172,8 @@ static void remove_childless(scene *world, uint32_t index)
         pool_release(&world->looks, object->look);
     if (object->material != NO_INDEX)
         library_release_material(world->assets, object->material);
+    if (object->model != NO_INDEX && object_model(world, object)->is_streamed)
+        scene_note_streamed(world, index);
     if (object->model != NO_INDEX)
         library_release_model(world->assets, object->model);
     pool_release(&world->objects, index);

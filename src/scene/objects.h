@@ -21,6 +21,11 @@ typedef struct scene_object {
     shadow_use shadows;
     bool is_hidden;
     bool is_unseen; // It is hidden, or an ancestor is.
+
+    // Of one whose model streams.
+    bool is_dormant; // It is bare until it is needed.
+    bool is_kept;    // The host has reached into it, so it is never dormant again.
+    bool is_unfiled; // It is among the scene's `unfiled`.
 } scene_object;
 
 // The links are objects, or NO_INDEX.
@@ -80,6 +85,18 @@ ql_bounds scene_object_box(const struct scene *world, uint32_t index);
 // Calls `visit` for each instance of the object and of its descendants. It may edit rows, but add or remove nothing.
 typedef void (*instance_visitor)(struct scene *world, uint32_t instance, void *context);
 void scene_visit_instances(struct scene *world, uint32_t index, instance_visitor visit, void *context);
+
+// dormancy.c
+
+// After a streamed object has come, gone or moved.
+void scene_note_streamed(struct scene *world, uint32_t index);
+
+// Each does nothing to an object that is so already. One that fails to wake stays dormant.
+bool scene_wake_object(struct scene *world, uint32_t index, ql_error *error);
+void scene_rest_object(struct scene *world, uint32_t index);
+
+// Wakes it for good, if its model has been read. A dormant one has no ids for its lights and portals, and no poses.
+void scene_keep_object(struct scene *world, uint32_t index);
 
 // moves.c
 

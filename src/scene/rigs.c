@@ -132,6 +132,7 @@ static object_rig *give_rig(scene *world, uint32_t index)
 
 static node_edit *edit_node(scene *world, uint32_t object, uint32_t node)
 {
+    scene_keep_object(world, object);
     object_rig *rig = give_rig(world, object);
     if (!rig || (!rig->nodes && !open_nodes(world, object, rig)))
         return NULL;

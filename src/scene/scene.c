@@ -46,6 +46,8 @@ void scene_free(scene *world)
     ARRAY_FREE(world->movers);
     ARRAY_FREE(world->shaded);
     casters_free(&world->casters);
+    news_free(&world->news);
+    ARRAY_FREE(world->unfiled);
     zones_free(&world->zones, world->assets->device);
     tree_free(&world->space, world->assets->device);
     cast_boxes_free(&world->casts);

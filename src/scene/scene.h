@@ -6,6 +6,7 @@
 #include "scene/instances.h"
 #include "scene/lamp_order.h"
 #include "scene/library.h"
+#include "scene/news.h"
 #include "scene/objects.h"
 #include "scene/shading.h"
 #include "scene/rays/lamp_tree.h"
@@ -67,6 +68,8 @@ typedef struct scene {
     top_levels tops[RAY_DETAILS];
     lamp_tree lamp_sampler;
     zone_set zones;
+    region_news news;
+    index_list unfiled;   // Streamed objects that have come, gone or moved.
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;
     uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.

@@ -280,7 +280,9 @@ static loaded_file *add_file(ql_world *world, const char *settled)
 static void wait_for_models(ql_world *world, const loaded_file *file)
 {
     for (const made_thing *thing = file->things.items; thing < file->things.items + file->things.count; thing++)
-        if (thing->section == &models_section)
+        if (thing->section == &models_section &&
+            !library_model_at(&world->renderer->assets, pool_find(&world->renderer->assets.models, thing->id))
+                 ->is_streamed)
             ql_model_wait(world->renderer, (ql_model){thing->id}, NULL);
 }
 

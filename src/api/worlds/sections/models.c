@@ -6,14 +6,24 @@ typedef struct model_entry {
     ql_load_desc desc;
 } model_entry;
 
+#define FIELDS_OF ql_bounds
+static const field bounds_fields[] = {FIELD(min, "The lowest corner.", REQUIRED), FIELD(max, "The highest.", REQUIRED)};
+static const record_form bounds_form = RECORD_FORM("bounds", "A box along the axes.", bounds_fields);
+#undef FIELDS_OF
+
+static const model_entry blank_model = {.desc.stream = true};
+
 #define FIELDS_OF model_entry
 static const field model_fields[] = {
     FIELD_PATH("file", path, "A .gltf, .glb or .qlpack file.", REQUIRED),
     FIELD_AS("light_scale", desc.light_scale, "Multiplies its lights.", FROM_ZERO, .fallback = 1),
     FIELD_AS("emission_scale", desc.emission_scale, "Multiplies its emission.", FROM_ZERO, .fallback = 1),
+    FIELD_AS("stream", desc.stream, "It is loaded only as the cameras need it. Default: true."),
+    FIELD_OF_TYPE("bounds", desc.bounds, &record_field, "Round it, so that it need not be read while it is far away.",
+                  .form = &bounds_form),
 };
-static const record_form model_form =
-    RECORD_FORM("model", "A glTF file, loaded once however often it is placed.", model_fields, .shorthand = "file");
+static const record_form model_form = RECORD_FORM("model", "A glTF file, loaded once however often it is placed.",
+                                                  model_fields, .defaults = &blank_model, .shorthand = "file");
 
 static pool *models_of(ql_world *world)
 {
@@ -36,8 +46,9 @@ static uint64_t create_model(world_loader *loader, const void *entry, ql_error *
     desc.emission_scale = desc.emission_scale != 0 ? desc.emission_scale : loader->options.emission_scale;
 
     char identity[PATH_BYTES + 512];
-    snprintf(identity, sizeof identity, "%s|%.300s|%a %a %d", model->path,
-             loader->label->name ? loader->label->name : "", desc.light_scale, desc.emission_scale, desc.watch);
+    snprintf(identity, sizeof identity, "%s|%.300s|%a %a %d %d %llx", model->path,
+             loader->label->name ? loader->label->name : "", desc.light_scale, desc.emission_scale, desc.watch,
+             desc.stream, (unsigned long long)XXH3_64bits(&desc.bounds, sizeof desc.bounds));
     uint64_t key = name_key(identity);
     uint64_t id = loader_find_shared(loader, &models_section, key);
     if (!id && !file_exists(loader->reader.files, model->path))

@@ -40,7 +40,7 @@ void ql_world_destroy(ql_world *world)
             ql_camera_path_destroy(world, (ql_camera_path){pool_id(&world->camera_paths, i)});
     pool_free(&world->camera_paths);
     sky_free(&world->sky, renderer->device);
-    placed_probes_free(&world->probes.placed);
+    probes_free(&world->probes, renderer->device);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
     regions_free(world);

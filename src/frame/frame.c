@@ -56,8 +56,9 @@ static visibility draw_geometry(const stage *at, bool is_lit)
 static bool wants_rays(const ql_view *view, ray_detail detail)
 {
     const view_settings *settings = &view->settings;
-    bool casts_rays =
-        settings->gi.mode != GI_OFF || settings->shadows.traced || settings->reflections.mode == REFLECTIONS_TRACED;
+    bool casts_rays = settings->gi.mode != GI_OFF || settings->shadows.traced ||
+                      settings->reflections.mode == REFLECTIONS_TRACED ||
+                      probes_are_used(&settings->probes, &view->world->probes);
     return (view_is_drawn(view) || view->wanted_picture) && casts_rays &&
            detail == (settings->gi.mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE);
 }

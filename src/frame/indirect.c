@@ -49,3 +49,27 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
     graph_section(at->frame, "bounce");
     return gi_gather(at->frame, &bounce);
 }
+
+probe_bins gather_probes(const stage *at, const still_sample *still, const lighting *light)
+{
+    probe_viewer *viewers = graph_scratch(at->frame, at->batch.count, sizeof *viewers);
+    if (!viewers)
+        return (probe_bins){0};
+    for (uint32_t i = 0; i < at->batch.count; i++) {
+        const ql_view *view = at->batch.views[i];
+        viewers[i] = (probe_viewer){&at->prepared->full_shapes[i], view->birth, !view->is_metered};
+    }
+
+    graph_section(at->frame, "probes");
+    const probes_job job = {.settings = &at->settings->probes,
+                            .probes = &at->batch.views[0]->world->probes,
+                            .scene = &at->world->scene,
+                            .rays = &at->world->rays[RAYS_COARSE],
+                            .light = light,
+                            .viewers = viewers,
+                            .viewer_count = at->batch.count,
+                            .bounces = at->settings->gi.mode == GI_DYNAMIC,
+                            .is_still = still->is_still,
+                            .is_repeat = at->is_repeat};
+    return probes_update(at->frame, &job);
+}

@@ -97,6 +97,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
     if (at->settings->gi.mode == GI_TRACED)
         return trace_surfaces(at, still);
+    light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
     const contact_job contact = {views, *surfaces, &light};

@@ -49,6 +49,10 @@ static const setting rows[] = {
 #include "features/reflections/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP probes
+#include "features/probes/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP transparency
 #include "features/geometry/transparency_settings.def"
 #undef SETTINGS_GROUP

@@ -10,6 +10,7 @@
 #include "features/geometry/geometry.h"
 #include "features/gi/gi.h"
 #include "features/lens/lens.h"
+#include "features/probes/probes.h"
 #include "features/reflections/reflections.h"
 #include "features/resolve/resolve.h"
 #include "features/shadows/shadows.h"
@@ -32,6 +33,7 @@ typedef struct view_settings {
     gi_settings gi;
     ao_settings ao;
     reflections_settings reflections;
+    probes_settings probes;
     transparency_settings transparency;
     antialiasing_settings aa;
     lens_settings lens;

@@ -23,6 +23,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                            const lighting *light);
 
+// The same.
+probe_bins gather_probes(const stage *at, const still_sample *still, const lighting *light);
+
 // What light_surfaces gives, from the path tracer.
 graph_image trace_surfaces(const stage *at, const still_sample *still);
 

@@ -25,13 +25,15 @@ void gloss_clear(gpu_gloss target, ivec3 pixel)
 }
 
 // Toward the roughest, more and more of the stand-in is kept.
+float gloss_share(float roughness, float roughest)
+{
+    return roughness < roughest ? saturate(4 - 4 * roughness / roughest) : 0;
+}
+
 void gloss_store(gpu_gloss target, ivec3 pixel, gloss lobe)
 {
     const float least_weight = 0.002;
-    if (lobe.roughness >= target.roughest)
-        return;
-
-    float share = saturate(4 - 4 * lobe.roughness / target.roughest);
+    float share = gloss_share(lobe.roughness, target.roughest);
     if (largest(lobe.weight) * share < least_weight)
         return;
 

@@ -29,16 +29,18 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
     graph_read_buffer(pass, light->lamps.views);
     graph_read_buffer(pass, light->lamps.masks);
     graph_read_buffer(pass, light->lamps.indices);
+    graph_read_buffer(pass, light->probes.maps);
 
     gpu_lighting bound = {.sky = light->sky.sky,
                           .grid = light->lamps.grid,
+                          .probes = light->probes.views,
                           .suns = graph_constants(frame, light->suns->suns, light->suns->count * sizeof(gpu_sun)),
                           .shadows = shadows_bind(pass, &light->shadows),
                           .sun_count = light->suns->count,
                           .is_for_display = light->is_for_display,
                           .indirect = light->indirect.resource ? graph_sample(pass, light->indirect) : NO_INDIRECT,
                           .gloss = {graph_write(pass, light->gloss.lobes), graph_write(pass, light->gloss.stand_ins),
-                                    .roughest = light->gloss.roughest},
+                                    .roughest = light->gloss.roughest, light->gloss.roughest},
                           .traced_lamps = graph_sample(pass, light->traced_lamps),
                           .reflectance_table = graph_sample(pass, light->reflectance_table)};
     return graph_constants(frame, &bound, sizeof bound);

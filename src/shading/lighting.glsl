@@ -128,7 +128,9 @@ vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_
     if (light.indirect != NO_INDIRECT)
         around = texelFetch(uint_textures[light.indirect], ivec3(place.pixel, place.view_index), 0).xy;
     gloss sharpest;
-    vec3 radiance = stack_in_surroundings(lobes, light.sky, ambience_unpack(around), point, sharpest);
+    probed_place probed = probed_place(light.probes, place.view_index, place.position, point.face_normal);
+    vec3 radiance = stack_in_surroundings(lobes, light.sky, probed, ambience_unpack(around), point,
+                                          light.gloss.roughest_replaced, sharpest);
     gloss_store(light.gloss, ivec3(place.pixel, place.view_index), sharpest);
     radiance += light_from_suns(light, lobes, place);
 

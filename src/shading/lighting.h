@@ -35,6 +35,12 @@ typedef struct lamp_grid {
     graph_buffer views, lamps, masks, indices;
 } lamp_grid;
 
+// Reflection probes. Zeroed, there are none.
+typedef struct probe_bins {
+    gpu_address views;
+    graph_buffer maps; // Stands for every probe's.
+} probe_bins;
+
 // As gloss.glsl has them. Zeroed, there are none.
 typedef struct gloss_images {
     graph_image lobes, stand_ins;
@@ -46,6 +52,7 @@ typedef struct lighting {
     sky_light sky;
     shadow_set shadows;
     lamp_grid lamps;
+    probe_bins probes;
     graph_image reflectance_table;
     graph_image indirect;     // May be none.
     graph_image traced_lamps; // With FILTER_TRACED.

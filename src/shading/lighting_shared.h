@@ -2,6 +2,7 @@
 #ifndef SHADING_LIGHTING_SHARED_H
 #define SHADING_LIGHTING_SHARED_H
 
+#include "shading/probes_shared.h"
 #include "shading/shadow_map_shared.h"
 
 // The table has a layer for each strength of anisotropy, and within that for each bearing of the eye from the grain.
@@ -148,8 +149,8 @@ GPU_STRUCT(gpu_lamp_grid)
 GPU_STRUCT(gpu_gloss)
 {
     gpu_image lobes, stand_ins;
-    float roughest; // 0 leaves none.
-    uint unused;
+    float roughest;          // 0 leaves none.
+    float roughest_replaced; // The same, even where another sample leaves the pixel's.
 };
 
 GPU_STRUCT(gpu_lighting)
@@ -163,8 +164,9 @@ GPU_STRUCT(gpu_lighting)
     uint is_for_display;  // Unlit surfaces then undo the exposure.
     gpu_texture indirect; // As indirect.glsl has it; or NO_INDIRECT.
     gpu_gloss gloss;
+    GPU_POINTER(gpu_probe_view) probes; // 0 if there are none.
     gpu_texture traced_lamps; // With FILTER_TRACED: two lamps for each pixel, each a word as in chief_lamp.glsl.
-    uint unused[3];
+    uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

@@ -6,6 +6,7 @@
 #include "shading/brdf.glsl"
 #include "shading/gloss.glsl"
 #include "shading/indirect.glsl"
+#include "shading/probes.glsl"
 #include "shading/sheen.glsl"
 #include "shading/sky.glsl"
 
@@ -139,10 +140,15 @@ vec3 stack_respond(lobe_stack stack, vec3 toward_light, float sine)
 
 // A rough lobe leans from the mirror direction toward the normal, and baked occlusion hides less of a sharp one. Both
 // fits are from Lagarde and de Rousiers 2014, "Moving Frostbite to Physically Based Rendering".
-vec3 sky_in_lobe(gpu_sky sky, vec3 normal, vec3 mirrored, float alpha)
+vec3 lobe_middle(vec3 normal, vec3 mirrored, float alpha)
 {
     float smoothness = 1 - alpha;
-    return sky_reflection(sky, mix(normal, mirrored, smoothness * (sqrt(smoothness) + alpha)), sqrt(alpha));
+    return mix(normal, mirrored, smoothness * (sqrt(smoothness) + alpha));
+}
+
+vec3 sky_in_lobe(gpu_sky sky, vec3 normal, vec3 mirrored, float alpha)
+{
+    return sky_reflection(sky, lobe_middle(normal, mirrored, alpha), sqrt(alpha));
 }
 
 float open_to_sky(brdf lobes, float occlusion)
@@ -168,13 +174,32 @@ vec3 sky_along_grain(gpu_sky sky, lobe_stack stack)
     return sum.rgb / sum.a;
 }
 
-// What a lobe sees: the sky where that is open, and elsewhere the mean of what hides it.
-vec3 seen_in_lobe(brdf lobes, vec3 sky, ambience around, vec3 bounced, float occlusion)
+// The light from all round, in its parts.
+struct lobe_ambience {
+    ambience around;
+    vec3 open_sky; // What it would be if nothing hid the sky.
+    vec3 bounced;
+};
+
+// What a lobe sees: the probes, where there are any. Otherwise it is the sky where that is open, and elsewhere the mean
+// of what hides it. `sky` is the sky in the lobe, and `alpha` that of a round lobe like it. A lobe that reflections
+// will replace is seen as it is here only in other reflections, and there only a metal's is worth the probes.
+vec3 seen_in_lobe(brdf lobes, float alpha, vec3 sky, probed_place probed, lobe_ambience light, float occlusion,
+                  bool is_replaced)
 {
     const float least_hidden = 0.1;
-    float open = open_to_sky(lobes, around.sky_share);
-    return (sky * open + bounced * ((1 - open) / max(1 - around.sky_share, least_hidden))) *
-           open_to_sky(lobes, occlusion);
+    float sky_share = light.around.sky_share;
+    float open = open_to_sky(lobes, sky_share);
+    vec3 seen = sky * open + light.bounced * ((1 - open) / max(1 - sky_share, least_hidden));
+
+    float share = gpu_address(probed.views) != 0 ? probes_share(sqrt(alpha), lobes.reflectance) : 0;
+    if (share > 0 && (!is_replaced || largest(lobes.reflectance) > PROBE_DIELECTRIC_REFLECTANCE) &&
+        lobes.specular != vec3(0)) {
+        probe_lobe lobe = probe_lobe(lobes.normal, normalize(lobe_middle(lobes.normal, lobes.mirrored, alpha)), alpha);
+        probe_light found = light_from_probes(probed, lobe, sky, light.open_sky, light.around, open);
+        seen += (found.radiance - seen * found.coverage) * share;
+    }
+    return seen * open_to_sky(lobes, occlusion);
 }
 
 // One ray serves both if they are alike. Otherwise it goes to the coat, unless the base is the sharper.
@@ -190,20 +215,26 @@ gloss gloss_under_coat(gloss base, gloss coat)
 }
 
 // With the surface's own emission, which a coat dims too. `sharpest` is the lobe that reflections are traced for.
-vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surface point, out gloss sharpest)
+vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, probed_place probed, ambience around, surface point,
+                           float roughest_replaced, out gloss sharpest)
 {
     bool is_rich = stack.served == LOBES_RICH;
     brdf base = stack.base;
     vec3 ambient = sky_ambient(sky, base.normal);
     if (!around.is_known)
-        around = ambience(true, ambient, 1);
+        around = ambience(false, ambient, 1);
     vec3 bounced = max(around.diffuse - ambient * around.sky_share, 0);
+    const lobe_ambience light = lobe_ambience(around, ambient, bounced);
 
-    vec3 reflected = is_rich && stack.rich.anisotropy > 0
-                         ? sky_along_grain(sky, stack)
-                         : sky_in_lobe(sky, base.normal, base.mirrored, base.pixel_alpha);
-    sharpest = gloss(base.normal, point.roughness, base.specular,
-                     base.specular * seen_in_lobe(base, reflected, around, bounced, point.occlusion));
+    bool has_grain = is_rich && stack.rich.anisotropy > 0;
+    float alpha = has_grain ? (stack.alphas.x + stack.alphas.y) / 2 : base.pixel_alpha;
+    vec3 reflected = has_grain ? sky_along_grain(sky, stack) : sky_in_lobe(sky, base.normal, base.mirrored, alpha);
+    float roughness = has_grain ? sqrt(alpha) : point.roughness;
+    bool has_coat = is_rich && stack.rich.coat > 0;
+    bool is_replaced =
+        gloss_share(roughness, roughest_replaced) == 1 && (!has_coat || roughness < stack.rich.coat_roughness);
+    sharpest = gloss(base.normal, roughness, base.specular,
+                     base.specular * seen_in_lobe(base, alpha, reflected, probed, light, point.occlusion, is_replaced));
     vec3 radiance = base.diffuse * around.diffuse * point.occlusion + sharpest.stand_in;
     if (stack.is_thin)
         radiance += stack.transmitted * (sky_ambient(sky, -base.normal) * around.sky_share + bounced) * point.occlusion;
@@ -216,13 +247,14 @@ vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, ambience around, surfa
                    point.occlusion;
     sharpest.weight *= stack.under_all;
     sharpest.stand_in *= stack.under_all;
-    if (stack.rich.anisotropy > 0)
-        sharpest.roughness = sqrt((stack.alphas.x + stack.alphas.y) / 2);
-    if (stack.rich.coat > 0) {
+    if (has_coat) {
+        is_replaced =
+            gloss_share(stack.rich.coat_roughness, roughest_replaced) == 1 && roughness >= stack.rich.coat_roughness;
         vec3 in_coat = sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.pixel_alpha);
         vec3 weight = stack.rich.coat * stack.coat.specular;
         gloss coat = gloss(stack.coat.normal, stack.rich.coat_roughness, weight,
-                           weight * seen_in_lobe(stack.coat, in_coat, around, bounced, point.occlusion));
+                           weight * seen_in_lobe(stack.coat, stack.coat.pixel_alpha, in_coat, probed, light,
+                                                 point.occlusion, is_replaced));
         radiance += coat.stand_in;
         sharpest = gloss_under_coat(sharpest, coat);
     }

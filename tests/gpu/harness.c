@@ -49,6 +49,7 @@ void start_world(void)
     set("gi.mode", "off");
     set("ao.enabled", "false");
     set("reflections.mode", "off");
+    set("probes.mode", "off");
     set("raster.split_px", "8"); // Both rasterisers draw, whatever the device's own best split is.
 }
 

@@ -11,8 +11,9 @@ graph_image deferred_shade(graph *frame, const deferred_job *job)
     uint3 size = job->size;
     graph_image color = lit_picture_create(frame, size, job->exposures);
 
-    uint32_t variant =
-        (job->chiefs.resource ? SHADE_CHIEFS : 0) | (job->light->has_other_models ? SHADE_OTHER_MODELS : 0);
+    uint32_t variant = (job->chiefs.resource ? SHADE_CHIEFS : 0) |
+                       (job->light->has_other_models ? SHADE_OTHER_MODELS : 0) |
+                       (job->light->probes.views ? SHADE_PROBES : 0);
     if (job->light->shadows.has_lamps)
         variant |= SHADE_LAMP_SHADOWS | lighting_filter(job->light) << SHADE_FILTER_SHIFT;
     graph_pass *pass = graph_compute_variant(frame, &shader_shade, variant);

@@ -9,6 +9,7 @@
 #define SHADE_LAMP_SHADOWS 1u
 #define SHADE_CHIEFS 2u
 #define SHADE_OTHER_MODELS 4u // Thin and unlit surfaces.
+#define SHADE_PROBES 8u
 
 #define SHADE_FILTER_SHIFT 8u // From this bit, the variant holds the filter of lamps' shadows.
 

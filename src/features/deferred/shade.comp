@@ -42,6 +42,8 @@ void main()
     gpu_view view = params.views.at[view_index];
     gpu_lighting light = params.lighting.at[0];
     light.shadows.method = variant >> SHADE_FILTER_SHIFT;
+    if ((variant & SHADE_PROBES) == 0)
+        light.probes = gpu_probe_view_pointer(0ul);
     float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 0;
     if (any(greaterThanEqual(texel, params.size)))
         return;

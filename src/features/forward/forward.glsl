@@ -16,6 +16,8 @@ gpu_lighting open_lighting()
 {
     gpu_lighting light = params.lighting.at[0];
     light.shadows.method = variant >> FORWARD_FILTER_SHIFT;
+    if ((variant & FORWARD_PROBES) == 0)
+        light.probes = gpu_probe_view_pointer(0ul);
     return light;
 }
 

@@ -17,7 +17,8 @@
 #define FORWARD_GLASS 64u
 #define FORWARD_OTHER_MODELS 128u // Thin and unlit surfaces.
 #define FORWARD_RECORDS 256u      // Users' shaders have left some.
-#define FORWARD_FILTER_SHIFT 9u
+#define FORWARD_PROBES 512u
+#define FORWARD_FILTER_SHIFT 10u
 
 #define MULTISAMPLES 4u
 #define MOST_BACKDROP_MIPS 9u

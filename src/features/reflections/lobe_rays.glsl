@@ -2,6 +2,16 @@
 #include "features/reflections/texels.glsl"
 #include "shading/lobes.glsl"
 
+const bool has_probes = (variant & REFLECT_PROBES) != 0;
+
+// Where it is not known, nothing hides the sky.
+ambience ambience_at(gpu_lighting light, ivec3 pixel)
+{
+    ambience around = ambience_unpack(light.indirect != NO_INDIRECT ? words_at(light.indirect, pixel) : uvec2(0));
+    around.sky_share = around.is_known ? around.sky_share : 1;
+    return around;
+}
+
 vec3 face_normal_at(ivec3 pixel)
 {
     return gbuffer_unpack(words_at(params.normals, pixel), words_at(params.material, pixel)).face_normal;

@@ -40,6 +40,17 @@ gloss_images reflections_begin(graph *frame, const reflections_settings *setting
                           graph_image_create(frame, "gloss_stand_ins", desc), settings->roughness};
 }
 
+static gpu_pipeline_desc pipeline_of(const reflection_work *work, const gpu_shader *shader)
+{
+    bool asks_probes = shader == &shader_trace_misses || shader == &shader_fill_misses;
+    return (gpu_pipeline_desc){shader, .variant = asks_probes && work->job->light->probes.views ? REFLECT_PROBES : 0};
+}
+
+static bool is_ready(const reflection_work *work, const gpu_shader *shader)
+{
+    return graph_is_ready(work->frame, pipeline_of(work, shader));
+}
+
 // Never fewer than one for each tile, so that the coarsest list of misses cannot overflow.
 static uint32_t count_rays(const reflection_work *work)
 {
@@ -47,8 +58,8 @@ static uint32_t count_rays(const reflection_work *work)
     if (job->settings->mode != REFLECTIONS_TRACED || !job->rays->tables)
         return 0;
 
-    bool can_trace = graph_is_ready(work->frame, (gpu_pipeline_desc){.shader = &shader_trace_misses});
-    if (!graph_is_ready(work->frame, (gpu_pipeline_desc){.shader = &shader_fill_misses}) || !can_trace)
+    bool can_trace = is_ready(work, &shader_trace_misses);
+    if (!is_ready(work, &shader_fill_misses) || !can_trace)
         return 0;
 
     bool is_cpu = gpu_info(graph_device(work->frame))->kind == QL_DEVICE_CPU;
@@ -87,7 +98,7 @@ static void make_miss_lists(reflection_work *work)
 // With the uses that every pass has. The caller declares the others.
 static graph_pass *add_pass(reflection_work *work, const gpu_shader *shader)
 {
-    graph_pass *pass = graph_compute(work->frame, shader);
+    graph_pass *pass = graph_compute_variant(work->frame, shader, pipeline_of(work, shader).variant);
     work->params.depth = graph_sample(pass, work->job->surfaces.depth);
     work->params.lobes = graph_sample(pass, work->job->gloss.lobes);
     return pass;
@@ -99,7 +110,6 @@ static graph_pass *add_ray_pass(reflection_work *work, const gpu_shader *shader)
     work->params.lighting = lighting_bind(work->frame, pass, work->job->light);
     work->params.normals = graph_sample(pass, work->job->surfaces.normals);
     work->params.material = graph_sample(pass, work->job->surfaces.material);
-    work->params.traced = graph_write(pass, work->traced);
     return pass;
 }
 
@@ -129,6 +139,7 @@ static void march_screen(reflection_work *work)
     params->color = graph_sample(pass, work->color);
     params->velocity = graph_sample(pass, work->job->surfaces.velocity);
     params->slides = graph_write(pass, work->slides);
+    params->traced = graph_write(pass, work->traced);
     params->found = graph_write(pass, work->found);
     run_on_tiles(work, pass);
 }
@@ -137,13 +148,17 @@ static void trace_misses(reflection_work *work)
 {
     graph_pass *pass = add_ray_pass(work, &shader_trace_misses);
     rays_bind(pass, work->job->rays);
+    graph_write(pass, work->traced);
     graph_read_buffer(pass, work->miss_lists);
     graph_read_buffer(pass, work->misses);
     uint3 threads = list_threads(divide_up(work->most_rays, REFLECTION_TILE * REFLECTION_TILE), REFLECTION_TILE);
     graph_dispatch(pass, (uint3){threads.x, threads.y * REFLECTION_TILE, work->size.z}, &work->params,
                    sizeof work->params);
+}
 
-    pass = add_pass(work, &shader_fill_misses);
+static void fill_misses(reflection_work *work)
+{
+    graph_pass *pass = add_ray_pass(work, &shader_fill_misses);
     graph_read_buffer(pass, work->miss_lists);
     graph_sample(pass, work->traced);
     graph_write(pass, work->found);
@@ -200,5 +215,7 @@ void reflections_add(graph *frame, const reflections_job *job, graph_image color
     march_screen(&work);
     if (work.most_rays > 0)
         trace_misses(&work);
+    if (work.most_rays > 0 || (job->light->probes.views && is_ready(&work, &shader_fill_misses)))
+        fill_misses(&work);
     blur_and_add(&work);
 }

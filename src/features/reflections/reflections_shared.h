@@ -18,6 +18,8 @@
 // The finest list that has not overflowed is traced.
 #define MISS_LEVELS 4u
 
+#define REFLECT_PROBES 1u // A bit of the variant, in the passes that look probes up.
+
 // The lists that drive dispatches.
 #define WORK_TILES 0u
 #define WORK_PYRAMID 1u // Only its groups are used.

@@ -3,20 +3,29 @@
 #include "gpu/prelude.glsl"
 
 #include "features/reflections/lobe_rays.glsl"
-#include "scene/rays/ray_glance.glsl"
+#include "scene/rays/ray_follow.glsl"
 
-// The hit is taken to be as enclosed as the surface that reflects it, and to have the same light bounced onto it.
+// The hit is taken to be as enclosed as the surface that reflects it, and to have the same light bounced onto it. A
+// polished one mirrors the probes round it, or else the sky.
 vec3 light_around(gpu_lighting light, glossy_point point, glance seen, vec3 direction)
 {
-    const float polished_roughness = 0.2;
+    ambience around = ambience_at(light, point.pixel);
+    vec3 bounced = max(around.diffuse - sky_ambient(light.sky, point.lobe.normal) * around.sky_share, 0);
     vec3 normal = seen.place.normal;
-    vec3 sky = mix(sky_ambient(light.sky, normal),
-                   sky_reflection(light.sky, reflect(direction, normal), polished_roughness), seen.polish);
-    ambience around = ambience_unpack(light.indirect != NO_INDIRECT ? words_at(light.indirect, point.pixel) : uvec2(0));
-    if (!around.is_known)
-        return sky;
-    return sky * around.sky_share +
-           max(around.diffuse - sky_ambient(light.sky, point.lobe.normal) * around.sky_share, 0);
+    vec3 open_sky = sky_ambient(light.sky, normal);
+    around.diffuse = open_sky * around.sky_share + bounced;
+    if (seen.polish == 0)
+        return around.diffuse;
+
+    // The hit has only its triangle's normal, whose facets a little roughness hides.
+    const float least_roughness = 0.2;
+    probe_lobe lobe = probe_lobe(normal, reflect(direction, normal), square(max(seen.roughness, least_roughness)));
+    vec3 sky = sky_in_lobe(light.sky, normal, lobe.direction, lobe.alpha);
+    probe_light found = probe_light(vec3(0), 0, 0);
+    if (has_probes)
+        found = light_from_probes(probed_place(light.probes, point.pixel.z, seen.place.position, normal), lobe, sky,
+                                  open_sky, around, 1);
+    return mix(around.diffuse, found.radiance + (sky * around.sky_share + bounced) * (1 - found.coverage), seen.polish);
 }
 
 ray_query leave_surface(glossy_point point, uint seed)
@@ -30,37 +39,17 @@ ray_query leave_surface(glossy_point point, uint seed)
                      RAY_PASSES_GLASS, seed, normal);
 }
 
-// The ray itself, and then one to a sun and one to a lamp. They share a loop, so that the walk is compiled once.
 reflection follow(gpu_view view, glossy_point point)
 {
-    const float texel_count = 256 * 256;
-    tracer world = tracer_open(params.rays, view);
     gpu_lighting light = params.lighting.at[0];
-    uint seed = hash(hash(point.pixel.x | point.pixel.y << 16) + params.sample_number);
+    ray_query query = leave_surface(point, hash(hash(point.pixel.x | point.pixel.y << 16) + params.sample_number));
+    followed_ray met = follow_ray(tracer_open(params.rays, view), light, query);
+    if (met.distance_m == ENDLESS_M)
+        return reflected_sky(point, 1);
 
-    light_test test = light_test(leave_surface(point, seed), vec3(1));
-    glance seen;
-    vec3 radiance;
-    float distance_m;
-    for (uint leg = 0; leg < 3; leg++) {
-        if (leg > 0)
-            test = test_some_light(world, light, seen, leg - 1, seed);
-        ray_hit found = no_hit(0);
-        if (test.radiance != vec3(0) && test.ray.reach_m > 0)
-            found = trace(world, test.ray, texel_count);
-
-        if (leg > 0) {
-            radiance += found.instance == NO_HIT ? test.radiance : vec3(0);
-        } else if (found.instance == NO_HIT) {
-            return reflected_sky(point, 1);
-        } else {
-            seen = glance_at(world, test.ray, found, texel_count);
-            radiance = seen.emission + seen.albedo * light_around(light, point, seen, test.ray.direction);
-            seen.albedo *= 1 - seen.polish;
-            distance_m = found.distance_m;
-        }
-    }
-    return reflected_surface(view, point, radiance, distance_m, 1);
+    vec3 radiance = met.seen.emission + met.direct * (1 - met.seen.polish) +
+                    met.seen.albedo * light_around(light, point, met.seen, query.direction);
+    return reflected_surface(view, point, radiance, met.distance_m, 1);
 }
 
 void main()

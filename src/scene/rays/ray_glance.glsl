@@ -12,7 +12,8 @@ struct glance {
     vec3 albedo, emission;
     float translucency;
     bool receives_shadow;
-    float polish; // From 0 to 1: how nearly it is a metal mirror, which a matt surface is a poor likeness of.
+    float polish;    // From 0 to 1: how nearly it is a metal mirror, which a matt surface is a poor likeness of.
+    float roughness; // Only if it has any polish.
 };
 
 // Textures are read from the mips that have about `texel_count` texels.
@@ -30,11 +31,12 @@ glance glance_at(tracer world, ray_query query, ray_hit found, float texel_count
         material.at[0].emission *
             glance_at_texture(scene, material, SLOT_EMISSION, source, vertices, weights, texel_count).rgb,
         (instance.placement.flags & INSTANCE_THIN) != 0 ? material.at[0].lobes.translucency : 0,
-        (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0, 0);
+        (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0, 0, 1);
     if (material.at[0].metallic > 0) {
         vec4 finish =
             glance_at_texture(scene, material, SLOT_METALLIC_ROUGHNESS, source, vertices, weights, texel_count);
-        seen.polish = material.at[0].metallic * finish.b * saturate(1.5 - 2.5 * material.at[0].roughness * finish.g);
+        seen.roughness = material.at[0].roughness * finish.g;
+        seen.polish = material.at[0].metallic * finish.b * saturate(1.5 - 2.5 * seen.roughness);
     }
     if (object_has_look(instance)) {
         seen.albedo *= object_look(scene, instance).at[0].tint;

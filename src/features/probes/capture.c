@@ -1,0 +1,250 @@
+#include "features/probes/capture.h"
+
+#include "features/probes/capture_shared.h"
+
+#include <xxhash.h>
+
+extern const gpu_shader shader_trace_probes, shader_bounce_probes, shader_light_probes, shader_filter_probes;
+
+enum {
+    TILE_RAYS = CAPTURE_TILE * CAPTURE_TILE,
+    CPU_SHARE = 4,
+    RESTING_TICKS = 24, // A scene that never stops changing does not keep a probe's rays busy.
+    MOST_IN_A_DISPATCH = 32768,
+};
+
+typedef struct due_probe {
+    held_probe *probe;
+    float urgency; // Infinite if it cannot wait for another frame.
+} due_probe;
+
+typedef struct capture_list {
+    probe_capture *items;
+    uint32_t count;
+    uint32_t most_tiles, largest_side;
+} capture_list;
+
+// A capture traces its texels' tiles, then its patches', and is then finished.
+enum {
+    STAGE_TEXELS,
+    STAGE_PATCHES,
+    STAGE_FINISH,
+    STAGES,
+};
+
+static uint64_t signature_of(const probes_job *job)
+{
+    const sun_list *suns = job->light->suns;
+    uint64_t signature =
+        XXH3_64bits_withSeed(suns->suns, suns->count * sizeof(gpu_sun), job->scene->source->edit_count);
+    return XXH3_64bits_withSeed(&job->light->sky.sky, sizeof(gpu_sky), signature);
+}
+
+// An eye's probe follows it in steps, which are shorter in a small world.
+static bool has_moved(const probes_job *job, const held_probe *probe)
+{
+    const float longest_step_m = 0.25f;
+    const float steps_in_a_radius = 16;
+    float step_m = MIN(longest_step_m, bounds_radius(&job->scene->source->bounds) / steps_in_a_radius);
+    return glms_vec3_norm(point_offset(probe->wanted->shape.point, probe->shown.point)) >
+           (probe->key.kind == PROBE_OF_EYE ? step_m : 0);
+}
+
+// 0 if it needs no capture.
+static float urgency_of(const probes_job *job, const held_probe *probe, uint64_t signature)
+{
+    const float first_capture = 1e3f;
+    const float begun = 1e30f;
+    const float eye = 4;
+    const wanted_probe *wanted = probe->wanted;
+    const probe_maps *shown = &probe->shown;
+    bool is_eye = probe->key.kind == PROBE_OF_EYE;
+    bool is_manual = wanted->shape.is_manual;
+    bool is_wrong = !shown->buffer.block || shown->recaptures != wanted->shape.recaptures || shown->is_doubtful ||
+                    has_moved(job, probe);
+    if (job->is_still)
+        return is_wrong || (!is_manual && !job->is_repeat) ? INFINITY : 0;
+    if (is_eye && job->viewers[wanted->viewer].is_cut)
+        return INFINITY;
+    if (probe->next.buffer.block)
+        return begun;
+
+    uint32_t age = job->probes->tick - probe->shown_tick;
+    float urgency = (float)(age + 1) * (is_eye ? eye : wanted->size);
+    if (!shown->buffer.block)
+        return first_capture * urgency;
+
+    // It keeps a map that is a little too large, so that one at the edge of two sizes is not captured over and over.
+    bool is_misfit = shown->side < probe->side || shown->side > 2 * probe->side;
+    bool is_stale = !is_manual && (is_misfit || (shown->signature != signature && age >= RESTING_TICKS));
+    return (is_wrong || is_stale) && held_probe_fade(job->probes, probe) == 1 ? urgency : 0;
+}
+
+static int by_urgency(const void *first, const void *second)
+{
+    const due_probe *a = first;
+    const due_probe *b = second;
+    if (a->urgency != b->urgency)
+        return a->urgency > b->urgency ? -1 : 1;
+    return (a->probe > b->probe) - (a->probe < b->probe);
+}
+
+// Returns how much scratch memory it takes from `scratch` on.
+static uint64_t lay_out(probe_capture *capture, gpu_address scratch)
+{
+    uint32_t side = capture->side;
+    capture->hits = scratch;
+    capture->gathered = capture->hits + sizeof(captured_hit) * side * side;
+    capture->patches = capture->gathered + sizeof(captured_hit) * PATCH_COUNT * PATCH_RAYS(side);
+    capture->means = capture->patches + sizeof(capture_patch) * PATCH_COUNT;
+    return capture->means + sizeof(uint2) * PROBE_LIGHT_COUNT(side) - scratch;
+}
+
+static bool begin(graph *frame, held_probe *probe, uint64_t signature)
+{
+    gpu *device = graph_device(frame);
+    gpu_buffer_destroy(device, &probe->next.buffer);
+    gpu_buffer_destroy(device, &probe->scratch);
+
+    const probe_shape *shape = &probe->wanted->shape;
+    uint32_t side = probe->side;
+    probe->next = (probe_maps){.point = shape->point, side, shape->recaptures, signature};
+    probe->traced_tiles = 0;
+    if (gpu_buffer_create(device, GPU_MEMORY_DEVICE, lay_out(&(probe_capture){.side = side}, 0), &probe->scratch) &&
+        gpu_buffer_create(device, GPU_MEMORY_DEVICE,
+                          sizeof(uint2) *
+                              (PROBE_QUAD_COUNT(side) + PROBE_QUAD_COUNT(PROBE_SOFT_SIDE) + PROBE_LIGHT_COUNT(side)),
+                          &probe->next.buffer))
+        return true;
+
+    graph_fail(frame, QL_ERROR_MEMORY, "the device has no memory for reflection probes; probes.mode=off needs none");
+    return false;
+}
+
+static void add_to(capture_list *list, const probe_capture *capture)
+{
+    list->items[list->count++] = *capture;
+    list->most_tiles = MAX(list->most_tiles, capture->tile_count);
+    list->largest_side = MAX(list->largest_side, capture->side);
+}
+
+// Takes what it can of `*tiles`, and says whether that finishes the capture.
+static bool advance(held_probe *probe, capture_list lists[STAGES], uint32_t *tiles)
+{
+    uint32_t side = probe->next.side;
+    probe_capture capture = {
+        .maps = probe->next.buffer.address, .side = side, .hidden_layers = probe->key.hidden_layers};
+    lay_out(&capture, probe->scratch.address);
+    split_position(probe->next.point, &capture.cell, &capture.offset);
+
+    const uint32_t rays[] = {side * side, probe->key.bounces ? PATCH_COUNT * PATCH_RAYS(side) : 0};
+    uint32_t end = 0;
+    for (uint32_t stage = STAGE_TEXELS; stage <= STAGE_PATCHES; stage++) {
+        uint32_t start = end;
+        end += rays[stage] / TILE_RAYS;
+        if (probe->traced_tiles >= end || *tiles == 0)
+            continue;
+
+        capture.first_tile = probe->traced_tiles - start;
+        capture.tile_count = MIN(end - probe->traced_tiles, *tiles);
+        add_to(&lists[stage], &capture);
+        probe->traced_tiles += capture.tile_count;
+        *tiles -= capture.tile_count;
+    }
+    if (probe->traced_tiles == end)
+        add_to(&lists[STAGE_FINISH], &capture);
+    return probe->traced_tiles == end;
+}
+
+static void show(gpu *device, held_probe *probe, uint32_t tick, bool is_sudden)
+{
+    gpu_buffer_destroy(device, &probe->scratch);
+    gpu_buffer_destroy(device, &probe->fading.buffer);
+    if (is_sudden)
+        gpu_buffer_destroy(device, &probe->shown.buffer);
+    probe->fading = probe->shown;
+    probe->shown = probe->next;
+    probe->next = (probe_maps){0};
+    probe->shown_tick = tick;
+    probe->is_sudden = is_sudden;
+}
+
+// The scene's uploads stand for every probe's buffers, in the graph's ordering.
+static void run(graph *frame, const probes_job *job, const gpu_shader *shader, capture_list list, uint2 threads,
+                bool gathers)
+{
+    for (uint32_t first = 0; first < list.count; first += MOST_IN_A_DISPATCH) {
+        uint32_t count = MIN(list.count - first, MOST_IN_A_DISPATCH);
+        graph_pass *pass = graph_compute(frame, shader);
+        graph_write_buffer(pass, job->scene->uploads);
+        GRAPH_DISPATCH(pass, ((uint3){threads.x, threads.y, count}), capture_params,
+                       .captures = graph_constants(frame, list.items + first, count * sizeof(probe_capture)),
+                       .rays = rays_bind(pass, job->rays), .lighting = lighting_bind(frame, pass, job->light),
+                       .bounces = job->bounces, .gathers = gathers);
+    }
+}
+
+static void add_passes(graph *frame, const probes_job *job, const capture_list lists[STAGES])
+{
+    for (uint32_t stage = STAGE_TEXELS; stage <= STAGE_PATCHES; stage++)
+        run(frame, job, &shader_trace_probes, lists[stage],
+            (uint2){lists[stage].most_tiles * CAPTURE_TILE, CAPTURE_TILE}, stage == STAGE_PATCHES);
+
+    capture_list finished = lists[STAGE_FINISH];
+    uint32_t side = finished.largest_side;
+    if (job->bounces)
+        run(frame, job, &shader_bounce_probes, finished, (uint2){PATCH_COUNT, 1}, false);
+    run(frame, job, &shader_light_probes, finished, (uint2){side / 2, side / 2}, false);
+    run(frame, job, &shader_filter_probes, finished, (uint2){PROBE_QUAD_COUNT(side), 1}, false);
+}
+
+static bool pipelines_are_ready(graph *frame)
+{
+    const gpu_shader *shaders[] = {&shader_trace_probes, &shader_bounce_probes, &shader_light_probes,
+                                   &shader_filter_probes};
+    bool are_ready = true;
+    for (size_t i = 0; i < COUNT_OF(shaders); i++)
+        are_ready &= graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
+    return are_ready;
+}
+
+static void capture_in_order(graph *frame, const probes_job *job, const due_probe *due, uint32_t count,
+                             uint64_t signature)
+{
+    capture_list lists[STAGES] = {0};
+    for (uint32_t stage = 0; stage < STAGES; stage++) {
+        lists[stage].items = graph_scratch(frame, count, sizeof(probe_capture));
+        if (!lists[stage].items)
+            return;
+    }
+
+    bool is_cpu = gpu_info(graph_device(frame))->kind == QL_DEVICE_CPU;
+    uint32_t tiles = divide_up(job->settings->rays / (is_cpu ? CPU_SHARE : 1), TILE_RAYS);
+    for (uint32_t i = 0; i < count && tiles > 0; i++) {
+        held_probe *probe = due[i].probe;
+        bool is_sudden = isinf(due[i].urgency);
+        if ((is_sudden || !probe->next.buffer.block) && !begin(frame, probe, signature))
+            return;
+        if (advance(probe, lists, is_sudden ? &(uint32_t){UINT32_MAX} : &tiles))
+            show(graph_device(frame), probe, job->probes->tick, is_sudden);
+    }
+    add_passes(frame, job, lists);
+}
+
+void probes_capture(graph *frame, const probes_job *job)
+{
+    const probe_set *probes = job->probes;
+    due_probe *due = graph_scratch(frame, probes->held.count + 1, sizeof *due);
+    uint64_t signature = signature_of(job);
+    uint32_t count = 0;
+    for (uint32_t i = 0; due && i < probes->held.count; i++) {
+        held_probe *probe = &probes->held.items[i];
+        due[count] = (due_probe){probe, probe->wanted ? urgency_of(job, probe, signature) : 0};
+        count += due[count].urgency > 0;
+    }
+    if (count == 0 || !pipelines_are_ready(frame))
+        return;
+
+    qsort(due, count, sizeof *due, by_urgency);
+    capture_in_order(frame, job, due, count, signature);
+}

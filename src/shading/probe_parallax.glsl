@@ -41,10 +41,17 @@ float impostor_depth(impostor_ray line, float along)
     return dot(depths, weights);
 }
 
-// Of a step between two depths. `doubt` favours the front, and smooths the change where both are small.
-float share_in_front(float first, float second, float doubt)
+// A depth as its parts in front and behind. A ray that is as thick as `width` has some of each.
+vec2 depth_parts(float depth, float width)
 {
-    return (max(-first, 0) + max(-second, 0) + doubt) / (abs(first) + abs(second) + doubt);
+    return length(vec2(depth, width)) + vec2(-depth, depth);
+}
+
+// Of a step between two depths.
+float share_in_front(vec2 first_parts, vec2 second_parts)
+{
+    vec2 sum = first_parts + second_parts;
+    return sum.x / (sum.x + sum.y);
 }
 
 // Each end is a place along the ray and its depth. Returns the place between them, and how surely the ray meets a
@@ -75,7 +82,7 @@ impostor_end impostor_sharp_end(impostor_ray line)
     float in_front = 0;
     for (uint i = 1; i <= steps && end.first_share < 1 && end.alongs.y < 0; i++) {
         vec2 here = vec2(float(i) / steps, impostor_depth(line, float(i) / steps));
-        in_front += share_in_front(last.y, here.y, 1e-9) / steps;
+        in_front += share_in_front(depth_parts(last.y, 1e-9), depth_parts(here.y, 1e-9)) / steps;
         if (last.y < 0 && here.y >= 0) {
             vec2 met = impostor_crossing(line, last, here);
             if (end.first_share == 0)
@@ -91,29 +98,31 @@ impostor_end impostor_sharp_end(impostor_ray line)
 
 // That jumps at each outline, which a rough lobe would show as an edge. This is the length that lies in front of
 // blurred distances. It never jumps, and in a bare room is about the same.
-float impostor_soft_end(impostor_ray line)
+float impostor_soft_end(impostor_ray line, float alpha)
 {
     const uint steps = 4;
-    const float doubt = 0.03;
+    const float least_width = 0.03, widening = 4;
     line.quads = map_soft_quads(line.quads, line.side);
     line.side = PROBE_SOFT_SIDE;
-    float last = START_DEPTH;
+    vec2 last = depth_parts(START_DEPTH, 0);
     float in_front = 0;
     for (uint i = 1; i <= steps; i++) {
-        float here = impostor_depth(line, float(i) / steps);
-        in_front += share_in_front(last, here, doubt) / steps;
+        float along = float(i) / steps;
+        float depth = impostor_depth(line, along);
+        vec2 here = depth_parts(depth, widening * alpha * along * (depth + 1 - along) + least_width);
+        in_front += share_in_front(last, here) / steps;
         last = here;
     }
     return in_front;
 }
 
-impostor_end impostor_follow(impostor_ray line, float softness)
+impostor_end impostor_follow(impostor_ray line, float alpha, float softness)
 {
     impostor_end end = impostor_end(vec2(0), 1);
     if (softness < 1)
         end = impostor_sharp_end(line);
     if (softness > 0)
-        end.alongs = mix(end.alongs, vec2(impostor_soft_end(line)), softness);
+        end.alongs = mix(end.alongs, vec2(impostor_soft_end(line, alpha)), softness);
     return end;
 }
 

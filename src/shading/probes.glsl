@@ -32,19 +32,23 @@ struct probe_light {
     float distance_m; // To what it sees.
 };
 
-// A lobe's footprint looks smaller from a probe that is farther from it than the surface is.
+// A lobe's footprint looks smaller from a probe that is farther from it than the surface is. One that is
+// close by the probe is blurred more than its size asks, since there a small error in its place is a large angle.
 vec4 light_at_end(impostor_ray line, float along, float alpha)
 {
     const float least_share = 0.6; // Near contact the end is too unsure for anything sharper.
-    vec3 toward = impostor_direction(line, along);
+
+    // A footprint that takes in the probe itself lies no way from it, and the ray's own way serves.
+    vec3 toward = impostor_direction(line, along) + line.direction * (2 * alpha * along);
     return map_light_in_lobe(map_levels(line.quads, line.side), line.side, toward,
-                             min(alpha * max(along / length(toward), least_share), 1));
+                             min(alpha * max(along / dot(toward, toward), least_share), 1));
 }
 
 // One ray says too little of where a wide lobe goes, so that is split into three narrower ones.
 vec4 probe_in_lobe(gpu_seen_probe_pointer probe, probed_place place, probe_lobe lobe, out float along_m)
 {
     const float sharp_alpha = 0.02, soft_alpha = 0.08, split_alpha = 0.16;
+    const float half_width = 1.3; // Of a GGX lobe, in radians for each of alpha.
     const vec2 ways[] = {{0, 1}, {0.866, -0.5}, {-0.866, -0.5}};
     float softness = smoothstep(sharp_alpha, soft_alpha, lobe.alpha);
     float split = smoothstep(soft_alpha, split_alpha, lobe.alpha);
@@ -55,14 +59,14 @@ vec4 probe_in_lobe(gpu_seen_probe_pointer probe, probed_place place, probe_lobe 
     impostor_ray line = impostor_ray(probe.at[0].maps, probe.at[0].side, normalize_or(start, lobe.direction),
                                      lobe.direction, length(start));
     vec3 across = normalize_or(cross(lobe.direction, vec3(0.02, 1, 0.01)), vec3(1, 0, 0));
-    mat2x3 spread = mat2x3(across, cross(across, lobe.direction)) * (1.3 * lobe.alpha * split);
+    mat2x3 spread = mat2x3(across, cross(across, lobe.direction)) * (half_width * lobe.alpha * split);
 
     vec4 sum = vec4(0);
     along_m = 0;
     for (uint part = 0; part < parts; part++) {
         line.direction = normalize(lobe.direction + spread * ways[part]);
         line.direction -= place.face_normal * (2 * min(dot(line.direction, place.face_normal), 0));
-        impostor_end end = impostor_follow(line, softness);
+        impostor_end end = impostor_follow(line, alpha, softness);
         for (uint i = uint(end.first_share == 0); i < 2 - uint(end.first_share == 1); i++) {
             float along = i == 0 ? end.alongs.x : end.alongs.y;
             float weight = (i == 0 ? end.first_share : 1 - end.first_share) / parts;
@@ -141,9 +145,10 @@ float probes_share(float roughness, vec3 reflectance)
 vec3 probe_corrected(vec3 in_lobe, vec3 at_surface, vec3 at_probe, float alpha)
 {
     const float most_excess = 4;
+    const float whole_roughness = 0.67; // From which all that is too much is taken.
     float sharp = min(most_excess * luminance(at_surface) / max(luminance(at_probe), 1e-20), 1);
     vec3 wide = min(at_surface / max(at_probe, 1e-20), 1);
-    return in_lobe * mix(vec3(sharp), wide, saturate(1.5 * sqrt(alpha))) + max(at_surface - at_probe, 0) * (alpha);
+    return in_lobe * mix(vec3(sharp), wide, saturate(sqrt(alpha) / whole_roughness)) + max(at_surface - at_probe, 0) * alpha;
 }
 
 // `sky` is the sky's radiance in the lobe, and `open_sky` its mean about the normal. `open` is the share of the lobe

@@ -36,7 +36,7 @@ struct probe_light {
 // close by the probe is blurred more than its size asks, since there a small error in its place is a large angle.
 vec4 light_at_end(impostor_ray line, float along, float alpha)
 {
-    const float least_share = 0.6; // Near contact the end is too unsure for anything sharper.
+    const float least_share = 0.45; // Near contact the end is too unsure for anything sharper.
 
     // A footprint that takes in the probe itself lies no way from it, and the ray's own way serves.
     vec3 toward = impostor_direction(line, along) + line.direction * (2 * alpha * along);
@@ -148,7 +148,8 @@ vec3 probe_corrected(vec3 in_lobe, vec3 at_surface, vec3 at_probe, float alpha)
     const float whole_roughness = 0.67; // From which all that is too much is taken.
     float sharp = min(most_excess * luminance(at_surface) / max(luminance(at_probe), 1e-20), 1);
     vec3 wide = min(at_surface / max(at_probe, 1e-20), 1);
-    return in_lobe * mix(vec3(sharp), wide, saturate(sqrt(alpha) / whole_roughness)) + max(at_surface - at_probe, 0) * alpha;
+    return in_lobe * mix(vec3(sharp), wide, saturate(sqrt(alpha) / whole_roughness)) +
+           max(at_surface - at_probe, 0) * alpha;
 }
 
 // `sky` is the sky's radiance in the lobe, and `open_sky` its mean about the normal. `open` is the share of the lobe

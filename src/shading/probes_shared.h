@@ -13,7 +13,7 @@
 
 // A rougher lobe is so wide, or so weak, that the light from all round serves it as well as a probe would.
 #define PROBE_ROUGHEST_METAL 0.9f
-#define PROBE_ROUGHEST_DIELECTRIC 0.6f
+#define PROBE_ROUGHEST_DIELECTRIC 0.48f
 #define PROBE_DIELECTRIC_REFLECTANCE 0.125f // The most that counts as one.
 
 // In a view's eye space. Its volume is a box with rounded edges, which makes a sphere too.

@@ -1,7 +1,7 @@
 // Reflections of the scene. docs/indirect-light.md describes them.
 //
-// Rays are marched through this frame's lit picture, and those that miss are traced through the world. What they find
-// replaces the stand-in that shading gave. Nothing is kept from frame to frame, so nothing lags.
+// Rays are marched through this frame's lit picture, and those that miss are traced through the world, or else take the
+// probes. What they find replaces the stand-in that shading gave. Nothing is kept from frame to frame, so nothing lags.
 #pragma once
 
 #include "base/settings.h"

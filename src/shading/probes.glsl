@@ -36,24 +36,25 @@ struct probe_light {
 // close by the probe is blurred more than its size asks, since there a small error in its place is a large angle.
 vec4 light_at_end(impostor_ray line, float along, float alpha)
 {
-    const float least_share = 0.45; // Near contact the end is too unsure for anything sharper.
+    const float least_share = 0.35; // Near contact the end is too unsure for anything sharper.
+    vec3 toward = impostor_direction(line, along);
+    float seen_alpha = min(alpha * max(along / dot(toward, toward), least_share), 1);
 
     // A footprint that takes in the probe itself lies no way from it, and the ray's own way serves.
-    vec3 toward = impostor_direction(line, along) + line.direction * (2 * alpha * along);
-    return map_light_in_lobe(map_levels(line.quads, line.side), line.side, toward,
-                             min(alpha * max(along / dot(toward, toward), least_share), 1));
+    toward += line.direction * (2 * alpha * along);
+    return map_light_in_lobe(map_levels(line.quads, line.side), line.side, toward, seen_alpha);
 }
 
 // One ray says too little of where a wide lobe goes, so that is split into three narrower ones.
 vec4 probe_in_lobe(gpu_seen_probe_pointer probe, probed_place place, probe_lobe lobe, out float along_m)
 {
     const float sharp_alpha = 0.02, soft_alpha = 0.08, split_alpha = 0.16;
-    const float half_width = 1.3; // Of a GGX lobe, in radians for each of alpha.
+    const float half_width = 1.1; // Of a GGX lobe, in radians for each of alpha.
     const vec2 ways[] = {{0, 1}, {0.866, -0.5}, {-0.866, -0.5}};
     float softness = smoothstep(sharp_alpha, soft_alpha, lobe.alpha);
     float split = smoothstep(soft_alpha, split_alpha, lobe.alpha);
     uint parts = split > 0 ? ways.length() : 1;
-    float alpha = lobe.alpha * (1 - 0.5 * split);
+    float alpha = lobe.alpha * (1 - 0.45 * split);
 
     vec3 start = place.position - probe.at[0].point;
     impostor_ray line = impostor_ray(probe.at[0].maps, probe.at[0].side, normalize_or(start, lobe.direction),

@@ -75,9 +75,12 @@ static gpu_probe_view bin_view(graph *frame, const probes_job *job, const wanted
     uint32_t count = 0;
     for (uint32_t i = 0; seen && masks && i < wanted_count; i++) {
         const held_probe *probe = held_probe_find(job->probes, &wanted[i].key);
+        if (!probe->shown.buffer.block)
+            continue;
+
         float fade = job->is_still ? 1 : held_probe_fade(job->probes, probe);
         const probe_maps *captures[] = {&probe->shown, &probe->fading};
-        uint32_t capture_count = !probe->shown.buffer.block ? 0 : 1U + (fade < 1 && probe->fading.buffer.block);
+        uint32_t capture_count = fade < 1 && probe->fading.buffer.block ? 2 : 1;
         for (uint32_t age = 0; age < capture_count; age++, count++) {
             seen[count] = describe_volume(&wanted[i], eye);
             seen[count].point = point_offset(captures[age]->point, eye);

@@ -113,6 +113,11 @@ extern const field_type model_field, material_field, texture_field, shape_field,
 #define RECORD_FORM_WITH(name, help, rows, ...) {name, help, rows, COUNT_OF(rows), __VA_ARGS__}
 // clang-format on
 
+static inline bool field_has_range(const field *row)
+{
+    return row->lowest != 0 || row->highest != 0;
+}
+
 #define RANGE(low, high) .lowest = (low), .highest = (high)
 #define FROM_ZERO RANGE(0, FLT_MAX)
 #define ABOVE_ZERO RANGE(FLT_MIN, FLT_MAX)

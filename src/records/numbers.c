@@ -11,7 +11,7 @@ static bool is_in_range(const field *row, const json_t *value)
 {
     double number = json_number_value(value);
     return json_is_number(value) && fabs(number) <= FLT_MAX &&
-           (row->lowest == row->highest || (number >= row->lowest && number <= row->highest));
+           (!field_has_range(row) || (number >= row->lowest && number <= row->highest));
 }
 
 size_t numbers_from(const field *row, const json_t *value, double *numbers, size_t most)
@@ -60,7 +60,7 @@ static bool read_floats(record_reader *reader, const field *row, json_t *value, 
 // The API takes numbers past a range as the range's ends.
 static double clamped(const field *row, double number)
 {
-    return row->lowest == row->highest ? number : CLAMP(number, row->lowest, row->highest);
+    return field_has_range(row) ? CLAMP(number, row->lowest, row->highest) : number;
 }
 
 static void write_float_member(record_writer *writer, const field *row, const void *member)

@@ -77,7 +77,10 @@ bool reader_expected(record_reader *reader, const field *row, const json_t *valu
 
     char wanted[SHOWN_BYTES];
     field_title(row, wanted, sizeof wanted);
-    return reader_fail(reader, "it takes %s, not %s", wanted, shown);
+    json_t *unquoted = json_loads(json_is_string(value) ? json_string_value(value) : "", JSON_DECODE_ANY, NULL);
+    reader_fail(reader, "it takes %s, not %s%s", wanted, shown, unquoted ? "; leave out the quotes" : "");
+    json_decref(unquoted);
+    return false;
 }
 
 void *reader_allocate(record_reader *reader, size_t count, size_t item_size)

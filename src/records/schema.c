@@ -21,7 +21,7 @@ static void print_range(const field *row, char *text, size_t size)
 {
     if (row->highest == FLT_MAX)
         snprintf(text, size, row->lowest == FLT_MIN ? ", above 0" : ", from %.9g", row->lowest);
-    else if (row->lowest != row->highest)
+    else if (field_has_range(row))
         snprintf(text, size, row->lowest == FLT_MIN ? ", above %.0f and up to %.9g" : ", from %.9g to %.9g",
                  row->lowest, row->highest);
 }
@@ -56,7 +56,7 @@ static json_t *number_json(double number)
 
 static void add_range(json_t *schema, const field *row)
 {
-    if (row->lowest == row->highest)
+    if (!field_has_range(row))
         return;
 
     bool is_open = row->lowest == FLT_MIN;

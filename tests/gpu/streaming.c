@@ -253,3 +253,91 @@ TEST(streaming_reads_no_model_that_its_bounds_put_far_away)
     assert_int_equal(listen(world).counts[QL_REGION_FAILED], 1);
     expect_logged_error();
 }
+
+enum {
+    CHURNED_MODELS = 3,
+    CHURNED_OBJECTS = 40,
+};
+
+typedef struct churn {
+    ql_renderer *owner;
+    ql_world *world;
+    ql_view *view;
+    const char *paths[CHURNED_MODELS];
+    ql_model models[CHURNED_MODELS];
+    ql_object objects[CHURNED_OBJECTS];
+    int posted; // Regions that the host believes to be loaded.
+} churn;
+
+static uint32_t random_below(uint32_t count)
+{
+    return (uint32_t)((random_signed() + 1) / 2 * count) % count;
+}
+
+// Places are 400 m apart, and things are loaded within 100 m.
+static void churn_once(churn *play)
+{
+    ql_point place = {400.0 * random_below(4), 0, 0};
+    uint32_t kind = random_below(CHURNED_MODELS);
+    ql_object *object = &play->objects[random_below(CHURNED_OBJECTS)];
+    uint32_t action = random_below(20);
+    if (action < 6 || !play->models[kind].id) {
+        if (action == 0 || !play->models[kind].id) {
+            ql_model_destroy(play->owner, play->models[kind]);
+            play->models[kind] = ql_model_load_with(play->owner, play->paths[kind],
+                                                    &(ql_load_desc){.stream = true, .background = true}, NULL);
+        }
+        ql_object_destroy(play->world, *object);
+        *object =
+            ql_object_create(play->world, &(ql_object_desc){.model = play->models[kind], .transform.position = place});
+    } else if (action < 10 && object->id) {
+        ql_object_set_position(play->world, *object, place);
+    } else if (action < 12) {
+        ql_object_destroy(play->world, *object);
+        object->id = 0;
+    } else if (action == 12) {
+        ql_model_reload(play->owner, play->models[kind]);
+    } else if (action < 15) {
+        hover(play->view, place.x);
+    } else {
+        assert_true(ql_renderer_draw(play->owner, NULL));
+        usleep(300);
+    }
+
+    heard_events events = listen(play->world);
+    play->posted += (int)events.counts[QL_REGION_LOADED] - (int)events.counts[QL_REGION_UNLOADED];
+}
+
+TEST(streaming_stays_right_through_any_order_of_changes)
+{
+    write_striped_square("striped.gltf");
+    write_text("plain.gltf", square_json((square_file){.nits = 1}));
+    churn play = {start_renderer((ql_renderer_desc){.model_budget_mb = 2, .texture_compression = QL_COMPRESSION_OFF}),
+                  .paths = {test_path("striped.gltf"), test_path("striped.gltf"), test_path("plain.gltf")}};
+    play.world = ql_world_create(play.owner, NULL);
+    ql_world_set(play.world, "stream.distance_m", "100", NULL);
+    play.view = add_hovering_view(play.world, 0);
+    ql_view_set_paused(play.view, true);
+
+    for (int round = 0; round < 20; round++) {
+        for (int step = 0; step < 50; step++) {
+            churn_once(&play);
+            assert_true(used_mb(play.owner) <= 2);
+        }
+        ql_renderer_finish_loading(play.owner);
+        for (const ql_object *object = play.objects; object < play.objects + CHURNED_OBJECTS; object++)
+            if (object->id)
+                assert_int_equal(ql_object_is_loaded(play.world, *object),
+                                 ql_object_transform(play.world, *object).position.x ==
+                                     ql_view_camera(play.view).position.x);
+    }
+
+    ql_objects_destroy(play.world, play.objects, CHURNED_OBJECTS);
+    for (int i = 0; i < CHURNED_MODELS; i++)
+        ql_model_destroy(play.owner, play.models[i]);
+    ql_renderer_finish_loading(play.owner);
+    heard_events events = listen(play.world);
+    assert_int_equal(play.posted + (int)events.counts[QL_REGION_LOADED], events.counts[QL_REGION_UNLOADED]);
+    assert_true(used_mb(play.owner) == 0);
+    ql_renderer_destroy(play.owner);
+}

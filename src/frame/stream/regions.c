@@ -2,7 +2,13 @@
 #include "frame/stream/streamed.h"
 
 enum {
-    REGION_M = 128
+    REGION_M = 128,
+
+    // What is far away is woken and rested at an eighth of the pace, so that a flight has no slow frames; unless so
+    // many regions wait that it would fall behind.
+    FAR_PX = 8,
+    FAR_COST = 8,
+    BACKLOG = 1024,
 };
 
 static void list_unsettled(region_set *regions, uint32_t index)
@@ -53,7 +59,6 @@ static uint32_t add_region(ql_world *world, uint64_t key, uint32_t model)
 
     *region_at(regions, index) = (object_region){bounds_empty(), .model = model, .notice = NO_INDEX, .key = key};
     pool_retain(&world->renderer->assets.models, model);
-    world->renderer->streams.is_stale = true;
     return index;
 }
 
@@ -65,7 +70,7 @@ static void remove_region(ql_world *world, uint32_t index)
     library_release_model(&world->renderer->assets, region->model);
     ARRAY_FREE(region->members);
     pool_release(&world->regions.items, index);
-    world->renderer->streams.is_stale = true;
+    world->renderer->streams.has_moved = true;
 }
 
 // One that is awake stays so until its new region has been looked at.
@@ -119,7 +124,14 @@ static bool refile(ql_world *world, uint32_t index)
         return true;
 
     leave_region(regions, index);
-    return join_region(world, found, index);
+    if (!join_region(world, found, index))
+        return false;
+
+    // What the host puts near a camera must not wait for a sweep.
+    if (!region->is_needed && (region->members.count == 1 || world->contents.unfiled.count < BACKLOG))
+        region_look_at(world, found, false);
+    world->renderer->streams.is_stale |= region->is_needed && model->px < region->px;
+    return true;
 }
 
 void regions_refile(ql_world *world, int64_t most)
@@ -204,6 +216,7 @@ static bool settle(ql_world *world, uint32_t index, int64_t *allowance)
     object_region *region = region_at(&world->regions, index);
     region_wish wish = wish_of(region, streamed_model_at(world->renderer, region->model));
     int64_t cost = 1 + library_model_at(&world->renderer->assets, region->model)->asset.info.instance_count;
+    cost *= region->px < FAR_PX && world->regions.unsettled.count < BACKLOG ? FAR_COST : 1;
     uint32_t goal = wish.is_awake ? region->members.count : 0;
     for (; *allowance > 0 && region->awake_count < goal; *allowance -= cost)
         set_awake(world, region, region->members.items[region->awake_count++], true);

@@ -52,6 +52,9 @@ void region_set_needed(ql_world *world, uint32_t index, bool is_needed);
 // Follows up to `most` of the objects that have come, gone or moved.
 void regions_refile(ql_world *world, int64_t most);
 
+// One step of a sweep. Returns the work that it took.
+int64_t region_look_at(ql_world *world, uint32_t index, bool is_exact);
+
 // Goes on with a sweep, which works out what each region and piece needs. True once it is through the world. Unless it
 // `is_exact`, what is loaded is kept a little longer.
 bool regions_sweep(ql_world *world, bool is_exact, int64_t *allowance);

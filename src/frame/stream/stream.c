@@ -3,7 +3,7 @@
 
 enum {
     FRAMES_BETWEEN_SWEEPS = 8,
-    SWEPT_IN_A_FRAME = 16384,
+    SWEPT_IN_A_FRAME = 4096,       // Regions. Four times as many while something is awaited.
     LEAST_WOKEN_IN_A_FRAME = 1024, // Instances. Waking one takes about a fifth of a microsecond.
     WOKEN_PER_MS = 512,
     FILED_PER_WOKEN = 4,
@@ -16,6 +16,7 @@ static void begin_sweep(ql_renderer *renderer)
 {
     model_streams *streams = &renderer->streams;
     streams->is_sweeping = true;
+    streams->was_stale = streams->is_stale;
     streams->is_stale = streams->has_moved = false;
     streams->frames_since_sweep = 0;
     for (uint32_t w = 0; w < renderer->worlds.count; w++)
@@ -48,7 +49,8 @@ static void look_around(ql_renderer *renderer, bool is_exact)
     streams->fixed_bytes = fixed_bytes;
     bool is_due = streams->is_stale || (streams->has_moved && ++streams->frames_since_sweep >= FRAMES_BETWEEN_SWEEPS);
     bool hurries =
-        change == EYES_LEAPT || (is_exact && (!streams->was_exact || streams->is_stale || streams->has_moved));
+        change == EYES_LEAPT ||
+        (is_exact && (!streams->was_exact || streams->is_sweeping || streams->is_stale || streams->has_moved));
     if (hurries || (is_due && !streams->is_sweeping)) {
         begin_sweep(renderer);
         streams->was_exact = is_exact;
@@ -56,7 +58,7 @@ static void look_around(ql_renderer *renderer, bool is_exact)
     if (!streams->is_sweeping)
         return;
 
-    int64_t allowance = hurries ? INT64_MAX : SWEPT_IN_A_FRAME;
+    int64_t allowance = hurries ? INT64_MAX : SWEPT_IN_A_FRAME * (streams->is_behind ? 4 : 1);
     for (uint32_t w = 0; w < renderer->worlds.count; w++)
         if (!regions_sweep(renderer->worlds.items[w], is_exact, &allowance))
             return;
@@ -202,7 +204,8 @@ static void take_turn(ql_renderer *renderer, bool is_exact, int64_t woken, int64
     if (streams->has_spare && (!is_unsettled || renderer->loader.budget_bytes > 0))
         let_go(renderer);
     fetch(renderer);
-    streams->is_behind = is_behind || is_unsettled || streams->busy_count > 0 || streams->is_stale;
+    streams->is_behind = is_behind || is_unsettled || streams->busy_count > 0 || streams->is_stale ||
+                         (streams->is_sweeping && streams->was_stale);
     stream_forget_dropped(renderer);
 }
 

@@ -14,12 +14,13 @@ typedef struct model_streams {
     uint64_t fixed_bytes; // The rest, at the last sweep.
     uint32_t busy_count;  // Of the models that are being imported or delivered.
     uint32_t frames_since_sweep;
-    bool is_sweeping, was_exact;
-    bool is_stale;  // A sweep is due now,
-    bool has_moved; // or soon.
-    bool is_short;  // What is held for later must make room.
-    bool has_spare; // There may be pieces or bulk to let go of.
-    bool is_behind; // Something that is needed is not there yet.
+    bool is_sweeping;
+    bool was_exact, was_stale; // Of the latest sweep.
+    bool is_stale;             // A sweep is due now,
+    bool has_moved;            // or soon.
+    bool is_short;             // What is held for later must make room.
+    bool has_spare;            // There may be pieces or bulk to let go of.
+    bool is_behind;            // Something that is needed is not there yet.
 } model_streams;
 
 // These follow a streamed model's load. The first is false when memory runs out.

@@ -71,8 +71,7 @@ static bool is_lit_by(const world_eyes *seen, const object_region *region, const
     return px_per_m > 0 && 2 * reach_m * px_per_m * leeway >= seen->settings.least_px;
 }
 
-// Returns the work that it took.
-static int64_t look_at_region(ql_world *world, uint32_t index, bool is_exact)
+int64_t region_look_at(ql_world *world, uint32_t index, bool is_exact)
 {
     const world_eyes *seen = &world->regions.seen;
     object_region *region = region_at(&world->regions, index);
@@ -109,6 +108,6 @@ bool regions_sweep(ql_world *world, bool is_exact, int64_t *allowance)
     for (; *allowance > 0 && regions->swept_count < regions->items.slots.count; regions->swept_count++)
         if (pool_is_live(&regions->items, regions->swept_count) &&
             region_at(regions, regions->swept_count)->members.count > 0)
-            *allowance -= look_at_region(world, regions->swept_count, is_exact);
+            *allowance -= region_look_at(world, regions->swept_count, is_exact);
     return regions->swept_count >= regions->items.slots.count;
 }

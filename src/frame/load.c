@@ -52,7 +52,8 @@ void load_begin(model_load *load, jobs *workers)
     load->meter.done = 0;
     load->sent_bytes = 0;
     load->new_fault.status = QL_OK;
-    load->is_wanted_again = load->is_for_bulk = load->is_cancelled = false;
+    load->is_wanted_again = load->is_for_bulk = false;
+    load->is_cancelled = false;
     start(load, LOAD_IMPORTING);
 }
 

@@ -125,5 +125,16 @@ rm -f picture.png
 PATH=$(dirname "$QIANLI"):$PATH sh state 2>stderr.render || fail "its command failed: $(cat state stderr.render)"
 pixel_has picture.png 300 190 "$orange"
 
+# A world is opened, and read again when it changes.
+world() {
+    echo '{"version": 1, "cameras": [{"position": [0, 0, 4]}], "objects": [{"model": "model.gltf", '"$1"'}]}' >a.world.json
+}
+cp "$here/card.gltf" model.gltf
+world '"emission": [0, 0, 3]'
+timeout 60 "$DESKTOP" "$window" drop "file://$PWD/a.world.json" || fail "the drop was refused"
+eventually shows 300 190 'r > 100 && b > r'
+world '"rotation": 0'
+eventually shows 300 190 "$orange"
+
 xdotool key Escape
 wait $viewer || fail "the viewer ended badly: $(cat stderr)"

@@ -152,7 +152,7 @@ TEST(a_map_agrees_with_an_array)
     uint32_t numbers[300] = {0};
     index_map map = {0};
     for (uint32_t round = 1; round < 20000; round++) {
-        uint64_t key = (uint64_t)(test_random() * COUNT_OF(numbers));
+        uint64_t key = (uint64_t)(test_random() * 300);
         assert_int_equal(map_find(&map, key << 40U), numbers[key] - 1);
         numbers[key] = round % 2 ? round : 0;
         if (numbers[key])

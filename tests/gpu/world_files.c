@@ -231,3 +231,45 @@ TEST(world_file_loaded_again_replaces_its_own_things_only)
     assert_int_equal(ql_world_find_object(world, "rug").id, 0);
     assert_int_equal(ql_world_list(world, "models", NULL, 0), 0);
 }
+
+// The archive's paths are those of the test's folder, whose own is `user`.
+static FILE *open_in_archive(void *user, const char *path)
+{
+    char whole[512];
+    snprintf(whole, sizeof whole, "%s%s", (const char *)user, path);
+    return strstr(path, "..") ? NULL : fopen(whole, "rb");
+}
+
+static int64_t size_in_archive(void *user, const char *path)
+{
+    FILE *file = open_in_archive(user, path);
+    int64_t size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    if (file)
+        fclose(file);
+    return size;
+}
+
+static bool read_in_archive(void *user, const char *path, void *bytes, size_t size)
+{
+    FILE *file = open_in_archive(user, path);
+    bool is_read = fread(bytes, 1, size, file) == size;
+    fclose(file);
+    return is_read;
+}
+
+TEST(world_file_and_all_that_it_names_come_through_the_hooks)
+{
+    mkdir(test_path("levels"), 0700);
+    write_stripes("stripes.png", 4);
+    write_text("square.gltf", square_json((square_file){.nits = 2}));
+    write_world("levels/one.world.json", "'objects': [{'name': 'rug', 'model': '../square.gltf',"
+                                         "  'material': {'base_color_texture': '../stripes.png'}}]");
+    ql_renderer *own =
+        start_renderer((ql_renderer_desc){.files = {(void *)test_path(""), size_in_archive, read_in_archive}});
+    ql_world *level = ql_world_create(own, NULL);
+    load_world(level, "levels/one.world.json");
+    ql_view_create(level, &(ql_view_desc){.width = 8, .height = 8});
+    ql_renderer_finish_loading(own);
+    assert_true(ql_object_is_loaded(level, ql_world_find_object(level, "rug")));
+    ql_renderer_destroy(own);
+}

@@ -100,6 +100,7 @@ void budget_review(streamed_model *model)
         model->urgency = MAX(model->urgency, worth);
         model->lacks_meshes |= !piece->is_texture;
     }
+    model->load->renderer->streams.has_work |= model->urgency > 0;
 }
 
 static void warn_of_missed(streamed_model *model)

@@ -58,6 +58,7 @@ static jobs *workers_of(const streamed_model *model)
 
 static void start(streamed_model *model, delivery_phase phase)
 {
+    model->load->renderer->streams.has_work = true;
     model->delivery.phase = phase;
     model->delivery.job = (task){.function = work, .context = model, .count = 1};
     jobs_start(workers_of(model), &model->delivery.job);

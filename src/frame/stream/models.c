@@ -91,11 +91,13 @@ void stream_forget(model_load *load)
         ARRAY_FREE(streams->models);
         ARRAY_FREE(streams->claims);
         streams->is_behind = false;
+        streams->busy_count = 0;
     }
 }
 
 void stream_forget_dropped(ql_renderer *renderer)
 {
+    renderer->streams.has_orphans = false;
     for (uint32_t i = renderer->streams.models.count; i-- > 0;)
         if (renderer->streams.models.items[i]->load->is_dropped)
             loader_drop(renderer, renderer->streams.models.items[i]->load->model);
@@ -129,6 +131,7 @@ void stream_end_load(model_load *load, bool is_installed)
     ql_renderer *renderer = load->renderer;
     streamed_model *model = load->stream;
     bool has_moved = is_installed && set_extent(model, model->stock.extent);
+    renderer->streams.has_work = renderer->streams.has_orphans = true;
     bool had_failed = model->has_failed;
     model->has_failed = load->fault.status != QL_OK && (load->is_for_bulk || !model->stock.bulk.meshes);
     if (!is_installed && model->has_failed == had_failed)

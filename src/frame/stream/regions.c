@@ -5,10 +5,10 @@ enum {
     REGION_M = 128,
 
     // What is far away is woken and rested at an eighth of the pace, so that a flight has no slow frames; unless so
-    // many regions wait that it would fall behind.
-    FAR_PX = 8,
+    // many objects wait that it would fall behind.
     FAR_COST = 8,
-    BACKLOG = 1024,
+    BACKLOG = 16384,
+    FEW_UNFILED = 1024,
 };
 
 static void list_unsettled(region_set *regions, uint32_t index)
@@ -70,7 +70,7 @@ static void remove_region(ql_world *world, uint32_t index)
     library_release_model(&world->renderer->assets, region->model);
     ARRAY_FREE(region->members);
     pool_release(&world->regions.items, index);
-    world->renderer->streams.has_moved = true;
+    world->renderer->streams.has_moved = world->renderer->streams.has_orphans = true;
 }
 
 // One that is awake stays so until its new region has been looked at.
@@ -98,6 +98,7 @@ static bool refile(ql_world *world, uint32_t index)
     bool is_live = pool_is_live(&world->contents.objects, index);
     const streamed_model *model = is_live ? streamed_model_at(world->renderer, object->model) : NULL;
     object->is_unfiled = false;
+    world->renderer->streams.has_orphans |= !model || object->is_dormant;
     if (!ARRAY_RESERVE(regions->places, index + 1))
         return false;
     if (!model) {
@@ -128,7 +129,7 @@ static bool refile(ql_world *world, uint32_t index)
         return false;
 
     // What the host puts near a camera must not wait for a sweep.
-    if (!region->is_needed && (region->members.count == 1 || world->contents.unfiled.count < BACKLOG))
+    if (!region->is_needed && (region->members.count == 1 || world->contents.unfiled.count < FEW_UNFILED))
         region_look_at(world, found, false);
     world->renderer->streams.is_stale |= region->is_needed && model->px < region->px;
     return true;
@@ -211,12 +212,12 @@ static void set_awake(ql_world *world, const object_region *region, uint32_t ind
 }
 
 // False if the allowance ran out first.
-static bool settle(ql_world *world, uint32_t index, int64_t *allowance)
+static bool settle(ql_world *world, uint32_t index, bool has_backlog, int64_t *allowance)
 {
     object_region *region = region_at(&world->regions, index);
     region_wish wish = wish_of(region, streamed_model_at(world->renderer, region->model));
     int64_t cost = 1 + library_model_at(&world->renderer->assets, region->model)->asset.info.instance_count;
-    cost *= region->px < FAR_PX && world->regions.unsettled.count < BACKLOG ? FAR_COST : 1;
+    cost *= region->px < STREAM_FAR_PX && !has_backlog ? FAR_COST : 1;
     uint32_t goal = wish.is_awake ? region->members.count : 0;
     for (; *allowance > 0 && region->awake_count < goal; *allowance -= cost)
         set_awake(world, region, region->members.items[region->awake_count++], true);
@@ -245,10 +246,14 @@ bool regions_settle(ql_world *world, int64_t *allowance)
         qsort(listed, regions->unsettled.count, sizeof *listed, compare_largest_first);
     regions->is_sorted = true;
 
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < regions->unsettled.count && waiting < BACKLOG; i++)
+        waiting += region_at(regions, listed[i].index)->members.count;
+
     uint32_t kept = 0;
     for (uint32_t i = 0; i < regions->unsettled.count; i++) {
         uint32_t index = listed[i].index;
-        if (*allowance <= 0 || !settle(world, index, allowance))
+        if (*allowance <= 0 || !settle(world, index, waiting >= BACKLOG, allowance))
             listed[kept++] = listed[i];
         else if (region_at(regions, index)->members.count == 0)
             remove_region(world, index);

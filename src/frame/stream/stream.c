@@ -3,7 +3,7 @@
 
 enum {
     FRAMES_BETWEEN_SWEEPS = 8,
-    SWEPT_IN_A_FRAME = 4096,       // Regions. Four times as many while something is awaited.
+    SWEPT_IN_A_FRAME = 4096,       // Regions. Four times as many while something near is awaited.
     LEAST_WOKEN_IN_A_FRAME = 1024, // Instances. Waking one takes about a fifth of a microsecond.
     WOKEN_PER_MS = 512,
     FILED_PER_WOKEN = 4,
@@ -58,11 +58,12 @@ static void look_around(ql_renderer *renderer, bool is_exact)
     if (!streams->is_sweeping)
         return;
 
-    int64_t allowance = hurries ? INT64_MAX : SWEPT_IN_A_FRAME * (streams->is_behind ? 4 : 1);
+    int64_t allowance = hurries ? INT64_MAX : SWEPT_IN_A_FRAME * (streams->urgent_sweeps > 0 ? 4 : 1);
     for (uint32_t w = 0; w < renderer->worlds.count; w++)
         if (!regions_sweep(renderer->worlds.items[w], is_exact, &allowance))
             return;
     streams->is_sweeping = false;
+    streams->urgent_sweeps -= streams->urgent_sweeps > 0;
     streams->has_spare = true;
     budget_grant(renderer, is_exact);
 }
@@ -151,8 +152,12 @@ static void fetch(ql_renderer *renderer)
     uint32_t imports = 0;
     uint32_t deliveries = 0;
     uint32_t waiting = 0;
+    streams->has_work = false;
     for (uint32_t i = 0; i < streams->models.count; i++) {
         streamed_model *model = models[i];
+        if (model->urgency > 0 && model->px >= STREAM_FAR_PX && !model->has_failed)
+            streams->urgent_sweeps = 2; // The present one, and the one that will find it loaded.
+        streams->has_work |= (model->urgency > 0 && !model->has_failed) || !is_idle(model);
         imports += load_is_under_way(model->load);
         deliveries += model->delivery.items.count > 0;
         if (model->urgency > 0 && !model->has_failed && model->delivery.items.count == 0 &&
@@ -191,7 +196,7 @@ static void take_turn(ql_renderer *renderer, bool is_exact, int64_t woken, int64
     }
     look_around(renderer, is_exact);
 
-    for (uint32_t i = 0; i < streams->models.count; i++) {
+    for (uint32_t i = 0; streams->has_work && i < streams->models.count; i++) {
         streamed_model *model = streams->models.items[i];
         bool was_sending = model->delivery.items.count > 0;
         delivery_advance(model, allowance_bytes);
@@ -203,10 +208,12 @@ static void take_turn(ql_renderer *renderer, bool is_exact, int64_t woken, int64
         is_unsettled |= regions_settle(renderer->worlds.items[w], &woken);
     if (streams->has_spare && (!is_unsettled || renderer->loader.budget_bytes > 0))
         let_go(renderer);
-    fetch(renderer);
+    if (streams->has_work)
+        fetch(renderer);
     streams->is_behind = is_behind || is_unsettled || streams->busy_count > 0 || streams->is_stale ||
                          (streams->is_sweeping && streams->was_stale);
-    stream_forget_dropped(renderer);
+    if (streams->has_orphans)
+        stream_forget_dropped(renderer);
 }
 
 void stream_advance(ql_renderer *renderer, double elapsed_ms, int64_t *allowance_bytes)
@@ -215,6 +222,19 @@ void stream_advance(ql_renderer *renderer, double elapsed_ms, int64_t *allowance
         take_turn(renderer, false, LEAST_WOKEN_IN_A_FRAME + (int64_t)(elapsed_ms * WOKEN_PER_MS), allowance_bytes);
 }
 
+// Returns the bytes of bulk that are then held.
+static uint64_t wait_for_fetches(model_streams *streams)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < streams->models.count; i++) {
+        load_finish(streams->models.items[i]->load);
+        delivery_finish(streams->models.items[i]);
+        bytes += streams->models.items[i]->stock.bulk.bytes;
+    }
+    return bytes;
+}
+
+// A sweep may cost more than a small model does, so all that one has found is fetched before the next.
 void stream_finish(ql_renderer *renderer)
 {
     model_streams *streams = &renderer->streams;
@@ -223,10 +243,8 @@ void stream_finish(ql_renderer *renderer)
         if (!streams->is_behind)
             return;
 
-        for (uint32_t i = 0; i < streams->models.count; i++) {
-            load_finish(streams->models.items[i]->load);
-            delivery_finish(streams->models.items[i]);
-        }
+        while (wait_for_fetches(streams) < MOST_BULK_BYTES / 2 && streams->busy_count > 0)
+            fetch(renderer);
         streams->has_spare = true;
     }
 }

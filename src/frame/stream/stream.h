@@ -13,12 +13,14 @@ typedef struct model_streams {
     uint64_t bytes;       // Of the budget, that could be given back.
     uint64_t fixed_bytes; // The rest, at the last sweep.
     uint32_t busy_count;  // Of the models that are being imported or delivered.
-    uint32_t frames_since_sweep;
+    uint32_t frames_since_sweep, urgent_sweeps;
     bool is_sweeping;
     bool was_exact, was_stale; // Of the latest sweep.
     bool is_stale;             // A sweep is due now,
     bool has_moved;            // or soon.
     bool is_short;             // What is held for later must make room.
+    bool has_work;             // Some model may be waiting, or busy.
+    bool has_orphans;          // Some dropped model may have lost its last object.
     bool has_spare;            // There may be pieces or bulk to let go of.
     bool is_behind;            // Something that is needed is not there yet.
 } model_streams;

@@ -6,6 +6,9 @@
 // What is loaded stays until it is this many times smaller, or further, than it had to be to load.
 #define STREAM_LEEWAY 1.25f
 
+// What looks smaller than this is in no hurry.
+#define STREAM_FAR_PX 8
+
 typedef enum delivery_phase {
     DELIVERY_IDLE,
     DELIVERY_PREPARING,

@@ -116,10 +116,10 @@ bool describe_object(world_saver *saver, uint32_t index, void *entry)
     desc->ignores_shadows = !object->shadows.receives;
     describe_look(contents, index, result);
 
-    if (parent != NO_INDEX && family_of(contents, index)->mark.key)
-        result->parent_node =
-            node_name(saver, object_model(contents, object_at(contents, parent)), family_of(contents, index)->mark);
-    if (object->rig != NO_INDEX)
+    const library_model *above = parent == NO_INDEX ? NULL : object_model(contents, object_at(contents, parent));
+    if (above && family_of(contents, index)->mark.key)
+        result->parent_node = node_name(saver, above, family_of(contents, index)->mark);
+    if (model && object->rig != NO_INDEX)
         describe_rig(saver, model, object_rig_of(contents, object), result);
     if (model)
         check_fittings(saver, object, &model->asset);
@@ -139,7 +139,7 @@ static bool add_to_groups(world_saver *saver, object_groups *all, uint32_t index
     memset(&entry.desc.transform, 0, sizeof entry.desc.transform);
     uint64_t key = XXH3_64bits(&entry, sizeof entry);
     uint32_t place = map_find(&all->by_entry, key);
-    if (place == NO_INDEX)
+    if (place >= all->groups.count)
         return map_set(&all->by_entry, key, all->groups.count) &&
                ARRAY_PUSH(all->groups, (object_group){index, index, 1});
 

@@ -89,7 +89,8 @@ static void write_doubles(record_writer *writer, const field *row, const void *m
 
 // clang-format off
 #define NUMBERS(count, title) \
-    "{'title': '" title "', 'type': 'array', 'items': {'type': 'number'}, 'minItems': " #count ", 'maxItems': " #count "}"
+    "{'title': '" title "', 'type': 'array', 'items': {'type': 'number'}," \
+    " 'minItems': " #count ", 'maxItems': " #count "}"
 #define NUMBER "{'title': 'a number', 'type': 'number'}"
 
 const field_type float_field = {sizeof(float), NUMBER, read_floats, write_float_member, .is_blank = is_fallback};

@@ -60,6 +60,14 @@ typedef struct ql_wave {
     float reach; // Zero: every vertex moves fully. Otherwise the mesh is pinned at its origin.
 } ql_wave;
 
+// A plant that bends in the world's wind, with its foot at the mesh's origin. Give its trunk and its leaves the same
+// height and flexibility.
+typedef struct ql_sway {
+    float height;      // In the mesh's own units. Default: it does not sway.
+    float flexibility; // Default 1: a small plant bends far, and a tall tree little. At most 3.
+    float flutter;     // For leaves, from 0 to 1.
+} ql_sway;
+
 // Light that passes through a surface, tinted by its base colour and blurred by its roughness.
 typedef struct ql_glass {
     float transmission;              // From 0 to 1. Default: none.
@@ -136,6 +144,7 @@ typedef struct ql_material_desc {
     ql_texture occlusion_texture; // Red.
     ql_texture emission_texture;
     ql_wave wave;
+    ql_sway sway;
     ql_glass glass;
     ql_clearcoat clearcoat;
     ql_sheen sheen;

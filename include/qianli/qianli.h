@@ -26,6 +26,8 @@
 #include <qianli/light.h>
 #include <qianli/interior.h>
 #include <qianli/probe.h>
+#include <qianli/terrain.h>
+#include <qianli/plants.h>
 #include <qianli/view.h>
 #include <qianli/camera_path.h>
 #include <qianli/world_file.h>

@@ -8,18 +8,17 @@
 
 static bool cast(ql_world *world, sweep path, const cast_filter *filter, ql_hit *hit, const char *function)
 {
-    uint32_t instance;
-    if (!scene_cast(&world->contents, filter, &path, &instance)) {
+    cast_target met;
+    if (!scene_cast(&world->contents, filter, &path, &met)) {
         report_memory(world->renderer, function);
         return false;
     }
-    if (instance == NO_INDEX || !hit)
-        return instance != NO_INDEX;
+    if (met.object == NO_INDEX || !hit)
+        return met.object != NO_INDEX;
 
-    const gpu_instance *row = instance_at(&world->contents, instance);
-    *hit = (ql_hit){.object = {pool_id(&world->contents.objects, row->object_number - 1)},
-                    .node = row->node_number - 1,
-                    .material = {pool_id(&world->renderer->assets.materials, row->material)},
+    *hit = (ql_hit){.object = {pool_id(&world->contents.objects, met.object)},
+                    .node = met.node,
+                    .material = {pool_id(&world->renderer->assets.materials, met.material)},
                     .point = point_step(path.origin, sweep_to_world(&path, path.contact), 1),
                     .normal = point_narrow(sweep_to_world(&path, path.normal)),
                     .distance_m = path.distance_m};

@@ -79,6 +79,7 @@ static ql_material_desc without_lighting(const ql_material_desc *desc)
                               .blended = desc->blended,
                               .base_color_texture = desc->base_color_texture,
                               .wave = desc->wave,
+                              .sway = desc->sway,
                               .unlit = true};
 }
 
@@ -100,6 +101,7 @@ static asset_material material_from(const ql_material_desc *desc)
     material.normal_scale = or_default(desc->normal_scale, 1);
     material.double_sided = desc->double_sided;
     material.wave = desc->wave;
+    material.sway = sway_from(desc->sway.height, or_default(desc->sway.flexibility, 1), desc->sway.flutter);
     material.unlit = desc->unlit;
     add_lobes(desc, &material);
     return material;
@@ -146,7 +148,8 @@ static bool read_desc(const library *assets, const ql_material_desc *desc, asset
                              desc->translucency.share,
                              desc->parallax.depth_m};
     if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave) ||
-        !IS_FINITE(desc->glass.tint) || !IS_FINITE(desc->sheen.color) || !IS_FINITE(desc->translucency.color))
+        !IS_FINITE(desc->sway) || !IS_FINITE(desc->glass.tint) || !IS_FINITE(desc->sheen.color) ||
+        !IS_FINITE(desc->translucency.color))
         return fail(error, QL_ERROR_ARGUMENT, "a number is NaN or infinite");
 
     const ql_material_desc used = desc->unlit ? without_lighting(desc) : *desc;
@@ -266,6 +269,9 @@ ql_material_desc ql_material_describe(ql_renderer *renderer, ql_material materia
                              .blended = source->blended,
                              .ior = source->ior > 0 ? source->ior : ENDLESS_IOR,
                              .wave = source->wave,
+                             .sway = {source->sway.height,
+                                      source->sway.height > 0 ? exactly(source->sway.flexibility) : 0,
+                                      source->sway.flutter},
                              .glass = describe_glass(source),
                              .unlit = source->unlit};
     describe_lobes(source, &desc);

@@ -20,3 +20,12 @@ static inline uint16_t half_from_amount(float amount)
     memcpy(&bits, &amount, sizeof bits);
     return (uint16_t)((bits - ((127u - 15u) << 23u) + (1u << 12u)) >> 13u); // Rebiases, and rounds 13 bits away.
 }
+
+// For one that half_from_amount gave.
+static inline float amount_from_half(uint16_t half)
+{
+    uint32_t bits = (uint32_t)half << 13u;
+    float amount;
+    memcpy(&amount, &bits, sizeof amount);
+    return amount * 0x1p112f; // Rebiases, subnormals too.
+}

@@ -45,22 +45,62 @@ static bool png_succeeded(int result, ql_error *error)
     return result == 0 || fail(error, QL_ERROR_FORMAT, "the PNG is damaged or cut off (%s)", spng_strerror(result));
 }
 
+static bool open_png(spng_ctx *png, byte_span bytes, struct spng_ihdr *header, ql_error *error)
+{
+    const size_t most_metadata_bytes = 64 << 20;
+    return (png || fail_memory(error)) &&
+           png_succeeded(spng_set_chunk_limits(png, most_metadata_bytes, most_metadata_bytes), error) &&
+           png_succeeded(spng_set_png_buffer(png, bytes.data, bytes.size), error) &&
+           png_succeeded(spng_get_ihdr(png, header), error);
+}
+
 static bool read_png(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
 {
     spng_ctx *png = spng_ctx_new(0);
-    if (!png)
-        return fail_memory(error);
-
-    const size_t most_metadata_bytes = 64 << 20;
     struct spng_ihdr header;
-    bool done = png_succeeded(spng_set_chunk_limits(png, most_metadata_bytes, most_metadata_bytes), error) &&
-                png_succeeded(spng_set_png_buffer(png, bytes.data, bytes.size), error) &&
-                png_succeeded(spng_get_ihdr(png, &header), error) &&
-                accept_size(image, header.width, header.height, with_pixels, error);
+    bool done =
+        open_png(png, bytes, &header, error) && accept_size(image, header.width, header.height, with_pixels, error);
     if (done && with_pixels)
         done = png_succeeded(
             spng_decode_image(png, image->pixels, pixel_bytes(image), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS), error);
     spng_ctx_free(png);
+    return done;
+}
+
+// Plain grey comes as it is stored. Anything else is widened to RGBA, and then narrowed in place.
+static bool read_grey(spng_ctx *png, const struct spng_ihdr *header, grey_image *image, ql_error *error)
+{
+    bool is_plain = header->color_type == SPNG_COLOR_TYPE_GRAYSCALE && header->bit_depth == 16;
+    size_t channels = is_plain ? 1 : 4;
+    size_t count = (size_t)header->width * header->height;
+    size_t size = count * channels * sizeof *image->values;
+    *image = (grey_image){header->width, header->height, memory_allocate(size),
+                          header->bit_depth == 16 ? UINT16_MAX : UINT8_MAX};
+    if (!image->values)
+        return fail_memory(error);
+    if (!png_succeeded(spng_decode_image(png, image->values, size, is_plain ? SPNG_FMT_PNG : SPNG_FMT_RGBA16, 0),
+                       error))
+        return false;
+
+    for (size_t i = 0; !is_plain && i < count; i++)
+        image->values[i] = image->values[4 * i] / (UINT16_MAX / image->white);
+    return true;
+}
+
+bool image_decode_grey(byte_span bytes, uint32_t most_side, grey_image *image, ql_error *error)
+{
+    *image = (grey_image){0};
+    spng_ctx *png = spng_ctx_new(0);
+    struct spng_ihdr header;
+    bool done = open_png(png, bytes, &header, error) &&
+                ((header.width <= most_side && header.height <= most_side) ||
+                 fail(error, QL_ERROR_LIMIT, "it has over %u samples a side; cut it into tiles", most_side)) &&
+                read_grey(png, &header, image, error);
+    spng_ctx_free(png);
+    if (!done) {
+        memory_free(image->values);
+        *image = (grey_image){0};
+    }
     return done;
 }
 

@@ -23,3 +23,12 @@ bool image_measure(byte_span bytes, decoded_image *image, ql_error *error);
 
 // On failure there are no pixels.
 bool image_decode(byte_span bytes, decoded_image *image, ql_error *error);
+
+typedef struct grey_image {
+    uint32_t width, height;
+    uint16_t *values; // From memory_allocate.
+    uint16_t white;   // 255 or 65,535.
+} grey_image;
+
+// A PNG's first channel, with all its bits. On failure there are no values.
+bool image_decode_grey(byte_span bytes, uint32_t most_side, grey_image *image, ql_error *error);

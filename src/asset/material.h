@@ -3,6 +3,7 @@
 
 #include "asset/lobes_shared.h"
 #include "asset/slots_shared.h"
+#include "asset/sway_shared.h"
 
 #include <math.h>
 #include <qianli/material.h>
@@ -60,7 +61,12 @@ typedef struct asset_material {
     bool transmits_base_color; // In place of the translucent colour.
     material_lobes lobes;
     ql_wave wave;
+    material_sway sway;
     texture_use textures[SLOT_COUNT];
+
+    // A terrain's or a lawn's own material has a record on the GPU, and gives its instances these flags.
+    gpu_address land;
+    uint32_t land_flags;
 } asset_material;
 
 // glTF's default for every field.
@@ -99,6 +105,13 @@ static inline float3 extinction_for(float3 color, float distance_m)
     for (int i = 0; i < 3 && distance_m > 0; i++)
         extinction.raw[i] = fminf(-logf(fminf(fmaxf(color.raw[i], 1e-9f), 1)) / distance_m, 1e30f);
     return extinction;
+}
+
+static inline material_sway sway_from(float height, float flexibility, float flutter)
+{
+    const float most_flexible = 3;
+    return (material_sway){
+        .height = fmaxf(height, 0), fminf(fmaxf(flexibility, 0), most_flexible), fminf(fmaxf(flutter, 0), 1)};
 }
 
 // For a surface that was given no material. glTF's own default is a rough white metal, which hides shape.

@@ -1,6 +1,7 @@
 // Copies a mesh's triangles, and builds their tree a piece at a time.
 #include "asset/mesh_bvh.h"
 
+#include "asset/half.h"
 #include "base/pool.h"
 
 _Static_assert(sizeof(bvh_cluster) == BVH_CLUSTER_WORDS * sizeof(uint32_t), "clusters are found by this");
@@ -67,16 +68,38 @@ static float proxy_error(const asset_mesh *mesh)
     return mesh->triangle_count <= few_triangles ? 0 : fminf(share_of_radius * mesh->radius, most);
 }
 
-bool bvh_create(const asset_mesh *mesh, mesh_bvh *tree)
+static bool copy_colors(const asset_mesh *mesh, mesh_bvh *tree)
+{
+    uint32_t *next = tree->colors = memory_allocate(((size_t)tree->full.word_count / 2 + 1) * sizeof *tree->colors);
+    for (uint32_t i = 0; next && i < mesh->cluster_count; i++) {
+        const cluster_header *header = drawn_cluster(mesh, &mesh->clusters[i]);
+        const uint16_t *halves = (const uint16_t *)((const uint32_t *)header + (header->tangents_and_colors >> 16U));
+        for (uint32_t vertex = 0; is_in_cut(&mesh->clusters[i], 0) && vertex < (header->counts & 255U); vertex++) {
+            float4 color;
+            for (size_t channel = 0; channel < 4; channel++)
+                color.raw[channel] = fminf(amount_from_half(*halves++), 1);
+            *next++ = pack_color(color);
+        }
+    }
+    return next != NULL;
+}
+
+bool bvh_create_with(const asset_mesh *mesh, float error, mesh_bvh *tree)
 {
     *tree = (mesh_bvh){0};
-    return copy_cut(mesh, proxy_error(mesh), &tree->proxy) && copy_cut(mesh, 0, &tree->full);
+    return copy_cut(mesh, error, &tree->proxy) && copy_cut(mesh, 0, &tree->full);
+}
+
+bool bvh_create(const asset_mesh *mesh, mesh_bvh *tree)
+{
+    return bvh_create_with(mesh, proxy_error(mesh), tree) && (!mesh->has_colors || copy_colors(mesh, tree));
 }
 
 void bvh_free(mesh_bvh *tree)
 {
     memory_free(tree->full.words);
     memory_free(tree->proxy.words);
+    memory_free(tree->colors);
     ARRAY_FREE(tree->nodes);
     *tree = (mesh_bvh){0};
 }

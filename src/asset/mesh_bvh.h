@@ -22,10 +22,13 @@ typedef struct mesh_bvh {
     cluster_copies full;
     bvh_nodes nodes;
     cluster_copies proxy; // For the GPU's rays, which take it over.
+    uint32_t *colors;     // RGBA, for the vertices of the full clusters in their order; or NULL.
 } mesh_bvh;
 
 // False when memory runs out, as is each bool here.
 bool bvh_create(const asset_mesh *mesh, mesh_bvh *tree);
+// The same with no colours, and a proxy of the levels that are within `error`.
+bool bvh_create_with(const asset_mesh *mesh, float error, mesh_bvh *tree);
 void bvh_free(mesh_bvh *tree);
 
 // Builds the upper nodes, if there are clusters and no nodes yet.
@@ -39,25 +42,25 @@ static inline const bvh_cluster *bvh_cluster_at(const mesh_bvh *tree, uint32_t o
     return (const bvh_cluster *)(tree->full.words + offset);
 }
 
-static inline uint32_t bvh_vertex_count(const bvh_cluster *cluster)
+static inline uint32_t bvh_vertex_count(const bvh_cluster *copy)
 {
-    return cluster->counts & 255U;
+    return copy->counts & 255U;
 }
 
-static inline uint32_t bvh_triangle_count(const bvh_cluster *cluster)
+static inline uint32_t bvh_triangle_count(const bvh_cluster *copy)
 {
-    return cluster->counts >> 8U;
+    return copy->counts >> 8U;
 }
 
-static inline const uint32_t *bvh_triangles(const bvh_cluster *cluster)
+static inline const uint32_t *bvh_triangles(const bvh_cluster *copy)
 {
-    return (const uint32_t *)(cluster + 1);
+    return (const uint32_t *)(copy + 1);
 }
 
 // With its triangles and positions. The next cluster follows.
-static inline uint32_t bvh_cluster_words(const bvh_cluster *cluster)
+static inline uint32_t bvh_cluster_words(const bvh_cluster *copy)
 {
-    return BVH_CLUSTER_WORDS + bvh_triangle_count(cluster) + bvh_vertex_count(cluster) * (cluster->step > 0 ? 2 : 3);
+    return BVH_CLUSTER_WORDS + bvh_triangle_count(copy) + bvh_vertex_count(copy) * (copy->step > 0 ? 2 : 3);
 }
 
 static inline uint32_t bvh_corner(uint32_t triangle, uint32_t corner)
@@ -65,11 +68,11 @@ static inline uint32_t bvh_corner(uint32_t triangle, uint32_t corner)
     return triangle >> 8 * corner & 255U;
 }
 
-static inline float3 bvh_position(const bvh_cluster *cluster, size_t vertex)
+static inline float3 bvh_position(const bvh_cluster *copy, size_t vertex)
 {
-    const uint32_t *positions = bvh_triangles(cluster) + bvh_triangle_count(cluster);
+    const uint32_t *positions = bvh_triangles(copy) + bvh_triangle_count(copy);
     float3 position;
-    if (cluster->step == 0) {
+    if (copy->step == 0) {
         memcpy(&position, positions + 3 * vertex, sizeof position);
         return position;
     }
@@ -78,13 +81,13 @@ static inline float3 bvh_position(const bvh_cluster *cluster, size_t vertex)
     uint64_t packed = positions[2 * vertex] | (uint64_t)positions[2 * vertex + 1] << 32U;
     for (uint32_t axis = 0; axis < 3; axis++) {
         int32_t steps = (int32_t)(packed >> axis * bits & ((1U << bits) - 1));
-        position.raw[axis] = cluster->origin.raw[axis] + (float)steps * cluster->step;
+        position.raw[axis] = copy->origin.raw[axis] + (float)steps * copy->step;
     }
     return position;
 }
 
 // Its word is the triangle's.
-bvh_item bvh_triangle_item(const bvh_cluster *cluster, uint32_t triangle);
+bvh_item bvh_triangle_item(const bvh_cluster *copy, uint32_t triangle);
 
 typedef enum bvh_outcome {
     BVH_MISSED,

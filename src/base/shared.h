@@ -33,6 +33,10 @@
     layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer type##_step { type item; }
 // clang-format on
 
+// For functions of scalars, which are written once too.
+#define SHARED_FUNCTION
+#define CAST(type, value) type(value)
+
 #define gpu_texture uint
 #define gpu_image uint
 #define gpu_address uint64_t
@@ -40,6 +44,7 @@
 #else
 
 #include <cglm/types-struct.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint32_t uint;
@@ -62,6 +67,9 @@ typedef struct uint4 { uint32_t x, y, z, w; } uint4;
 #define GPU_POINTER_TYPE(type, alignment) \
     _Static_assert(sizeof(type) % (alignment) == 0, "an array of " #type " would not stay aligned")
 #define GPU_READ_ONLY_POINTER_TYPE GPU_POINTER_TYPE
+
+#define SHARED_FUNCTION static inline
+#define CAST(type, value) ((type)(value))
 
 typedef uint32_t gpu_texture; // A bindless index, for sampling.
 typedef uint32_t gpu_image;   // A bindless index, for writing.

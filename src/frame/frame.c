@@ -75,6 +75,25 @@ static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *
     return rays_prepare(&world->contents, drawn, detail, (ray_eyes){eyes, count}, world->renderer->workers, frame);
 }
 
+// A still keeps what the real-time views will want again.
+static void stream_land(graph *frame, ql_world *world, graph_buffer uploads)
+{
+    land_eye *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
+    land_turn turn = {frame, uploads, world->renderer->workers, &world->renderer->log, &world->settings.land, .eyes = eyes};
+    for (uint32_t i = 0; i < world->views.count; i++)
+        turn.is_still |= world->views.items[i]->wanted_picture != NULL;
+    for (uint32_t i = 0; eyes && world->contents.lands.items.count > 0 && i < world->views.count; i++) {
+        const ql_view *view = world->views.items[i];
+        bool is_live = view_is_drawn(view) && (view->is_live || !turn.is_still);
+        view_shape shape = view_shape_of(view);
+        if (is_live || view->wanted_picture)
+            eyes[turn.eye_count++] = land_eye_of(&shape, view_land_error_px(view), is_live);
+    }
+    lands_update(&world->contents, &turn);
+    wind_update(&world->contents, &world->settings.wind,
+                world->views.count > 0 ? world->views.items[0]->camera.position : (ql_point){0});
+}
+
 void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_frame *shared)
 {
     graph_section(frame, "update");
@@ -84,6 +103,7 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
         if (needs_light)
             shared->reflectance_table = reflectance_table_use(frame, &world->renderer->reflectance);
     }
+    stream_land(frame, world, shared->scene.uploads);
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
     for (ray_detail detail = 0; needs_light && detail < RAY_DETAILS; detail++)
         shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail);

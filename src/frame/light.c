@@ -3,6 +3,7 @@
 #include "features/deferred/deferred.h"
 #include "features/ray_shadows/ray_shadows.h"
 #include "frame/stage.h"
+#include "scene/land/grass.h"
 
 // Changes from frame to frame only where frames are averaged.
 static uint32_t sample_number(const stage *at, const still_sample *still)
@@ -75,7 +76,8 @@ static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_
     graph_section(at->frame, "shadows");
     ray_shadows traced =
         ray_shadows_trace(at->frame, &(ray_shadows_job){&at->world->rays[RAYS_COARSE], light, at->prepared->views,
-                                                        surfaces, sun_mask, sample_number(at, still), still->is_still});
+                                                        surfaces, sun_mask, sample_number(at, still), still->is_still,
+                                                        grass_casting_pixel_m(at->world->scene.source)});
     light->traced_lamps = traced.lamps;
     return traced.sun_mask;
 }

@@ -13,6 +13,14 @@ static const setting rows[] = {
 #define SETTINGS_GROUP stream
 #include "frame/stream/settings.def"
 #undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP wind
+#include "scene/land/wind_settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP land
+#include "scene/land/settings.def"
+#undef SETTINGS_GROUP
 #undef SETTINGS_TYPE
 
 #define SETTINGS_TYPE view_settings

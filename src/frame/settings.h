@@ -49,6 +49,8 @@ typedef struct world_settings {
     view_settings view; // What a new view starts with. First, so that a per-view row's offset serves both structs.
     sky_settings sky;
     stream_settings stream;
+    wind_settings wind;
+    land_settings land;
 } world_settings;
 
 setting_table all_settings(void);

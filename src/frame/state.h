@@ -100,6 +100,7 @@ struct ql_view {
 
     view_past past;
     bool is_metered;
+    bool is_live; // A real-time frame has drawn it.
     gpu_buffer exposure;
     temporal_history temporal;
     resolution_control resolution;

@@ -60,6 +60,13 @@ view_batch views_take_batch(ql_view **views, uint32_t count)
     return batch;
 }
 
+// Land has no finest level far away, so it cannot be drawn with no error.
+float view_land_error_px(const ql_view *view)
+{
+    const float least_px = 0.5f;
+    return MAX(view->settings.lod.error_px, least_px);
+}
+
 view_shape view_shape_of(const ql_view *view)
 {
     const ql_camera *camera = &view->camera;
@@ -72,18 +79,21 @@ view_shape view_shape_of(const ql_view *view)
                         .size = view->size,
                         .orthographic = camera->ortho_height_m > 0,
                         .near_m = camera->near_m,
-                        .hidden_layers = ~view->layers};
+                        .hidden_layers = ~view->layers,
+                        .detail.eye = camera->position};
 
     if (shape.orthographic) {
         float farthest_m = bounds_span_along(bounds, shape.position, shape.forward).y;
         shape.focal_px = (float)view->size.y / camera->ortho_height_m;
         shape.far_m = 1.01f * MAX(farthest_m, shape.near_m) + 0.01f * camera->ortho_height_m;
+        shape.detail.width_m = view_land_error_px(view) * view->world->contents.lands.coarseness / shape.focal_px;
         return shape;
     }
 
     float radius_m = bounds_is_empty(bounds) ? 0 : bounds_radius(bounds);
     shape.focal_px =
         (float)view->size.y / 2 / tanf(glm_rad(lens_fov_degrees(&view->settings.lens, camera->fov_degrees)) / 2);
+    shape.detail.width_per_m = view_land_error_px(view) * view->world->contents.lands.coarseness / shape.focal_px;
     if (shape.near_m <= 0)
         shape.near_m = radius_m > 0 ? MIN(0.05f, radius_m / 64) : 0.05f;
     return shape;
@@ -197,7 +207,7 @@ static void keep_past(ql_view *view)
 void view_end_frame(ql_view *view, double gpu_ms)
 {
     keep_past(view);
-    view->is_metered = true;
+    view->is_metered = view->is_live = true;
     view->picture_size = view->size;
     view->temporal.age += is_temporal(view);
     resolution_update(&view->resolution, &view->settings.aa, gpu_ms);

@@ -15,6 +15,9 @@ bool view_is_drawn(const ql_view *view);
 // Its camera, at its full size.
 view_shape view_shape_of(const ql_view *view);
 
+// What its terrain and plants are chosen by, in place of lod.error_px.
+float view_land_error_px(const ql_view *view);
+
 // Of a finished picture.
 gpu_bitmap_desc picture_desc(uint2 size);
 

@@ -1,6 +1,6 @@
 // Keeps the casts' boxes fitted, and walks them.
 #include "base/points.h"
-#include "scene/scene.h"
+#include "scene/land/terrain.h"
 
 typedef enum tree_level {
     LEVEL_LEAF,
@@ -12,7 +12,7 @@ typedef struct world_walk {
     scene *world;
     const cast_filter *filter;
     sweep *path;
-    uint32_t instance;
+    cast_target met;
     bool has_failed;
 } world_walk;
 
@@ -108,27 +108,46 @@ static bool bring_up_to_date(scene *world)
     return true;
 }
 
-static bool is_wanted(const world_walk *walk, const gpu_instance *row)
+static bool is_wanted(const world_walk *walk, uint32_t object, uint32_t flags)
 {
-    uint32_t object = row->object_number - 1;
-    uint32_t flags = row->placement.flags;
     uint32_t layers = flags & INSTANCE_OWN_LAYERS ? object_at(walk->world, object)->layers : DEFAULT_LAYERS;
     return !(flags & INSTANCE_HIDDEN) && (layers & walk->filter->layers) &&
            (walk->filter->ignored == NO_INDEX || !object_is_within(walk->world, walk->filter->ignored, object));
 }
 
+static void note_outcome(world_walk *walk, bvh_outcome outcome, cast_target target)
+{
+    walk->met = outcome == BVH_MET ? target : walk->met;
+    walk->has_failed |= outcome == BVH_OUT_OF_MEMORY;
+}
+
+// Terrain is not hit as it is drawn, and grass not at all.
 static void visit_instance(world_walk *walk, uint32_t index)
 {
     const gpu_instance *row = instance_at(walk->world, index);
-    if (!is_wanted(walk, row))
+    uint32_t flags = row->placement.flags;
+    if (flags & (INSTANCE_GROUND | INSTANCE_GRASS) || !is_wanted(walk, row->object_number - 1, flags))
         return;
 
     library_mesh *mesh = pool_at(&walk->world->assets->meshes, row->mesh);
     affine placement = instance_placement(row);
-    bool two_sided = walk->filter->back_faces || row->placement.flags & INSTANCE_DOUBLE_SIDED;
-    bvh_outcome outcome = bvh_cast(&mesh->triangles, &placement, two_sided, walk->path);
-    walk->instance = outcome == BVH_MET ? index : walk->instance;
-    walk->has_failed |= outcome == BVH_OUT_OF_MEMORY;
+    bool two_sided = walk->filter->back_faces || flags & INSTANCE_DOUBLE_SIDED;
+    bool is_land = flags & INSTANCE_LAND;
+    note_outcome(walk, bvh_cast(&mesh->triangles, &placement, two_sided, walk->path),
+                 (cast_target){row->object_number - 1, is_land ? QL_NO_NODE : row->node_number - 1,
+                               is_land ? NO_INDEX : row->material});
+}
+
+static void visit_terrains(world_walk *walk)
+{
+    scene *world = walk->world;
+    for (uint32_t i = 0; i < world->lands.items.count; i++) {
+        uint32_t object = world->lands.items.items[i]->object;
+        terrain_land *ground = terrain_of(world, object);
+        if (ground && is_wanted(walk, object, object_style(world, object_at(world, object), 0).flags))
+            note_outcome(walk, terrain_cast(world, ground, walk->filter->back_faces, walk->path),
+                         (cast_target){object, QL_NO_NODE, NO_INDEX});
+    }
 }
 
 static box_probe probe_branch(const sweep *path, const branch_boxes *boxes)
@@ -170,14 +189,15 @@ static void visit_branch(world_walk *walk, tree_level level, const uint32_t *chi
     }
 }
 
-bool scene_cast(scene *world, const cast_filter *filter, sweep *path, uint32_t *instance)
+bool scene_cast(scene *world, const cast_filter *filter, sweep *path, cast_target *met)
 {
     const tree *space = &world->space;
-    world_walk walk = {world, filter, path, NO_INDEX, .has_failed = !bring_up_to_date(world)};
+    world_walk walk = {world, filter, path, .met.object = NO_INDEX, .has_failed = !bring_up_to_date(world)};
     for (uint32_t i = 0; !walk.has_failed && i < world->casts.roots.count; i++)
         visit_branch(&walk, LEVEL_ROOT, &space->nodes.items[i * BRANCH_WIDTH], nodes_in_root(space, i),
                      &world->casts.roots.items[i]);
-    *instance = walk.instance;
+    visit_terrains(&walk);
+    *met = walk.met;
     return !walk.has_failed;
 }
 

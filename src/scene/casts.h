@@ -28,7 +28,12 @@ typedef struct cast_filter {
 
 struct scene;
 
-// Gives the instance of the sweep's first contact, or NO_INDEX. False when memory runs out.
-bool scene_cast(struct scene *world, const cast_filter *filter, sweep *path, uint32_t *instance);
+typedef struct cast_target {
+    uint32_t object;         // NO_INDEX if nothing was met.
+    uint32_t node, material; // Land has neither.
+} cast_target;
+
+// Gives what the sweep first meets. False when memory runs out.
+bool scene_cast(struct scene *world, const cast_filter *filter, sweep *path, cast_target *met);
 
 void cast_boxes_free(cast_boxes *boxes);

@@ -40,6 +40,8 @@ static void count_in(scene_census *census, const library_mesh *mesh, uint32_t fl
     census->deformed += flags & PROGRAM_DEFORMED ? (uint64_t)change : 0;
     census->thin += flags & INSTANCE_THIN ? (uint64_t)change : 0;
     census->unlit += flags & INSTANCE_UNLIT ? (uint64_t)change : 0;
+    census->ground += flags & INSTANCE_GROUND ? (uint64_t)change : 0;
+    census->plants += flags & (INSTANCE_SWAYS | INSTANCE_GRASS) ? (uint64_t)change : 0;
     census->masked += flags & PROGRAM_MASKED ? (uint64_t)change : 0;
     if (flags & INSTANCE_SHADED) {
         census->shaded += (uint64_t)change;
@@ -178,7 +180,7 @@ void instance_remove(scene *world, uint32_t index)
     gpu_instance *row = table_edit(&world->instance_table, index);
     count_instance(world, row, -1);
     casters_note(world, row);
-    row->placement.flags = 0;
+    row->placement.flags &= INSTANCE_LAND;
     world->bounds_are_loose = true;
     tree_remove(&world->space, index);
     users_leave(&world->mesh_users, row->mesh, index);

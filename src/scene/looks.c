@@ -32,11 +32,20 @@ instance_style object_style(const scene *world, const scene_object *object, uint
                       (look_of(world, object)->outline ? INSTANCE_OUTLINED : 0)};
 }
 
+static void restyle_land(scene *world, uint32_t instance, void *flags)
+{
+    const gpu_instance *row = instance_at(world, instance);
+    instance_restyle(world, instance,
+                     (instance_style){row->material, land_instance_flags(world, row, *(uint32_t *)flags)});
+}
+
 void object_restyle(scene *world, uint32_t index)
 {
     const scene_object *object = object_at(world, index);
     for (uint32_t at = object->first_instance, part = 0; at != NO_INDEX; at = *next_instance(world, at), part++)
         instance_restyle(world, at, object_style(world, object, part));
+    if (object->is_land)
+        object_visit_instances(world, index, restyle_land, &(uint32_t){object_style(world, object, 0).flags});
 }
 
 void scene_spread_hiding(scene *world, uint32_t root)
@@ -65,6 +74,12 @@ static void write_row(scene *world, uint32_t index)
     object_restyle(world, index);
 }
 
+static void note_caster(scene *world, uint32_t instance, void *context)
+{
+    (void)context;
+    casters_note(world, instance_at(world, instance));
+}
+
 bool scene_set_layers(scene *world, uint32_t index, uint32_t layers)
 {
     scene_object *object = object_at(world, index);
@@ -75,8 +90,7 @@ bool scene_set_layers(scene *world, uint32_t index, uint32_t layers)
 
     object->layers = layers;
     write_row(world, index);
-    for (uint32_t at = object->first_instance; at != NO_INDEX; at = *next_instance(world, at))
-        casters_note(world, instance_at(world, at));
+    object_visit_instances(world, index, note_caster, NULL);
     world->revision++;
     return true;
 }

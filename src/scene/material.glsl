@@ -83,6 +83,14 @@ vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, s
     return texel_at(scene, use, mapped_uv(use, point));
 }
 
+// On the mesh. `uv_from_step` is as in relief_point.
+relief_point relief_of(gpu_texture_entry heights, gpu_texture_use use, varying_uv uv, vec3 up, mat3x2 uv_from_step)
+{
+    float mip = 0.5 * log2(max(abs(determinant(mat2(uv.across, uv.down))) * heights.texel_count, 1));
+    return relief_point(heights.slot, use.sampler_and_set >> 1, mip, exp2(mip) * inversesqrt(heights.texel_count), up,
+                        uv_from_step, uv.value, 0);
+}
+
 vec3 bumped_normal(surface_input point, vec4 texel, float scale)
 {
     vec3 bump = texel.xyz * 2 - 1;

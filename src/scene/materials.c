@@ -70,7 +70,9 @@ static gpu_material material_row(const asset_material *material)
         .transmission = material->transmission,
         .thickness = material->thickness,
         .tangent_set = material_tangent_set(material),
+        .land = material->land,
         .lobes = lobes_in_range(material->lobes),
+        .sway = material->sway,
         .wave = {float3_from(wave->amplitude), wave->frequency_hz, float3_from(wave->waves_per_unit), wave->reach}};
 }
 
@@ -86,7 +88,9 @@ static uint32_t layer_flags(const asset_material *material)
 
 static float padding_of(const gpu_material *row)
 {
-    return glms_vec3_norm(row->wave.amplitude);
+    const material_sway *sway = &row->sway;
+    float bent = MIN(sway->flexibility * (SMALL_LEAN + BRANCH_SWING + LEAF_SWING), 1) * sway->height;
+    return glms_vec3_norm(row->wave.amplitude) + bent + sway->spread;
 }
 
 static uint32_t instance_flags_of(const asset_material *material, const gpu_material *row)
@@ -99,7 +103,8 @@ static uint32_t instance_flags_of(const asset_material *material, const gpu_mate
 
     // Light is followed through a solid from its near side, so its far side is not drawn.
     bool is_double_sided = material->double_sided && !(material->transmission > 0 && material->thickness > 0);
-    return layer_flags(material) | (row->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
+    return layer_flags(material) | material->land_flags | (padding > 0 && row->sway.height > 0 ? INSTANCE_SWAYS : 0) |
+           (row->alpha_cutoff > 0 ? PROGRAM_MASKED : 0) | (padding > 0 ? PROGRAM_DEFORMED : 0) |
            program << INSTANCE_MATERIAL_SHIFT | (is_double_sided ? INSTANCE_DOUBLE_SIDED : 0) |
            (glms_vec3_max(material->emission) > 0 ? INSTANCE_GLOWS : 0) |
            (material->lobes.translucency > 0 ? INSTANCE_THIN : 0) | (material->unlit ? INSTANCE_UNLIT : 0);
@@ -140,7 +145,8 @@ bool material_reshapes(const library *assets, uint32_t index, const asset_materi
     bool has_same_holes = row.alpha_cutoff == old->alpha_cutoff && row.base_color.w == old->base_color.w &&
                           are_same(&row.maps[SLOT_BASE_COLOR], &old->maps[SLOT_BASE_COLOR], sizeof *row.maps);
     return flags != ((const library_material *)pool_at(&assets->materials, index))->instance_flags ||
-           !are_same(&row.wave, &old->wave, sizeof row.wave) || (flags & PROGRAM_MASKED && !has_same_holes);
+           !are_same(&row.wave, &old->wave, sizeof row.wave) || !are_same(&row.sway, &old->sway, sizeof row.sway) ||
+           (flags & PROGRAM_MASKED && !has_same_holes);
 }
 
 void library_set_material(library *assets, uint32_t index, const asset_material *material)

@@ -11,6 +11,13 @@ ql_bounds scene_object_box(const scene *world, uint32_t index)
     const scene_object *object = object_at(world, index);
     if (object->model != NO_INDEX)
         return object_model(world, object)->asset.info.bounds;
+    if (object->is_land) {
+        affine own_from_world = affine_identity();
+        affine placement = object_placement(world, index);
+        const ql_bounds *box = &land_of(world, index)->root.box;
+        affine_invert(&placement, &own_from_world);
+        return (ql_bounds){affine_apply(&own_from_world, box->min), affine_apply(&own_from_world, box->max)};
+    }
     if (object->first_instance == NO_INDEX)
         return bounds_empty();
 
@@ -18,11 +25,18 @@ ql_bounds scene_object_box(const scene *world, uint32_t index)
     return instance_box(world, instance_at(world, object->first_instance), &unmoved);
 }
 
+void object_visit_instances(scene *world, uint32_t index, instance_visitor visit, void *context)
+{
+    for (uint32_t at = object_at(world, index)->first_instance; at != NO_INDEX; at = *next_instance(world, at))
+        visit(world, at, context);
+    if (object_at(world, index)->is_land)
+        land_visit_instances(world, land_of(world, index), visit, context);
+}
+
 void scene_visit_instances(scene *world, uint32_t index, instance_visitor visit, void *context)
 {
     for (uint32_t member = index; member != NO_INDEX; member = object_next_within(world, index, member))
-        for (uint32_t at = object_at(world, member)->first_instance; at != NO_INDEX; at = *next_instance(world, at))
-            visit(world, at, context);
+        object_visit_instances(world, member, visit, context);
 }
 
 // Puts a new instance at the head of the object's chain.
@@ -161,6 +175,7 @@ uint32_t scene_add_object(scene *world, const object_source *source, ql_error *e
 static void remove_childless(scene *world, uint32_t index)
 {
     scene_object *object = object_at(world, index);
+    lands_forget_object(world, index);
     strip(world, index);
     rig_remove(world, index);
     scene_clear_outline(world, index);

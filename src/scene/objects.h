@@ -19,6 +19,7 @@ typedef struct scene_object {
     uint32_t layers;
     ql_user user;
     shadow_use shadows;
+    bool is_land, parts_plants;
     bool is_hidden;
     bool is_unseen; // It is hidden, or an ancestor is.
 
@@ -85,6 +86,9 @@ ql_bounds scene_object_box(const struct scene *world, uint32_t index);
 // Calls `visit` for each instance of the object and of its descendants. It may edit rows, but add or remove nothing.
 typedef void (*instance_visitor)(struct scene *world, uint32_t instance, void *context);
 void scene_visit_instances(struct scene *world, uint32_t index, instance_visitor visit, void *context);
+
+// The same for the object alone.
+void object_visit_instances(struct scene *world, uint32_t index, instance_visitor visit, void *context);
 
 // dormancy.c
 

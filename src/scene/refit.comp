@@ -19,8 +19,9 @@ gpu_box box_of(uint child)
         return params.tree.boxes.at[child];
 
     gpu_instance instance = params.scene.instances.at[child];
-    volume bounds =
-        instance_volume(instance, params.scene.meshes.at[instance.mesh], pose(instance.placement.cell_from_mesh, 0));
+    pose in_cell;
+    in_cell.eye_from_mesh = instance.placement.cell_from_mesh;
+    volume bounds = instance_volume(instance, params.scene.meshes.at[instance.mesh], in_cell);
     vec3 half_size = vec3(volume_reach(bounds, vec3(1, 0, 0)), volume_reach(bounds, vec3(0, 1, 0)),
                           volume_reach(bounds, vec3(0, 0, 1)));
     return gpu_box(instance.placement.cell, bounds.centre, half_size, instance.placement.flags, uvec2(0));

@@ -14,18 +14,11 @@ relief_point material_relief(gpu_scene scene, gpu_material_pointer material, ino
         return relief;
 
     gpu_texture_use use = material.at[0].maps[SLOT_HEIGHT];
-    gpu_texture_entry entry = scene.texture_table.at[use.entry];
-    varying_uv uv = mapped_uv(use, point);
     float depth_m = material.at[0].lobes.relief_m;
-    float pixel_area = abs(determinant(mat2(uv.across, uv.down)));
-    relief.heights = entry.slot;
-    relief.sampler_index = use.sampler_and_set >> 1;
-    relief.mip = 0.5 * log2(max(pixel_area * entry.texel_count, 1));
-    relief.texel_uv = exp2(relief.mip) * inversesqrt(entry.texel_count);
-    relief.up = point.normal;
-    relief.uv_from_step = transpose(mat2(use.u_from_uv1.xy, use.v_from_uv1.xy)) *
-                          ((use.sampler_and_set & 1) == 0 ? point.uv_from_step[0] : point.uv_from_step[1]) * depth_m;
-    relief.uv = uv.value;
+    mat3x2 uv_from_step = transpose(mat2(use.u_from_uv1.xy, use.v_from_uv1.xy)) *
+                          ((use.sampler_and_set & 1) == 0 ? point.uv_from_step[0] : point.uv_from_step[1]);
+    relief =
+        relief_of(scene.texture_table.at[use.entry], use, mapped_uv(use, point), point.normal, uv_from_step * depth_m);
     relief_descend(relief, point.toward_eye);
 
     vec3 moved = -relief_run(relief, point.toward_eye) * relief.depth * depth_m;

@@ -21,6 +21,7 @@ void scene_init(scene *world, library *assets)
                      .step = 1};
     tree_init(&world->space);
     zones_init(&world->zones);
+    lands_init(&world->lands);
 }
 
 void scene_free(scene *world)
@@ -29,6 +30,7 @@ void scene_free(scene *world)
         if (pool_is_live(&world->objects, index))
             scene_remove_object(world, index);
 
+    lands_free(&world->lands, world->assets->device);
     pool_free(&world->objects);
     pool_free(&world->instances);
     pool_free(&world->lights);
@@ -121,6 +123,8 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     side.objects = table_upload(&world->object_table, frame, uploads);
     side.looks = table_upload(&world->look_table, frame, uploads);
     side.shadings = table_upload(&assets->shading_table, frame, uploads);
+    side.land_parts = table_upload(&world->lands.part_table, frame, uploads);
+    side.wind = wind_upload(world, frame);
     side.shown_shaders = scene_show_shaders(world, frame, &drawn);
     drawn.tables.side = graph_constants(frame, &side, sizeof side);
     drawn.tables.meshes = table_upload(&assets->mesh_table, frame, uploads);

@@ -5,6 +5,7 @@
 #include "scene/casts.h"
 #include "scene/instances.h"
 #include "scene/lamp_order.h"
+#include "scene/land/land.h"
 #include "scene/library.h"
 #include "scene/news.h"
 #include "scene/objects.h"
@@ -35,7 +36,7 @@ typedef struct scene_census {
     uint64_t drawn_instances[RASTER_BINS];
     uint64_t triangles[RASTER_BINS];
     uint64_t instances[MATERIAL_PROGRAMS];
-    uint64_t total, glass, deformed, thin, unlit, masked, shaded, shaded_rich;
+    uint64_t total, glass, deformed, thin, unlit, masked, shaded, shaded_rich, ground, plants;
 } scene_census;
 
 // Of those that there are, up to `most`.
@@ -44,6 +45,12 @@ static inline uint32_t costliest_program(const scene_census *census, uint32_t mo
     while (most > MATERIAL_PLAIN && census->instances[most] == 0)
         most--;
     return most;
+}
+
+// What a program must also serve, for these instances.
+static inline uint32_t land_programs(const scene_census *census)
+{
+    return (census->ground > 0 ? MATERIAL_GROUND : 0) | (census->plants > 0 ? MATERIAL_PLANTS : 0);
 }
 
 // Of the instances that have one user's shader.
@@ -70,6 +77,7 @@ typedef struct scene {
     zone_set zones;
     region_news news;
     index_list unfiled;   // Streamed objects that have come, gone or moved.
+    land_set lands;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;
     uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.

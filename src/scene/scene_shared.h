@@ -5,6 +5,8 @@
 #include "asset/cluster_shared.h"
 #include "asset/lobes_shared.h"
 #include "asset/slots_shared.h"
+#include "asset/sway_shared.h"
+#include "scene/land/land_shared.h"
 #include "scene/shaders_shared.h"
 #include "shading/models_shared.h"
 
@@ -25,9 +27,14 @@
 #define MATERIAL_RICH 3u // It has more than the G-buffer holds, and so is shaded forward in either pipeline.
 #define MATERIAL_PROGRAMS 4u
 
-// An instance's flags: its raster program in bits 0-1, its material program in bits 2-3, and these.
+// Terrain's. Added to another program, it serves both. One that deforms serves grass and what sways only with the next.
+#define MATERIAL_GROUND 4u
+#define MATERIAL_PLANTS 8u
+#define MATERIAL_LISTS 5u
+
+// An instance's flags: its raster program in bits 0-1, its material program in bits 2-4, and these.
 #define INSTANCE_MATERIAL_SHIFT 2u
-#define INSTANCE_ALIVE 16u
+#define INSTANCE_GROUND (MATERIAL_GROUND << INSTANCE_MATERIAL_SHIFT)
 #define INSTANCE_CASTS_SHADOW 32u
 #define INSTANCE_DOUBLE_SIDED 64u
 #define INSTANCE_MIRRORED 128u
@@ -44,10 +51,14 @@
 #define INSTANCE_OWN_LAYERS (1u << 18u) // Its object's mask of layers is not DEFAULT_LAYERS.
 #define INSTANCE_HAS_LOOK (1u << 19u)
 #define INSTANCE_OUTLINED (1u << 20u)
+#define INSTANCE_LAND (1u << 21u) // It is terrain or a plant, and its node number is a land_number.
+#define INSTANCE_GRASS (1u << 22u)
 #define INSTANCE_RESHAPED (1u << 23u) // Its mesh was replaced in the step in which it last moved.
 #define INSTANCE_KEEPS_ANGLES (1u << 24u)
 #define INSTANCE_USER_RASTER (1u << 25u)
 #define INSTANCE_ALWAYS_STIRS (1u << 26u) // Its holes may change, so its shadow is not cached however little it moves.
+#define INSTANCE_ALIVE (1u << 27u)
+#define INSTANCE_SWAYS (1u << 28u)
 
 // Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
 #define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
@@ -181,9 +192,10 @@ GPU_STRUCT(gpu_material)
     float transmission;
     float thickness;
     uint tangent_set;
-    uint unused[2];
+    gpu_address land; // A gpu_ground or a gpu_grass.
     material_lobes lobes;
     gpu_wave wave;
+    material_sway sway;
     gpu_texture_use maps[SLOT_COUNT];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_material, 16);
@@ -232,7 +244,9 @@ GPU_STRUCT(gpu_side_tables)
     GPU_POINTER(gpu_object) objects;
     GPU_POINTER(gpu_look) looks;
     GPU_POINTER(gpu_shader_inputs) shadings; // By material.
-    GPU_POINTER(uint) shown_shaders;         // Zero for each whose pipeline is not ready.
+    GPU_POINTER(gpu_land_part) land_parts;
+    GPU_POINTER(gpu_wind) wind;
+    GPU_POINTER(uint) shown_shaders; // Zero for each whose pipeline is not ready.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_side_tables, 8);
 

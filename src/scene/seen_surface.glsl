@@ -7,6 +7,8 @@
 
 #ifdef AS_TEMPLATE
 #include "scene/user_surface.glsl"
+#else
+#include "scene/land/land_surface.glsl"
 #endif
 
 struct resolved {
@@ -31,8 +33,7 @@ uint shadow_role(uint instance_flags)
 hit seen_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, vec2 position_px, float footprint_px,
              uint program)
 {
-    posed_instance posed =
-        instance_pose(scene, scene.instances.at[visible.instance], view, program >= MATERIAL_DEFORMED);
+    posed_instance posed = instance_pose(scene, scene.instances.at[visible.instance], view, program);
     cluster source = cluster_open(visible.data);
     return find_hit(source, posed, cluster_triangle(source, seen.x % CLUSTER_MAX_TRIANGLES), view, position_px,
                     footprint_px);
@@ -40,6 +41,8 @@ hit seen_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen
 
 resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, hit found, uint program)
 {
+    bool serves_ground = (program & MATERIAL_GROUND) != 0;
+    program %= MATERIAL_PROGRAMS;
     bool is_textured = program >= MATERIAL_TEXTURED;
     gpu_instance instance = scene.instances.at[visible.instance];
     resolved result;
@@ -60,6 +63,10 @@ resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uv
     values.emission += own_emission;
 #ifdef AS_TEMPLATE
     shader_paint(found, result.attributes, vertex_color, values);
+#else
+    float sheen = 1;
+    if (serves_ground && (instance.placement.flags & INSTANCE_GROUND) != 0)
+        sheen = paint_ground(scene, view, found, result.material, result.attributes, values);
 #endif
 
     result.base_color = values.base_color;
@@ -69,11 +76,18 @@ resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uv
         result.point.rich.relief = relief;
     }
     result.point.role = shadow_role(instance.placement.flags);
+#ifndef AS_TEMPLATE
+    dull(result.point, sheen);
+    if (found.instance.is_grass)
+        result.base_color.rgb = paint_blade(found, result.attributes.color.rgb, result.point);
+#endif
     result.point.receives_shadow = (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0;
     result.scale = instance.scale;
     result.velocity_px = velocity_px(project(view.clip_from_eye, found.now * found.weights),
                                      project(view.last_clip_from_eye, found.last * found.weights));
-    result.numbers = uvec3(instance.object_number, instance.node_number, result.material.at[0].number);
+    result.numbers =
+        uvec3(instance.object_number, (instance.placement.flags & INSTANCE_LAND) != 0 ? 1 : instance.node_number,
+              result.material.at[0].number);
 
     // The ray's own distance is free of snapping and clipping, but is wild where it grazes a triangle.
     float drawn_m = distance_from_depth(view, uintBitsToFloat(seen.y));
@@ -88,7 +102,7 @@ bool is_shaded(visible_cluster visible)
 
 uint material_program(visible_cluster visible)
 {
-    return VISIBLE_FLAGS(visible) >> INSTANCE_MATERIAL_SHIFT & 3;
+    return VISIBLE_FLAGS(visible) >> INSTANCE_MATERIAL_SHIFT & 7;
 }
 
 #endif

@@ -3,6 +3,9 @@
 #define SCENE_VERTEX_GLSL
 
 #include "scene/cluster.glsl"
+#include "scene/land/blades.glsl"
+#include "scene/land/patch.glsl"
+#include "scene/land/sway.glsl"
 #include "scene/object.glsl"
 #include "shading/view.glsl"
 
@@ -14,14 +17,19 @@
 struct pose {
     vec4 eye_from_mesh[3]; // Rows.
     float wave_turns;
+    breeze air;   // Only for grass,
+    swayed plant; // and only for what sways.
 };
 
 // An instance in one view.
 struct posed_instance {
     pose now, last;
-    bool is_deformed; // A constant of the program, so that rigid ones pay nothing.
-    bool is_reshaped; // Since the view's last frame.
+    bool is_deformed;     // A constant of the program, so that rigid ones pay nothing.
+    bool is_reshaped;     // Since the view's last frame.
+    gpu_land_part ground; // Only for terrain. Its blend is otherwise 0.
+    bool sways, is_grass;
     gpu_wave wave;
+    sward region;
 #ifdef AS_TEMPLATE
     shader_moment shaded_now, shaded_last;
     float reach;
@@ -38,7 +46,10 @@ pose pose_of(gpu_placement placement, gpu_view view, gpu_wave wave, vec2 time_s)
     vec4 rows[3] = placement.cell_from_mesh;
     vec3 origin = eye_from_world(view, placement.cell, vec3(rows[0].w, rows[1].w, rows[2].w));
     precise float turns = fract(wave.frequency_hz * time_s.x) + fract(wave.frequency_hz * time_s.y);
-    return pose(vec4[](vec4(rows[0].xyz, origin.x), vec4(rows[1].xyz, origin.y), vec4(rows[2].xyz, origin.z)), turns);
+    pose posed;
+    posed.eye_from_mesh = vec4[](vec4(rows[0].xyz, origin.x), vec4(rows[1].xyz, origin.y), vec4(rows[2].xyz, origin.z));
+    posed.wave_turns = turns;
+    return posed;
 }
 
 vec3 pose_point(pose posed, vec3 point)
@@ -52,8 +63,24 @@ mat3 pose_linear(pose posed)
     return transpose(mat3(posed.eye_from_mesh[0].xyz, posed.eye_from_mesh[1].xyz, posed.eye_from_mesh[2].xyz));
 }
 
-posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view view, bool is_deformed)
+void pose_in_wind(gpu_scene scene, gpu_instance instance, gpu_view view, uint moment, inout pose posed)
 {
+    posed.air = breeze_at(scene, view, moment);
+    if ((instance.placement.flags & INSTANCE_SWAYS) == 0)
+        return;
+
+    material_sway sway = scene.materials.at[instance.material].sway;
+    vec3 foot = pose_point(posed, sway.foot);
+    float scale = length(vec3(posed.eye_from_mesh[1]));
+    posed.plant =
+        sway_plant(posed.air, sway, foot, scale, land_part(scene, instance).blend, (instance.node_number & 1) != 0);
+}
+
+// `program` is a constant of the shader: the material programs that it serves.
+posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view view, uint program)
+{
+    bool is_deformed = program % MATERIAL_PROGRAMS >= MATERIAL_DEFORMED;
+    bool serves_plants = is_deformed && (program & MATERIAL_PLANTS) != 0;
     gpu_wave wave = gpu_wave(vec3(0), 0, vec3(0), 0);
     if (is_deformed)
         wave = scene.materials.at[instance.material].wave;
@@ -69,6 +96,19 @@ posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view vi
     posed.is_deformed = is_deformed;
     posed.is_reshaped = has_moved && (instance.placement.flags & INSTANCE_RESHAPED) != 0;
     posed.wave = wave;
+
+    uint flags = instance.placement.flags;
+    posed.ground.blend = 0;
+    if ((program & MATERIAL_GROUND) != 0 && (flags & INSTANCE_GROUND) != 0)
+        posed.ground = land_part(scene, instance);
+    posed.sways = serves_plants && (flags & INSTANCE_SWAYS) != 0;
+    posed.is_grass = serves_plants && (flags & INSTANCE_GRASS) != 0;
+    if (posed.sways || posed.is_grass) {
+        pose_in_wind(scene, instance, view, 0, posed.now);
+        pose_in_wind(scene, instance, view, 1, posed.last);
+    }
+    if (posed.is_grass)
+        posed.region = sward_open(scene, instance, view);
 #ifdef AS_TEMPLATE
     shader_open(scene, instance);
     posed.shaded_now = moment_of(instance.placement, scene.time_s);
@@ -81,6 +121,7 @@ posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view vi
 void instance_put_at_rest(inout posed_instance instance)
 {
     instance.wave.amplitude = vec3(0);
+    instance.sways = false;
 #ifdef AS_TEMPLATE
     instance.reach = 0;
 #endif
@@ -107,9 +148,31 @@ vec3 deform(posed_instance instance, pose posed, vec3 rest)
     return moved;
 }
 
+blade blade_of(posed_instance instance, vec3 rest)
+{
+    uint number = uint(rest.x + 0.5);
+    uvec4 words = blade_words(instance.region, number);
+    return blade_open(instance.region, number, words, pose_point(instance.now, blade_place_in_box(words)));
+}
+
+placed_vertex place_on_blade(posed_instance instance, vec3 rest)
+{
+    blade own = blade_of(instance, rest);
+    if (own.half_width_m == 0)
+        return placed_vertex(rest, own.foot, own.foot);
+    return placed_vertex(rest,
+                         blade_point(instance.region, own, blade_bend(instance.region, own, instance.now.air), rest),
+                         blade_point(instance.region, own, blade_bend(instance.region, own, instance.last.air), rest));
+}
+
 placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
 {
     vec3 rest = cluster_position(source, vertex);
+    if (instance.is_grass)
+        return place_on_blade(instance, rest);
+    if (instance.ground.blend > 0)
+        rest.y += patch_rise_m(instance.ground, rest);
+
     vec3 now = deform(instance, instance.now, rest);
     vec3 last_rest = rest;
     if (instance.is_reshaped && cluster_has_flag(source, CLUSTER_HAS_PAST))
@@ -119,7 +182,11 @@ placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
     now += shader_offset(vertex_read(source, vertex), instance.shaded_now, instance.reach);
     last += shader_offset(vertex_read(source, vertex), instance.shaded_last, instance.reach);
 #endif
-    return placed_vertex(rest, pose_point(instance.now, now), pose_point(instance.last, last));
+    now = pose_point(instance.now, now);
+    last = pose_point(instance.last, last);
+    if (instance.sways)
+        return placed_vertex(rest, sway_point(instance.now.plant, now), sway_point(instance.last.plant, last));
+    return placed_vertex(rest, now, last);
 }
 
 // How directions at a point of the mesh are carried into eye space: the derivative of `now` by `rest`.

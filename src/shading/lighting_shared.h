@@ -31,7 +31,7 @@ GPU_STRUCT(gpu_sky)
     uint unused;
 };
 
-#define CASCADE_COUNT 4u
+#define CASCADE_COUNT 7u // Only terrain needs more than the first four.
 
 GPU_STRUCT(gpu_sun)
 {

@@ -73,7 +73,7 @@ float cascade_light(gpu_shadows shadows, gpu_cascade_pointer cascade, shaded_poi
     vec2 tilt = vec2(dot(point.face_normal, rows[0].xyz), dot(point.face_normal, rows[1].xyz));
 
     vec3 place = cascade_lifted(cascade, point);
-    float rounding = 1e-6 + 0.1 * texel_m * depth_per_m;
+    float rounding = 1.5e-6 * abs(place.z) + 0.1 * texel_m * depth_per_m;
     return map_light(shadows, cascade.at[0].map,
                      receiver(place.xy, place.z + rounding, -tilt * square(texel_m) * depth_per_m / lit,
                               cascade.at[0].penumbra_per_depth, least_radius(point, texel_m, 1)),

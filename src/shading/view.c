@@ -48,7 +48,10 @@ gpu_view view_projection(const view_shape *now, float2 jitter_px)
                      .depth_at_eye = depth.x,
                      .axis_px = axis_px(now, jitter_px),
                      .size = now->size,
-                     .hidden_layers = now->hidden_layers};
+                     .hidden_layers = now->hidden_layers,
+                     .detail_m = now->detail.width_m,
+                     .detail_eye = point_offset(now->detail.eye, now->position),
+                     .detail_per_m = now->detail.width_per_m};
     split_position(now->position, &view.cell, &view.offset);
     view_clip_rows(now, now->position, jitter_px, view.clip_from_eye);
     return view;

@@ -4,6 +4,12 @@
 #include "base/maths.h"
 #include "shading/view_shared.h"
 
+// The width at which detail is chosen: a constant, and a share of the distance from a camera.
+typedef struct view_detail {
+    ql_point eye;
+    float width_m, width_per_m;
+} view_detail;
+
 typedef struct view_shape {
     ql_point position;
     float3 right, down, forward;
@@ -13,6 +19,7 @@ typedef struct view_shape {
     float near_m;
     float far_m; // Of an orthographic view.
     uint32_t hidden_layers;
+    view_detail detail;
 } view_shape;
 
 // The views that one set of passes draws. They have one size.

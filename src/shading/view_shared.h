@@ -46,7 +46,11 @@ GPU_STRUCT(gpu_view)
     uint hidden_layers;                   // An object is drawn if it is in any other.
     GPU_POINTER(gpu_portal_view) portals; // 0 hides nothing, as in every shadow view.
     uint needed_flags;                    // A camera draws only the instances that have all of these.
-    uint unused;
+
+    // Grass thins by the width of a camera's pixels, times the error that it allows. A cascade has its camera's.
+    float detail_m;
+    float3 detail_eye;
+    float detail_per_m;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_view, 16);
 

@@ -15,7 +15,7 @@ typedef struct one_of_each {
     ql_font font;
     ql_world *world;
     ql_view *view;
-    ql_object object, child;
+    ql_object terrain, object, child;
     ql_light light;
     ql_cell cell;
     ql_portal portal;

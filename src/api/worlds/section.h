@@ -38,6 +38,10 @@ extern const uint32_t world_section_count;
 
 extern const world_section models_section, materials_section, objects_section;
 
+// For the sections whose entries are objects.
+pool *objects_of(ql_world *world);
+void destroy_object(ql_world *world, uint64_t id);
+
 // These two have no key in the file: their entries stand where they are used.
 extern const world_section textures_section, shapes_section;
 

@@ -3,13 +3,17 @@
 #include "base/spelling.h"
 #include "records/schema.h"
 
-extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section;
+extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
+    terrain_section, scatter_section, grass_section;
 
 // clang-format off
 const world_section *const world_sections[] = {
     &models_section,
     &materials_section,
     &objects_section,
+    &terrain_section,
+    &scatter_section,
+    &grass_section,
     &lights_section,
     &cameras_section,
     &cells_section,

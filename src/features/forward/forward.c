@@ -62,7 +62,8 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
 
 static uint32_t rich_variant(const forward_job *job)
 {
-    return with_lighting(job, MATERIAL_RICH | FORWARD_LISTED | FORWARD_OTHER_MODELS);
+    return with_lighting(job, MATERIAL_RICH | (land_programs(&job->scene->source->census) & MATERIAL_PLANTS) |
+                                  FORWARD_LISTED | FORWARD_OTHER_MODELS);
 }
 
 static bool shades_rich_apart(graph *frame, const forward_job *job)
@@ -89,7 +90,8 @@ graph_image forward_shade(graph *frame, const forward_job *job)
 {
     const scene_census *census = &job->scene->source->census;
     uint32_t program = costliest_program(census, job->seen.samples > 1 ? MATERIAL_RICH : MATERIAL_DEFORMED);
-    uint32_t variant = with_lighting(job, program | (shades_rich_apart(frame, job) ? FORWARD_SKIPS_RICH : 0));
+    uint32_t variant =
+        with_lighting(job, program | land_programs(census) | (shades_rich_apart(frame, job) ? FORWARD_SKIPS_RICH : 0));
 
     graph_image color = lit_picture_create(frame, job->views.size, job->exposures);
     graph_pass *pass = add_pass(frame, &shader_forward, variant, has_records(job, census->shaded));
@@ -120,8 +122,8 @@ static graph_image make_backdrop(graph *frame, graph_image color)
 void forward_shade_layers(graph *frame, const forward_job *job, graph_image color)
 {
     const scene_census *census = &job->scene->source->layered;
-    uint32_t variant =
-        with_lighting(job, costliest_program(census, MATERIAL_RICH) | (census->glass > 0 ? FORWARD_GLASS : 0));
+    uint32_t variant = with_lighting(job, costliest_program(census, MATERIAL_RICH) | land_programs(census) |
+                                              (census->glass > 0 ? FORWARD_GLASS : 0));
     bool reads_records = has_records(job, census->shaded);
     if (job->seen.layer_count == 0 || !is_ready(frame, &shader_composite, variant, reads_records))
         return;

@@ -8,6 +8,7 @@ layout(local_size_x = MATERIAL_TILE_PX, local_size_y = MATERIAL_TILE_PX) in;
 PARAMETERS(forward_params);
 
 const uint program = variant % MATERIAL_PROGRAMS;
+const uint served_programs = variant % FORWARD_LISTED;
 const bool is_multisampled = (variant & FORWARD_MULTISAMPLED) != 0;
 const bool has_other_models = (variant & FORWARD_OTHER_MODELS) != 0;
 const uint sample_count = is_multisampled ? MULTISAMPLES : 1;
@@ -52,12 +53,13 @@ resolved resolve_sample(gpu_view view, ivec3 pixel, uint plane, pixel_sample tak
 
     resolved result;
     if (index == NO_RECORD || needs_material) {
-        hit found = seen_hit(params.scene, view, taken.visible, taken.seen, position_px, params.footprint_px, program);
+        hit found =
+            seen_hit(params.scene, view, taken.visible, taken.seen, position_px, params.footprint_px, served_programs);
         if (has_moved) {
             vec2 weights = unpackUnorm2x16(params.extras.at[0].records.at[index].weights);
             found.weights = vec3(1 - weights.x - weights.y, weights);
         }
-        result = resolve_hit(params.scene, view, taken.visible, taken.seen, found, program);
+        result = resolve_hit(params.scene, view, taken.visible, taken.seen, found, served_programs);
     }
     if (index != NO_RECORD) {
         uint material = params.scene.instances.at[taken.visible.instance].material;

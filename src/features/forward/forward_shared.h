@@ -9,16 +9,16 @@
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
-// A variant is the costliest material program that is served, and these.
-#define FORWARD_LISTED 4u // Only that program's pixels, in its own tiles.
-#define FORWARD_SKIPS_RICH 8u
-#define FORWARD_MULTISAMPLED 16u
-#define FORWARD_LAMP_SHADOWS 32u
-#define FORWARD_GLASS 64u
-#define FORWARD_OTHER_MODELS 128u // Thin and unlit surfaces.
-#define FORWARD_RECORDS 256u      // Users' shaders have left some.
-#define FORWARD_PROBES 512u
-#define FORWARD_FILTER_SHIFT 10u
+// A variant is the material programs that are served, and these.
+#define FORWARD_LISTED 16u // Only that program's pixels, in its own tiles.
+#define FORWARD_SKIPS_RICH 32u
+#define FORWARD_MULTISAMPLED 64u
+#define FORWARD_LAMP_SHADOWS 128u
+#define FORWARD_GLASS 256u
+#define FORWARD_OTHER_MODELS 512u // Thin and unlit surfaces.
+#define FORWARD_RECORDS 1024u     // Users' shaders have left some.
+#define FORWARD_PROBES 2048u
+#define FORWARD_FILTER_SHIFT 12u
 
 #define MULTISAMPLES 4u
 #define MOST_BACKDROP_MIPS 9u

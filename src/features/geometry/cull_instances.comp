@@ -69,13 +69,14 @@ candidates book_candidates(sighting seen, float distance_m)
     return candidates(0, 0, 0, 0);
 }
 
-// A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out.
+// A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out. Grass shades only suns.
 bool casts_shadow(sighting seen, volume bounds)
 {
     uint flags = seen.instance.placement.flags;
     bool is_shade = (flags & INSTANCE_GLOWS) != 0 && seen.view.perspective > 0 && bounds.radius <= LARGEST_SHADE_M &&
                     length(bounds.centre) < bounds.radius;
-    return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade;
+    return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade &&
+           ((flags & INSTANCE_GRASS) == 0 || seen.view.perspective == 0);
 }
 
 bool awaits_shader(gpu_instance instance)

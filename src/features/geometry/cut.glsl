@@ -18,20 +18,34 @@ float distance_to_sphere(pose posed, float scale, vec3 centre, float radius)
     return distance_m;
 }
 
+// How far it moves. What sways has room for a gale, and for bending as a small plant does.
+float stir_m(gpu_instance instance)
+{
+    if ((instance.placement.flags & INSTANCE_SWAYS) == 0)
+        return instance.padding * instance.scale;
+
+    material_sway sway = params.scene.materials.at[instance.material].sway;
+    gpu_wind_pointer wind = params.scene.side.at[0].wind;
+    float height_m = sway.height * instance.scale;
+    float usual = min(TALL_LEAN * height_m, 1) * wind.at[0].strength;
+    return sway.flexibility *
+               (height_m < TALLEST_PARTED_M && wind.at[0].pusher_count > 0 ? SMALL_LEAN * height_m : usual) +
+           length(params.scene.materials.at[instance.material].wave.amplitude) * instance.scale;
+}
+
 sighting sight(uint instance_index, uint view_index, uint tier)
 {
     gpu_instance instance = params.scene.instances.at[instance_index];
     gpu_view view = params.views.at[view_index];
 
     gpu_mesh mesh = params.scene.meshes.at[instance.mesh];
-    posed_instance posed = instance_pose(params.scene, instance, view, false);
+    posed_instance posed = instance_pose(params.scene, instance, view, MATERIAL_PLAIN);
 
     // A shadow map takes what deforms by less than half a texel for still, and draws it at rest.
     if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
         volume bounds = instance_volume(instance, mesh, posed.now);
         float texel_m = view_spread(view, length(bounds.centre) - bounds.radius) / view.focal_px;
-        bool is_stirring = instance.padding * instance.scale > 0.5 * texel_m ||
-                           (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
+        bool is_stirring = stir_m(instance) > 0.5 * texel_m || (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }
@@ -98,8 +112,18 @@ bool faces_away(sighting seen, cluster_bounds stored)
     return cone.w < 1 && dot(seen.view.forward, axis) > cone.w;
 }
 
+// A cluster of grass has its blades' group for its level.
+bool has_standing_blades(sighting seen, uint group)
+{
+    const float slack = 1.03; // The CPU measures nearness only now and then.
+    return group == 0 ||
+           land_part(params.scene, seen.instance).nearness * slack > exp2((group - 1.0) / (GRASS_GROUPS - 1));
+}
+
 bool is_wanted(sighting seen, cluster_bounds stored)
 {
+    if ((seen.instance.placement.flags & INSTANCE_GRASS) != 0)
+        return has_standing_blades(seen, stored.level);
     return is_fine(seen, stored.own) && !is_fine(seen, stored.coarser) && !faces_away(seen, stored);
 }
 

@@ -55,7 +55,8 @@ cutout cutout_open(visible_cluster visible, uint id)
     const float cutoff_of_opaque = 0.5;
     if (user_cuts) {
         gpu_instance instance = params.scene.instances.at[visible.instance];
-        posed_instance posed = instance_pose(params.scene, instance, params.views.at[VISIBLE_VIEW(visible)], true);
+        posed_instance posed =
+            instance_pose(params.scene, instance, params.views.at[VISIBLE_VIEW(visible)], material_programs);
         mask.visible = visible;
         cluster source = cluster_open(visible.data);
         mask.triangle = hit_open(source, posed, cluster_triangle(source, id % CLUSTER_MAX_TRIANGLES));

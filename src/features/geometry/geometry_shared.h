@@ -15,6 +15,7 @@
 #define VARIANT_TRACED 32u
 #define VARIANT_LAYERS 64u
 #define VARIANT_USER_CUTS 128u // A user's surface function gives the alpha.
+#define VARIANT_PLANTS 256u
 
 // The second phase of occlusion culling goes over the first two lists again, and has the others to itself.
 #define LIST_VISITS 0u

@@ -33,10 +33,16 @@ bool raster_large_is_ready(const drawing *state, uint32_t masked)
     return raster_both_are_ready(state->frame, &shader_raster_large, raster_variant(state) | masked, VARIANT_TILES);
 }
 
+static uint32_t small_variant(const drawing *state, uint32_t program)
+{
+    bool has_plants = program & PROGRAM_DEFORMED && state->job->scene->source->census.plants > 0;
+    return raster_variant(state) | program | (has_plants ? VARIANT_PLANTS : 0);
+}
+
 bool raster_is_ready(const drawing *state, uint32_t program)
 {
     bool for_small =
-        raster_both_are_ready(state->frame, &shader_raster_small, raster_variant(state) | program, VARIANT_PIECES);
+        raster_both_are_ready(state->frame, &shader_raster_small, small_variant(state, program), VARIANT_PIECES);
     return raster_large_is_ready(state, program & PROGRAM_MASKED) && for_small;
 }
 
@@ -83,7 +89,7 @@ static void raster_small(const drawing *state, bool pieces)
 {
     const geometry_lists *lists = &state->lists;
     for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
-        uint32_t variant = program | traced(state) | (pieces ? VARIANT_PIECES : 0);
+        uint32_t variant = small_variant(state, program) | (pieces ? VARIANT_PIECES : 0);
         if (state->programs >> program & 1U)
             draw_list(state, drawing_add_stage(state, &shader_raster_small, variant, lists->clusters, lists->large),
                       (pieces ? LIST_PIECES : LIST_CLUSTERS) + program);

@@ -12,6 +12,11 @@ const bool is_layered = (variant & VARIANT_LAYERS) != 0;
 const bool is_traced = (variant & VARIANT_TRACED) != 0;
 const bool user_cuts = (variant & VARIANT_USER_CUTS) != 0;
 
+// Those whose vertices it places.
+const uint material_programs = is_deformed ? MATERIAL_DEFORMED | ((variant & VARIANT_PLANTS) != 0 ? MATERIAL_PLANTS : 0)
+                               : is_masked || is_layered ? MATERIAL_PLAIN
+                                                         : MATERIAL_GROUND;
+
 gpu_list_pointer large_list()
 {
     return user_cuts ? SKIP(gpu_list, params.user_lists, USER_LARGE) : list_at(LIST_LARGE + uint(is_masked));

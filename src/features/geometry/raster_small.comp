@@ -157,9 +157,10 @@ void main()
     gpu_view view = params.views.at[VISIBLE_VIEW(visible)];
     cluster source = cluster_open(visible.data);
     posed_instance instance =
-        instance_pose(params.scene, params.scene.instances.at[visible.instance], view, is_deformed);
+        instance_pose(params.scene, params.scene.instances.at[visible.instance], view, material_programs);
     if (is_depth_only && (VISIBLE_FLAGS(visible) & INSTANCE_RESTLESS) == 0)
         instance_put_at_rest(instance);
+    instance.region.is_caster = is_depth_only;
 
     uint number = VISIBLE_PIECE(visible) * PIECE_TRIANGLES + thread % threads_per_slot;
     bool has_triangle = number < cluster_triangle_count(source);

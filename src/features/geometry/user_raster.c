@@ -26,8 +26,10 @@ static bool open_raster(const drawing *state, uint32_t shader, user_raster *rast
     const shader_shelf *shelf = &state->job->scene->source->assets->shelf;
     bool cuts = shader_traits(shelf, shader) & SHADER_CUTS;
     uint32_t masked = census_of(state, shader)->masked > 0 ? PROGRAM_MASKED : 0;
-    *raster = (user_raster){shader, .variant = raster_variant(state) | masked | PROGRAM_DEFORMED |
-                                               (cuts ? VARIANT_USER_CUTS : 0)};
+    *raster = (user_raster){
+        shader, .variant = raster_variant(state) | masked | PROGRAM_DEFORMED |
+                           (state->job->scene->source->shaded.items[shader].all.plants > 0 ? VARIANT_PLANTS : 0) |
+                           (cuts ? VARIANT_USER_CUTS : 0)};
 
     bool is_ready = cuts || raster_large_is_ready(state, masked);
     for (uint32_t list = 0; list < (cuts ? USER_LISTS : USER_LARGE); list++) {

@@ -8,6 +8,7 @@
 
 // Bits of the variant, above the material program.
 #define PATHS_GLASS 4u
+#define PATHS_GROUND 8u
 
 GPU_STRUCT(path_view)
 {

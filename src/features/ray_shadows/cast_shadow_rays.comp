@@ -75,7 +75,9 @@ void main()
             source = sun_source(light.suns.at[i]);
             bool is_lit =
                 point.seen.model == MODEL_THIN || dot(point.seen.normal, source.toward) + source.sine > least_facing;
-            slot = shadow_slot(i, is_lit ? trust : 0, 0, 0, 0);
+            float past_grass = saturate(
+                4 * (view.detail_m + view.detail_per_m * length(point.position)) / (params.grassy_m + 1e-20) - 3);
+            slot = shadow_slot(i, is_lit ? trust * past_grass : 0, 0, 0, 0);
         } else if (chief_lead(lamps[i - params.sun_slots]) > 0) {
             float strength;
             slot.light = chief_index(lamps[i - params.sun_slots]);

@@ -40,7 +40,7 @@ static void run(graph *frame, graph_pass *pass, const ray_shadows_job *job, grap
                    .suns = graph_write(pass, finished.sun_mask), .lamps = graph_write(pass, finished.lamps),
                    .sun_slots = sun_slots(&job->light->shadows), .slots = slot_count(&job->light->shadows),
                    .sample_number = job->sample, .blur = job->is_still ? still_blur : real_time_blur,
-                   .whole_reach_m = job->rays->whole_reach_m);
+                   .whole_reach_m = job->rays->whole_reach_m, .grassy_m = job->grassy_m);
 }
 
 ray_shadows ray_shadows_trace(graph *frame, const ray_shadows_job *job)

@@ -14,6 +14,7 @@ typedef struct ray_shadows_job {
     graph_image sun_mask; // The maps'; or none.
     uint32_t sample;      // Varies the rays.
     bool is_still;
+    float grassy_m; // As grass_casting_pixel_m.
 } ray_shadows_job;
 
 typedef struct ray_shadows {

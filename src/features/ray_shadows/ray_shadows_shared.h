@@ -25,7 +25,7 @@ GPU_STRUCT(ray_shadow_params)
     uint sample_number;
     float blur; // The filter's standard deviation, over a penumbra's half width.
     float whole_reach_m;
-    uint unused;
+    float grassy_m; // In narrower pixels than this, grass casts shadows, which only the maps have.
 };
 
 #endif

@@ -21,6 +21,16 @@ static resolve_params bind_gbuffer(graph_pass *pass, const resolve_job *job, con
     return params;
 }
 
+static bool deforms(uint32_t program)
+{
+    return program == MATERIAL_DEFORMED || program == MATERIAL_RICH;
+}
+
+static uint32_t variant_for(const scene_census *census, uint32_t program)
+{
+    return program | (deforms(program) ? land_programs(census) & MATERIAL_PLANTS : 0);
+}
+
 gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
 {
     uint3 size = job->views.size;
@@ -32,17 +42,19 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
     };
 
     uint32_t listed = 0;
-    for (uint32_t program = is_prepass ? MATERIAL_DEFORMED : MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++)
-        if (job->scene->source->census.instances[program] > 0 &&
-            graph_is_ready(frame, (gpu_pipeline_desc){&shader_resolve, .variant = program}))
+    const scene_census *census = &job->scene->source->census;
+    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++) {
+        if ((program == MATERIAL_GROUND ? census->ground : census->instances[program]) > 0 &&
+            (deforms(program) || !is_prepass) &&
+            graph_is_ready(frame, (gpu_pipeline_desc){&shader_resolve, .variant = variant_for(census, program)}))
             listed |= 1U << program;
+    }
 
     // Every list has room for every tile.
     uint32_t capacity = listed ? divide_up(size.x, MATERIAL_TILE_PX) * divide_up(size.y, MATERIAL_TILE_PX) * size.z : 0;
-    graph_buffer tiles =
-        graph_buffer_create(frame, "material_tiles", sizeof(uint2) * capacity * (MATERIAL_PROGRAMS - 1));
-    gpu_list lists[MATERIAL_PROGRAMS] = {0};
-    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++)
+    graph_buffer tiles = graph_buffer_create(frame, "material_tiles", sizeof(uint2) * capacity * (MATERIAL_LISTS - 1));
+    gpu_list lists[MATERIAL_LISTS] = {0};
+    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++)
         lists[program] = list_empty(graph_address(tiles) + sizeof(uint2) * capacity * (program - 1), capacity, 1);
     graph_buffer counters = graph_buffer_with(frame, lists, sizeof lists);
 
@@ -53,9 +65,9 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
     graph_write_buffer(pass, tiles);
     graph_dispatch(pass, size, &params, sizeof params);
 
-    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++) {
+    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++) {
         if (listed >> program & 1U) {
-            pass = graph_compute_variant(frame, &shader_resolve, program);
+            pass = graph_compute_variant(frame, &shader_resolve, variant_for(census, program));
             bind_gbuffer(pass, job, &surfaces);
             graph_read_buffer(pass, tiles);
             graph_indirect(pass, counters, program * sizeof(gpu_list), &params, sizeof params);
@@ -78,7 +90,8 @@ graph_image resolve_aov(graph *frame, const resolve_job *job, ql_aov aov, const 
     gpu_format format = aov == QL_AOV_DEPTH || aov == QL_AOV_ID ? GPU_R32F : GPU_RGBA32F;
     graph_image result = graph_image_create(frame, "aov", (gpu_bitmap_desc){format, .size = job->views.size});
 
-    graph_pass *pass = graph_compute_variant(frame, &shader_resolve, RESOLVE_AOV);
+    graph_pass *pass = graph_compute_variant(frame, &shader_resolve,
+                                             RESOLVE_AOV | MATERIAL_RICH | land_programs(&job->scene->source->census));
     resolve_params params = bind_job(pass, job);
     const user_targets targets = {.aov = result, .shown = shown[aov] + (aov == QL_AOV_ID ? settings->id : 0)};
     params.outputs = resolve_bind_outputs(pass, &targets.surfaces, result, targets.shown);

@@ -12,7 +12,8 @@
 layout(local_size_x = MATERIAL_TILE_PX, local_size_y = MATERIAL_TILE_PX) in;
 PARAMETERS(resolve_params);
 
-const bool covers_picture = variant == MATERIAL_PLAIN || variant == RESOLVE_AOV;
+const bool is_aov = variant >= RESOLVE_AOV;
+const bool covers_picture = variant == MATERIAL_PLAIN || is_aov;
 
 shared uint programs_in_tile;
 
@@ -28,7 +29,7 @@ vec2 sky_velocity_px(gpu_view view, vec2 position_px)
 
 void write_sky(ivec3 pixel, vec2 velocity)
 {
-    if (variant == RESOLVE_AOV) {
+    if (is_aov) {
         imageStore(images[params.outputs.aov], pixel,
                    vec4(params.outputs.shown == SHOW_VELOCITY ? velocity : vec2(0), 0, 0));
         return;
@@ -53,12 +54,12 @@ uint handle_pixel(gpu_view view, ivec3 pixel)
     uint listed = 1 << program & params.listed_programs;
     if (is_shaded(visible)) // Its shader's own pass resolves it, but what is rich is also lit by these lists.
         return program == MATERIAL_RICH ? listed : 0;
-    if (covers_picture ? listed != 0 : program != variant)
+    if (covers_picture ? listed != 0 : program != variant % MATERIAL_PLANTS)
         return listed;
 
-    hit found = seen_hit(params.scene, view, visible, seen, position_px, params.footprint_px, variant);
-    write_surface(params.outputs, variant == RESOLVE_AOV, view, pixel,
-                  resolve_hit(params.scene, view, visible, seen, found, variant));
+    hit found = seen_hit(params.scene, view, visible, seen, position_px, params.footprint_px, variant % RESOLVE_AOV);
+    write_surface(params.outputs, is_aov, view, pixel,
+                  resolve_hit(params.scene, view, visible, seen, found, variant % RESOLVE_AOV));
     return 0;
 }
 
@@ -72,7 +73,7 @@ void list_tile(uvec3 tile, uint programs)
         atomicOr(programs_in_tile, programs);
     barrier();
 
-    for (uint program = MATERIAL_TEXTURED; program < MATERIAL_PROGRAMS; program++) {
+    for (uint program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++) {
         if (gl_LocalInvocationIndex == 0 && (programs_in_tile >> program & 1) != 0) {
             gpu_list_pointer list = SKIP(gpu_list, params.tiles, program);
             uvec2_pointer(list.at[0].items).at[list_append(list, 1)] = uvec2(tile.x | tile.y << 16, tile.z);
@@ -83,7 +84,7 @@ void list_tile(uvec3 tile, uint programs)
 void main()
 {
     uvec3 tile = gl_WorkGroupID;
-    if (!covers_picture && !list_tile_at(SKIP(gpu_list, params.tiles, variant), tile))
+    if (!covers_picture && !list_tile_at(SKIP(gpu_list, params.tiles, variant % MATERIAL_PLANTS), tile))
         return;
 
     gpu_view view = params.views.at[tile.z];

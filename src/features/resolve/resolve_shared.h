@@ -8,8 +8,8 @@
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
-// The variant is a material program, or this, which handles every pixel and writes one AOV.
-#define RESOLVE_AOV MATERIAL_PROGRAMS
+// The variant is a material program, and this if it handles every pixel and writes one AOV.
+#define RESOLVE_AOV 16u
 #define SHOW_DEPTH 0u
 #define SHOW_NORMAL 1u
 #define SHOW_ALBEDO 2u

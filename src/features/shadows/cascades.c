@@ -2,10 +2,12 @@
 // slice of the view, so its size holds as the camera turns. It moves by whole tiles of a grid fixed in the world, so
 // that what stays in it is kept: Acton 2012, "CSM Scrolling".
 #include "features/shadows/maps.h"
+#include "scene/land/terrain.h"
 
 #include <xxhash.h>
 
 enum {
+    USUAL_CASCADES = 4,
     LEAST_TILE_SHIFT = 4,
     FIRST_FAR_CASCADE = 2,
     DEPTH_STEP = 4, // In radii. A cascade is drawn afresh each time that it has moved this far toward or from the sun.
@@ -19,6 +21,13 @@ static const float margin = 1.14f;
 static const float first_end_m = 3.5f;
 static const float least_split = 3;
 static const float widest_split = 5.3f;
+
+// Over terrain, there are enough to reach its far side.
+uint32_t cascades_used(const scene *world)
+{
+    float splits = ceilf(logf(MAX((float)terrains_width_m(world) / first_end_m, 1)) / logf(widest_split) - 0.1f);
+    return (uint32_t)CLAMP(splits + 1, USUAL_CASCADES, CASCADE_COUNT);
+}
 
 // Distances move in steps of a quarter octave, so that a moving camera seldom changes the cascades' sizes.
 static float step_up(float distance_m)
@@ -38,7 +47,8 @@ static float2 span_round(const view_shape *camera, const ql_bounds *bounds)
 }
 
 // The distances along the view between which shadows are needed.
-static float2 shadowed_span(const view_shape *camera, const ql_bounds *bounds, const shadows_settings *settings)
+static float2 shadowed_span(const view_shape *camera, const ql_bounds *bounds, const shadows_settings *settings,
+                            uint32_t count)
 {
     float2 scene_span = camera->orthographic ? bounds_span_along(bounds, camera->position, camera->forward)
                                              : span_round(camera, bounds);
@@ -47,8 +57,10 @@ static float2 shadowed_span(const view_shape *camera, const ql_bounds *bounds, c
     // From high above the ground, or far from the scene, nothing is near, and shadows can reach further.
     float height_m = (float)(camera->position.y - bounds->min.y);
     float reach_m = settings->distance_m;
+    float high_reach_m =
+        count > USUAL_CASCADES ? 1.2f * first_end_m * powf(widest_split, (float)count - 1) : 100 * height_m;
     if (reach_m == 0)
-        reach_m = camera->orthographic ? INFINITY : step_up(MAX(500, MAX(100 * height_m, 8 * near_m)));
+        reach_m = camera->orthographic ? INFINITY : step_up(MAX(500, MAX(high_reach_m, 8 * near_m)));
     return (float2){{near_m, MIN(reach_m, step_up(MAX(scene_span.y, 2 * near_m)))}};
 }
 
@@ -89,7 +101,7 @@ static void move_anchor(cascade *fitted, ql_point centre)
 }
 
 static void fit_round(cascade *fitted, ql_point centre, float radius_m, const ql_bounds *bounds, float3 toward_sun,
-                      uint32_t size)
+                      uint32_t size, float deepest_steps)
 {
     view_shape shape = {.forward = glms_vec3_negate(toward_sun), .size = {size, size}, .orthographic = true};
     if (fitted->shape.size.x > 0 && !glms_vec3_eqv(fitted->shape.forward, shape.forward))
@@ -107,9 +119,9 @@ static void fit_round(cascade *fitted, ql_point centre, float radius_m, const ql
     fitted->place[2] = snap_along(&centre, fitted->anchor, shape.forward, step_m);
     shape.position = centre;
 
-    // Depth covers every caster toward the sun, as far as 24 bits can without becoming coarser than a texel.
+    // Depth covers every caster toward the sun, as far as it can without becoming coarser than a texel.
     float2 span = bounds_span_along(bounds, shape.position, shape.forward);
-    shape.near_m = -step_m * MIN(exp2f(ceilf(log2f(MAX(0.25f - span.x / step_m, 1)))), 256);
+    shape.near_m = -step_m * MIN(exp2f(ceilf(log2f(MAX(0.25f - span.x / step_m, 1)))), deepest_steps);
     shape.far_m = 3 * step_m;
     fitted->shape = shape;
 }
@@ -125,27 +137,30 @@ static void fit_cascades(const shadows_job *job, const shadowed_view *view, floa
     const view_shape *camera = view->shape;
     const ql_bounds *bounds = &job->world->bounds;
     uint32_t size = cascade_size(job->settings, camera->size);
-    float2 span = shadowed_span(camera, bounds, job->settings);
+    uint32_t count = cascades_used(job->world);
+    float2 span = shadowed_span(camera, bounds, job->settings, count);
     float scene_radius_m = exp2f(ceilf(8 * log2f(bounds_radius(bounds))) / 8);
-    float split =
-        MIN(powf(span.y / span.x, 1.0f / CASCADE_COUNT), CLAMP(cbrtf(span.y / first_end_m), least_split, widest_split));
+    float split = MIN(powf(span.y / span.x, 1.0f / (float)count),
+                      CLAMP(powf(span.y / first_end_m, 1 / (float)(count - 1)), least_split, widest_split));
+    float deepest_steps = count > USUAL_CASCADES ? 4096 : 256; // A mountain shades from many kilometres away.
 
     bool is_covered = span.x >= span.y || !(scene_radius_m > 0);
     float near_m = span.x;
     for (uint32_t i = 0; i < CASCADE_COUNT; i++) {
-        if (is_covered) {
+        if (is_covered || i >= count) {
             cascades[i] = (cascade){0};
             continue;
         }
 
-        float far_m = camera->orthographic ? glm_lerp(span.x, span.y, (float)(i + 1) / CASCADE_COUNT)
-                                           : span.y / powf(split, (float)(CASCADE_COUNT - 1 - i));
+        float far_m = camera->orthographic ? glm_lerp(span.x, span.y, (float)(i + 1) / (float)count)
+                                           : span.y / powf(split, (float)(count - 1 - i));
         ql_point centre;
         float radius_m = slice_sphere(camera, near_m, far_m, &centre);
         is_covered = radius_m >= scene_radius_m;
         if (!is_frozen(job, view, i) || cascades[i].shape.size.x != size)
             fit_round(&cascades[i], is_covered ? bounds_centre(bounds) : centre, MIN(radius_m, scene_radius_m), bounds,
-                      toward_sun, size);
+                      toward_sun, size, deepest_steps);
+        cascades[i].shape.detail = camera->detail;
         near_m = far_m;
     }
 }
@@ -179,7 +194,8 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
 {
     const shadows_job *job = batch->job;
     map_store *store = &view->history->sun_maps;
-    uint32_t count = job->suns->shadowed_count * CASCADE_COUNT;
+    uint32_t used = cascades_used(job->world);
+    uint32_t count = job->suns->shadowed_count * used;
     if (count == 0) {
         maps_free(store, graph_device(batch->frame));
         return 0;
@@ -191,17 +207,18 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
 
     gpu_cascade described[MOST_SHADOWED_SUNS * CASCADE_COUNT] = {0};
     for (; map.layer < count; map.layer++, map.tiles += sizeof(map_tiles)) {
-        const gpu_sun *sun = &job->suns->suns[map.layer / CASCADE_COUNT];
-        uint32_t index = map.layer % CASCADE_COUNT;
-        cascade *fitted = &view->history->cascades[map.layer / CASCADE_COUNT][index];
+        const gpu_sun *sun = &job->suns->suns[map.layer / used];
+        uint32_t index = map.layer % used;
+        cascade *fitted = &view->history->cascades[map.layer / used][index];
+        gpu_cascade *own = &described[sun->first_cascade + index];
         if (index == 0)
             fit_cascades(job, view, sun->toward, fitted);
         if (fitted->shape.size.x == 0)
             continue;
 
-        described[map.layer] = describe_cascade(fitted, view->shape->position, map, sun->spread);
+        *own = describe_cascade(fitted, view->shape->position, map, sun->spread);
         maps_add(batch, &(map_request){&fitted->shape,
-                                       described[map.layer].map,
+                                       own->map,
                                        store,
                                        &fitted->record,
                                        cascade_key(fitted),
@@ -209,5 +226,5 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
                                        true,
                                        is_frozen(job, view, index)});
     }
-    return graph_constants(batch->frame, described, count * sizeof *described);
+    return graph_constants(batch->frame, described, sizeof *described * job->suns->shadowed_count * CASCADE_COUNT);
 }

@@ -34,6 +34,7 @@ typedef struct map_request {
 } map_request;
 
 uint32_t cascade_size(const shadows_settings *settings, uint2 view_size);
+uint32_t cascades_used(const scene *world);
 uint32_t atlas_size(const shadows_settings *settings, uint2 view_size);
 
 // Readies a store's images and the tiles of `map_count` maps. Returns its first map, as wide as the image.

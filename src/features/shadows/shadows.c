@@ -13,7 +13,7 @@ uint64_t shadows_texel_count(const shadows_settings *settings, const scene *worl
 {
     uint64_t cascade_px = cascade_size(settings, view_size);
     uint64_t atlas_px = world->casting_lamp_count > 0 ? atlas_size(settings, view_size) : 0;
-    return CLAMP(world->suns.count, 1, MOST_SHADOWED_SUNS) * CASCADE_COUNT * cascade_px * cascade_px +
+    return CLAMP(world->suns.count, 1, MOST_SHADOWED_SUNS) * cascades_used(world) * cascade_px * cascade_px +
            atlas_px * atlas_px;
 }
 

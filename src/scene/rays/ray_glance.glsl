@@ -2,6 +2,7 @@
 #ifndef SCENE_RAY_GLANCE_GLSL
 #define SCENE_RAY_GLANCE_GLSL
 
+#include "scene/land/ground_cover.glsl"
 #include "scene/rays/ray_lights.glsl"
 #include "shading/random.glsl"
 
@@ -32,6 +33,12 @@ glance glance_at(tracer world, ray_query query, ray_hit found, float texel_count
             glance_at_texture(scene, material, SLOT_EMISSION, source, vertices, weights, texel_count).rgb,
         (instance.placement.flags & INSTANCE_THIN) != 0 ? material.at[0].lobes.translucency : 0,
         (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0, 0, 1);
+    if ((instance.placement.flags & INSTANCE_GROUND) != 0) {
+        gpu_ground_pointer ground = gpu_ground_pointer(material.at[0].land);
+        seen.albedo = ground_glance(
+            scene, ground, ground_position(ground, world.cell, world.offset + seen.place.position),
+            abs(seen.place.normal), cluster_has_colors(source) ? 1 - cluster_color(source, vertices.x).a : 0);
+    }
     if (material.at[0].metallic > 0) {
         vec4 finish =
             glance_at_texture(scene, material, SLOT_METALLIC_ROUGHNESS, source, vertices, weights, texel_count);

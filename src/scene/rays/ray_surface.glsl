@@ -30,8 +30,8 @@ resolved resolve_ray_hit(tracer world, ray_query query, ray_hit found, hit_place
     gpu_instance instance = scene.instances.at[found.instance];
     gpu_view view = view_along(world, query, place.position, width_m);
     cluster source = triangle_cluster(scene, instance.mesh, found.triangle);
-    hit met = find_hit(source, instance_pose(scene, instance, view, false), triangle_vertices(found.triangle), view,
-                       vec2(0), 1);
+    hit met = find_hit(source, instance_pose(scene, instance, view, program & MATERIAL_GROUND),
+                       triangle_vertices(found.triangle), view, vec2(0), 1);
     met.weights = vec3(1 - found.weights.x - found.weights.y, found.weights);
 
     resolved seen = resolve_hit(scene, view, visible_cluster(source.data, found.instance, 0), uvec2(0), met, program);

@@ -219,7 +219,7 @@ struct visit {
 bool ray_sees(tracer world, uint kind, gpu_instance instance)
 {
     uint wanted = INSTANCE_ALIVE | ((kind & RAY_FOR_SHADOW) != 0 ? INSTANCE_CASTS_SHADOW : 0);
-    return (instance.placement.flags & (wanted | INSTANCE_HIDDEN)) == wanted &&
+    return (instance.placement.flags & (wanted | INSTANCE_HIDDEN | INSTANCE_GRASS)) == wanted &&
            (object_layers(world.tables.at[0].scene, instance) & ~world.hidden_layers) != 0;
 }
 

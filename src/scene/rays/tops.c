@@ -7,6 +7,7 @@ enum {
     RESTING_FRAMES = 30,
     UNUSED_FRAMES = 600, // After so many with no rays, changes are no longer followed.
     SWEPT_PER_FRAME = 2048,
+    LONGEST_SWEEP_FRAMES = 64,
     SMALL_WORLD = 1 << 15, // A world of no more instances is taken whole.
     MOST_MOVING = 512,
     SIZE_RANKS = 256,
@@ -63,27 +64,9 @@ static bool make_room(top_levels *tops, const scene *world, graph *frame)
     return false;
 }
 
-void tops_note_changes(scene *world, graph *frame)
-{
-    const table *rows = &world->instance_table;
-    for (top_levels *tops = world->tops; tops < world->tops + RAY_DETAILS; tops++) {
-        if (tops->used_frame &&
-            (world->frame_count - tops->used_frame > UNUSED_FRAMES || !make_room(tops, world, frame)))
-            tops_free(tops, world->assets->device);
-
-        for (uint32_t i = 0; tops->used_frame && i < rows->changed.count; i++) {
-            uint32_t instance = rows->changed.items[i];
-            if (tops->changed_frames.items[instance] == 0)
-                tops->loose.items[tops->loose.count++] = instance;
-            tops->changed_frames.items[instance] = world->frame_count;
-            tops->has_new_changes = true;
-        }
-    }
-}
-
 static bool is_traced(const gpu_instance *row)
 {
-    return (row->placement.flags & (INSTANCE_ALIVE | INSTANCE_HIDDEN)) == INSTANCE_ALIVE;
+    return (row->placement.flags & (INSTANCE_ALIVE | INSTANCE_HIDDEN | INSTANCE_GRASS)) == INSTANCE_ALIVE;
 }
 
 static const gpu_mesh *mesh_of(const scene *world, const gpu_instance *row)
@@ -127,6 +110,40 @@ static double distance_to(const scene *world, const gpu_instance *row, ray_eyes 
     return sqrtf(nearest_squared);
 }
 
+static bool is_too_far(const scene *world, const gpu_instance *row, const top_levels *tops)
+{
+    double radius_m;
+    double distance_m = distance_to(world, row, (ray_eyes){tops->eyes.items, tops->eyes.count}, &radius_m);
+    return distance_m - radius_m > reach_m && radius_m < least_radians * distance_m;
+}
+
+// Land streams in and out all the time, mostly far away. The next sweep finds it if the eyes come near.
+static bool can_wait(const scene *world, const gpu_instance *row, const top_levels *tops)
+{
+    return row->placement.flags & INSTANCE_LAND &&
+           (!is_traced(row) || (tops->is_partial && is_too_far(world, row, tops)));
+}
+
+void tops_note_changes(scene *world, graph *frame)
+{
+    const table *rows = &world->instance_table;
+    for (top_levels *tops = world->tops; tops < world->tops + RAY_DETAILS; tops++) {
+        if (tops->used_frame &&
+            (world->frame_count - tops->used_frame > UNUSED_FRAMES || !make_room(tops, world, frame)))
+            tops_free(tops, world->assets->device);
+
+        for (uint32_t i = 0; tops->used_frame && i < rows->changed.count; i++) {
+            uint32_t instance = rows->changed.items[i];
+            if (can_wait(world, instance_at(world, instance), tops))
+                continue;
+            if (tops->changed_frames.items[instance] == 0)
+                tops->loose.items[tops->loose.count++] = instance;
+            tops->changed_frames.items[instance] = world->frame_count;
+            tops->has_new_changes = true;
+        }
+    }
+}
+
 static void upload_nodes(const bvh_nodes *nodes, gpu *device, gpu_buffer *buffer)
 {
     gpu_buffer_destroy(device, buffer);
@@ -157,10 +174,7 @@ static bool sweep_on(top_levels *tops, const scene *world, uint32_t most)
         if (!is_traced(row) || tops->changed_frames.items[work->next] > work->settled_frame)
             continue;
 
-        double radius_m = 0;
-        double distance_m =
-            work->takes_all ? 0 : distance_to(world, row, (ray_eyes){tops->eyes.items, tops->eyes.count}, &radius_m);
-        if (distance_m - radius_m > reach_m && radius_m < least_radians * distance_m)
+        if (!work->takes_all && is_too_far(world, row, tops))
             work->is_partial = true;
         else if (!ARRAY_PUSH(work->items, instance_item(world, work->next, work->cell)))
             return false;
@@ -204,7 +218,9 @@ static bool install_still(top_levels *tops, gpu *device)
 static bool advance_sweep(top_levels *tops, const scene *world, jobs *workers)
 {
     sweep_state *work = tops->sweep;
-    if (!work->is_building && !sweep_on(tops, world, workers ? SWEPT_PER_FRAME : UINT32_MAX))
+    if (!work->is_building &&
+        !sweep_on(tops, world,
+                  workers ? MAX(world->instance_table.count / LONGEST_SWEEP_FRAMES, SWEPT_PER_FRAME) : UINT32_MAX))
         return false;
 
     if (!work->is_building && work->next == world->instance_table.count) {

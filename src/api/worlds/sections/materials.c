@@ -14,6 +14,16 @@ static const field wave_fields[] = {
 static const record_form wave_form = RECORD_FORM("wave", "A travelling wave, for banners and leaves.", wave_fields);
 #undef FIELDS_OF
 
+#define FIELDS_OF ql_sway
+static const field sway_fields[] = {
+    FIELD(height, "Of the whole plant, in the mesh's units.", FROM_ZERO),
+    FIELD(flexibility, "How far it bends.", RANGE(0, 3), .fallback = 1),
+    FIELD(flutter, "For leaves.", SHARE),
+};
+static const record_form sway_form =
+    RECORD_FORM("sway", "A plant in the wind, with its foot at the mesh's origin.", sway_fields);
+#undef FIELDS_OF
+
 #define FIELDS_OF ql_glass
 static const field glass_fields[] = {
     FIELD(transmission, "The share of light that passes.", SHARE),
@@ -108,6 +118,7 @@ static const field material_fields[] = {
     FIELD(occlusion_texture, "Red.", DATA),
     FIELD(emission_texture, "sRGB. It scales emission."),
     FIELD_RECORD(wave, &wave_form, "Default: none."),
+    FIELD_RECORD(sway, &sway_form, "Default: none."),
     FIELD_RECORD(glass, &glass_form, "Default: none."),
     FIELD_RECORD(clearcoat, &clearcoat_form, "Default: none."),
     FIELD_RECORD(sheen, &sheen_form, "Default: none."),

@@ -49,6 +49,7 @@ static const field object_fields[] = {
     FIELD(emission, "An even glow, in cd/m²."),
     FIELD_ARRAY(parameters, parameters, ITEMS(ql_vec4), "For custom shaders."),
     FIELD_RECORD(outline, &outline_form, "Default: none."),
+    FIELD(parts_plants_m, "Grass and small plants part within this distance of its origin.", FROM_ZERO),
     FIELD_LIST(nodes, node_count, RECORDS(node_entry, &node_form), "Nodes that are moved or hidden in this object."),
     FIELD(at, "Makes a copy at each place. A name, extras or transform is then that of an empty object which holds the "
               "copies."),
@@ -56,9 +57,14 @@ static const field object_fields[] = {
 static const record_form object_form =
     RECORD_FORM("object", "A model or a shape, placed once or many times.", object_fields, .defaults = &blank_object);
 
-static pool *objects_of(ql_world *world)
+pool *objects_of(ql_world *world)
 {
     return &world->contents.objects;
+}
+
+static bool is_plain_object(ql_world *world, uint32_t index)
+{
+    return !object_at(&world->contents, index)->is_land;
 }
 
 // The model of an object, once it has loaded. NULL if that has failed; or, with the fault, if it has none.
@@ -139,6 +145,8 @@ static void finish_object(world_loader *loader, ql_object object, const object_e
         if (value.x != 0 || value.y != 0 || value.z != 0 || value.w != 0)
             ql_object_set_parameter(world, object, i, value);
     }
+    if (entry->parts_plants_m > 0)
+        ql_object_part_plants(world, object, entry->parts_plants_m);
     if (entry->outline.width > 0)
         ql_object_set_outline(world, object, &entry->outline);
     if (entry->variant || entry->node_count > 0)
@@ -190,7 +198,7 @@ static uint64_t create_object(world_loader *loader, const void *given, ql_error 
     return object.id;
 }
 
-static void destroy_object(ql_world *world, uint64_t id)
+void destroy_object(ql_world *world, uint64_t id)
 {
     ql_object_destroy(world, (ql_object){id});
 }
@@ -199,6 +207,7 @@ const world_section objects_section = {"objects",
                                        "Models and shapes in their places.",
                                        &object_form,
                                        .items = objects_of,
+                                       .holds = is_plain_object,
                                        .create = create_object,
                                        .destroy = destroy_object,
                                        .describe = describe_object,

@@ -14,7 +14,8 @@ typedef struct object_entry {
     const char *parent_node, *variant;
     ql_rgb tint, emission;
     ql_vec4 parameters[QL_OBJECT_PARAMETERS];
-    ql_outline outline; // With no width, there is none.
+    ql_outline outline;
+    float parts_plants_m; // With no width, there is none.
     const node_entry *nodes;
     uint32_t node_count;
     transform_list at;

@@ -152,15 +152,20 @@ static void set_coarseness(land_set *lands, float coarseness)
 }
 
 // Detail is given up before the budget is reached, since what is being built must still fit. True if it was.
-static bool keep_to_budget(land_set *lands, double used_share, bool is_patient)
+static bool keep_to_budget(scene *world, double used_share, bool is_patient)
 {
     const float coarsest = 1000;
-    bool is_short = lands->is_short = used_share > 0.85 && lands->coarseness < coarsest;
-    if (is_short)
-        set_coarseness(lands, lands->coarseness * (is_patient ? 1.1f : 1.02f));
-    else if (used_share < 0.7 && !is_patient)
+    const uint32_t settling_frames = 12;
+    land_set *lands = &world->lands;
+    lands->is_short = used_share > 0.85 && lands->coarseness < coarsest;
+    if (lands->is_short && (is_patient || world->frame_count - lands->coarsened_frame > settling_frames)) {
+        // Memory goes about as the square of the detail.
+        set_coarseness(lands, lands->coarseness * (float)MIN(sqrt(used_share / 0.78), 2));
+        lands->coarsened_frame = world->frame_count;
+    } else if (used_share < 0.65 && !is_patient) {
         set_coarseness(lands, MAX(lands->coarseness / 1.005f, 1));
-    return is_short;
+    }
+    return lands->is_short;
 }
 
 // A quarter of the budget is for tiles of heights. False while any land has work under way.
@@ -168,11 +173,12 @@ static bool stream_all(scene *world, const land_turn *turn, const bool *are_stre
 {
     land_set *lands = &world->lands;
     double room_bytes = 0.75 * ((uint64_t)turn->settings->budget_mb << 20U);
-    bool is_settled = !keep_to_budget(lands, (double)lands_bytes(lands) / room_bytes, each.is_patient);
+    bool is_settled = !keep_to_budget(world, (double)lands_bytes(lands) / room_bytes, each.is_patient);
     for (uint32_t i = 0; i < turn->eye_count && i < lands->eyes.count; i++)
         turn->eyes[i] = land_eye_coarsened(lands->eyes.items[i], lands->coarseness);
 
     for (uint32_t i = 0; i < lands->items.count && error->status == QL_OK; i++) {
+        each.is_short = lands->is_short;
         each.has_room = (double)lands_bytes(lands) < 0.9 * room_bytes;
         if (are_streamed[i] && regions_stream(world, lands->items.items[i], &each, error))
             is_settled &= lands->items.items[i]->is_settled;

@@ -83,6 +83,7 @@ typedef struct land_set {
     double travel_m;
     float coarseness; // Widens the eyes' pixels, to keep within the budget.
     bool is_short;    // Of room, so that it is rising.
+    uint32_t coarsened_frame;
     bool was_patient;
     wind_state wind;
 } land_set;

@@ -19,6 +19,7 @@ typedef struct region_turn {
     bool looks_at_all; // The eyes have changed in more than their places.
     bool is_patient;
     bool has_room; // In the budget.
+    bool is_short; // Of room, so that nothing is kept that is not needed.
     jobs *workers;
 } region_turn;
 

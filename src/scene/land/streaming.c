@@ -185,7 +185,7 @@ static void split(walk *work, region *parent)
 // False if it must be tried again soon.
 static bool try_merging(walk *work, region *parent, float need)
 {
-    bool is_hasty = work->turn->is_patient || need < 1 / urgent_need;
+    bool is_hasty = work->turn->is_patient || work->turn->is_short || need < 1 / urgent_need;
     for (const region *child = parent->children; child < parent->children + 4; child++)
         if (child->is_split || (!is_hasty && child->part != NO_INDEX && child->blend < 1))
             return true; // That child comes due when it can change.
@@ -202,7 +202,7 @@ static bool try_merging(walk *work, region *parent, float need)
 static bool is_kept_for_casts(const walk *work, const region *parent)
 {
     return parent->cast_frame > 0 && work->world->frame_count < parent->cast_frame + CAST_FRAMES &&
-           work->turn->has_room;
+           !work->turn->is_short;
 }
 
 // Returns the travel at which it is next due, which is 0 while it has work under way.
@@ -228,7 +228,7 @@ static double visit(walk *work, region *at, bool is_forced)
             is_forced = true;
         }
         is_busy |= has_all ? splits && !at->is_split : turn->has_room;
-    } else if (at->children && !at->is_split && need < (turn->is_patient ? 1 : dropping_need)) {
+    } else if (at->children && !at->is_split && need < (turn->is_patient || turn->is_short ? 1 : dropping_need)) {
         if (work->next && !is_kept_for_casts(work, at))
             region_close(work->world, work->owner, at);
         is_busy |= !work->next;

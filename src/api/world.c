@@ -43,7 +43,7 @@ void ql_world_destroy(ql_world *world)
     probes_free(&world->probes, renderer->device);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
-    regions_free(world);
+    streamed_regions_free(world);
     scene_free(&world->contents);
     stream_forget_dropped(renderer);
     memory_free(world);

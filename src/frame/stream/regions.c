@@ -274,7 +274,7 @@ void regions_unfile_model(ql_world *world, uint32_t model)
     }
 }
 
-void regions_free(ql_world *world)
+void streamed_regions_free(ql_world *world)
 {
     region_set *regions = &world->regions;
     for (uint32_t index = 0; index < regions->items.slots.count; index++)

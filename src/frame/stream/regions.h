@@ -65,4 +65,4 @@ bool regions_settle(ql_world *world, int64_t *allowance);
 // Has the model's objects filed again, after its anchor has moved.
 void regions_unfile_model(ql_world *world, uint32_t model);
 
-void regions_free(ql_world *world);
+void streamed_regions_free(ql_world *world);

@@ -114,7 +114,7 @@ static bool install(scene *world, land *owner, region_content *content, ql_error
     return is_listed;
 }
 
-static bool show(scene *world, land *owner, region *shown, ql_error *error)
+static bool show(scene *world, land *owner, land_region *shown, ql_error *error)
 {
     const lawn *grass = (const lawn *)owner;
     const lawn_content *made = (const lawn_content *)shown->content;
@@ -259,7 +259,7 @@ float grass_casting_pixel_m(const scene *world)
     return widest_m;
 }
 
-static double count_blades(const scene *world, const region *top)
+static double count_blades(const scene *world, const land_region *top)
 {
     double count = 0;
     for (uint32_t i = 0; top->is_split && i < 4; i++)

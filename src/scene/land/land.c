@@ -95,7 +95,7 @@ void lands_forget_object(scene *world, uint32_t object)
     object_at(world, object)->is_land = false;
 }
 
-static void visit_region(scene *world, const region *top, instance_visitor visit, void *context)
+static void visit_region(scene *world, const land_region *top, instance_visitor visit, void *context)
 {
     for (uint32_t i = 0; i < top->instances.count; i++)
         visit(world, top->instances.items[i], context);

@@ -27,18 +27,18 @@ typedef struct region_content {
     uint64_t bytes;
 } region_content;
 
-typedef struct region {
+typedef struct land_region {
     region_key key;
     ql_bounds box;
-    region_content *content; // NULL until it is built.
-    struct region *children; // Four, or NULL.
-    double due_m;            // The eyes' travel at which it, or one under it, must be looked at again.
+    region_content *content;      // NULL until it is built.
+    struct land_region *children; // Four, or NULL.
+    double due_m;                 // The eyes' travel at which it, or one under it, must be looked at again.
     float blend;
     uint32_t part;       // While it is shown; or NO_INDEX.
     uint32_t cast_frame; // When a cast last entered it, plus one.
     index_list instances;
     bool is_outside, is_stale, is_shown, is_split;
-} region;
+} land_region;
 
 typedef struct land land;
 
@@ -47,7 +47,7 @@ typedef struct land_kind {
     region_content *(*build)(const land *owner, region_key key); // On any thread. NULL when memory runs out.
     bool (*install)(struct scene *world, land *owner, region_content *content, ql_error *error); // Optional.
     bool (*is_ready)(const struct scene *world, const region_content *content);                  // Optional.
-    bool (*show)(struct scene *world, land *owner, region *shown, ql_error *error);
+    bool (*show)(struct scene *world, land *owner, land_region *shown, ql_error *error);
     void (*discard)(struct scene *world, region_content *content); // Optional: frees what it holds.
 
     // Optional, and once a frame. If the first is false, nothing is streamed.
@@ -66,7 +66,7 @@ struct land {
     ql_point finest_m;  // The size in x and z of a region of level 0.
     float finest_per_m; // As eyes_see takes it.
     float blend_span;   // The rise in nearness over which a region takes its own shape; 0 if it does so at once.
-    region root;
+    land_region root;
     struct region_batch *batch; // That workers are building.
     uint64_t bytes;
     uint32_t shown_count, instance_count;

@@ -11,14 +11,15 @@ ql_bounds region_area(const land *owner, region_key key)
     return (ql_bounds){corner, {MIN(corner.x + size_m.x, whole_m->x), 0, MIN(corner.z + size_m.z, whole_m->z)}};
 }
 
-static region new_region(const land *owner, region_key key, const ql_bounds *parent_box)
+static land_region new_region(const land *owner, region_key key, const ql_bounds *parent_box)
 {
     const double rounding_m = 1e-6;
     ql_bounds area = region_area(owner, key);
-    region made = {key,
-                   {point_step(area.min, owner->ground->origin, 1), point_step(area.max, owner->ground->origin, 1)},
-                   .part = NO_INDEX,
-                   .is_outside = MIN(area.max.x - area.min.x, area.max.z - area.min.z) < rounding_m};
+    land_region made = {
+        key,
+        {point_step(area.min, owner->ground->origin, 1), point_step(area.max, owner->ground->origin, 1)},
+        .part = NO_INDEX,
+        .is_outside = MIN(area.max.x - area.min.x, area.max.z - area.min.z) < rounding_m};
     made.box.min.y = parent_box->min.y;
     made.box.max.y = parent_box->max.y;
     return made;
@@ -34,7 +35,7 @@ void regions_plant(land *owner)
     owner->has_changed = true;
 }
 
-bool region_open(const land *owner, region *parent)
+bool region_open(const land *owner, land_region *parent)
 {
     if (parent->children)
         return true;
@@ -56,7 +57,7 @@ uint32_t land_instance_flags(const scene *world, const gpu_instance *row, uint32
     return object_flags & ~(INSTANCE_OUTLINED | (is_far_grass ? INSTANCE_CASTS_SHADOW : 0));
 }
 
-bool region_add_instance(scene *world, land *owner, region *shown, instance_source source, bool is_kept,
+bool region_add_instance(scene *world, land *owner, land_region *shown, instance_source source, bool is_kept,
                          ql_error *error)
 {
     const library_material *material = pool_at(&world->assets->materials, source.style.material);
@@ -76,7 +77,7 @@ bool region_add_instance(scene *world, land *owner, region *shown, instance_sour
     return instance != NO_INDEX;
 }
 
-bool region_show(scene *world, land *owner, region *shown, ql_error *error)
+bool region_show(scene *world, land *owner, land_region *shown, ql_error *error)
 {
     land_set *lands = &world->lands;
     shown->is_shown = true;
@@ -93,7 +94,7 @@ bool region_show(scene *world, land *owner, region *shown, ql_error *error)
     return owner->kind->show(world, owner, shown, error);
 }
 
-void region_hide(scene *world, land *owner, region *shown)
+void region_hide(scene *world, land *owner, land_region *shown)
 {
     if (!shown->is_shown)
         return;
@@ -117,7 +118,7 @@ void region_discard(scene *world, const land *owner, region_content *content)
     memory_free(content);
 }
 
-static void empty(scene *world, land *owner, region *emptied)
+static void empty(scene *world, land *owner, land_region *emptied)
 {
     region_hide(world, owner, emptied);
     owner->bytes -= emptied->content ? emptied->content->bytes : 0;
@@ -125,7 +126,7 @@ static void empty(scene *world, land *owner, region *emptied)
     emptied->content = NULL;
 }
 
-bool region_take(scene *world, land *owner, region *built, region_content *content, ql_error *error)
+bool region_take(scene *world, land *owner, land_region *built, region_content *content, ql_error *error)
 {
     if (!(content || fail_memory(error)) ||
         (owner->kind->install && !owner->kind->install(world, owner, content, error))) {
@@ -146,7 +147,7 @@ bool region_take(scene *world, land *owner, region *built, region_content *conte
     return !is_shown || region_show(world, owner, built, error);
 }
 
-bool region_build_now(scene *world, land *owner, region *wanted, ql_error *error)
+bool region_build_now(scene *world, land *owner, land_region *wanted, ql_error *error)
 {
     if (wanted->content && !wanted->is_stale && !owner->has_stale_batch)
         return true;
@@ -160,7 +161,7 @@ bool region_build_now(scene *world, land *owner, region *wanted, ql_error *error
     return region_take(world, owner, wanted, owner->kind->build(owner, wanted->key), error);
 }
 
-void region_close(scene *world, land *owner, region *parent)
+void region_close(scene *world, land *owner, land_region *parent)
 {
     for (uint32_t i = 0; parent->children && i < 4; i++) {
         region_close(world, owner, &parent->children[i]);
@@ -170,7 +171,7 @@ void region_close(scene *world, land *owner, region *parent)
     parent->children = NULL;
 }
 
-void regions_trim(scene *world, land *owner, region *top)
+void regions_trim(scene *world, land *owner, land_region *top)
 {
     owner->has_changed = true;
     if (!top->is_split)
@@ -187,7 +188,7 @@ void regions_free(scene *world, land *owner)
 }
 
 // A region's normals also depend on the heights a little beyond it. One that is being built may have read the old ones.
-void regions_make_stale(land *owner, region *top, const ql_bounds *area)
+void regions_make_stale(land *owner, land_region *top, const ql_bounds *area)
 {
     ql_bounds own = region_area(owner, top->key);
     const landform *form = owner->ground->form;

@@ -31,24 +31,24 @@ bool regions_stream(scene *world, land *owner, const region_turn *turn, ql_error
 bool regions_finish_builds(scene *world, land *owner, ql_error *error);
 
 // For casts and for a root: builds it at once if it is not there, or is stale.
-bool region_build_now(scene *world, land *owner, region *wanted, ql_error *error);
-bool region_open(const land *owner, region *parent);
-bool region_show(scene *world, land *owner, region *shown, ql_error *error);
+bool region_build_now(scene *world, land *owner, land_region *wanted, ql_error *error);
+bool region_open(const land *owner, land_region *parent);
+bool region_show(scene *world, land *owner, land_region *shown, ql_error *error);
 
-void region_hide(scene *world, land *owner, region *shown);
+void region_hide(scene *world, land *owner, land_region *shown);
 
 // Takes the content over, in place of any that the region had. NULL is a failure.
-bool region_take(scene *world, land *owner, region *built, region_content *content, ql_error *error);
+bool region_take(scene *world, land *owner, land_region *built, region_content *content, ql_error *error);
 void region_discard(scene *world, const land *owner, region_content *content);
 
 // These two need the workers to have finished. The first frees all that lies under a region.
-void region_close(scene *world, land *owner, region *parent);
+void region_close(scene *world, land *owner, land_region *parent);
 
 // Frees all regions that lie under shown ones.
-void regions_trim(scene *world, land *owner, region *top);
+void regions_trim(scene *world, land *owner, land_region *top);
 
-void regions_make_stale(land *owner, region *top, const ql_bounds *area);
+void regions_make_stale(land *owner, land_region *top, const ql_bounds *area);
 
 // For a kind's `show`. `is_kept` is as in LAND_NUMBER.
-bool region_add_instance(scene *world, land *owner, region *shown, instance_source source, bool is_kept,
+bool region_add_instance(scene *world, land *owner, land_region *shown, instance_source source, bool is_kept,
                          ql_error *error);

@@ -154,7 +154,7 @@ static mat3s stand_in_growth(uint32_t level, float3 normal)
         .raw = {{wider, rise * normal.x, 0}, {0, powf(STAND_IN_RISE, (float)level), 0}, {0, rise * normal.z, wider}}};
 }
 
-static bool show(scene *world, land *owner, region *shown, ql_error *error)
+static bool show(scene *world, land *owner, land_region *shown, ql_error *error)
 {
     const scatter_land *sown = (const scatter_land *)owner;
     const scatter_content *made = (const scatter_content *)shown->content;

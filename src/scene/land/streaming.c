@@ -16,7 +16,7 @@ static const float blend_per_frame = 0.1f;
 static const double slack_share = 0.02; // Of a region's distance: how far the eyes may go before it is looked at.
 
 typedef struct region_job {
-    region *wanted;
+    land_region *wanted;
     float priority;
     region_content *content;
 } region_job;
@@ -86,7 +86,7 @@ static void start_builds(land *owner, region_batch *batch, const region_turn *tu
     uint32_t most = owner->kind->builds_per_frame * (batch->jobs.items[0].priority > urgent_need ? URGENT_SHARE : 1);
     batch->jobs.count = MIN(batch->jobs.count, turn->is_patient ? PATIENT_BUILDS : most);
     for (uint32_t i = 0; i < batch->jobs.count; i++) {
-        region *wanted = batch->jobs.items[i].wanted;
+        land_region *wanted = batch->jobs.items[i].wanted;
         owner->has_stale_batch |= wanted->content != NULL;
         wanted->is_stale = false;
     }
@@ -98,14 +98,14 @@ static void start_builds(land *owner, region_batch *batch, const region_turn *tu
     owner->batch = batch;
 }
 
-static void request(walk *work, region *wanted, float priority)
+static void request(walk *work, land_region *wanted, float priority)
 {
     if (work->next && !ARRAY_PUSH(work->next->jobs, (region_job){wanted, priority, NULL}))
         work->has_failed = !fail_memory(work->error);
 }
 
 // Moves a shown region's blend toward what its nearness calls for. False once it is there.
-static bool ease(walk *work, region *shown, float pixel_m)
+static bool ease(walk *work, land_region *shown, float pixel_m)
 {
     if (shown->part == NO_INDEX)
         return false;
@@ -126,7 +126,7 @@ static bool ease(walk *work, region *shown, float pixel_m)
 }
 
 // Asks for the children that are missing. True if none is.
-static bool has_children(walk *work, region *parent, float priority)
+static bool has_children(walk *work, land_region *parent, float priority)
 {
     if (!region_open(work->owner, parent)) {
         work->has_failed = !fail_memory(work->error);
@@ -134,7 +134,7 @@ static bool has_children(walk *work, region *parent, float priority)
     }
 
     bool has_all = true;
-    for (region *child = parent->children; child < parent->children + 4; child++) {
+    for (land_region *child = parent->children; child < parent->children + 4; child++) {
         if (!child->content && !child->is_outside) {
             has_all = false;
             if (work->turn->has_room)
@@ -149,64 +149,64 @@ static bool may_change(const walk *work, bool is_urgent)
     return work->turn->is_patient || work->allowance > (is_urgent ? (1 - URGENT_SHARE) * INSTANCES_PER_FRAME : 0);
 }
 
-static bool may_split(const walk *work, const region *parent, float need)
+static bool may_split(const walk *work, const land_region *parent, float need)
 {
     bool is_ready = true;
     for (uint32_t i = 0; i < 4 && need < urgent_need && !work->turn->is_patient; i++) {
-        const region *child = &parent->children[i];
+        const land_region *child = &parent->children[i];
         is_ready &= parent->blend == 0 && (child->is_outside || !work->owner->kind->is_ready ||
                                            work->owner->kind->is_ready(work->world, child->content));
     }
     return is_ready && may_change(work, need >= urgent_need);
 }
 
-static void show(walk *work, region *shown, float blend)
+static void show(walk *work, land_region *shown, float blend)
 {
     shown->blend = work->owner->blend_span > 0 ? blend : 0;
     work->has_failed |= !region_show(work->world, work->owner, shown, work->error);
     work->allowance -= shown->instances.count;
 }
 
-static void hide(walk *work, region *shown)
+static void hide(walk *work, land_region *shown)
 {
     work->allowance -= shown->instances.count;
     region_hide(work->world, work->owner, shown);
 }
 
-static void split(walk *work, region *parent)
+static void split(walk *work, land_region *parent)
 {
     hide(work, parent);
     parent->is_split = true;
-    for (region *child = parent->children; child < parent->children + 4; child++)
+    for (land_region *child = parent->children; child < parent->children + 4; child++)
         if (!child->is_outside)
             show(work, child, 1);
 }
 
 // False if it must be tried again soon.
-static bool try_merging(walk *work, region *parent, float need)
+static bool try_merging(walk *work, land_region *parent, float need)
 {
     bool is_hasty = work->turn->is_patient || work->turn->is_short || need < 1 / urgent_need;
-    for (const region *child = parent->children; child < parent->children + 4; child++)
+    for (const land_region *child = parent->children; child < parent->children + 4; child++)
         if (child->is_split || (!is_hasty && child->part != NO_INDEX && child->blend < 1))
             return true; // That child comes due when it can change.
     if (!may_change(work, is_hasty))
         return false;
 
-    for (region *child = parent->children; child < parent->children + 4; child++)
+    for (land_region *child = parent->children; child < parent->children + 4; child++)
         hide(work, child);
     parent->is_split = false;
     show(work, parent, 0);
     return false;
 }
 
-static bool is_kept_for_casts(const walk *work, const region *parent)
+static bool is_kept_for_casts(const walk *work, const land_region *parent)
 {
     return parent->cast_frame > 0 && work->world->frame_count < parent->cast_frame + CAST_FRAMES &&
            !work->turn->is_short;
 }
 
 // Returns the travel at which it is next due, which is 0 while it has work under way.
-static double visit(walk *work, region *at, bool is_forced)
+static double visit(walk *work, land_region *at, bool is_forced)
 {
     const region_turn *turn = work->turn;
     if (!at->content || (!is_forced && at->due_m > turn->travel_m))

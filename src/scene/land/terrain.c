@@ -52,7 +52,7 @@ static bool is_ready(const scene *world, const region_content *content)
            ((const library_mesh *)pool_at(&world->assets->meshes, mesh))->shapes[RAYS_COARSE].buffer.block;
 }
 
-static bool show(scene *world, land *owner, region *shown, ql_error *error)
+static bool show(scene *world, land *owner, land_region *shown, ql_error *error)
 {
     const patch_content *made = (const patch_content *)shown->content;
     const instance_source source = {made->mesh, .style.material = ((terrain_land *)owner)->surface.index,
@@ -187,7 +187,7 @@ uint32_t terrain_add(scene *world, const ql_terrain_desc *desc, const importer *
     regions_plant(&own->base);
 
     // The root gives the range of heights, which the layers' defaults follow.
-    region *root = &own->base.root;
+    land_region *root = &own->base.root;
     bool done = keep_desc(own, desc, error) && upload_ground(world, own, error) &&
                 region_build_now(world, &own->base, root, error);
     ground->range_m = (float)(root->box.max.y - root->box.min.y);

@@ -35,7 +35,7 @@ static double entry_m(const sweep *path, const ql_bounds *box, double margin_m)
 }
 
 // How far finer levels may stray from a patch's heights. Edits may be narrower than its cells, and so unseen.
-static double margin_m(const terrain_land *ground, const region *built)
+static double margin_m(const terrain_land *ground, const land_region *built)
 {
     const landform *form = ground->base.ground->form;
     const terrain_patch *patch = &((const patch_content *)built->content)->patch;
@@ -47,7 +47,7 @@ static double margin_m(const terrain_land *ground, const region *built)
            landform_edited_m(form, &area, patch->low_m, patch->high_m);
 }
 
-static void cast_through(terrain_walk *walk, region *entered)
+static void cast_through(terrain_walk *walk, land_region *entered)
 {
     land *owner = &walk->ground->base;
     walk->ground->casts_built += !entered->content;
@@ -70,7 +70,7 @@ static void cast_through(terrain_walk *walk, region *entered)
     // The children, from the one that the sweep would come to first.
     uint32_t first = (walk->path->axes[2].x < 0) + 2 * (walk->path->axes[2].z < 0);
     for (uint32_t i = 0; entered->key.level > 0 && i < 4 && walk->outcome != BVH_OUT_OF_MEMORY; i++) {
-        region *child = &entered->children[i ^ first];
+        land_region *child = &entered->children[i ^ first];
         bool is_known = child->content && !child->is_stale && !owner->has_stale_batch;
         ql_bounds box = child->box;
         box.min.y = is_known ? box.min.y : entered->box.min.y;

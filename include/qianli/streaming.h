@@ -21,6 +21,9 @@ typedef struct ql_region { uint64_t id; } ql_region;
 
 typedef enum ql_region_kind {
     QL_REGION_OBJECTS, // The objects of one streamed model that lie in one cube of 128 m.
+    QL_REGION_TERRAIN, // A square of a terrain, near a camera. ql_terrain_heights gives its ground.
+    QL_REGION_SCATTER, // The same of a scatter. ql_scatter_list gives what stands in its bounds.
+
 } ql_region_kind;
 
 typedef enum ql_region_change {
@@ -35,6 +38,7 @@ typedef struct ql_region_event {
     ql_region region; // A new one each time that it loads.
     ql_bounds bounds; // Round all that it holds.
     ql_model model;   // That it places, if any.
+    ql_object land;   // The terrain or scatter, if any.
 } ql_region_event;
 
 // Gives the oldest event that the host has not heard; false if there is none. A region that comes and goes between two

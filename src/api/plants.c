@@ -13,13 +13,47 @@ static ql_object made_or_named(ql_world *world, uint32_t index, const char *func
     return (ql_object){pool_id(&world->contents.objects, index)};
 }
 
+// Returns how many of the objects under `root` have a streamed model.
+static uint32_t pin_streamed(scene *contents, uint32_t root, int change)
+{
+    uint32_t count = 0;
+    for (uint32_t at = root; at != NO_INDEX; at = object_next_within(contents, root, at)) {
+        const scene_object *object = object_at(contents, at);
+        if (object->model != NO_INDEX && object_model(contents, object)->is_streamed) {
+            scene_keep_object(contents, at);
+            library_pin_model(contents->assets, object->model, change);
+            count++;
+        }
+    }
+    return count;
+}
+
+// Plants copy their ground's triangles, so all of those must be there for a moment.
+static bool load_ground(ql_world *world, uint32_t root, ql_error *error)
+{
+    scene *contents = &world->contents;
+    for (uint32_t at = root; at != NO_INDEX; at = object_next_within(contents, root, at)) {
+        uint32_t model = object_at(contents, at)->model;
+        if (model != NO_INDEX &&
+            !ql_model_wait(world->renderer, (ql_model){pool_id(&contents->assets->models, model)}, error))
+            return false;
+    }
+    if (pin_streamed(contents, root, 1) > 0) {
+        loader_finish_all(world->renderer);
+        pin_streamed(contents, root, -1);
+    }
+    return true;
+}
+
 static uint32_t find_ground(ql_world *world, ql_object ground, float sum_of_numbers, const char *function,
                             ql_error *error)
 {
-    if (isfinite(sum_of_numbers))
-        return find_or_fail(&world->contents.objects, ground.id, function, "ground", error);
-    fail(error, QL_ERROR_ARGUMENT, "%s: a number is NaN or infinite", function);
-    return NO_INDEX;
+    if (!isfinite(sum_of_numbers)) {
+        fail(error, QL_ERROR_ARGUMENT, "%s: a number is NaN or infinite", function);
+        return NO_INDEX;
+    }
+    uint32_t root = find_or_fail(&world->contents.objects, ground.id, function, "ground", error);
+    return root != NO_INDEX && load_ground(world, root, error) ? root : NO_INDEX;
 }
 
 ql_object ql_scatter_create(ql_world *world, const ql_scatter_desc *desc, ql_error *error)

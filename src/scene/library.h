@@ -63,6 +63,7 @@ typedef struct library_model {
     asset_model asset;
     index_list meshes, materials, textures;
     uint64_t bytes; // What it counts for in the budget.
+    uint32_t pins;  // While it has any, a streamed model is wanted whole, wherever the cameras are.
     bool is_loaded, is_streamed;
     model_origin *origin;
 } library_model;
@@ -75,12 +76,16 @@ typedef struct library {
     uint32_t plain_material; // NO_INDEX until it is needed.
     shader_shelf shelf;
     uint64_t model_bytes;
+    bool has_new_pins;
     table shading_table; // By material, as far as the last that has had a shader.
     shape_shelf shapes[RAY_DETAILS];
 } library;
 
 void library_init(library *assets, gpu *device);
 void library_free(library *assets);
+
+// Adds a pin, or with -1 takes one away.
+void library_pin_model(library *assets, uint32_t index, int change);
 
 gpu_bitmap_desc texture_bitmap_desc(const asset_texture *texture);
 

@@ -190,6 +190,12 @@ uint32_t library_add_model(library *assets, ql_error *error)
     return index;
 }
 
+void library_pin_model(library *assets, uint32_t index, int change)
+{
+    library_model_at(assets, index)->pins += (uint32_t)change;
+    assets->has_new_pins = true;
+}
+
 void library_release_model(library *assets, uint32_t index)
 {
     if (!pool_release(&assets->models, index))

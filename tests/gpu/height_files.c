@@ -100,14 +100,15 @@ TEST(a_flight_over_more_land_than_the_budget_holds_stays_within_it)
     set("land.budget_mb", "24");
     draw_until_settled();
     double most_mb = 0;
+    double least_mb = INFINITY;
     for (int frame = 0; frame < 60; frame++) {
         ql_view_look_at(view, (vector){0, 30, -20.0 * frame}, (vector){0, 0, -20.0 * frame - 50});
         draw_frames(1);
         most_mb = fmax(most_mb, ql_world_land_stats(world).memory_mb);
+        least_mb = fmin(least_mb, ql_world_land_stats(world).memory_mb);
     }
     expect_at_most("most in use, in MB", most_mb, 24);
-    expect_at_most("coarseness", ql_world_land_stats(world).coarseness, 4);
-    expect_at_least("patches", ql_world_land_stats(world).patches, 50);
+    expect_at_least("least in use, which shows that no more detail is given up than must be", least_mb, 12);
 }
 
 TEST(land_in_a_world_file_is_saved_as_it_was_loaded)

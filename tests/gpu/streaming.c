@@ -1,4 +1,5 @@
 // Streaming. Each model is a glowing square, 2 m wide, so that it is a pixel across from about 2.6 km.
+#include "land.h"
 #include "shot.h"
 #include "world_files.h"
 
@@ -132,6 +133,63 @@ TEST(streaming_gives_the_same_still_as_loading_it_all)
     }
     expect_at_least("radiance", mean_of(&pictures[0], 1), 0.1);
     expect_at_most("difference", largest_difference(&pictures[0], &pictures[1]), 0);
+}
+
+TEST(streaming_keeps_what_a_scatter_sows_and_what_it_stands_on)
+{
+    write_striped_square("square.gltf");
+    shot pictures[2];
+    for (int streams = 0; streams < 2; streams++) {
+        start_world();
+        const ql_load_desc how = {.stream = streams, .background = streams};
+        ql_model floor = ql_model_load_with(renderer, test_path("square.gltf"), &how, NULL);
+        ql_model tile = ql_model_load_with(renderer, test_path("square.gltf"), &how, NULL);
+        ql_object ground = ql_object_create(world, &(ql_object_desc){.model = floor, .transform.scale = {8, 1, 8}});
+        ql_object sown = add_scatter(
+            (ql_scatter_desc){ground, &(ql_scatter_kind){tile, .scale = 0.2f}, 1, .spacing_m = 1, .sink_m = -0.5f});
+        ql_model_destroy(renderer, tile);
+        expect_at_least("sown", ql_scatter_list(world, sown, &(ql_bounds){{-9, 0, -9}, {9, 0, 9}}, NULL, 0), 40);
+        pictures[streams] = shoot(add_view(48, 48, (vector){0, 4, 3}, (vector){0, 0, 0}), QL_AOV_RADIANCE);
+    }
+    expect_at_most("difference", largest_difference(&pictures[0], &pictures[1]), 0);
+}
+
+TEST(streaming_tells_the_host_of_the_land_near_a_camera)
+{
+    ql_object terrain = add_terrain((ql_terrain_desc){.function = hills_at, .size_m = {4096, 4096}, .spacing_m = 8});
+    ql_object wood =
+        add_scatter((ql_scatter_desc){terrain, &(ql_scatter_kind){.mesh = make_sphere(4)}, 1, .spacing_m = 16});
+    set("land.regions_m", "100");
+    ql_view *view = add_view(SIDE, SIDE, (vector){0, 60, 0}, (vector){0, 0, -50});
+    draw_until_settled();
+
+    // Four squares meet under the camera, and each thing is in one of them.
+    uint32_t terrains = 0;
+    uint32_t things = 0;
+    for (ql_region_event event; ql_world_next_region_event(world, &event);) {
+        assert_int_equal(event.change, QL_REGION_LOADED);
+        assert_int_equal(event.land.id, event.kind == QL_REGION_TERRAIN ? terrain.id : wood.id);
+        terrains += event.kind == QL_REGION_TERRAIN;
+        things += event.kind == QL_REGION_SCATTER ? ql_scatter_list(world, wood, &event.bounds, NULL, 0) : 0;
+    }
+    assert_int_equal(terrains, 4);
+    assert_int_equal(things, 16 * 16);
+
+    add_edit(terrain, (ql_edit_desc){.points = &(ql_point){64, 0, 64}, .point_count = 1, .radius_m = 5, .height_m = 2});
+    draw_frames(1);
+    heard_events edited = listen(world);
+    assert_int_equal(edited.counts[QL_REGION_UNLOADED], 2);
+    assert_int_equal(edited.counts[QL_REGION_LOADED], 2);
+    assert_true(edited.last[QL_REGION_LOADED].bounds.min.x == 0 && edited.last[QL_REGION_LOADED].bounds.max.z == 128);
+
+    ql_view_look_at(view, (vector){1024, 60, 0}, (vector){1024, 0, -50});
+    draw_frames(1);
+    heard_events moved = listen(world);
+    assert_int_equal(moved.counts[QL_REGION_UNLOADED], 8);
+    assert_int_equal(moved.counts[QL_REGION_LOADED], 8);
+
+    ql_object_destroy(world, terrain);
+    assert_int_equal(listen(world).counts[QL_REGION_UNLOADED], 8);
 }
 
 TEST(streaming_goes_on_past_a_missing_or_damaged_model)

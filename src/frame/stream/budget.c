@@ -3,7 +3,7 @@
 
 enum {
     TEXELS_PER_PX = 8, // A part may use only an eighth of its texture's width, as in an atlas.
-    FULL_SCREEN_PX = 2048,
+
     RANKS_PER_OCTAVE = 8,
     RANKS = 32 * RANKS_PER_OCTAVE,
     MISSED_PX = 32, // A mesh this large that does not fit is worth a warning.
@@ -18,7 +18,7 @@ typedef struct budget_claim {
 // A hole is worse than a blur: the last mip of what fills the screen is worth a mesh of 16 pixels.
 float level_worth(const stream_piece *piece, uint32_t level)
 {
-    return piece->is_texture ? MIN(piece->px, FULL_SCREEN_PX) / (float)(1U << level) : piece->px;
+    return piece->is_texture ? MIN(piece->px, STREAM_FULL_SCREEN_PX) / (float)(1U << level) : piece->px;
 }
 
 static uint32_t needed_level(const stream_piece *piece, float least_px)

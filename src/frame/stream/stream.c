@@ -24,9 +24,11 @@ static void begin_sweep(ql_renderer *renderer)
 
     for (uint32_t i = 0; i < streams->models.count; i++) {
         streamed_model *model = streams->models.items[i];
-        model->next_is_needed = false;
-        model->next_px = model->next_px_per_unit = 0;
-        model->next_least_px = INFINITY;
+        bool is_pinned = library_model_at(&renderer->assets, model->load->model)->pins > 0;
+        model->next_is_needed = is_pinned;
+        model->next_px = is_pinned ? STREAM_FULL_SCREEN_PX : 0;
+        model->next_px_per_unit = model->next_px / MAX(2 * model->radius, 1e-9f);
+        model->next_least_px = is_pinned ? 0 : INFINITY;
         for (uint32_t k = 0; k < model->stock.piece_count; k++)
             model->stock.pieces[k].next_px = 0;
     }
@@ -45,7 +47,8 @@ static void look_around(ql_renderer *renderer, bool is_exact)
 
     uint64_t fixed_bytes = renderer->assets.model_bytes - streams->bytes;
     streams->has_moved |= change != EYES_SAME;
-    streams->is_stale |= fixed_bytes != streams->fixed_bytes;
+    streams->is_stale |= fixed_bytes != streams->fixed_bytes || renderer->assets.has_new_pins;
+    renderer->assets.has_new_pins = false;
     streams->fixed_bytes = fixed_bytes;
     bool is_due = streams->is_stale || (streams->has_moved && ++streams->frames_since_sweep >= FRAMES_BETWEEN_SWEEPS);
     bool hurries =

@@ -9,6 +9,8 @@
 // What looks smaller than this is in no hurry.
 #define STREAM_FAR_PX 8
 
+#define STREAM_FULL_SCREEN_PX 2048
+
 typedef enum delivery_phase {
     DELIVERY_IDLE,
     DELIVERY_PREPARING,

@@ -171,7 +171,8 @@ static void empty(scene *world, land *owner)
     ARRAY_FREE(grass->unsown);
 }
 
-const land_kind grass_kind = {build, install, NULL, show, discard, begin_frame, end_frame, empty, 48};
+const land_kind grass_kind = {
+    build, install, NULL, show, discard, begin_frame, end_frame, empty, .builds_per_frame = 48};
 
 static float3 color_or(ql_rgb given, float3 fallback)
 {

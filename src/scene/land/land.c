@@ -110,9 +110,13 @@ void land_visit_instances(scene *world, const land *owner, instance_visitor visi
 
 void lands_make_stale(scene *world, const bed *ground, const ql_bounds *area)
 {
-    for (uint32_t i = 0; i < world->lands.items.count; i++)
-        if (world->lands.items.items[i]->ground == ground)
-            regions_make_stale(world->lands.items.items[i], &world->lands.items.items[i]->root, area);
+    for (uint32_t i = 0; i < world->lands.items.count; i++) {
+        land *each = world->lands.items.items[i];
+        if (each->ground == ground) {
+            regions_make_stale(each, &each->root, area);
+            squares_withdraw(world, each, area);
+        }
+    }
 }
 
 void lands_finish_builds(scene *world, const bed *ground)
@@ -218,6 +222,9 @@ void lands_update(scene *world, const land_turn *turn)
         graph_fail(turn->frame, fault.status, "%s", fault.message);
 
     for (land **owner = lands->items.items; owner < lands->items.items + lands->items.count; owner++) {
+        (*owner)->squares.due_m = has_new_eyes ? 0 : (*owner)->squares.due_m;
+        if (!squares_follow(world, *owner, each.eyes, turn->settings->regions_m))
+            graph_fail(turn->frame, QL_ERROR_MEMORY, "out of memory");
         if ((*owner)->kind->end_frame)
             (*owner)->kind->end_frame(world, *owner, turn->frame, turn->uploads);
         if ((*owner)->ground->form && (*owner)->ground->form->samples)

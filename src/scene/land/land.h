@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "scene/land/bed.h"
 #include "scene/land/eyes.h"
+#include "scene/land/squares.h"
 #include "scene/land/wind.h"
 #include "scene/objects.h"
 
@@ -56,6 +57,7 @@ typedef struct land_kind {
     void (*empty)(struct scene *world, land *owner);
 
     uint32_t builds_per_frame; // Unless they are urgent.
+    ql_region_kind news;       // Optional: what the host is told that its squares are.
 } land_kind;
 
 // Each kind's own struct starts with this.
@@ -68,6 +70,7 @@ struct land {
     float blend_span;   // The rise in nearness over which a region takes its own shape; 0 if it does so at once.
     land_region root;
     struct region_batch *batch; // That workers are building.
+    land_squares squares;
     uint64_t bytes;
     uint32_t shown_count, instance_count;
     bool has_stale_batch; // The batch is building some regions again.

@@ -183,19 +183,26 @@ void regions_trim(scene *world, land *owner, land_region *top)
 void regions_free(scene *world, land *owner)
 {
     regions_finish_builds(world, owner, NULL);
+    squares_withdraw(world, owner, NULL);
     region_close(world, owner, &owner->root);
     empty(world, owner, &owner->root);
 }
 
-// A region's normals also depend on the heights a little beyond it. One that is being built may have read the old ones.
+// Heights and normals also depend on the samples a little beyond them.
+bool land_areas_meet(const land *owner, const ql_bounds *changed, const ql_bounds *own, double margin_m)
+{
+    const landform *form = owner->ground->form;
+    margin_m += form ? 2 * (form->cell_m.x + form->cell_m.z) : 0;
+    return changed->max.x >= own->min.x - margin_m && changed->min.x <= own->max.x + margin_m &&
+           changed->max.z >= own->min.z - margin_m && changed->min.z <= own->max.z + margin_m;
+}
+
+// One that is being built may have read the old heights.
 void regions_make_stale(land *owner, land_region *top, const ql_bounds *area)
 {
     ql_bounds own = region_area(owner, top->key);
-    const landform *form = owner->ground->form;
-    double margin_m = ldexp(MAX(owner->finest_m.x, owner->finest_m.z) / 8, (int)top->key.level) +
-                      (form ? 2 * (form->cell_m.x + form->cell_m.z) : 0);
-    if (area && (area->max.x < own.min.x - margin_m || area->min.x > own.max.x + margin_m ||
-                 area->max.z < own.min.z - margin_m || area->min.z > own.max.z + margin_m))
+    if (area &&
+        !land_areas_meet(owner, area, &own, ldexp(MAX(owner->finest_m.x, owner->finest_m.z) / 8, (int)top->key.level)))
         return;
 
     top->is_stale = true;

@@ -47,6 +47,9 @@ void region_close(scene *world, land *owner, land_region *parent);
 // Frees all regions that lie under shown ones.
 void regions_trim(scene *world, land *owner, land_region *top);
 
+// Whether a change to one area can reach another. Both are from the bed's origin.
+bool land_areas_meet(const land *owner, const ql_bounds *changed, const ql_bounds *own, double margin_m);
+
 void regions_make_stale(land *owner, land_region *top, const ql_bounds *area);
 
 // For a kind's `show`. `is_kept` is as in LAND_NUMBER.

@@ -249,7 +249,7 @@ static void empty(scene *world, land *owner)
     cover_free(&sown->planted.where, world->assets);
 }
 
-const land_kind scatter_kind = {build, NULL, NULL, show, NULL, begin_frame, NULL, empty, 16};
+const land_kind scatter_kind = {build, NULL, NULL, show, NULL, begin_frame, NULL, empty, 16, QL_REGION_SCATTER};
 
 static bool add_kinds(library *assets, scatter_land *sown, const ql_scatter_desc *desc, ql_error *error)
 {

@@ -15,6 +15,8 @@ bool species_create(library *assets, const ql_scatter_kind *desc, species *made,
 {
     *made = (species){*desc, hold(&assets->models, desc->model.id), hold(&assets->meshes, desc->mesh.id),
                       .material = hold(&assets->materials, desc->material.id)};
+    if (made->model != NO_INDEX)
+        library_pin_model(assets, made->model, 1);
     if (!desc->model.id == !desc->mesh.id || !isfinite(desc->weight + desc->scale))
         return fail(error, QL_ERROR_ARGUMENT, "it needs either a model or a mesh, and finite numbers");
     if ((made->model == NO_INDEX && made->mesh == NO_INDEX) || (desc->material.id && made->material == NO_INDEX))
@@ -35,8 +37,10 @@ static void undress(library *assets, species *kind)
 void species_free(library *assets, species *made)
 {
     undress(assets, made);
-    if (made->model != NO_INDEX)
+    if (made->model != NO_INDEX) {
+        library_pin_model(assets, made->model, -1);
         library_release_model(assets, made->model);
+    }
     if (made->mesh != NO_INDEX)
         library_release_mesh(assets, made->mesh);
     if (made->material != NO_INDEX)

@@ -135,7 +135,8 @@ static void empty(scene *world, land *owner)
     memory_free((char *)own->desc.path);
 }
 
-static const land_kind terrain_kind = {build, install, is_ready, show, discard, NULL, end_frame, empty, 8};
+static const land_kind terrain_kind = {build, install,   is_ready, show, discard,
+                                       NULL,  end_frame, empty,    8,    QL_REGION_TERRAIN};
 
 terrain_land *terrain_of(const scene *world, uint32_t object)
 {

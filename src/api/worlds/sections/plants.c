@@ -34,7 +34,6 @@ static const field_type ground_field = {sizeof(ql_object),
         FIELD_OF_TYPE("cover", desc.cover, &record_field, "Default: everywhere.", .form = &cover_form),    \
         FIELD_AS("seed", desc.seed, "Another gives other places and other patches.")
 
-// A model must have loaded before anything can be sown on it.
 static bool find_ground(world_loader *loader, ql_object *ground, ql_error *error)
 {
     const scene *contents = &loader->world->contents;
@@ -42,16 +41,8 @@ static bool find_ground(world_loader *loader, ql_object *ground, ql_error *error
         ql_object tried = {pool_id(&contents->objects, contents->lands.items.items[i]->object)};
         *ground = section_index_of(&terrain_section, loader->world, tried.id) == NO_INDEX ? *ground : tried;
     }
-    if (!ground->id)
-        return fail(error, QL_ERROR_FORMAT, "there is no terrain, so it needs \"ground\", the name of an object");
-
-    uint32_t root = pool_find(&contents->objects, ground->id);
-    for (uint32_t at = root; at != NO_INDEX; at = object_next_within(contents, root, at))
-        if (object_at(contents, at)->model != NO_INDEX &&
-            !ql_model_wait(loader->renderer,
-                           (ql_model){pool_id(&contents->assets->models, object_at(contents, at)->model)}, error))
-            return false;
-    return true;
+    return ground->id ||
+           fail(error, QL_ERROR_FORMAT, "there is no terrain, so it needs \"ground\", the name of an object");
 }
 
 // False, with a note, if its ground is gone or cannot be saved.

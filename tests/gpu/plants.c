@@ -71,8 +71,8 @@ TEST(scattered_things_are_drawn_and_hit_where_they_are_listed_and_follow_edits)
         const ql_scattered *items = list(balls, (ql_bounds){{-11, 0, -11}, {11, 0, 11}}, &count);
         assert_in_range(count, 9, 20);
         for (const ql_scattered *item = items; item < items + count; item++) {
-            ql_vec2 point;
-            ql_hit hit;
+            ql_vec2 point = {0};
+            ql_hit hit = {0};
             assert_true(ql_view_project(view, item->transform.position, &point) && ql_view_pick(view, point, &hit));
             assert_true(hit.object.id == balls.id);
             assert_float_equal(value_at(&depths, (uint32_t)point.y * SIDE + (uint32_t)point.x, 0),

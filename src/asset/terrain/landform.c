@@ -139,8 +139,8 @@ static void add_octave(const block_axis axes[2], uint32_t octave, float size_m, 
     float share_per_point = 1 / (float)(within + 1);
     uint32_t first = axes[0].points[0] >> octave;
     uint32_t width = (axes[0].points[axes[0].count - 1] >> octave) - first + 2;
-    float2 near[MOST_WINDOW_SIDE];
-    float2 far[MOST_WINDOW_SIDE];
+    float2 near[MOST_WINDOW_SIDE] = {0};
+    float2 far[MOST_WINDOW_SIDE] = {0};
     for (uint32_t z = 0, row = UINT32_MAX; z < axes[1].count; z++) {
         for (uint32_t x = 0; row != axes[1].points[z] >> octave && x < width; x++) {
             near[x] = random_gradient(first + x, axes[1].points[z] >> octave, octave);

@@ -218,8 +218,7 @@ static bool pack_level(const patch_work *work, uint32_t level, uint32_t last_lev
 {
     cluster_list shapes;
     bool done = cluster_split_in_order(&packing->prepared, &shapes) &&
-                hierarchy_of_one_level(&packing->prepared, &shapes, NULL, &packing->packed) &&
-                ARRAY_RESERVE(*all, all->count + shapes.count);
+                hierarchy_of_one_level(&packing->prepared, &shapes, NULL, &packing->packed);
     memory_free(shapes.items);
     if (!done)
         return false;
@@ -230,16 +229,16 @@ static bool pack_level(const patch_work *work, uint32_t level, uint32_t last_lev
                      .error = level > 0 ? coarse_pixel_m(work, level) : 0};
     lod_error coarser = own;
     coarser.error = level < last_level ? coarse_pixel_m(work, level + 1) : LOD_NEVER_FINE;
-    for (uint32_t i = 0; i < packing->packed.count; i++) {
-        packed_cluster *packed = &all->items[all->count++];
-        *packed = packing->packed.items[i];
-        packed->reach = own.radius;
-        packed->bounds.radius += level == 0 ? work->errors_m[1] : 0;
-        packed->bounds.own = own;
-        packed->bounds.coarser = coarser;
-        packed->bounds.level = level;
+    for (uint32_t i = 0; done && i < packing->packed.count; i++) {
+        packed_cluster packed = packing->packed.items[i];
+        packed.reach = own.radius;
+        packed.bounds.radius += level == 0 ? work->errors_m[1] : 0;
+        packed.bounds.own = own;
+        packed.bounds.coarser = coarser;
+        packed.bounds.level = level;
+        done = ARRAY_PUSH(*all, packed);
     }
-    return true;
+    return done;
 }
 
 // Rays take the coarsest level that is near enough. The finest patches are walked on, and so allow least.

@@ -169,12 +169,13 @@ static float flexibility_of(const library *assets, const species *kind, const ql
 bool species_dress(library *assets, species *kind, const ql_scatter_desc *desc, bool blends, ql_error *error)
 {
     undress(assets, kind);
-    if (!ARRAY_RESERVE(kind->parts, source_count(assets, kind)))
+    uint32_t count = source_count(assets, kind);
+    if (!ARRAY_RESERVE(kind->parts, count))
         return fail_memory(error);
 
     ql_bounds box = model_bounds(assets, kind);
     float flexibility = flexibility_of(assets, kind, desc);
-    for (uint32_t i = 0; i < source_count(assets, kind); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         species_part part = source_at(assets, kind, i);
         material_sway sway = sway_of(&part, &box, flexibility, is_leafy(source_of(assets, part.material)), blends);
         part.swaying_material = copy_material(assets, part.material, sway, desc->translucency, error);

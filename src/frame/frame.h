@@ -8,7 +8,7 @@ typedef struct world_frame {
     scene_frame scene;
     ray_frame rays[RAY_DETAILS];
     sun_list suns;
-    sky_light sky;
+    sky_frame sky;
     graph_image reflectance_table;
     graph_buffer exposures; // Stands for every view's gpu_exposure, in the graph's ordering.
 } world_frame;

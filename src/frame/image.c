@@ -55,7 +55,8 @@ static void develop(const stage *at, const lens_job *lens, graph_image lit, grap
                           BLOOM_TEXEL_PX,
                           at->settings->bloom.strength,
                           has_fxaa ? NULL : targets,
-                          unlit};
+                          unlit,
+                          MIN(stage_exposure(at).night_ev / 2, 1)};
     graph_image developed = film_develop(at->frame, &job);
     if (has_fxaa)
         fxaa_apply(at->frame, at->prepared->views, developed, targets);
@@ -65,7 +66,7 @@ static void develop(const stage *at, const lens_job *lens, graph_image lit, grap
 
 const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen)
 {
-    const exposure_settings exposure = settings_exposure(at->settings);
+    const exposure_settings exposure = stage_exposure(at);
     graph_section(at->frame, "image");
     lens_job lens = open_lens(at, screen->surfaces, &(still_sample){0});
     graph_image color = screen_shade_light(at->frame, screen, lit, true);
@@ -78,7 +79,7 @@ const graph_image *finish_frame(const stage *at, graph_image lit, const screen_j
 
 graph_image finish_sample(const stage *at, graph_image lit, const screen_job *screen, const still_sample *still)
 {
-    const exposure_settings exposure = settings_exposure(at->settings);
+    const exposure_settings exposure = stage_exposure(at);
     view_array views = at->prepared->views;
     bool is_for_display = still->aov == QL_AOV_DISPLAY;
     graph_section(at->frame, "image");

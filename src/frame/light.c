@@ -1,4 +1,5 @@
 // The middle of the frame: from what each pixel shows to its radiance.
+#include "features/air/air.h"
 #include "features/contact/contact.h"
 #include "features/deferred/deferred.h"
 #include "features/ray_shadows/ray_shadows.h"
@@ -58,8 +59,7 @@ static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buf
 static void meter_cut(const stage *at, deferred_job job, lighting *light, const still_sample *still)
 {
     // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
-    const exposure_settings exposure =
-        still->aov == QL_AOV_RADIANCE ? (exposure_settings){0} : settings_exposure(at->settings);
+    const exposure_settings exposure = still->aov == QL_AOV_RADIANCE ? (exposure_settings){0} : stage_exposure(at);
     light->lamps = bin_lamps(at, &light->shadows, (graph_buffer){0});
     graph_section(at->frame, "meter");
     job.size = exposure_grid(job.views.size);
@@ -93,9 +93,10 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
 
     const scene_census *census = &world->scene.source->census;
-    lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,
+    lighting light = {&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
                       .is_for_display = still->aov == QL_AOV_DISPLAY,
                       .has_other_models = census->thin + census->unlit > 0};
+    light.air = open_air(at);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
     if (at->settings->gi.mode == GI_TRACED)
         return trace_surfaces(at, still);
@@ -138,6 +139,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                                        gloss, world->exposures, sample_number(at, still), still->is_still,
                                        at->prepared->is_temporal},
                     color);
+
+    graph_section(frame, "air");
+    air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
 
     graph_section(frame, "layers");
     light.indirect = bounced.lit[GATHER_LAYER];

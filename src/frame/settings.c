@@ -10,6 +10,11 @@ static const setting rows[] = {
 #define SETTINGS_GROUP sky
 #include "features/sky/settings.def"
 #undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP fog
+#include "features/fog/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP stream
 #include "frame/stream/settings.def"
 #undef SETTINGS_GROUP

@@ -7,6 +7,7 @@
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
 #include "features/film/film.h"
+#include "features/fog/fog.h"
 #include "features/geometry/geometry.h"
 #include "features/gi/gi.h"
 #include "features/lens/lens.h"
@@ -48,6 +49,7 @@ typedef struct view_settings {
 typedef struct world_settings {
     view_settings view; // What a new view starts with. First, so that a per-view row's offset serves both structs.
     sky_settings sky;
+    fog_settings fog;
     stream_settings stream;
     wind_settings wind;
     land_settings land;
@@ -60,7 +62,8 @@ static inline exposure_settings settings_exposure(const view_settings *settings)
 {
     exposure_settings exposure = settings->exposure;
     if (exposure.mode == EXPOSURE_CAMERA)
-        exposure = (exposure_settings){EXPOSURE_MANUAL, lens_ev100(&settings->lens), exposure.compensation_ev, 0};
+        exposure = (exposure_settings){EXPOSURE_MANUAL, lens_ev100(&settings->lens), exposure.compensation_ev, 0,
+                                       exposure.night_ev};
     return exposure;
 }
 

@@ -14,10 +14,21 @@ typedef struct stage {
     bool is_repeat; // A still's later sample.
 } stage;
 
+// Only a world with a clock has nights.
+static inline exposure_settings stage_exposure(const stage *at)
+{
+    exposure_settings exposure = settings_exposure(at->settings);
+    exposure.night_ev = at->world->sky.has_clock ? exposure.night_ev : 0;
+    return exposure;
+}
+
 geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand);
 
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
+
+// Haze and height fog, as each view has them.
+air_light open_air(const stage *at);
 
 // `light` needs only its sky and suns.
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,

@@ -105,6 +105,7 @@ struct ql_view {
     temporal_history temporal;
     resolution_control resolution;
     shadow_history shadows;
+    sky_table sky;
     gi_history bounce;
     path_history paths;
     occlusion_history occlusion[MULTISAMPLES];

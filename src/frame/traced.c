@@ -13,7 +13,7 @@ static uint64_t signature_of(const stage *at, const view_shape *shape)
                             shape->hidden_layers, (double)world->scene.source->edit_count};
     uint64_t signature = XXH3_64bits(facts, sizeof facts);
     signature = XXH3_64bits_withSeed(world->suns.suns, world->suns.count * sizeof(gpu_sun), signature);
-    return XXH3_64bits_withSeed(&world->sky.sky, sizeof world->sky.sky, signature);
+    return XXH3_64bits_withSeed(&world->sky.light.sky, sizeof(gpu_sky), signature);
 }
 
 graph_image trace_surfaces(const stage *at, const still_sample *still)
@@ -28,12 +28,12 @@ graph_image trace_surfaces(const stage *at, const still_sample *still)
     }
 
     graph_section(at->frame, "paths");
-    const lighting light = {&world->suns, world->sky, .reflectance_table = world->reflectance_table,
+    const lighting light = {&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
                             .is_for_display = still->aov == QL_AOV_DISPLAY};
     const paths_job job = {
         world->scene.source,    &world->rays[RAYS_FULL], &light,         at->prepared->views, members,
         at->settings->gi.paths, world->exposures,        still->is_still};
-    const exposure_settings exposure = settings_exposure(at->settings);
+    const exposure_settings exposure = stage_exposure(at);
     if (at->prepared->has_cut && still->aov == QL_AOV_DISPLAY)
         exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), world->exposures);
     return paths_trace(at->frame, &job);

@@ -24,6 +24,8 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
     graph_sample(pass, light->sky.backdrop);
     graph_sample(pass, light->sky.reflections);
     graph_sample(pass, light->sky.ambient);
+    for (uint32_t i = 0; i < light->air.image_count; i++)
+        graph_sample(pass, light->air.images[i]);
 
     graph_read_buffer(pass, light->lamps.lamps);
     graph_read_buffer(pass, light->lamps.views);
@@ -34,6 +36,7 @@ gpu_address lighting_bind(graph *frame, graph_pass *pass, const lighting *light)
     gpu_lighting bound = {.sky = light->sky.sky,
                           .grid = light->lamps.grid,
                           .probes = light->probes.views,
+                          .air = light->air.air,
                           .suns = graph_constants(frame, light->suns->suns, light->suns->count * sizeof(gpu_sun)),
                           .shadows = shadows_bind(pass, &light->shadows),
                           .sun_count = light->suns->count,

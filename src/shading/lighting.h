@@ -47,12 +47,21 @@ typedef struct gloss_images {
     float roughest;
 } gloss_images;
 
+// Zeroed, it is clear.
+typedef struct air_light {
+    gpu_address air;
+    const graph_image *images; // All that its look-up reads.
+    uint32_t image_count;
+    bool is_seen; // It changes some solid pixel, or the sky.
+} air_light;
+
 typedef struct lighting {
     const sun_list *suns;
     sky_light sky;
     shadow_set shadows;
     lamp_grid lamps;
     probe_bins probes;
+    air_light air;
     graph_image reflectance_table;
     graph_image indirect;     // May be none.
     graph_image traced_lamps; // With FILTER_TRACED.

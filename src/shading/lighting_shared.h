@@ -2,6 +2,7 @@
 #ifndef SHADING_LIGHTING_SHARED_H
 #define SHADING_LIGHTING_SHARED_H
 
+#include "shading/air_shared.h"
 #include "shading/probes_shared.h"
 #include "shading/shadow_map_shared.h"
 
@@ -166,7 +167,8 @@ GPU_STRUCT(gpu_lighting)
     gpu_gloss gloss;
     GPU_POINTER(gpu_probe_view) probes; // 0 if there are none.
     gpu_texture traced_lamps; // With FILTER_TRACED: two lamps for each pixel, each a word as in chief_lamp.glsl.
-    uint unused;
+    uint unused[3];
+    GPU_POINTER(gpu_air) air; // 0 if it is clear. air.glsl looks it up.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_lighting, 16);
 

@@ -2,32 +2,45 @@
 #ifndef SHADING_SKY_GLSL
 #define SHADING_SKY_GLSL
 
+#include "shading/atmosphere_shared.h"
 #include "shading/common.glsl"
 #include "shading/lighting_shared.h"
 
-// The physical sky's table is symmetric about the sun. Across: the angle from the sun's bearing. Down: elevation.
-// Both are square-rooted, which spends texels by the sun and at the horizon (Hillaire 2020).
-vec2 sky_table_place(vec3 direction, vec3 toward_sun)
+vec2 bearing_of(vec3 direction)
 {
-    vec3 sun_bearing = normalize_or(toward_sun * vec3(1, 0, 1), vec3(1, 0, 0));
-    float bearing_cosine = dot(normalize_or(direction * vec3(1, 0, 1), sun_bearing), sun_bearing);
-    return vec2(sqrt(saturate(0.5 - 0.5 * bearing_cosine)), 0.5 - 0.5 * sign(direction.y) * sqrt(abs(direction.y)));
+    return normalize_or(direction * vec3(1, 0, 1), vec3(1, 0, 0)).xz;
 }
 
-// The inverse, with the sun toward +x.
-vec3 sky_table_direction(vec2 place)
+// Across a sky table: the turn from the sun's bearing, nearly evenly. Down: the root of the elevation's sine, which
+// spends texels at the horizon (Hillaire 2020).
+vec2 sky_table_place(vec3 direction, vec3 toward_sun)
 {
-    float bearing_cosine = 1 - 2 * square(place.x);
+    vec2 sun = bearing_of(toward_sun);
+    vec2 own = bearing_of(direction);
+    float turn = (distance(own, sun) - distance(own, -sun)) / 8 + 0.25;
+    return vec2(0.5 + (own.y * sun.x > own.x * sun.y ? turn : -turn),
+                0.5 - 0.5 * sign(direction.y) * sqrt(abs(direction.y)));
+}
+
+vec3 sky_table_direction(vec2 place, vec3 toward_sun)
+{
+    float turn = sign(place.x - 0.5) * (2 * asin((4 * abs(place.x - 0.5) - 1) / sqrt(2.0)) + PI / 2);
     float height = (1 - 2 * place.y) * abs(1 - 2 * place.y);
-    float level = sqrt(saturate(1 - square(height)));
-    return vec3(level * bearing_cosine, height, level * sqrt(saturate(1 - square(bearing_cosine))));
+    vec2 sun = bearing_of(toward_sun);
+    vec2 level = (sun * cos(turn) + vec2(-sun.y, sun.x) * sin(turn)) * sqrt(saturate(1 - square(height)));
+    return vec3(level.x, height, level.y);
+}
+
+vec3 sky_table_texel(gpu_texture table, vec2 place, uint layer)
+{
+    return textureLod(sampler2DArray(textures[table], samplers[SAMPLER_PANORAMA]), vec3(place, layer), 0).rgb;
 }
 
 // A texel of the backdrop, which has no sun in it, blurred over about `blur_radians`.
 vec3 sky_backdrop_texel(gpu_sky sky, vec3 direction, float blur_radians)
 {
     if (sky.kind == SKY_IS_PHYSICAL)
-        return sample_clamped(sky.backdrop, sky_table_place(direction, sky.toward_sun), 0).rgb;
+        return sky_table_texel(sky.backdrop, sky_table_place(direction, sky.toward_sun), 0);
 
     vec2 level = mat2(sky.turn.x, sky.turn.y, -sky.turn.y, sky.turn.x) * direction.xz;
     vec2 place = vec2(0.5 + atan(level.x + 1e-20, -level.y) / (2 * PI), acos(clamp(direction.y, -1, 1)) / PI);

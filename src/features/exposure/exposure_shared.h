@@ -14,9 +14,9 @@ GPU_STRUCT(meter_params)
     gpu_texture color;
     uint is_exposed;
     float manual; // 0 to meter.
+    float night_ev;
     float compensation;
     float adaptation_s;
-    uint padding;
 };
 
 #endif

@@ -23,6 +23,9 @@ const vec2 DARK_SKY_STOPS = vec2(1, 3); // Under the surfaces' mean: where its w
 
 const uint DEEPEST_BINS = 16; // Shadows count as at most four stops under the top share, so highlights survive.
 
+// The eye does not adapt in full. Of cd/m²: where the picture starts to darken, and where it is night.
+const vec2 DUSK_STOPS = vec2(10, -4);
+
 // Each has the sky's samples, and then the surfaces'.
 shared uint counts[2][BINS];
 shared uint fine_counts[2][BINS];
@@ -122,7 +125,8 @@ void main()
         next = params.manual * params.compensation;
     } else if (counted_weight > 0) {
         float stop = float(counted_steps) / counted_weight / (FINE_STEPS * BINS_PER_STOP) + DARKEST_STOP;
-        float wanted = MID_GREY * exp2(-stop) * params.compensation;
+        float wanted = MID_GREY * exp2(-stop - params.night_ev * smoothstep(-DUSK_STOPS.x, -DUSK_STOPS.y, -stop)) *
+                       params.compensation;
         next = used * pow(wanted / used, view.is_cut == 0 ? 1 - exp(-view.elapsed_s / params.adaptation_s) : 1);
     } else if (is_exposed) {
         next = max(used, min(used * exp2(20 * view.elapsed_s), MID_GREY / 0.01));

@@ -16,6 +16,17 @@ vec3 grade_light(gpu_grade grade, vec3 color, vec2 position_px)
     return MID_GREY * pow(clamp(color / MID_GREY, 1e-9, 1e6), vec3(grade.contrast));
 }
 
+// In dim light the eye's rods take over, which see no red and tell no colours apart, and the world looks blue: Jensen
+// et al. 2000, "Night Rendering".
+vec3 seen_by_night(vec3 color, float cd_per_m2)
+{
+    const vec3 rod_response = vec3(0.08, 0.6, 0.32);
+    const vec3 rod_tint = vec3(0.68, 1, 1.7);
+    const float most_share = 0.7;
+    float share = most_share * params.night_vision * (1 - smoothstep(-6, 0, log2(max(cd_per_m2, 1e-9))));
+    return mix(color, rod_tint * dot(color, rod_response), share);
+}
+
 // The cell of a table that a colour lies in, and where in it.
 uvec3 find_cell(gpu_lut table, vec3 color, out vec3 within)
 {
@@ -87,6 +98,8 @@ void main()
         vec3 scattered = sample_clamped(params.bloom, position_px * params.bloom_uv_per_px, pixel.z).rgb;
         color = mix(color, scattered, params.bloom_share);
     }
+    if (params.night_vision > 0)
+        color = seen_by_night(color, luminance(color) / exposure.used);
     color *= exposure.next / exposure.used;
 
     if ((variant & FILM_GRADES) != 0)

@@ -47,7 +47,7 @@ GPU_STRUCT(develop_params)
     gpu_texture bloom;
     gpu_image gathered;
     gpu_texture unlit;
-    uint unused;
+    float night_vision;
 };
 
 GPU_STRUCT(unlit_params)

@@ -6,6 +6,7 @@
 #include "gpu/prelude.glsl"
 
 #include "features/forward/forward.glsl"
+#include "shading/air.glsl"
 
 const bool has_glass = (variant & FORWARD_GLASS) != 0;
 
@@ -115,7 +116,10 @@ void main()
         place.sun_shares = look_up_suns(light, seen.point, place);
         uint chief;
         vec3 radiance = light_forward(light, seen.point, place, chief);
-        way.radiance += way.passed * alpha * radiance;
+
+        // What is behind holds all of its own air, so a layer adds back the share of the air before it that it hides.
+        air_path air = air_to(light, view, gl_WorkGroupID.z, position_px, seen.distance_m);
+        way.radiance += way.passed * alpha * (air.passed * radiance + air.scattered * (1 - through));
         way.passed *= 1 - alpha + alpha * through;
 
         // A pixel moves and is focused as the layer that takes it past half covered.

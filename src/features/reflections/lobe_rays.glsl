@@ -1,5 +1,6 @@
 // A glossy pixel's ray, which is the same whether it is marched or traced.
 #include "features/reflections/texels.glsl"
+#include "shading/air.glsl"
 #include "shading/lobes.glsl"
 
 const bool has_probes = (variant & REFLECT_PROBES) != 0;
@@ -40,13 +41,15 @@ float traced_share(glossy_point point)
 // The whole lobe's sky, which has no noise.
 reflection reflected_sky(glossy_point point, float known)
 {
-    vec3 normal = point.lobe.normal;
-    vec3 sky = sky_in_lobe(params.lighting.at[0].sky, normal, reflect(-point.toward_eye, normal),
-                           square(point.lobe.roughness));
-    return reflection(sky * known, known, 1);
+    gpu_lighting light = params.lighting.at[0];
+    vec3 direction = reflect(-point.toward_eye, point.lobe.normal);
+    vec3 sky = sky_in_lobe(light.sky, point.lobe.normal, direction, square(point.lobe.roughness));
+    return reflection(air_over(air_to_sky(light, point.pixel.z, point.position, direction), sky) * known, known, 1);
 }
 
 reflection reflected_surface(gpu_view view, glossy_point point, vec3 radiance, float distance_m, float known)
 {
+    air_ray way = air_ray(point.position, reflect(-point.toward_eye, point.lobe.normal), distance_m);
+    radiance = air_over(air_along(params.lighting.at[0], point.pixel.z, way), radiance);
     return reflection(radiance * known, known, distance_m / (distance_m + point.pixel_m * eye_px(view)));
 }

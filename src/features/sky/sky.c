@@ -2,10 +2,13 @@
 #include "features/sky/sky.h"
 
 #include "asset/panorama.h"
-#include "features/sky/sky_shared.h"
+#include "features/sky/almanac.h"
 #include "features/sky/suns.h"
+#include "scene/land/terrain.h"
 
-extern const gpu_shader shader_atmosphere, shader_sky_filter;
+#include <xxhash.h>
+
+extern const gpu_shader shader_sky_filter;
 
 bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const importer *tools, ql_error *error)
 {
@@ -24,43 +27,17 @@ bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const imp
 
     gpu_bitmap_destroy(device, state->panorama.bitmap);
     state->panorama = loaded;
-    state->filtered = (gpu_sky){0};
+    state->filtered = 0;
     return true;
 }
 
 void sky_free(sky_state *state, gpu *device)
 {
-    gpu_bitmap *bitmaps[] = {state->panorama.bitmap, state->transmittance, state->scattering,
-                             state->table,           state->reflections,   state->ambient};
+    gpu_bitmap *bitmaps[] = {state->panorama.bitmap, state->reflections, state->ambient};
     for (size_t i = 0; i < COUNT_OF(bitmaps); i++)
         gpu_bitmap_destroy(device, bitmaps[i]);
-}
-
-static graph_image atmosphere_table(graph *frame, sky_state *state, float sun_height, bool sun_has_moved)
-{
-    const struct {
-        const char *name;
-        gpu_bitmap **kept;
-        uint3 size;
-    } tables[] = {[ATMOSPHERE_TRANSMITTANCE] = {"sky_transmittance", &state->transmittance, {128, 32, 1}},
-                  [ATMOSPHERE_SCATTERING] = {"sky_scattering", &state->scattering, {32, 16, 1}},
-                  [ATMOSPHERE_SKY] = {"sky_table", &state->table, {64, 128, 1}}};
-
-    graph_image made[COUNT_OF(tables)] = {0};
-    for (uint32_t i = 0; i < COUNT_OF(tables); i++) {
-        bool fresh;
-        uint3 size = tables[i].size;
-        graph_image image =
-            graph_history(frame, tables[i].name, (gpu_bitmap_desc){GPU_RGBA16F, .size = size}, tables[i].kept, &fresh);
-        if (fresh || state->failures != graph_failures(frame) || (i == ATMOSPHERE_SKY && sun_has_moved)) {
-            graph_pass *pass = graph_compute_variant(frame, &shader_atmosphere, i);
-            GRAPH_DISPATCH(pass, size, atmosphere_params, .size = {size.x, size.y}, .result = graph_write(pass, image),
-                           .transmittance = graph_sample(pass, made[ATMOSPHERE_TRANSMITTANCE]),
-                           .scattering = graph_sample(pass, made[ATMOSPHERE_SCATTERING]), .sun_height = sun_height);
-        }
-        made[i] = image;
-    }
-    return made[ATMOSPHERE_SKY];
+    for (size_t i = 0; i < COUNT_OF(state->atmosphere.kept); i++)
+        sky_table_free(&state->atmosphere.kept[i], device);
 }
 
 static void filter_into(graph *frame, const sky_light *light, graph_image cube, uint32_t mip, float roughness)
@@ -72,18 +49,10 @@ static void filter_into(graph *frame, const sky_light *light, graph_image cube, 
                    .result = graph_combine(pass, cube) + mip, .size = size, .roughness = roughness);
 }
 
-static void make_light(graph *frame, sky_state *state, sky_light *light)
+// `key` is a hash of the sky's shape. Its strength is applied later.
+static void make_light(graph *frame, sky_state *state, sky_light *light, uint64_t key)
 {
     gpu_sky *sky = &light->sky;
-    gpu_sky shape = {.kind = sky->kind, .toward_sun = sky->toward_sun, .turn = sky->turn}; // Strength is applied later.
-    bool is_stale = state->failures != graph_failures(frame) || shape.kind != state->filtered.kind ||
-                    !glms_vec3_eqv(shape.toward_sun, state->filtered.toward_sun) ||
-                    !glms_vec2_eqv(shape.turn, state->filtered.turn);
-    if (sky->kind == SKY_IS_PHYSICAL) {
-        light->backdrop = atmosphere_table(frame, state, sky->toward_sun.y, is_stale);
-        sky->backdrop = graph_slot(light->backdrop);
-    }
-
     uint32_t size = sky->kind == SKY_IS_PHYSICAL ? 64 : 256; // A clear sky has no detail.
     gpu_bitmap_desc reflections = {GPU_RGBA16F, {size, size, 6}, SKY_REFLECTION_MIPS, GPU_BITMAP_CUBE};
     gpu_bitmap_desc ambient = {GPU_RGBA16F, {16, 16, 6}, 1, GPU_BITMAP_CUBE};
@@ -92,13 +61,12 @@ static void make_light(graph *frame, sky_state *state, sky_light *light)
     sky->reflections = graph_slot(light->reflections);
     sky->ambient = graph_slot(light->ambient);
 
-    if (is_stale) {
+    if (key != state->filtered) {
         for (uint32_t mip = 0; mip < SKY_REFLECTION_MIPS; mip++)
             filter_into(frame, light, light->reflections, mip, (float)mip / (SKY_REFLECTION_MIPS - 1));
         filter_into(frame, light, light->ambient, 0, -1);
     }
-    state->filtered = shape;
-    state->failures = graph_failures(frame);
+    state->filtered = key;
 }
 
 static float3 turned(float3 direction, float2 turn)
@@ -122,50 +90,139 @@ static void describe_panorama(gpu_sky *sky, const sky_panorama *panorama, float 
         suns_add(suns, sky->toward_sun, sun_lux, SUN_RADIUS_RADIANS, true);
 }
 
-static void describe_physical(gpu_sky *sky, const sky_settings *settings, const scene *world, sun_list *suns)
+// The sky that goes with a light whose strength is given where it arrives.
+static void follow_light(gpu_sky *sky, gpu_atmosphere *air, float3 toward, float lux)
 {
-    // Mid-morning, from the front and the left, where it models what the default camera sees.
-    const float3 default_toward_sun = {{-0.4f, 0.68f, 0.6145f}};
-    const float3 default_sun_lux = {{108000, 99000, 87000}};
-    const float moonlight_lux = 0.25f;
-
-    sky->kind = SKY_IS_PHYSICAL;
-    sky->toward_sun = turned(default_toward_sun, sky->turn);
-    if (world->suns.count == 0 && world->lamp_count > 0 && settings->mode == SKY_AUTO) {
-        sky->scale = glms_vec3_broadcast(moonlight_lux * settings->intensity);
-        return;
-    }
-
-    if (world->suns.count == 0)
-        suns_add(suns, sky->toward_sun, glms_vec3_scale(default_sun_lux, settings->intensity), SUN_RADIUS_RADIANS,
-                 true);
-    const gpu_sun *brightest = suns_brightest(suns);
-    if (brightest) {
-        sky->toward_sun = brightest->toward;
-        sky->scale = glms_vec3_broadcast(luminance(brightest->lux) * (world->suns.count > 0 ? settings->intensity : 1));
-        sky->sun_lux = brightest->lux;
-        sky->sun_radius = atanf(brightest->spread);
-    }
+    const float sunset_transmittance = 0.05f;
+    float passed = toward.y > 0 ? luminance(almanac_transmittance(LOWEST_EYE_KM, toward.y, air->aerosols)) : 0;
+    sky->toward_sun = toward;
+    sky->scale = glms_vec3_broadcast(lux);
+    air->sources[0] = (sky_source){toward, glms_vec3_broadcast(1 / MAX(passed, sunset_transmittance))};
 }
 
-sky_light sky_update(graph *frame, sky_state *state, const sky_settings *settings, const scene *world, sun_list *suns)
+static void describe_fixed(gpu_sky *sky, gpu_atmosphere *air, const sky_settings *settings, const scene *world,
+                           sun_list *suns)
+{
+    // Mid-morning, from the front and the left, where it models what the default camera sees.
+    const float3 toward_sun = turned((float3){{-0.4f, 0.68f, 0.6145f}}, sky->turn);
+    const float3 sun_lux = {{108000, 99000, 87000}};
+    const float moonlight_lux = 0.25f;
+
+    bool is_night = world->suns.count == 0 && world->lamp_count > 0 && settings->mode == SKY_AUTO;
+    if (world->suns.count == 0 && !is_night)
+        suns_add(suns, toward_sun, glms_vec3_scale(sun_lux, settings->intensity), SUN_RADIUS_RADIANS, true);
+
+    const gpu_sun *brightest = suns_brightest(suns);
+    if (!brightest) {
+        follow_light(sky, air, toward_sun, is_night ? moonlight_lux * settings->intensity : 0);
+        return;
+    }
+    follow_light(sky, air, brightest->toward,
+                 luminance(brightest->lux) * (world->suns.count > 0 ? settings->intensity : 1));
+    sky->sun_lux = brightest->lux;
+    sky->sun_radius = atanf(brightest->spread);
+}
+
+// The clock ticks in steps too small to see, between which shadow maps and tables are kept.
+static almanac_page read_clock(const sky_settings *settings, double time_s, float2 turn)
+{
+    const double ticks_in_a_day = 24 * 900;
+    double days = settings->hour / 24.0 + (settings->day_length_s > 0 ? time_s / settings->day_length_s : 0);
+    almanac_page page =
+        almanac_read((almanac_moment){floorf(settings->day) + round(days * ticks_in_a_day) / ticks_in_a_day,
+                                      glm_rad(settings->latitude_degrees), settings->moon_phase});
+    float3 *directions[] = {&page.toward_sun, &page.toward_moon, page.star_axes, page.star_axes + 1,
+                            page.star_axes + 2};
+    for (size_t i = 0; i < COUNT_OF(directions); i++)
+        *directions[i] = turned(*directions[i], turn);
+    return page;
+}
+
+// Roughly how a sky dims once its light has set: by a factor of e for each degree.
+static float sky_strength(sky_source source)
+{
+    return luminance(source.lux) * expf(MIN(glm_deg(source.toward.y), 0));
+}
+
+static float3 arriving_lux(sky_source source, float aerosols)
+{
+    return glms_vec3_mul(source.lux, almanac_transmittance(LOWEST_EYE_KM, MAX(source.toward.y, 0), aerosols));
+}
+
+static void describe_clock(gpu_sky *sky, gpu_atmosphere *air, const sky_settings *settings, const almanac_page *page,
+                           sun_list *suns)
+{
+    const float sun_lux = 128000;
+    const float3 moon_tint = {{0.9f, 1, 1.2f}}; // Moonlight is yellower than sunlight, but is remembered as blue.
+    const float3 glow = {{1.5e-4f, 2.4e-4f, 4.4e-4f}};
+    const float faintest_share = 1e-4f;
+
+    const sky_source sun = {page->toward_sun, glms_vec3_broadcast(sun_lux)};
+    const sky_source moon = {page->toward_moon, glms_vec3_scale(moon_tint, page->moon_lux)};
+    float unit = sky_strength(sun) + sky_strength(moon) + 30 * glow.g;
+    bool is_day = sky_strength(sun) > sky_strength(moon);
+    air->sources[0] = is_day ? sun : moon;
+    air->sources[1] = is_day ? moon : sun;
+    for (sky_source *source = air->sources; source < air->sources + 2; source++)
+        source->lux = glms_vec3_scale(source->lux, sky_strength(*source) > faintest_share * unit ? 1 / unit : 0);
+    air->glow = glms_vec3_divs(glow, unit);
+    sky->toward_sun = air->sources[0].toward;
+    sky->scale = glms_vec3_broadcast(unit * settings->intensity);
+
+    // Only one of the two lights the world, so that only one needs shadow maps.
+    bool is_sun_up = sun.toward.y > -SUN_RADIUS_RADIANS;
+    sky_source shining = is_sun_up ? sun : moon;
+    float3 lux = glms_vec3_scale(arriving_lux(shining, air->aerosols), settings->intensity);
+    float risen = glm_smoothstep(-SUN_RADIUS_RADIANS, 3 * SUN_RADIUS_RADIANS, shining.toward.y);
+    bool is_noticed = luminance(shining.lux) > faintest_share * unit;
+    suns_replace_brightest(suns, shining.toward, glms_vec3_scale(lux, is_noticed ? risen : 0));
+    sky->sun_lux = is_sun_up ? lux : GLMS_VEC3_ZERO;
+    sky->sun_radius = SUN_RADIUS_RADIANS;
+}
+
+static float3 ground_albedo(const sky_settings *settings, const scene *world)
+{
+    if (glms_vec3_max(settings->ground_color) > 0)
+        return glms_vec3_minv(settings->ground_color, GLMS_VEC3_ONE);
+    return terrains_width_m(world) > 0 ? (float3){{0.11f, 0.13f, 0.09f}} : (float3){{0.25f, 0.26f, 0.27f}};
+}
+
+static void make_physical(graph *frame, sky_state *state, const sky_settings *settings, const scene *world,
+                          sun_list *suns, sky_frame *made)
+{
+    gpu_sky *sky = &made->light.sky;
+    gpu_atmosphere air = {.ground_albedo = ground_albedo(settings, world), .aerosols = settings->haze};
+    sky->kind = SKY_IS_PHYSICAL;
+    made->has_clock = settings->hour >= 0;
+    if (made->has_clock) {
+        almanac_page page = read_clock(settings, world->time_s, sky->turn);
+        describe_clock(sky, &air, settings, &page, suns);
+    } else {
+        describe_fixed(sky, &air, settings, world, suns);
+    }
+
+    made->atmosphere = atmosphere_update(frame, &state->atmosphere, &air);
+    made->light.backdrop = made->atmosphere.tables[ATMOSPHERE_SKY];
+    sky->backdrop = graph_slot(made->light.backdrop);
+    make_light(frame, state, &made->light, made->atmosphere.key);
+}
+
+sky_frame sky_update(graph *frame, sky_state *state, const sky_settings *settings, const scene *world, sun_list *suns)
 {
     suns_list(world, suns);
     float angle = glm_rad(settings->rotation_degrees);
-    sky_light light = {.sky.turn = {{cosf(angle), sinf(angle)}}};
+    sky_frame made = {.light.sky.turn = {{cosf(angle), sinf(angle)}}};
 
     if (settings->mode == SKY_PANORAMA && !state->panorama.bitmap)
         graph_fail(frame, QL_ERROR_ARGUMENT, "sky.mode is panorama, but no file is set: set sky.panorama too");
 
     if (settings->mode == SKY_COLOR) {
-        light.sky.scale = glms_vec3_scale(settings->color, settings->intensity);
-        return light;
+        made.light.sky.scale = glms_vec3_scale(settings->color, settings->intensity);
+    } else if (settings->mode != SKY_PHYSICAL && state->panorama.bitmap) {
+        describe_panorama(&made.light.sky, &state->panorama, settings->intensity, world, suns);
+        make_light(frame, state, &made.light, XXH3_64bits_withSeed(&angle, sizeof angle, graph_failures(frame)));
+    } else {
+        make_physical(frame, state, settings, world, suns, &made);
     }
-
-    if (settings->mode != SKY_PHYSICAL && state->panorama.bitmap)
-        describe_panorama(&light.sky, &state->panorama, settings->intensity, world, suns);
-    else
-        describe_physical(&light.sky, settings, world, suns);
-    make_light(frame, state, &light);
-    return light;
+    return made;
 }

@@ -39,6 +39,17 @@ void suns_list(const scene *world, sun_list *suns)
                  glm_rad(sorted[i]->source_radius_degrees), !sorted[i]->no_shadow);
 }
 
+void suns_replace_brightest(sun_list *suns, float3 toward, float3 lux)
+{
+    const sun_list before = *suns;
+    const gpu_sun *replaced = suns_brightest(&before);
+    suns->count = suns->shadowed_count = 0;
+    suns_add(suns, toward, lux, SUN_RADIUS_RADIANS, true);
+    for (const gpu_sun *sun = before.suns; sun < before.suns + before.count; sun++)
+        if (sun != replaced)
+            suns_add(suns, sun->toward, sun->lux, atanf(sun->spread), sun->casts_shadow);
+}
+
 const gpu_sun *suns_brightest(const sun_list *suns)
 {
     const gpu_sun *brightest = NULL;

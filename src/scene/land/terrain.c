@@ -207,3 +207,14 @@ double terrains_width_m(const scene *world)
             widest_m = MAX(widest_m, hypot((*each)->ground->size_m.x, (*each)->ground->size_m.z));
     return widest_m;
 }
+
+ql_bounds terrains_extent(const scene *world)
+{
+    ql_bounds extent = bounds_empty();
+    for (land **each = world->lands.items.items; each < world->lands.items.items + world->lands.items.count; each++) {
+        const bed *ground = (*each)->ground;
+        if ((*each)->kind == &terrain_kind && !object_at(world, (*each)->object)->is_unseen)
+            bounds_add(&extent, &(ql_bounds){ground->origin, point_step(ground->origin, ground->size_m, 1)});
+    }
+    return extent;
+}

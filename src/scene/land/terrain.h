@@ -42,3 +42,6 @@ double terrains_width_m(const scene *world);
 
 // At full detail, building what it must.
 bvh_outcome terrain_cast(scene *world, terrain_land *ground, bool two_sided, sweep *path);
+
+// Holds every terrain that is shown, in x and z.
+ql_bounds terrains_extent(const struct scene *world);

@@ -1,0 +1,84 @@
+#version 460
+// Lays the air over each pixel of a lit picture, in place.
+#include "gpu/prelude.glsl"
+
+#include "features/air/air_pass_shared.h"
+#include "shading/far_air.glsl"
+#include "shading/lighting.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+PARAMETERS(air_params);
+
+const bool is_multisampled = (variant & AIR_MULTISAMPLED) != 0;
+
+float depth_of_sample(gpu_view view, ivec3 pixel, uint number)
+{
+    if (number == 0)
+        return texelFetch(textures[params.depth], pixel, 0).x;
+    uint plane = number * params.view_count + pixel.z;
+    return uintBitsToFloat(params.pixels.at[(plane * view.size.y + pixel.y) * view.size.x + pixel.x].y);
+}
+
+// The space in which the forward pass averages a pixel's samples.
+vec3 squeeze(vec3 color, float exposure)
+{
+    return exposure > 0 && is_multisampled ? color / (1 + luminance(color)) : color;
+}
+
+vec3 unsqueeze(vec3 color, float exposure)
+{
+    return exposure > 0 && is_multisampled ? color / max(1 - luminance(color), 1 / LARGEST_HALF) : color;
+}
+
+// Takes the sky's samples back out of a pixel's mean.
+vec3 surface_color(gpu_lighting light, gpu_view view, ivec3 pixel, vec3 mean, float exposure)
+{
+    float open = 0;
+    for (uint i = 0; is_multisampled && i < params.samples; i++)
+        open += float(depth_of_sample(view, pixel, i) == 0) / params.samples;
+    if (open == 0 || open == 1)
+        return mean;
+
+    vec3 sky = squeeze(exposed(sky_at(light, view, vec2(pixel.xy) + 0.5), exposure), exposure);
+    return unsqueeze(max(squeeze(mean, exposure) - open * sky, 0) / (1 - open), exposure);
+}
+
+void main()
+{
+    const float alike = 0.02; // Samples whose depths differ by less than this share have the same air.
+    ivec3 pixel = ivec3(gl_GlobalInvocationID);
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    if (any(greaterThanEqual(pixel.xy, view.size)))
+        return;
+
+    gpu_lighting light = params.lighting.at[0];
+    float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 0;
+    vec4 lit = texelFetch(textures[params.color], pixel, 0);
+    vec3 surface = surface_color(light, view, pixel, lit.rgb, exposure);
+
+    uint count = is_multisampled ? params.samples : 1;
+    vec3 sum = vec3(0);
+    vec3 color;
+    float last_depth = -1;
+    float clear = 0;
+    float passed;
+    for (uint i = 0; i < count; i++) {
+        float depth = depth_of_sample(view, pixel, i);
+        if (abs(depth - last_depth) > alike * depth) {
+            air_path path =
+                air_to_solid(light, view, gl_WorkGroupID.z, vec2(pixel.xy) + 0.5,
+                             depth > 0 ? min(distance_from_depth(view, depth), FAR_AWAY_M / 2) : FAR_AWAY_M);
+            color = exposed(path.scattered, exposure) + path.passed * surface;
+            passed = path.passed.g;
+            last_depth = depth;
+        }
+        sum += squeeze(color, exposure) / count;
+        clear += passed / count;
+    }
+
+    // Air is metered as it is, and takes its share from what is unlit.
+    color = unsqueeze(sum, exposure);
+    float own_share = saturate(clear * luminance(surface) / max(luminance(color), 1e-30));
+    float metering = lit.a > 0 ? mix(1, lit.a, own_share) : lit.a * clear;
+    imageStore(images[params.color], pixel, vec4(exposure > 0 ? min(color, LARGEST_HALF) : color, metering));
+}

@@ -1,0 +1,22 @@
+// Parameters of the pass that lays the air over solid surfaces.
+#ifndef FEATURES_AIR_PASS_SHARED_H
+#define FEATURES_AIR_PASS_SHARED_H
+
+#include "shading/lighting_shared.h"
+#include "shading/view_shared.h"
+
+#define AIR_MULTISAMPLED 1u
+
+GPU_STRUCT(air_params)
+{
+    GPU_POINTER(gpu_view) views;
+    GPU_POINTER(gpu_lighting) lighting;
+    GPU_POINTER(uint2) pixels;
+    uint view_count, samples;
+    gpu_texture depth;
+    gpu_image color;
+    uint is_exposed;
+    uint unused;
+};
+
+#endif

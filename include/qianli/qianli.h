@@ -19,6 +19,7 @@
 #include <qianli/shape.h>
 #include <qianli/model.h>
 #include <qianli/loading.h>
+#include <qianli/water.h>
 #include <qianli/world.h>
 #include <qianli/object.h>
 #include <qianli/node.h>

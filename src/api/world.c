@@ -41,6 +41,7 @@ void ql_world_destroy(ql_world *world)
     pool_free(&world->camera_paths);
     sky_free(&world->sky, renderer->device);
     probes_free(&world->probes, renderer->device);
+    waters_free(&world->waters, renderer->device);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
     streamed_regions_free(world);

@@ -40,7 +40,9 @@ air_light open_air(const stage *at)
                    .has_haze = has_sky && settings->sky.aerial_perspective,
                    .aerosols = settings->sky.haze};
     air.edge_fade = air.has_haze && terrains_width_m(world) > 0 ? settings->sky.edge_fade : 0;
-    air_light made = {.images = images, .is_seen = air.fog.density > 0};
+    air_light made = {.images = images,
+                      .is_seen =
+                          air.fog.density > 0 || (air.has_haze && at->batch.views[0]->world->waters.bodies.count > 0)};
     for (uint32_t i = 0; i < count; i++) {
         ql_point eye = at->prepared->shapes[i].position;
         views[i] = describe_view(at, eye, eyes[i].table);

@@ -79,7 +79,8 @@ static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *
 static void stream_land(graph *frame, ql_world *world, graph_buffer uploads)
 {
     land_eye *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
-    land_turn turn = {frame, uploads, world->renderer->workers, &world->renderer->log, &world->settings.land, .eyes = eyes};
+    land_turn turn = {frame,       uploads, world->renderer->workers, &world->renderer->log, &world->settings.land,
+                      .eyes = eyes};
     for (uint32_t i = 0; i < world->views.count; i++)
         turn.is_still |= world->views.items[i]->wanted_picture != NULL;
     for (uint32_t i = 0; eyes && world->contents.lands.items.count > 0 && i < world->views.count; i++) {
@@ -105,6 +106,7 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
     }
     stream_land(frame, world, shared->scene.uploads);
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
+    waters_update(waters_of(world));
     for (ray_detail detail = 0; needs_light && detail < RAY_DETAILS; detail++)
         shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail);
 
@@ -122,6 +124,22 @@ static void answer_queries(const stage *at, visibility seen)
     if (views)
         queries_answer(at->frame,
                        &(queries_job){&at->renderer->queries, &at->world->scene, at->prepared->views, views, seen});
+}
+
+water_layer draw_water(const stage *at, const resolve_job *seen)
+{
+    graph_section(at->frame, "water");
+    return water_draw(at->frame,
+                      &(water_job){&at->settings->water, waters_of(at->batch.views[0]->world), seen->views,
+                                   at->prepared->shapes, seen->seen, seen->footprint_px, at->world->suns.count > 0});
+}
+
+static graph_image show_aov(const stage *at, const resolve_job *seen, ql_aov aov)
+{
+    graph_image picture = resolve_aov(at->frame, seen, aov, &at->settings->aov);
+    water_layer water = draw_water(at, seen);
+    water_show(at->frame, &water, aov, at->settings->aov.id == 0, picture);
+    return picture;
 }
 
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
@@ -157,7 +175,7 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
 
     graph_section(frame, "resolve");
     if (!is_lit)
-        return resolve_aov(frame, &seen, still->aov, &settings->aov);
+        return show_aov(&at, &seen, still->aov);
     gbuffer surfaces;
     graph_image color = light_surfaces(&at, &seen, still, &surfaces);
 

@@ -88,8 +88,10 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     const world_frame *world = at->world;
     view_array views = at->prepared->views;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
+    bool has_water = at->batch.views[0]->world->waters.bodies.count > 0;
     bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || at->settings->ao.enabled ||
-                           at->settings->shadows.traced || may_trace_lamps || at->batch.views[0]->passes.count > 0;
+                           at->settings->shadows.traced || may_trace_lamps || at->batch.views[0]->passes.count > 0 ||
+                           has_water;
     *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
 
     const scene_census *census = &world->scene.source->census;
@@ -123,8 +125,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     const gloss_images gloss =
         census->total > 0 ? reflections_begin(frame, &at->settings->reflections, views.size) : (gloss_images){0};
     light.gloss = gloss;
-    const forward_job forward = {&world->scene,      views,           seen->seen,        *surfaces, sun_mask, &light,
-                                 deferred.exposures, deferred.chiefs, seen->footprint_px};
+    forward_job forward = {&world->scene,      views,           seen->seen,
+                           *surfaces,          sun_mask,        &light,
+                           deferred.exposures, deferred.chiefs, .footprint_px = seen->footprint_px};
     graph_image color = seen->is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
     forward_shade_rich(frame, &forward, color);
     light.gloss = (gloss_images){0};
@@ -132,6 +135,13 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 
     graph_section(frame, "contact");
     contact_shade_lamps(frame, &contact, deferred.chiefs, color, deferred.exposures);
+
+    water_layer water = draw_water(at, seen);
+    const water_light on_water = {
+        &light, *surfaces, sun_mask, deferred.exposures, sample_number(at, still), seen->seen.layer_count > 0};
+    light.gloss = gloss;
+    forward.veil = water_shade(frame, &water, &on_water, color);
+    light.gloss = (gloss_images){0};
 
     graph_section(frame, "reflect");
     reflections_add(frame,
@@ -142,6 +152,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 
     graph_section(frame, "air");
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
+
+    graph_section(frame, "water");
+    water_surround(frame, &water, &on_water, color);
 
     graph_section(frame, "layers");
     light.indirect = bounced.lit[GATHER_LAYER];

@@ -26,6 +26,7 @@ static const struct {
     {"probes.resolution",     {"256",  "128",   "128",  "512",  "256"}},
     {"probes.rays",           {"8192", "2048",  "4096", "32768", "8192"}},
     {"transparency.layers",   {"4",    "2",     "3",    "8",    "16"}},
+    {"water.cell_px",         {"10",   "20",    "14",   "6",    "3"}},
     {"aa.mode",               {"taa",  "fxaa",  "taa",  "taa",  "taa"}},
     {"aa.scale",              {"1",    "0.6666", "1",  "1",    "1"}},
     {"lens.defocus",          {"bokeh", "gaussian", "bokeh", "bokeh", "bokeh"}},

@@ -70,6 +70,10 @@ static const setting rows[] = {
 #include "features/geometry/transparency_settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP water
+#include "features/water/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP aa
 #include "features/antialiasing/settings.def"
 #undef SETTINGS_GROUP

@@ -17,6 +17,7 @@
 #include "features/shadows/shadows.h"
 #include "features/sky/sky.h"
 #include "features/still/still.h"
+#include "features/water/water.h"
 #include "frame/stream/eyes.h"
 
 enum {
@@ -36,6 +37,7 @@ typedef struct view_settings {
     reflections_settings reflections;
     probes_settings probes;
     transparency_settings transparency;
+    water_settings water;
     antialiasing_settings aa;
     lens_settings lens;
     exposure_settings exposure;

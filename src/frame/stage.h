@@ -24,6 +24,8 @@ static inline exposure_settings stage_exposure(const stage *at)
 
 geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand);
 
+water_layer draw_water(const stage *at, const resolve_job *seen);
+
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 

@@ -64,12 +64,18 @@ struct ql_world {
     world_settings settings;
     sky_state sky;
     probe_set probes;
+    water_set waters;
     lut_shelf luts;
     line_list lines;
     ARRAY(ql_view *) views;
     pool camera_paths;             // Of ql_camera_path_desc.
     struct world_catalog *catalog; // Made when a file or a name needs it.
 };
+
+static inline water_world waters_of(ql_world *world)
+{
+    return (water_world){&world->waters, &world->contents, &world->settings.wind};
+}
 
 // A view's last frame.
 typedef struct view_past {

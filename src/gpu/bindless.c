@@ -60,6 +60,7 @@ bool bindless_start(gpu *device)
         [SAMPLER_NEAREST] = {GPU_WRAP_REPEAT, GPU_WRAP_REPEAT, .magnify_nearest = true, .minify_nearest = true,
                              .mip_nearest = true},
         [SAMPLER_PANORAMA] = {GPU_WRAP_REPEAT, GPU_WRAP_CLAMP, .no_mips = false},
+        [SAMPLER_REPEAT] = {GPU_WRAP_REPEAT, GPU_WRAP_REPEAT, .no_mips = false},
     };
     for (size_t i = 0; i < COUNT_OF(standing); i++)
         gpu_sampler(device, &standing[i]);

@@ -10,5 +10,6 @@
 #define SAMPLER_CLAMP 0u    // Trilinear.
 #define SAMPLER_NEAREST 1u  // Repeats.
 #define SAMPLER_PANORAMA 2u // Trilinear; repeats across and is clamped down.
+#define SAMPLER_REPEAT 3u   // Trilinear.
 
 #endif

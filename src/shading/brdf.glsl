@@ -76,6 +76,19 @@ float ggx_disc_mean(float offset, float radius, float alpha)
     return (outside > 0 ? 4 * alpha : sum) / (2 * PI * root * (outside > 0 ? sum : radius));
 }
 
+// Fresnel's equations, for unpolarised light. `ratio` is of the near side's index to the far side's.
+float dielectric_reflectance(float cosine, float ratio)
+{
+    float far_squared = 1 - square(ratio) * (1 - square(cosine));
+    if (far_squared <= 0)
+        return 1;
+
+    float far = sqrt(far_squared);
+    return (square((ratio * cosine - far) / (ratio * cosine + far)) +
+            square((cosine - ratio * far) / (cosine + ratio * far))) /
+           2;
+}
+
 // A microfacet normal about +z, with density distribution * cosine.
 vec3 ggx_sample(vec2 random, float alpha)
 {

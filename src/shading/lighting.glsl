@@ -34,6 +34,19 @@ vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
     return radiance;
 }
 
+// For a surface that the suns' mask was not made for.
+vec4 look_up_suns(gpu_lighting light, surface point, lit_place place, bool may_be_thin)
+{
+    vec4 shares = vec4(1);
+    for (uint sun = 0; point.receives_shadow && sun * CASCADE_COUNT < light.shadows.cascades_per_view; sun++) {
+        gpu_view_shadows maps = light.shadows.views.at[place.view_index];
+        vec3 side = may_be_thin ? shadowed_side(point, light.suns.at[sun].toward) : point.face_normal;
+        shares[sun] = sun_shadow(light.shadows, SKIP(gpu_cascade, maps.cascades, sun * CASCADE_COUNT),
+                                 shadow_point(light.shadows, maps, place.position, side, place.pixel));
+    }
+    return shares;
+}
+
 // The window and the cone are those that KHR_lights_punctual recommends. Light grows no stronger within the source.
 vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, lobe_stack lobes, vec3 position)
 {
@@ -120,17 +133,14 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
 
 // In cd/m². `chief` is as chief_lamp.glsl has it; a rich surface has none, since the G-buffer cannot tell how much
 // a lamp gave it. `served` is one of the LOBES constants.
-vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_lamp_shadows, uint served,
-                   out uint chief)
+vec3 light_surface_in(gpu_lighting light, surface point, lit_place place, ambience around, bool has_lamp_shadows,
+                      uint served, out uint chief)
 {
     lobe_stack lobes = stack_prepare(point, place.toward_eye, light.reflectance_table, served);
-    uvec2 around = uvec2(0);
-    if (light.indirect != NO_INDIRECT)
-        around = texelFetch(uint_textures[light.indirect], ivec3(place.pixel, place.view_index), 0).xy;
     gloss sharpest;
     probed_place probed = probed_place(light.probes, place.view_index, place.position, point.face_normal);
-    vec3 radiance = stack_in_surroundings(lobes, light.sky, probed, ambience_unpack(around), point,
-                                          light.gloss.roughest_replaced, sharpest);
+    vec3 radiance =
+        stack_in_surroundings(lobes, light.sky, probed, around, point, light.gloss.roughest_replaced, sharpest);
     gloss_store(light.gloss, ivec3(place.pixel, place.view_index), sharpest);
     radiance += light_from_suns(light, lobes, place);
 
@@ -138,6 +148,16 @@ vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_
     radiance = light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance, contest);
     chief = served == LOBES_RICH && point.is_rich ? 0 : contest_chief(contest, luminance(radiance));
     return radiance;
+}
+
+// The same, in its pixel's own light from all round.
+vec3 light_surface(gpu_lighting light, surface point, lit_place place, bool has_lamp_shadows, uint served,
+                   out uint chief)
+{
+    uvec2 around = uvec2(0);
+    if (light.indirect != NO_INDIRECT)
+        around = texelFetch(uint_textures[light.indirect], ivec3(place.pixel, place.view_index), 0).xy;
+    return light_surface_in(light, point, place, ambience_unpack(around), has_lamp_shadows, served, chief);
 }
 
 // Its colour in cd/m²; or, for a display, the radiance that the exposure turns to its colour.

@@ -4,7 +4,7 @@
 #include "records/schema.h"
 
 extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
-    terrain_section, scatter_section, grass_section;
+    terrain_section, scatter_section, grass_section, water_section;
 
 // clang-format off
 const world_section *const world_sections[] = {
@@ -14,6 +14,7 @@ const world_section *const world_sections[] = {
     &terrain_section,
     &scatter_section,
     &grass_section,
+    &water_section,
     &lights_section,
     &cameras_section,
     &cells_section,

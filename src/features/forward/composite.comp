@@ -7,6 +7,7 @@
 
 #include "features/forward/forward.glsl"
 #include "shading/air.glsl"
+#include "shading/veil.glsl"
 
 const bool has_glass = (variant & FORWARD_GLASS) != 0;
 
@@ -96,6 +97,7 @@ void main()
     light.gloss.roughest = 0;
     vec2 position_px = vec2(pixel.xy) + 0.5;
     passage way = passage(vec3(0), vec3(1), vec2(0), 0, 0);
+    vec4 veil = extras.veil != NO_IMAGE ? texelFetch(textures[extras.veil], pixel, 0) : vec4(0);
     float uncovered = 1;
     float unlit = 0;
     for (uint layer = 0; layer < params.layer_count && largest(way.passed) > least_passed; layer++) {
@@ -111,11 +113,15 @@ void main()
                 1 - (1 - alpha) * exp(-float(layers.at[plane_place(view, pixel, layer + 1)].x) / OPTICAL_DEPTH_STEPS);
         alpha *= unhidden_share(view, pixel, fragment.y);
 
+        // What is behind holds all of its own water, so a layer fades into that.
+        vec3 unveiled = veil_passed(veil, seen.distance_m);
+        alpha *= largest(unveiled);
+
         lit_place place = place_of(view, pixel, position_px, seen.distance_m);
         vec3 through = has_glass ? pass_through_glass(view, light, seen, place, alpha, way) : vec3(0);
-        place.sun_shares = look_up_suns(light, seen.point, place);
+        place.sun_shares = look_up_suns(light, seen.point, place, has_other_models);
         uint chief;
-        vec3 radiance = light_forward(light, seen.point, place, chief);
+        vec3 radiance = light_forward(light, seen.point, place, chief) * unveiled / max(largest(unveiled), 1e-9);
 
         // What is behind holds all of its own air, so a layer adds back the share of the air before it that it hides.
         air_path air = air_to(light, view, gl_WorkGroupID.z, position_px, seen.distance_m);

@@ -44,7 +44,8 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
     const gbuffer *surfaces = &job->surfaces;
     const forward_extras extras = {graph_read_buffer(pass, surfaces->records.places),
                                    graph_read_buffer(pass, surfaces->records.items), graph_slot(surfaces->velocity),
-                                   graph_slot(surfaces->depth)};
+                                   graph_slot(surfaces->depth),
+                                   .veil = job->veil.resource ? graph_sample(pass, job->veil) : NO_IMAGE};
     graph_read_buffer(pass, job->exposures);
     return (forward_params){.scene = scene_bind(pass, job->scene),
                             .views = job->views.views,

@@ -22,7 +22,7 @@ vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint numb
     resolved seen = resolve_sample(view, pixel, number, taken, position_px);
     lit_place place = place_of(view, pixel, position_px, seen.distance_m);
     if (is_multisampled && number > 0)
-        place.sun_shares = look_up_suns(light, seen.point, place);
+        place.sun_shares = look_up_suns(light, seen.point, place, has_other_models);
     else if (light.shadows.cascades_per_view > 0 && seen.point.receives_shadow)
         place.sun_shares = texelFetch(textures[params.sun_mask], pixel, 0);
 

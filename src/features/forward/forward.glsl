@@ -77,19 +77,6 @@ lit_place place_of(gpu_view view, ivec3 pixel, vec2 position_px, float distance_
                      pixel.z, vec4(1));
 }
 
-// For a surface that the suns' mask was not made for.
-vec4 look_up_suns(gpu_lighting light, surface point, lit_place place)
-{
-    vec4 shares = vec4(1);
-    for (uint sun = 0; point.receives_shadow && sun * CASCADE_COUNT < light.shadows.cascades_per_view; sun++) {
-        gpu_view_shadows maps = light.shadows.views.at[place.view_index];
-        vec3 side = has_other_models ? shadowed_side(point, light.suns.at[sun].toward) : point.face_normal;
-        shares[sun] = sun_shadow(light.shadows, SKIP(gpu_cascade, maps.cascades, sun * CASCADE_COUNT),
-                                 shadow_point(light.shadows, maps, place.position, side, place.pixel));
-    }
-    return shares;
-}
-
 bool is_unlit(surface point)
 {
     return has_other_models && point.model == MODEL_UNLIT;

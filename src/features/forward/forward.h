@@ -19,6 +19,7 @@ typedef struct forward_job {
     graph_buffer exposures; // As for lit_picture_create.
     graph_image chiefs;     // Unless it is none, gets each pixel's chief lamp.
     float footprint_px;
+    graph_image veil; // The water that layers are seen through, as shading/veil.glsl has it; or none.
 } forward_job;
 
 // Lights every pixel.

@@ -30,6 +30,8 @@ GPU_STRUCT(forward_extras)
     GPU_POINTER(surface_record) records;
     gpu_image velocity;
     gpu_image depth;
+    gpu_texture veil; // Or NO_IMAGE.
+    uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(forward_extras, 8);
 

@@ -97,16 +97,3 @@ float mixture_density(mixture lobes, lobe_stack stack, vec3 direction)
         density += lobes.shares[COATED] * glossy_density(stack.coat, lobes.coat_alpha, direction);
     return density;
 }
-
-// Fresnel's equations, for unpolarised light. `ratio` is of the near side's index to the far side's.
-float dielectric_reflectance(float cosine, float ratio)
-{
-    float far_squared = 1 - square(ratio) * (1 - square(cosine));
-    if (far_squared <= 0)
-        return 1;
-
-    float far = sqrt(far_squared);
-    return (square((ratio * cosine - far) / (ratio * cosine + far)) +
-            square((cosine - ratio * far) / (cosine + ratio * far))) /
-           2;
-}

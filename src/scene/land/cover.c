@@ -1,5 +1,6 @@
 #include "scene/land/cover.h"
 
+#include "asset/image_lookup.h"
 #include "asset/mips.h"
 #include "asset/texture_import.h"
 
@@ -22,7 +23,7 @@ static const char *fault_of(const ql_cover *desc)
 
 static bool read_picture(const ql_mask *mask, const importer *tools, decoded_image *image, ql_error *error)
 {
-    const size_t most_file_bytes = UINT32_MAX / 2;
+    
     if (mask->pixels) {
         size_t bytes = 4 * (size_t)mask->width * mask->height;
         if (!texture_check_size(mask->width, mask->height, error))
@@ -31,12 +32,7 @@ static bool read_picture(const ql_mask *mask, const importer *tools, decoded_ima
         return image->pixels ? memcpy(image->pixels, mask->pixels, bytes) != NULL : fail_memory(error);
     }
 
-    byte_buffer file;
-    if (!file_fetch(&tools->files, mask->path, most_file_bytes, &file, error))
-        return false;
-    bool is_decoded = image_decode((byte_span){file.data, file.size}, image, error);
-    memory_free(file.data);
-    return is_decoded || fail_within(error, "%s", mask->path);
+    return image_load(tools, mask->path, image, error);
 }
 
 static bool load_picture(const ql_mask *mask, const cover_site *site, cover *made, ql_error *error)
@@ -118,24 +114,9 @@ void cover_free(cover *made, library *assets)
     memory_free(picture);
 }
 
-// As the GPU's sampler has it.
-static float mask_at(const decoded_image *image, uint32_t channel, float2 uv)
-{
-    float x = CLAMP(uv.x * (float)image->width - 0.5f, 0, (float)image->width - 1);
-    float y = CLAMP(uv.y * (float)image->height - 0.5f, 0, (float)image->height - 1);
-    uint2 texel = {(uint32_t)x, (uint32_t)y};
-    const uint8_t *top = image->pixels + 4 * ((size_t)texel.y * image->width + texel.x) + channel;
-    const uint8_t *bottom = texel.y + 1 < image->height ? top + 4 * (size_t)image->width : top;
-    size_t right = texel.x + 1 < image->width ? 4 : 0;
-    float across = x - (float)texel.x;
-    return glm_lerp(glm_lerp(top[0], top[right], across), glm_lerp(bottom[0], bottom[right], across),
-                    y - (float)texel.y) /
-           255;
-}
-
 float cover_weight(const cover *rule, ground_place place, float2 uv, float4 color)
 {
-    float masked = rule->picture                   ? mask_at(&rule->picture->image, rule->rules.channel, uv)
+    float masked = rule->picture                   ? image_channel_at(&rule->picture->image, rule->rules.channel, uv)
                    : rule->desc.mask.vertex_colors ? color.raw[rule->rules.channel]
                                                    : 1;
     return masked > 0 ? masked * cover_by_rules(rule->rules, place) : 0;

@@ -50,6 +50,7 @@ static const field object_fields[] = {
     FIELD_ARRAY(parameters, parameters, ITEMS(ql_vec4), "For custom shaders."),
     FIELD_RECORD(outline, &outline_form, "Default: none."),
     FIELD(parts_plants_m, "Grass and small plants part within this distance of its origin.", FROM_ZERO),
+    FIELD(stirs_water_m, "It leaves rings and a wake while it moves within this distance of water.", RANGE(0, 100)),
     FIELD_LIST(nodes, node_count, RECORDS(node_entry, &node_form), "Nodes that are moved or hidden in this object."),
     FIELD(at, "Makes a copy at each place. A name, extras or transform is then that of an empty object which holds the "
               "copies."),
@@ -64,7 +65,7 @@ pool *objects_of(ql_world *world)
 
 static bool is_plain_object(ql_world *world, uint32_t index)
 {
-    return !object_at(&world->contents, index)->is_land;
+    return !has_own_section(object_at(&world->contents, index));
 }
 
 // The model of an object, once it has loaded. NULL if that has failed; or, with the fault, if it has none.
@@ -147,6 +148,8 @@ static void finish_object(world_loader *loader, ql_object object, const object_e
     }
     if (entry->parts_plants_m > 0)
         ql_object_part_plants(world, object, entry->parts_plants_m);
+    if (entry->stirs_water_m > 0)
+        ql_object_stir_water(world, object, entry->stirs_water_m);
     if (entry->outline.width > 0)
         ql_object_set_outline(world, object, &entry->outline);
     if (entry->variant || entry->node_count > 0)

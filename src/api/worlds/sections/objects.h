@@ -14,8 +14,8 @@ typedef struct object_entry {
     const char *parent_node, *variant;
     ql_rgb tint, emission;
     ql_vec4 parameters[QL_OBJECT_PARAMETERS];
-    ql_outline outline;
-    float parts_plants_m; // With no width, there is none.
+    ql_outline outline; // With no width, there is none.
+    float parts_plants_m, stirs_water_m;
     const node_entry *nodes;
     uint32_t node_count;
     transform_list at;
@@ -25,3 +25,8 @@ extern const node_entry blank_node;
 
 bool describe_object(world_saver *saver, uint32_t index, void *entry);
 void save_objects(world_saver *saver);
+
+static inline bool has_own_section(const scene_object *object)
+{
+    return object->is_land || object->is_water;
+}

@@ -109,8 +109,9 @@ bool describe_object(world_saver *saver, uint32_t index, void *entry)
     desc->mesh.id = pool_id(&assets->meshes, mesh);
     desc->material.id = object->material == assets->plain_material ? 0 : pool_id(&assets->materials, object->material);
     desc->parent.id =
-        parent != NO_INDEX && object_at(contents, parent)->is_land ? 0 : pool_id(&contents->objects, parent);
+        parent != NO_INDEX && has_own_section(object_at(contents, parent)) ? 0 : pool_id(&contents->objects, parent);
     result->parts_plants_m = wind_pusher_radius_m(contents, index);
+    result->stirs_water_m = waters_stirrer_radius_m(&saver->world->waters, pool_id(&contents->objects, index));
     desc->transform = object->transform;
     desc->layers = object->layers;
     desc->hidden = object->is_hidden;
@@ -184,7 +185,7 @@ void save_objects(world_saver *saver)
     for (uint32_t root = 0; has_room && root < contents->objects.slots.count; root++) {
         bool is_root = pool_is_live(&contents->objects, root) && object_parent(contents, root) == NO_INDEX;
         for (uint32_t at = root; is_root && has_room && at != NO_INDEX; at = object_next_within(contents, root, at)) {
-            has_room = object_at(contents, at)->is_land || add_to_groups(saver, &all, at);
+            has_room = has_own_section(object_at(contents, at)) || add_to_groups(saver, &all, at);
             has_users |= object_at(contents, at)->user.number != 0;
         }
     }

@@ -88,10 +88,11 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     const world_frame *world = at->world;
     view_array views = at->prepared->views;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
-    bool has_water = at->batch.views[0]->world->waters.bodies.count > 0;
+    water_layer water = draw_water(at, seen);
     bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || at->settings->ao.enabled ||
                            at->settings->shadows.traced || may_trace_lamps || at->batch.views[0]->passes.count > 0 ||
-                           has_water;
+                           water.waters;
+    graph_section(frame, "resolve");
     *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
 
     const scene_census *census = &world->scene.source->census;
@@ -101,7 +102,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     light.air = open_air(at);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
     if (at->settings->gi.mode == GI_TRACED)
-        return trace_surfaces(at, still);
+        return trace_surfaces(at, still, &water, *surfaces);
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
@@ -136,7 +137,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     graph_section(frame, "contact");
     contact_shade_lamps(frame, &contact, deferred.chiefs, color, deferred.exposures);
 
-    water_layer water = draw_water(at, seen);
+    graph_section(frame, "water");
     const water_light on_water = {
         &light, *surfaces, sun_mask, deferred.exposures, sample_number(at, still), seen->seen.layer_count > 0};
     light.gloss = gloss;

@@ -40,7 +40,7 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
 probe_bins gather_probes(const stage *at, const still_sample *still, const lighting *light);
 
 // What light_surfaces gives, from the path tracer.
-graph_image trace_surfaces(const stage *at, const still_sample *still);
+graph_image trace_surfaces(const stage *at, const still_sample *still, water_layer *water, gbuffer surfaces);
 
 // From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
 const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);

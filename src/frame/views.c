@@ -85,6 +85,7 @@ view_shape view_shape_of(const ql_view *view)
     if (shape.orthographic) {
         float farthest_m = bounds_span_along(bounds, shape.position, shape.forward).y;
         shape.focal_px = (float)view->size.y / camera->ortho_height_m;
+        farthest_m = fmaxf(farthest_m, water_farthest_m(waters_of(view->world), &shape));
         shape.far_m = 1.01f * MAX(farthest_m, shape.near_m) + 0.01f * camera->ortho_height_m;
         shape.detail.width_m = view_land_error_px(view) * view->world->contents.lands.coarseness / shape.focal_px;
         return shape;

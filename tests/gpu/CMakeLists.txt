@@ -1,4 +1,5 @@
-# Tests that draw, through the public API and under the validation layers. `test_gpu WORD` runs those named with WORD.
+# Tests that draw, through the public API and under the validation layers. `test_gpu WORD` runs those named with WORD,
+# and `test_gpu 0 6` the first sixth.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB headers ${PROJECT_SOURCE_DIR}/include/qianli/*.h)
 add_custom_command(OUTPUT calls.inc COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/list_calls.sh calls.inc
@@ -11,4 +12,7 @@ execute_process(COMMAND fc-match --format=%{file} monospace OUTPUT_VARIABLE mono
 target_compile_definitions(test_gpu PRIVATE _GNU_SOURCE TEST_CACHE="${test_cache}/qianli"
     TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}" TEST_MONOSPACED_FONT="${monospaced_font}")
 target_link_libraries(test_gpu PRIVATE qianli PkgConfig::CMOCKA vulkan m)
-add_test(NAME test_gpu COMMAND test_gpu)
+foreach(share RANGE 5)
+    add_test(NAME test_gpu_${share} COMMAND test_gpu ${share} 6)
+    set_tests_properties(test_gpu_${share} PROPERTIES COST 100)
+endforeach()

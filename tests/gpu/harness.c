@@ -9,7 +9,7 @@
 ql_renderer *renderer;
 ql_world *world;
 
-static struct CMUnitTest tests[512];
+static struct CMUnitTest tests[1024];
 static size_t test_count;
 
 static ql_world *worlds[64];
@@ -143,9 +143,12 @@ double random_signed(void)
 
 int main(int argc, char **argv)
 {
+    // A share is a run of neighbours, since those have shaders in common.
+    size_t share = argc > 2 ? strtoul(argv[1], NULL, 10) : 0;
+    size_t shares = argc > 2 ? strtoul(argv[2], NULL, 10) : 1;
     size_t chosen = 0;
     for (size_t i = 0; i < test_count; i++)
-        if (argc < 2 || strstr(tests[i].name, argv[1]))
+        if (argc == 2 ? strstr(tests[i].name, argv[1]) != NULL : i * shares / test_count == share)
             tests[chosen++] = tests[i];
 
     // Textures are compressed as they would be on a GPU.

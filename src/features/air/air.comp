@@ -11,12 +11,19 @@ PARAMETERS(air_params);
 
 const bool is_multisampled = (variant & AIR_MULTISAMPLED) != 0;
 
-float depth_of_sample(gpu_view view, ivec3 pixel, uint number)
+float visible_depth(gpu_view view, ivec3 pixel, uint number)
 {
-    if (number == 0)
-        return texelFetch(textures[params.depth], pixel, 0).x;
     uint plane = number * params.view_count + pixel.z;
     return uintBitsToFloat(params.pixels.at[(plane * view.size.y + pixel.y) * view.size.x + pixel.x].y);
+}
+
+float depth_of_sample(gpu_view view, ivec3 pixel, uint number)
+{
+    // Water takes the first sample's place in the G-buffer, and then covers them all.
+    float first = texelFetch(textures[params.depth], pixel, 0).x;
+    if (number == 0 || first > 1.01 * visible_depth(view, pixel, 0))
+        return first;
+    return visible_depth(view, pixel, number);
 }
 
 // The space in which the forward pass averages a pixel's samples.

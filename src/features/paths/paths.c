@@ -29,9 +29,14 @@ static graph_image run(graph *frame, const paths_job *job, uint3 size, const pat
         .stride_px = {{(float)job->views.size.x / (float)size.x, (float)job->views.size.y / (float)size.y}},
         .is_exposed = is_exposed};
     for (; params.path < path_count; params.path++) {
-        graph_pass *pass = graph_compute_variant(frame, &shader_paths, variant_for(job->world));
+        graph_pass *pass = graph_compute_variant(frame, &shader_paths,
+                                                 variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0));
         graph_write_buffer(pass, means);
         graph_read_buffer(pass, job->exposures);
+        params.water = graph_sample(pass, job->water);
+        params.depth = graph_sample(pass, job->surfaces.depth);
+        params.normals = graph_sample(pass, job->surfaces.normals);
+        params.material = graph_sample(pass, job->surfaces.material);
         params.rays = rays_bind(pass, job->rays);
         params.lighting = lighting_bind(frame, pass, job->light);
         graph_dispatch(pass, size, &params, sizeof params);

@@ -155,11 +155,19 @@ bool scatter(inout path walk, hit_place place, surface point, lobe_stack stack, 
     return choices.y < survival && total > 0 && direction != vec3(0);
 }
 
-bool meet_surface(inout path walk, tracer world, gpu_lighting light, gpu_view view, ray_hit found, bool is_first)
+struct meeting {
+    hit_place place;
+    surface point;
+    glazing glass;
+};
+
+// False if the path ends there.
+bool open_surface(inout path walk, tracer world, gpu_lighting light, gpu_view view, ray_hit found, bool is_first,
+                  out meeting met)
 {
-    hit_place place = place_of_hit(world, walk.ray, found);
+    met.place = place_of_hit(world, walk.ray, found);
     walk.width_m += walk.spread * found.distance_m;
-    resolved seen = resolve_ray_hit(world, walk.ray, found, place, walk.width_m,
+    resolved seen = resolve_ray_hit(world, walk.ray, found, met.place, walk.width_m,
                                     program + ((variant & PATHS_GROUND) != 0 ? MATERIAL_GROUND : 0));
     if (seen.point.model == MODEL_UNLIT && !walk.is_scattered) {
         walk.radiance += walk.throughput * unlit_radiance(light, view, seen.point);
@@ -167,11 +175,41 @@ bool meet_surface(inout path walk, tracer world, gpu_lighting light, gpu_view vi
         return false;
     }
 
-    glazing glass = glazing(vec3(0), walk.ray.direction, false);
+    met.glass = glazing(vec3(0), walk.ray.direction, false);
     if (has_glass)
-        glass = open_glass(walk, world, light, seen, place.is_front);
+        met.glass = open_glass(walk, world, light, seen, met.place.is_front);
+    met.point = seen.point;
+    return true;
+}
 
-    surface point = seen.point;
+// Water is in no tree, so only a camera's ray meets it, where the rasteriser drew it. False if it drew none.
+bool open_water(inout path walk, gpu_lighting light, gpu_view view, vec2 position_px, out meeting met)
+{
+    const float rounding = 1e-5;
+    ivec3 pixel = ivec3(position_px, gl_WorkGroupID.z);
+    vec4 passing = texelFetch(textures[params.water], pixel, 0);
+    if (passing.a == 0)
+        return false;
+
+    met.point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
+                               texelFetch(uint_textures[params.material], pixel, 0).xy, false);
+    met.point.rich.coat = met.point.rich.anisotropy = met.point.rich.sheen_roughness = met.point.rich.relief.depth = 0;
+    met.point.rich.sheen = vec3(0);
+    vec3 position = view_position(view, position_px, texelFetch(textures[params.depth], pixel, 0).x);
+    met.place = hit_place(position, met.point.face_normal, true, rounding * length(position));
+    walk.width_m += walk.spread * length(position);
+
+    brdf lobes = brdf_prepare(met.point, -walk.ray.direction, light.reflectance_table);
+    vec3 facet = visible_facet(lobes.normal, -walk.ray.direction, square(met.point.roughness), next_pair(walk));
+    met.glass =
+        glazing(passing.rgb * (1 - largest(lobes.specular)), refract(walk.ray.direction, facet, passing.a), false);
+    return true;
+}
+
+// False if the path ends.
+bool leave_surface(inout path walk, tracer world, gpu_lighting light, meeting met, bool is_first)
+{
+    surface point = met.point;
     point.is_mirror = point.is_mirror && !walk.is_scattered;
     if (walk.is_scattered) {
         point.roughness = max(point.roughness, SCATTERED_ROUGHNESS);
@@ -181,10 +219,17 @@ bool meet_surface(inout path walk, tracer world, gpu_lighting light, gpu_view vi
     const uint served = program == MATERIAL_RICH ? LOBES_RICH : LOBES_THIN;
     lobe_stack stack = stack_prepare(point, -walk.ray.direction, light.reflectance_table, served);
     walk.radiance += walk.throughput * point.emission * (served == LOBES_RICH ? stack.under_coat : 1);
-    vec3 guide = add_lights(walk, world, light, place, point, stack, glass);
+    vec3 guide = add_lights(walk, world, light, met.place, point, stack, met.glass);
     if (is_first)
         walk.metering = metering_factor(point, walk.radiance);
-    return scatter(walk, place, point, stack, glass, guide);
+    return scatter(walk, met.place, point, stack, met.glass, guide);
+}
+
+void add_sky(inout path walk, gpu_sky sky, gpu_view view)
+{
+    sky.sun_lux *= float(walk.sees_sun && !walk.is_scattered);
+    walk.radiance += walk.throughput * sky_seen(sky, walk.ray.direction,
+                                                max(walk.spread, view.perspective > 0 ? 1 / view.focal_px : 1e-3));
 }
 
 vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
@@ -200,18 +245,16 @@ vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
              0, index, seed);
 
     for (uint bounce = 0; bounce < MOST_BOUNCES; bounce++) {
-        ray_hit found = trace(world, walk.ray, ALL_TEXELS);
-        if (found.instance != NO_HIT) {
-            if (meet_surface(walk, world, light, view, found, bounce == 0))
-                continue;
-            break;
+        meeting met;
+        if ((variant & PATHS_WATER) == 0 || bounce > 0 || !open_water(walk, light, view, position_px, met)) {
+            ray_hit found = trace(world, walk.ray, ALL_TEXELS);
+            if (found.instance == NO_HIT)
+                add_sky(walk, light.sky, view);
+            if (found.instance == NO_HIT || !open_surface(walk, world, light, view, found, bounce == 0, met))
+                break;
         }
-
-        gpu_sky sky = light.sky;
-        sky.sun_lux *= float(walk.sees_sun && !walk.is_scattered);
-        walk.radiance += walk.throughput * sky_seen(sky, walk.ray.direction,
-                                                    max(walk.spread, view.perspective > 0 ? 1 / view.focal_px : 1e-3));
-        break;
+        if (!leave_surface(walk, world, light, met, bounce == 0))
+            break;
     }
     return vec4(any(isnan(walk.radiance)) ? vec3(0) : min(walk.radiance, 1e30), walk.metering);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/rays/rays.h"
+#include "shading/gbuffer.h"
 #include "shading/lighting.h"
 #include "shading/view.h"
 
@@ -27,6 +28,10 @@ typedef struct paths_job {
     uint32_t path_count;
     graph_buffer exposures;
     bool is_still; // Then the picture has this frame's paths alone, and is in cd/m².
+
+    // Where a camera sees water, the G-buffer has its surface, and this is as shading/veil.glsl has it; or none.
+    gbuffer surfaces;
+    graph_image water;
 } paths_job;
 
 // A small picture in cd/m² with little noise, to meter.

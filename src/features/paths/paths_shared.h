@@ -9,6 +9,7 @@
 // Bits of the variant, above the material program.
 #define PATHS_GLASS 4u
 #define PATHS_GROUND 8u
+#define PATHS_WATER 16u
 
 GPU_STRUCT(path_view)
 {
@@ -29,6 +30,7 @@ GPU_STRUCT(paths_params)
     uint path; // Within the frame.
     gpu_image result;
     uint is_exposed;
+    gpu_texture water, depth, normals, material;
     uint unused;
 };
 

@@ -27,7 +27,7 @@ float shore_foam(gpu_water_pointer water, vec2 rest_m, float speed_mps, float de
 // A river is white where it is steep or fast.
 float rapids_foam(wavy_point point)
 {
-    return min(5 * length(point.level_normal.xz) + 0.12 * max(length(point.chart.yz) - 1.5, 0), 0.9) *
+    return min(6 * max(length(point.level_normal.xz) - 0.015, 0) + 0.12 * max(length(point.chart.yz) - 1.5, 0), 0.9) *
            saturate(0.75 + 3 * point.waves.compression);
 }
 

@@ -37,6 +37,9 @@ typedef struct water_layer {
     bool has_eye_in_water;
 } water_layer;
 
+// How far an orthographic view must reach to take in all of the water in its picture; or 0.
+float water_farthest_m(water_world world, const view_shape *shape);
+
 water_layer water_draw(graph *frame, const water_job *job);
 
 typedef struct water_light {

@@ -3,7 +3,7 @@
 #include "features/water/patches.h"
 #include "features/water/water.h"
 
-extern const gpu_shader shader_water_raster;
+extern const gpu_shader shader_water_raster, shader_water_edges;
 
 enum {
     MOST_NEAR = 4,
@@ -82,7 +82,8 @@ static void describe_water(const water_job *job, const sighted_body *seen, ql_po
         water->tile_origins[i] = tile_place(i, anchor.x, anchor.z);
 
     const wind_state *wind = &job->world.contents->lands.wind;
-    water->gust_drift = tile_place(1, wind->drift_m.x + wind->velocity_mps.x * time_s, wind->drift_m.z + wind->velocity_mps.y * time_s);
+    water->gust_drift =
+        tile_place(1, wind->drift_m.x + wind->velocity_mps.x * time_s, wind->drift_m.z + wind->velocity_mps.y * time_s);
 }
 
 static float cell_per_m_of(const water_job *job, const view_shape *shape)
@@ -115,15 +116,17 @@ static bool add_water(mesh_work *work, const sighted_body *seen, uint32_t owner,
 
     gpu_view view = view_to_gpu(shape, shape, GLMS_VEC2_ZERO);
     uint32_t start = work->patches.count;
-    const patch_search search = {&view, plan, water, anchor, reach_of(water),
-                                 MAX(horizon_m, horizon_heights * fabsf(water->eye_m.y)), work->cells, owner};
+    const patch_search search = {
+        &view,       plan, water, anchor, reach_of(water), MAX(horizon_m, horizon_heights * fabsf(water->eye_m.y)),
+        work->cells, owner};
     if (!patches_choose(&search, &work->patches))
         graph_fail(work->frame, QL_ERROR_MEMORY, "out of memory");
     if (work->patches.count == start && !may_be_near)
         return false;
 
     const float caustic_px = 12; // The widest of them are about a metre across.
-    bool needs_caustics = job->settings->caustics && job->has_sun && (shape->orthographic ? 1 : seen->distance_m) < shape->focal_px / caustic_px;
+    bool needs_caustics = job->settings->caustics && job->has_sun &&
+                          (shape->orthographic ? 1 : seen->distance_m) < shape->focal_px / caustic_px;
     water->waves = waves_advance(work->frame, sea, job->world.contents->time_s, needs_caustics);
     rings_upload(work->frame, &seen->body->rings, job->world.contents->time_s, anchor, water);
     return true;
@@ -148,7 +151,9 @@ static uint32_t sight_bodies(const water_job *job, const view_shape *shape, sigh
         const scene_object *object = object_at(contents, pool_find(&contents->objects, body->object));
         ql_point eye = point_minus(shape->position, water_position(job->world, body));
         float4 point = chart_at(&body->shape, eye.x, eye.z);
-        double aside_m = point.w > OFF_THE_CHART_M ? MAX(-point.w, 0) : MAX(chart_distance_m(&body->shape, eye.x, eye.z), CHART_MARGIN_CELLS * body->shape.layout.cell_m);
+        double aside_m = point.w > OFF_THE_CHART_M ? MAX(-point.w, 0)
+                                                   : MAX(chart_distance_m(&body->shape, eye.x, eye.z),
+                                                         CHART_MARGIN_CELLS * body->shape.layout.cell_m);
         double above_m = eye.y - (point.w > OFF_THE_CHART_M ? point.x : body->shape.high_m);
         if (!object->is_unseen && (object->layers & ~shape->hidden_layers))
             seen[count++] = (sighted_body){body, eye, hypot(aside_m, MAX(above_m, 0))};
@@ -175,6 +180,27 @@ static water_view add_view(mesh_work *work, uint32_t index, sighted_body *seen, 
     return listed;
 }
 
+float water_farthest_m(water_world world, const view_shape *shape)
+{
+    const float deepest_trough_m = 30;
+    const float least_dip = 0.02f;
+    float radius_m = hypotf((float)shape->size.x, (float)shape->size.y) / 2 / shape->focal_px;
+    float farthest_m = 0;
+    for (const water_body *body = world.waters->bodies.items;
+         body < world.waters->bodies.items + world.waters->bodies.count; body++) {
+        if (pool_find(&world.contents->objects, body->object) == NO_INDEX)
+            continue;
+
+        const chart *plan = &body->shape;
+        ql_point eye = point_minus(shape->position, water_position(world, body));
+        float drop_m = fabsf((float)eye.y - plan->low_m) + plan->high_m - plan->low_m + deepest_trough_m;
+        float across_m = (float)chart_distance_m(plan, eye.x, eye.z) * GLM_SQRT2f + glms_vec2_norm(plan->layout.size_m);
+        farthest_m =
+            MAX(farthest_m, MIN((drop_m + radius_m) / MAX(fabsf(shape->forward.y), least_dip), drop_m + across_m));
+    }
+    return farthest_m;
+}
+
 static void rasterise(const mesh_work *work, water_layer *drawn)
 {
     graph *frame = work->frame;
@@ -188,6 +214,13 @@ static void rasterise(const mesh_work *work, water_layer *drawn)
         graph_write_buffer(pass, drawn->layer);
         drawn->params.patches = graph_constants(frame, work->patches.items + first, count * sizeof(water_patch));
         graph_dispatch(pass, (uint3){work->cells, work->cells, count}, &drawn->params, sizeof drawn->params);
+    }
+
+    if (drawn->params.sample_count > 1) {
+        graph_pass *pass = water_pass(frame, drawn, &shader_water_edges, 0);
+        graph_write_buffer(pass, drawn->layer);
+        graph_write_buffer(pass, drawn->solids);
+        graph_dispatch(pass, drawn->size, &drawn->params, sizeof drawn->params);
     }
 }
 

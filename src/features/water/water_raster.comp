@@ -100,6 +100,14 @@ float edge_weight(vec2 from, vec2 to)
     return weight;
 }
 
+float furthest_solid_depth(gpu_view view, ivec3 pixel)
+{
+    float depth = solid_depth(view, pixel);
+    for (int i = 1; i < params.sample_count; i++)
+        depth = min(depth, solid_depth(view, pixel + ivec3(0, 0, i * params.view_count)));
+    return depth;
+}
+
 void draw_pixel(block own, triangle drawn, ivec2 pixel)
 {
     vec2 centre = vec2(pixel - ivec2(own.view.size / 2)) + 0.5;
@@ -115,7 +123,7 @@ void draw_pixel(block own, triangle drawn, ivec2 pixel)
     vec2 along = mat3x2(drawn.a.clip.zw, drawn.b.clip.zw, drawn.c.clip.zw) * weights;
     float depth = along.x / along.y;
     ivec3 place = ivec3(pixel, own.view_index);
-    if (along.y <= 0 || depth > 1 || depth <= solid_depth(own.view, place) ||
+    if (along.y <= 0 || depth > 1 || depth <= furthest_solid_depth(own.view, place) ||
         own.water.at[0].eye_side == (is_underside ? EYE_OUTSIDE : EYE_UNDER))
         return;
 

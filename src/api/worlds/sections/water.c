@@ -6,8 +6,7 @@ static const field point_fields[] = {
     FIELD(position, "Of the surface in midstream, from the water's own.", REQUIRED),
     FIELD(width_m, "Default: that of the point before, and at first 8.", ABOVE_ZERO),
 };
-static const record_form point_form =
-    RECORD_FORM("river point", "A place along a river.", point_fields, .shorthand = "position");
+static const record_form point_form = RECORD_FORM("river point", "A place along a river.", point_fields);
 #undef FIELDS_OF
 
 typedef struct water_entry {

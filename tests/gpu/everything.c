@@ -38,6 +38,10 @@ void make_one_of_each(one_of_each *things)
     ql_terrain_edit(place, things->terrain, &(ql_edit_desc){QL_EDIT_HOLE, &(ql_point){0}, 1, .radius_m = 1}, &error);
     ql_scatter_create(place, &(ql_scatter_desc){things->terrain, &(ql_scatter_kind){.mesh = things->mesh}, 1}, &error);
     ql_object_part_plants(place, things->object, 1);
+    ql_water_create(
+        place, &(ql_water_desc){.position.y = -1, .outline = (ql_vec2[]){{0, 0}, {2, 0}, {0, 2}}, .outline_count = 3},
+        &error);
+    ql_object_stir_water(place, things->object, 1);
     things->query = ql_query_create(things->view, &(ql_query_desc){things->object});
 
     ql_world_set(place, "sky.mode", "color", &error);
@@ -69,7 +73,7 @@ void destroy_one_of_each(const one_of_each *things, bool world_first)
 
     ql_query_destroy(things->view, things->query);
     ql_probe_destroy(things->world, things->probe);
- ql_object_destroy(things->world, things->terrain);
+    ql_object_destroy(things->world, things->terrain);
     ql_portal_destroy(things->world, things->portal);
     ql_cell_destroy(things->world, things->cell);
     ql_light_destroy(things->world, things->light);

@@ -7,7 +7,9 @@
 
 #include "base/shared.h"
 
-#ifndef VULKAN
+#ifdef VULKAN
+#define sinf sin
+#else
 #include <math.h>
 #endif
 
@@ -38,7 +40,7 @@
 SHARED_FUNCTION float tile_warp(float other)
 {
     const float turn = 6.2831853f / TILE_PERIOD;
-    return CAST(float, 0.1f * sin(3 * turn * other) + 0.17f * sin(turn * other + 1));
+    return 0.1f * sinf(3 * turn * other) + 0.17f * sinf(turn * other + 1);
 }
 
 // The waves that run one way and have one length.

@@ -1,8 +1,9 @@
 // The middle of the frame: from what each pixel shows to its radiance.
+#include "features/air/air.h"
 #include "features/contact/contact.h"
 #include "features/deferred/deferred.h"
 #include "features/ray_shadows/ray_shadows.h"
-#include "frame/air.h"
+#include "frame/stage.h"
 #include "scene/land/grass.h"
 
 // Changes from frame to frame only where frames are averaged.
@@ -13,7 +14,7 @@ static uint32_t sample_number(const stage *at, const still_sample *still)
 
 // Returns the suns' mask.
 static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
-                                float fog_m, shadow_set *drawn)
+                                shadow_set *drawn)
 {
     graph_section(at->frame, "shadows");
     shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
@@ -38,8 +39,7 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
                              mishaps,
                              at->settings->lod.error_px,
                              sample_number(at, still),
-                             still->is_still,
-                             fog_m};
+                             still->is_still};
     shadow_plan plan = shadows_plan(at->frame, &job);
     geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
     renderer->partial_shadows += !geometry_draw_casters(at->frame, &casters, &plan.stale);
@@ -82,20 +82,6 @@ static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_
     return traced.sun_mask;
 }
 
-// Paths find their own light, but the fog needs shadow maps and binned lamps.
-static graph_image trace_through_air(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
-                                     air_plan *air, lighting *light)
-{
-    if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || air->shadowed_m > 0))
-        meter_paths(at, still, light);
-    if (air->shadowed_m > 0) {
-        draw_shadows(at, seen, surfaces, still, air->shadowed_m, &light->shadows);
-        light->lamps = bin_lamps(at, &light->shadows, at->world->exposures);
-    }
-    fill_air(at, air, surfaces, still, light);
-    return trace_surfaces(at, still, light);
-}
-
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)
 {
     graph *frame = at->frame;
@@ -113,17 +99,13 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     lighting light = {&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
                       .is_for_display = still->aov == QL_AOV_DISPLAY,
                       .has_other_models = census->thin + census->unlit > 0};
-    air_plan air = open_air(at, &light);
+    light.air = open_air(at);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
     if (at->settings->gi.mode == GI_TRACED)
-<<<<<<< HEAD
         return trace_surfaces(at, still, &water, *surfaces);
-=======
-        return trace_through_air(at, seen->seen, *surfaces, still, &air, &light);
->>>>>>> 6377764 (Add volumetric clouds, lit fog and its volumes, the moon, stars and sky layers)
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
-    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, air.shadowed_m, &light.shadows);
+    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)
@@ -170,7 +152,6 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                     color);
 
     graph_section(frame, "air");
-    fill_air(at, &air, *surfaces, still, &light);
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
 
     graph_section(frame, "water");

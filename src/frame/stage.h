@@ -29,6 +29,9 @@ water_layer draw_water(const stage *at, const resolve_job *seen);
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 
+// Haze and height fog, as each view has them.
+air_light open_air(const stage *at);
+
 // `light` needs only its sky and suns.
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                            const lighting *light);
@@ -37,14 +40,7 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
 probe_bins gather_probes(const stage *at, const still_sample *still, const lighting *light);
 
 // What light_surfaces gives, from the path tracer.
-<<<<<<< HEAD
 graph_image trace_surfaces(const stage *at, const still_sample *still, water_layer *water, gbuffer surfaces);
-=======
-graph_image trace_surfaces(const stage *at, const still_sample *still, const lighting *light);
-
-// Meters the views that were cut, from a few paths. `light` needs only its sky and suns.
-void meter_paths(const stage *at, const still_sample *still, const lighting *light);
->>>>>>> 6377764 (Add volumetric clouds, lit fog and its volumes, the moon, stars and sky layers)
 
 // From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
 const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);

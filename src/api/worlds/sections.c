@@ -3,13 +3,8 @@
 #include "base/spelling.h"
 #include "records/schema.h"
 
-<<<<<<< HEAD
 extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
     terrain_section, scatter_section, grass_section, water_section;
-=======
-extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section, fog_section,
-    sky_layers_section, terrain_section, scatter_section, grass_section;
->>>>>>> 6377764 (Add volumetric clouds, lit fog and its volumes, the moon, stars and sky layers)
 
 // clang-format off
 const world_section *const world_sections[] = {
@@ -25,8 +20,6 @@ const world_section *const world_sections[] = {
     &cells_section,
     &portals_section,
     &probes_section,
-    &fog_section,
-    &sky_layers_section,
 };
 // clang-format on
 const uint32_t world_section_count = COUNT_OF(world_sections);

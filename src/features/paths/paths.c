@@ -30,11 +30,7 @@ static graph_image run(graph *frame, const paths_job *job, uint3 size, const pat
         .is_exposed = is_exposed};
     for (; params.path < path_count; params.path++) {
         graph_pass *pass = graph_compute_variant(frame, &shader_paths,
-<<<<<<< HEAD
                                                  variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0));
-=======
-                                                 variant_for(job->world) | (job->light->air.is_seen ? PATHS_AIR : 0));
->>>>>>> 6377764 (Add volumetric clouds, lit fog and its volumes, the moon, stars and sky layers)
         graph_write_buffer(pass, means);
         graph_read_buffer(pass, job->exposures);
         params.water = graph_sample(pass, job->water);

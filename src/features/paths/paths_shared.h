@@ -9,11 +9,7 @@
 // Bits of the variant, above the material program.
 #define PATHS_GLASS 4u
 #define PATHS_GROUND 8u
-<<<<<<< HEAD
 #define PATHS_WATER 16u
-=======
-#define PATHS_AIR 16u
->>>>>>> 6377764 (Add volumetric clouds, lit fog and its volumes, the moon, stars and sky layers)
 
 GPU_STRUCT(path_view)
 {

@@ -46,17 +46,12 @@ GPU_STRUCT(atmosphere_params)
     uint unused;
 };
 
-#define SKY_AMBIENT_SIZE 16u
-
 GPU_STRUCT(sky_filter_params)
 {
-    gpu_sky_layers layers;
     gpu_sky sky;
-    gpu_image reflections, ambient;
+    gpu_image result;
     uint size;
-    uint first_face;
-    gpu_texture dome; // Of clouds; or NO_IMAGE.
-    float cover;
+    float roughness; // Negative for a matt surface.
 };
 
 #endif

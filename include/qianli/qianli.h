@@ -30,6 +30,7 @@
 #include <qianli/terrain.h>
 #include <qianli/plants.h>
 #include <qianli/view.h>
+#include <qianli/air.h>
 #include <qianli/camera_path.h>
 #include <qianli/world_file.h>
 #include <qianli/streaming.h>

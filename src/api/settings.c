@@ -52,6 +52,9 @@ static bool load_file(ql_world *world, const setting *row, const world_settings 
     ql_renderer *renderer = world->renderer;
     if (row->offset == offsetof(world_settings, sky.panorama))
         return sky_set_panorama(&world->sky, values->sky.panorama, renderer->device, &renderer->imports, error);
+    if (row->offset == offsetof(world_settings, clouds.weather_map))
+        return clouds_set_weather(&world->clouds, values->clouds.weather_map, renderer->device, &renderer->imports,
+                                  error);
     return row->offset != offsetof(view_settings, film.lut) ||
            lut_load(&world->luts, values->view.film.lut, &renderer->imports.files, renderer->device, error);
 }

@@ -106,6 +106,8 @@ void ql_view_destroy(ql_view *view)
     temporal_history_free(&view->temporal, device);
     shadow_history_free(&view->shadows, device);
     sky_table_free(&view->sky, device);
+    fog_history_free(&view->fog, device);
+    cloud_history_free(&view->clouds, device);
     gi_history_free(&view->bounce, device);
     gpu_buffer_destroy(device, &view->paths.means);
     for (uint32_t i = 0; i < MULTISAMPLES; i++)

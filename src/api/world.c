@@ -39,7 +39,9 @@ void ql_world_destroy(ql_world *world)
         if (pool_is_live(&world->camera_paths, i))
             ql_camera_path_destroy(world, (ql_camera_path){pool_id(&world->camera_paths, i)});
     pool_free(&world->camera_paths);
-    sky_free(&world->sky, renderer->device);
+    sky_free(&world->sky, &renderer->assets);
+    clouds_free(&world->clouds, renderer->device);
+    pool_free(&world->fog_volumes);
     probes_free(&world->probes, renderer->device);
     waters_free(&world->waters, renderer->device);
     lut_shelf_free(&world->luts, renderer->device);

@@ -110,7 +110,8 @@ static bool decode(byte_span bytes, float_image *image, asset_panorama *panorama
         panorama_take_sun(image, panorama);
         return true;
     }
-    if (span_starts_with(bytes, "\x89PNG") || span_starts_with(bytes, "\xff\xd8"))
+    panorama->is_painted = span_starts_with(bytes, "\x89PNG") || span_starts_with(bytes, "\xff\xd8");
+    if (panorama->is_painted)
         return decode_painted(bytes, image, error);
     return check_not_lfs_pointer(bytes, error) && fail(error, QL_ERROR_FORMAT, "is not an HDR, EXR, PNG or JPEG image");
 }

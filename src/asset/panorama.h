@@ -13,6 +13,7 @@ typedef struct asset_panorama {
     float scale;           // Times a texel is cd/m². Chosen so that texels suit a half float.
     float3 toward_sun;
     float3 sun_lux; // Zero if no small part of the picture gives a large share of its light.
+    bool is_painted;
 } asset_panorama;
 
 // Reads .hdr and .exr, whose values are cd/m², and .png and .jpg, whose white is 1 cd/m² and which have no sun.

@@ -1,6 +1,7 @@
 // The frame, as a page of plain calls. Features meet only here.
 #include "frame/stage.h"
 
+#include "frame/air.h"
 #include "frame/calibration.h"
 
 static bool needs_measured_split(const raster_settings *settings)
@@ -112,7 +113,7 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
 
     graph_section(frame, "sky");
     if (needs_light)
-        shared->sky = sky_update(frame, &world->sky, &world->settings.sky, &world->contents, &shared->suns);
+        update_sky(frame, world, shared);
 }
 
 static void answer_queries(const stage *at, visibility seen)

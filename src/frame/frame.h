@@ -9,6 +9,7 @@ typedef struct world_frame {
     ray_frame rays[RAY_DETAILS];
     sun_list suns;
     sky_frame sky;
+    clouds_frame clouds;
     graph_image reflectance_table;
     graph_buffer exposures; // Stands for every view's gpu_exposure, in the graph's ordering.
 } world_frame;

@@ -36,7 +36,7 @@ static graph_image look_through_lens(const stage *at, const lens_job *lens, grap
 
 static bool has_unlit(const stage *at)
 {
-    return at->world->scene.source->census.unlit > 0;
+    return at->world->scene.source->census.unlit > 0 || at->world->sky.is_painted;
 }
 
 static void develop(const stage *at, const lens_job *lens, graph_image lit, graph_image color, bool has_fxaa)

@@ -1,9 +1,8 @@
 // The middle of the frame: from what each pixel shows to its radiance.
-#include "features/air/air.h"
 #include "features/contact/contact.h"
 #include "features/deferred/deferred.h"
 #include "features/ray_shadows/ray_shadows.h"
-#include "frame/stage.h"
+#include "frame/air.h"
 #include "scene/land/grass.h"
 
 // Changes from frame to frame only where frames are averaged.
@@ -14,7 +13,7 @@ static uint32_t sample_number(const stage *at, const still_sample *still)
 
 // Returns the suns' mask.
 static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
-                                shadow_set *drawn)
+                                float fog_m, shadow_set *drawn)
 {
     graph_section(at->frame, "shadows");
     shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
@@ -39,7 +38,8 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
                              mishaps,
                              at->settings->lod.error_px,
                              sample_number(at, still),
-                             still->is_still};
+                             still->is_still,
+                             fog_m};
     shadow_plan plan = shadows_plan(at->frame, &job);
     geometry_job casters = geometry_of(at, (view_array){0}, &renderer->shadow_demand);
     renderer->partial_shadows += !geometry_draw_casters(at->frame, &casters, &plan.stale);
@@ -55,11 +55,16 @@ static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buf
                                              &at->renderer->lamps, shadows, exposures});
 }
 
+// Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
+static exposure_settings metering_for(const stage *at, const still_sample *still)
+{
+    return still->aov == QL_AOV_RADIANCE ? (exposure_settings){0} : stage_exposure(at);
+}
+
 // A view that was cut has no exposure to go by, so a few of its pixels are lit first, to meter.
 static void meter_cut(const stage *at, deferred_job job, lighting *light, const still_sample *still)
 {
-    // Radiance must not depend on the exposure settings, and lamps with no range depend on the exposure.
-    const exposure_settings exposure = still->aov == QL_AOV_RADIANCE ? (exposure_settings){0} : stage_exposure(at);
+    const exposure_settings exposure = metering_for(at, still);
     light->lamps = bin_lamps(at, &light->shadows, (graph_buffer){0});
     graph_section(at->frame, "meter");
     job.size = exposure_grid(job.views.size);
@@ -82,6 +87,38 @@ static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_
     return traced.sun_mask;
 }
 
+// Paths find their own light, but the fog needs shadow maps and binned lamps.
+static graph_image trace_through_air(const stage *at, visibility seen, water_layer *water, gbuffer surfaces,
+                                     const still_sample *still, air_plan *air, lighting *light)
+{
+    const exposure_settings exposure = metering_for(at, still);
+    graph_section(at->frame, "paths");
+    const water_light on_water = {
+        light, surfaces, .exposures = still->is_still ? (graph_buffer){0} : at->world->exposures, still->number};
+    const paths_job job = {at->world->scene.source,
+                           &at->world->rays[RAYS_FULL],
+                           light,
+                           at->prepared->views,
+                           NULL,
+                           at->settings->gi.paths,
+                           at->world->exposures,
+                           still->is_still,
+                           surfaces,
+                           water_resolve(at->frame, water, &on_water)};
+    if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || air->shadowed_m > 0))
+        exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), at->world->exposures);
+
+    if (air->shadowed_m > 0) {
+        draw_shadows(at, seen, surfaces, still, air->shadowed_m, &light->shadows);
+        light->lamps = bin_lamps(at, &light->shadows, at->world->exposures);
+    }
+    fill_air(at, air, surfaces, still, light);
+
+    graph_image color = trace_surfaces(at, job);
+    water_surround(at->frame, water, &on_water, color);
+    return color;
+}
+
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)
 {
     graph *frame = at->frame;
@@ -99,13 +136,13 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     lighting light = {&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
                       .is_for_display = still->aov == QL_AOV_DISPLAY,
                       .has_other_models = census->thin + census->unlit > 0};
-    light.air = open_air(at);
+    air_plan air = open_air(at, &light);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
     if (at->settings->gi.mode == GI_TRACED)
-        return trace_surfaces(at, still, &water, *surfaces);
+        return trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
-    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, &light.shadows);
+    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, air.shadowed_m, &light.shadows);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)
@@ -152,6 +189,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                     color);
 
     graph_section(frame, "air");
+    fill_air(at, &air, *surfaces, still, &light);
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
 
     graph_section(frame, "water");

@@ -11,6 +11,10 @@ static const setting rows[] = {
 #include "features/sky/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP clouds
+#include "features/clouds/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP fog
 #include "features/fog/settings.def"
 #undef SETTINGS_GROUP
@@ -64,6 +68,10 @@ static const setting rows[] = {
 
 #define SETTINGS_GROUP probes
 #include "features/probes/settings.def"
+#undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP air
+#include "features/air/settings.def"
 #undef SETTINGS_GROUP
 
 #define SETTINGS_GROUP transparency

@@ -1,9 +1,11 @@
 // Every setting, gathered from the features.
 #pragma once
 
+#include "features/air/air.h"
 #include "features/antialiasing/antialiasing.h"
 #include "features/ao/ao.h"
 #include "features/bloom/bloom.h"
+#include "features/clouds/clouds.h"
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
 #include "features/film/film.h"
@@ -36,6 +38,7 @@ typedef struct view_settings {
     ao_settings ao;
     reflections_settings reflections;
     probes_settings probes;
+    air_settings air;
     transparency_settings transparency;
     water_settings water;
     antialiasing_settings aa;
@@ -51,6 +54,7 @@ typedef struct view_settings {
 typedef struct world_settings {
     view_settings view; // What a new view starts with. First, so that a per-view row's offset serves both structs.
     sky_settings sky;
+    clouds_settings clouds;
     fog_settings fog;
     stream_settings stream;
     wind_settings wind;

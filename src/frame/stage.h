@@ -29,9 +29,6 @@ water_layer draw_water(const stage *at, const resolve_job *seen);
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 
-// Haze and height fog, as each view has them.
-air_light open_air(const stage *at);
-
 // `light` needs only its sky and suns.
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                            const lighting *light);
@@ -39,8 +36,8 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
 // The same.
 probe_bins gather_probes(const stage *at, const still_sample *still, const lighting *light);
 
-// What light_surfaces gives, from the path tracer.
-graph_image trace_surfaces(const stage *at, const still_sample *still, water_layer *water, gbuffer surfaces);
+// What light_surfaces gives, from the path tracer. The job needs no members.
+graph_image trace_surfaces(const stage *at, paths_job job);
 
 // From a lit picture to the views' finished pictures, in real time. Returns TAA's memories, or NULL.
 const graph_image *finish_frame(const stage *at, graph_image lit, const screen_job *screen);

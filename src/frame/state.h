@@ -63,6 +63,9 @@ struct ql_world {
     region_set regions;
     world_settings settings;
     sky_state sky;
+    clouds_state clouds;
+    pool fog_volumes; // Of ql_fog_desc.
+    uint64_t fog_edits;
     probe_set probes;
     water_set waters;
     lut_shelf luts;
@@ -112,6 +115,8 @@ struct ql_view {
     resolution_control resolution;
     shadow_history shadows;
     sky_table sky;
+    fog_history fog;
+    cloud_view_history clouds;
     gi_history bounce;
     path_history paths;
     occlusion_history occlusion[MULTISAMPLES];

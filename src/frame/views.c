@@ -16,8 +16,9 @@ static uint32_t largest_batch(const ql_view *view)
     uint64_t texels = shadows_texel_count(&view->settings.shadows, &view->world->contents, view->size);
     uint64_t by_pixels =
         MOST_BATCH_PIXELS / ((uint64_t)view->size.x * view->size.y * (view->settings.aa.mode == AA_MSAA ? 2 : 1));
-    return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / texels),
-                         view->settings.gi.mode == GI_DYNAMIC ? GI_MOST_VIEWS : MOST_BATCH_VIEWS);
+    bool has_fog = view->world->settings.fog.density > 0 || view->world->fog_volumes.slots.count > 0;
+    uint32_t most = view->settings.gi.mode == GI_DYNAMIC ? GI_MOST_VIEWS : MOST_BATCH_VIEWS;
+    return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / texels), has_fog ? MIN(most, FOG_MOST_VIEWS) : most);
 }
 
 static bool is_temporal(const ql_view *view)

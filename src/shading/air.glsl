@@ -2,159 +2,8 @@
 #ifndef SHADING_AIR_GLSL
 #define SHADING_AIR_GLSL
 
-#include "shading/sky.glsl"
+#include "shading/open_air.glsl"
 #include "shading/view.glsl"
-
-const float FAR_AWAY_M = 1e7;
-
-// What a stretch of air does to the light behind it.
-struct air_path {
-    vec3 scattered; // Added, in cd/m².
-    vec3 passed;    // The share that gets through.
-};
-
-const air_path CLEAR_PATH = air_path(vec3(0), vec3(1));
-
-// In eye space.
-struct air_ray {
-    vec3 origin;
-    vec3 direction; // Of length 1.
-    float length_m;
-};
-
-bool has_air(gpu_lighting light)
-{
-    return gpu_address(light.air) != 0;
-}
-
-gpu_air_view_pointer air_of_view(gpu_lighting light, uint view_index)
-{
-    return SKIP(gpu_air_view, light.air.at[0].views, view_index);
-}
-
-vec3 air_over(air_path path, vec3 radiance)
-{
-    return path.scattered + path.passed * radiance;
-}
-
-air_path air_join(air_path near, air_path far)
-{
-    return air_path(air_over(near, far.scattered), near.passed * far.passed);
-}
-
-// The mean of exp(-height) along a straight line between two heights.
-float mean_thinning(float from, float to)
-{
-    const float densest = 30;
-    float span = abs(to - from);
-    return exp(min(-min(from, to), densest)) * (span > 0.01 ? (1 - exp(-span)) / span : 1 - span / 2);
-}
-
-// Optical depth.
-float height_fog_depth(gpu_height_fog fog, float height_m, float rise, float length_m)
-{
-    float above = fog.falloff * (height_m - fog.base_m);
-    return fog.density * length_m * mean_thinning(above, above + fog.falloff * rise * length_m);
-}
-
-// Henyey and Greenstein 1941.
-float scatter_phase(float cosine, float anisotropy)
-{
-    float spread = 1 + square(anisotropy) - 2 * anisotropy * cosine;
-    return (1 - square(anisotropy)) / (4 * PI * spread * sqrt(spread));
-}
-
-// Half of the light stands for that which was scattered many times, and has no direction left.
-float fog_phase(gpu_height_fog fog, float cosine)
-{
-    return mix(0.25 / PI, scatter_phase(cosine, fog.anisotropy), 0.5);
-}
-
-// The mean radiance from all round, in the open.
-vec3 open_ambient(gpu_sky sky)
-{
-    return (sky_ambient(sky, vec3(0, 1, 0)) + sky_ambient(sky, vec3(0, -1, 0))) / 2;
-}
-
-// The radiance of opaque fog that nothing shades.
-vec3 open_fog_color(gpu_lighting light, gpu_height_fog fog, vec3 direction)
-{
-    vec3 radiance = open_ambient(light.sky);
-    for (uint i = 0; i < light.sun_count; i++)
-        radiance += light.suns.at[i].lux * fog_phase(fog, dot(direction, light.suns.at[i].toward));
-    return radiance * fog.albedo;
-}
-
-// The radiance of opaque haze. Past the table's last distance it is the sky's, so that the horizon has no seam.
-vec3 haze_color(gpu_sky sky, gpu_texture table, vec3 direction, float length_m)
-{
-    if (sky.kind != SKY_IS_PHYSICAL)
-        return sky_reflection(sky, vec3(direction.x, max(direction.y, 0.05), direction.z), 0.4);
-
-    vec2 place = sky_table_place(direction, sky.toward_sun);
-    float layer = clamp(1 + log2(length_m / (1000 * FIRST_HAZE_KM)) / log2(HAZE_GROWTH), 1, SKY_TABLE_LAYERS - 1e-3);
-    uint near = uint(layer);
-    return mix(sky_table_texel(table, place, near), sky_table_texel(table, place, (near + 1) % SKY_TABLE_LAYERS),
-               layer - near) *
-           sky.scale;
-}
-
-// Aerial perspective. The world is flat, so what gets through has a closed form, and only the colour needs a table.
-air_path haze_along(gpu_lighting light, uint view_index, air_ray way)
-{
-    if (light.air.at[0].has_haze == 0 || way.length_m <= CLEAR_AIR_M)
-        return CLEAR_PATH;
-
-    gpu_air_view_pointer own = air_of_view(light, view_index);
-    vec2 heights_km = max(own.at[0].height_m + way.origin.y + vec2(0, way.direction.y * way.length_m), 0) / 1000;
-    vec2 in_air = heights_km / RAYLEIGH_HEIGHT_KM;
-    vec2 in_aerosols = heights_km / MIE_HEIGHT_KM;
-    vec3 per_km = vec3(RAYLEIGH_SCATTERING) * mean_thinning(in_air.x, in_air.y) +
-                  MIE_EXTINCTION * light.air.at[0].aerosols * mean_thinning(in_aerosols.x, in_aerosols.y);
-    vec3 passed = exp(-per_km * ((way.length_m - CLEAR_AIR_M) / 1000));
-    return air_path(haze_color(light.sky, own.at[0].sky_table, way.direction, way.length_m) * (1 - passed), passed);
-}
-
-// Where a ray from `height_m` has gathered an optical depth: the inverse of height_fog_depth.
-float height_fog_reach_m(gpu_height_fog fog, float height_m, float rise, float depth)
-{
-    float thinning_per_m = fog.falloff * rise;
-    float level_m = depth / fog.density * exp(clamp(fog.falloff * (height_m - fog.base_m), -30, 60));
-    float spent = thinning_per_m * level_m;
-    return abs(spent) < 0.01 ? level_m : -log(max(1 - spent, 1e-9)) / thinning_per_m;
-}
-
-// Height fog with no shadows, from `start_m` on. Its light is hazed as though it all came from its median distance.
-air_path fog_along(gpu_lighting light, uint view_index, air_ray way, float start_m)
-{
-    gpu_height_fog fog = light.air.at[0].fog;
-    if (fog.density == 0 || way.length_m <= start_m)
-        return CLEAR_PATH;
-
-    float height_m = air_of_view(light, view_index).at[0].height_m + way.origin.y + way.direction.y * start_m;
-    float passed = exp(-height_fog_depth(fog, height_m, way.direction.y, way.length_m - start_m));
-    way.length_m =
-        min(start_m + height_fog_reach_m(fog, height_m, way.direction.y, -log(0.5 + 0.5 * passed)), way.length_m);
-    vec3 color = air_over(haze_along(light, view_index, way), open_fog_color(light, fog, way.direction));
-    return air_path(color * (1 - passed), vec3(passed));
-}
-
-air_path open_air_along(gpu_lighting light, uint view_index, air_ray way, float fog_start_m)
-{
-    return air_join(fog_along(light, view_index, way, fog_start_m), haze_along(light, view_index, way));
-}
-
-// For a ray that does not start at the eye, such as a reflection's: haze and height fog, with no shadows.
-air_path air_along(gpu_lighting light, uint view_index, air_ray way)
-{
-    return has_air(light) ? open_air_along(light, view_index, way, 0) : CLEAR_PATH;
-}
-
-// The same for one that leaves for the sky, which holds its own haze.
-air_path air_to_sky(gpu_lighting light, uint view_index, vec3 origin, vec3 direction)
-{
-    return has_air(light) ? fog_along(light, view_index, air_ray(origin, direction, FAR_AWAY_M), 0) : CLEAR_PATH;
-}
 
 air_ray air_ray_of_pixel(gpu_view view, vec2 position_px, float distance_m)
 {
@@ -163,10 +12,136 @@ air_ray air_ray_of_pixel(gpu_view view, vec2 position_px, float distance_m)
     return air_ray(sight.origin, sight.direction / stretch, max(distance_m, 0) * stretch);
 }
 
-// From the eye to what a view shows at `position_px`, `distance_m` along its axis.
+float fog_slice_m(gpu_fog_slicing slicing, float slice)
+{
+    return slicing.knee_m * (exp2(slice * slicing.octaves) - 1);
+}
+
+float fog_slice_at(gpu_fog_slicing slicing, float distance_m)
+{
+    return log2(1 + distance_m / slicing.knee_m) / slicing.octaves;
+}
+
+// The colour that the fog would have were it opaque, and its optical depth.
+vec4 read_froxels(gpu_lit_fog fog, gpu_fog_slicing slicing, uint view_index, vec2 position_px, float distance_m)
+{
+    uint slice = min(uint(fog_slice_at(slicing, distance_m)), FOG_SLICES - 1);
+    vec2 sides_m = vec2(fog_slice_m(slicing, slice), fog_slice_m(slicing, slice + 1));
+    float within = saturate((distance_m - sides_m.x) / (sides_m.y - sides_m.x));
+
+    vec2 uv = position_px / (fog.size * fog.texel_px);
+    vec4 near = slice > 0 ? sample_clamped(fog.texels, uv, view_index * FOG_SLICES + slice - 1) : vec4(0);
+    vec4 far = sample_clamped(fog.texels, uv, view_index * FOG_SLICES + slice);
+    vec4 both = mix(near, far, within);
+    return vec4(both.rgb / max(mix(opacity_of(near.a), opacity_of(far.a), within), 1e-7), both.a);
+}
+
+// The same from the four marched texels round a pixel, of which those that went as far as it count the most. The depth
+// is of volumes alone. `reached` is a share of the reach.
+vec4 read_march(gpu_lit_fog fog, uint view_index, vec2 position_px, float reached)
+{
+    vec2 place = position_px / fog.texel_px - 0.5;
+    vec4 scattered = vec4(0);
+    vec2 depth = vec2(0);
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = floor(place) + vec2(i & 1, i >> 1);
+        ivec2 texel = clamp(ivec2(corner), ivec2(0), ivec2(fog.size) - 1);
+        vec4 light = texelFetch(textures[fog.texels], ivec3(texel, 2 * view_index), 0);
+        vec4 spans = texelFetch(textures[fog.texels], ivec3(texel, 2 * view_index + 1), 0);
+        vec2 shares = 1.05 - abs(place - corner);
+        float weight = shares.x * shares.y / square(0.05 + abs(spans.x - reached) / max(min(spans.x, reached), 1e-6));
+        scattered += vec4(light.rgb, opacity_of(light.a)) * weight;
+        depth += vec2(spans.y * saturate((reached - spans.z) / max(spans.w - spans.z, 1e-6)), 1) * weight;
+    }
+    return vec4(scattered.rgb / max(scattered.a, 1e-30), depth.x / depth.y);
+}
+
+near_fog near_fog_to(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, float distance_m)
+{
+    gpu_lit_fog fog = light.air.at[0].lit_fog;
+    if (fog.method == SHAFTS_OFF)
+        return NO_NEAR_FOG;
+
+    gpu_air_view_pointer own = air_of_view(light, view_index);
+    gpu_fog_slicing slicing = own.at[0].slicing;
+    distance_m = clamp(distance_m, 0, slicing.reach_m);
+    air_ray way = air_ray_of_pixel(view, position_px, distance_m);
+    float depth = height_fog_depth(light.air.at[0].fog, own.at[0].eye.y + way.origin.y, way.direction.y, way.length_m);
+
+    // Height fog alone takes its depth from the pixel's own ray, which is exact.
+    vec4 found;
+    if (fog.method == SHAFTS_FROXELS) {
+        found = read_froxels(fog, slicing, view_index, position_px, distance_m);
+        depth = fog.has_volumes != 0 ? found.a : depth;
+    } else {
+        found = read_march(fog, view_index, position_px, distance_m / slicing.reach_m);
+        depth += found.a;
+    }
+    return near_fog(found.rgb / view.exposure.at[0].next, depth, way.length_m);
+}
+
+// The clouds that lie before a distance, as one sheet.
+struct cloud_sheet {
+    vec3 color;
+    float opacity;
+    float length_m; // From the eye.
+};
+
+cloud_sheet clouds_before(gpu_lighting light, gpu_air_view_pointer own, vec2 position_px, air_ray way)
+{
+    const cloud_sheet none = cloud_sheet(vec3(0), 0, 0);
+    if (own.at[0].cloud_uv_per_px.x == 0)
+        return none;
+
+    float below_m = light.air.at[0].clouds.base_m - own.at[0].eye.y - way.origin.y;
+    float above_m = -below_m - light.air.at[0].clouds.thickness_m;
+    float toward = way.direction.y * (below_m > 0 ? 1 : -1);
+    float entry_m = max(max(below_m, above_m), 0) / max(toward, 1e-6);
+    if (way.length_m <= min(entry_m, FAR_AWAY_M / 2))
+        return none;
+
+    vec2 uv = position_px * own.at[0].cloud_uv_per_px;
+    vec4 whole = sample_clamped(own.at[0].clouds, uv, own.at[0].first_cloud_layer);
+    if (whole.a < 1e-3)
+        return none;
+
+    vec4 spans = sample_clamped(own.at[0].clouds, uv, own.at[0].first_cloud_layer + 1);
+    vec3 lengths_m = spans.xyz * (1000 / whole.a);
+    float to_knee = saturate((way.length_m - entry_m) / max(lengths_m.y - entry_m, 1));
+    float to_end = saturate((way.length_m - lengths_m.y) / max(lengths_m.z - lengths_m.y, 1));
+    return cloud_sheet(whole.rgb * light.sky.scale / whole.a, saturate(mix(spans.w * to_knee, whole.a, to_end)),
+                       min(lengths_m.x, way.length_m));
+}
+
+// From the eye to what a view shows at `position_px`, `distance_m` along its axis. FAR_AWAY_M is the sky.
+air_path air_to(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, float distance_m,
+                out float cloud_opacity)
+{
+    cloud_opacity = 0;
+    if (!has_air(light))
+        return CLEAR_PATH;
+
+    air_ray way = air_ray_of_pixel(view, position_px, distance_m);
+    cloud_sheet sheet = clouds_before(light, air_of_view(light, view_index), position_px, way);
+    cloud_opacity = sheet.opacity;
+
+    // A ray ends either on the point or on the clouds. The two share a loop, so that the look-up is compiled once.
+    air_path sum = air_path(vec3(0), vec3(0));
+    for (uint end = sheet.opacity < 1 ? 0 : 1; end < (sheet.opacity > 0 ? 2 : 1); end++) {
+        air_ray part = air_ray(way.origin, way.direction, end == 0 ? way.length_m : sheet.length_m);
+        near_fog near =
+            near_fog_to(light, view, view_index, position_px, part.length_m * dot(way.direction, view.forward));
+        air_path path = air_along(light, view_index, part, near);
+        sum.scattered += end == 0 ? path.scattered * (1 - sheet.opacity) : air_over(path, sheet.color) * sheet.opacity;
+        sum.passed += end == 0 ? path.passed * (1 - sheet.opacity) : vec3(0);
+    }
+    return sum;
+}
+
 air_path air_to(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, float distance_m)
 {
-    return air_along(light, view_index, air_ray_of_pixel(view, position_px, distance_m));
+    float cloud_opacity;
+    return air_to(light, view, view_index, position_px, distance_m, cloud_opacity);
 }
 
 #endif

@@ -3,18 +3,34 @@
 #define SHADING_FAR_AIR_GLSL
 
 #include "shading/air.glsl"
+#include "shading/night_sky.glsl"
+#include "shading/sky_layers.glsl"
 
-// `is_backdrop` leaves out the sun, and all else that land must hide.
-vec3 sky_through_air(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, bool is_backdrop)
+// Before fog and clouds. `lights` is the share of the sun, the moon and the stars that shows.
+vec3 clear_sky_seen(gpu_lighting light, uint view_index, vec3 direction, float pixel_radians, float lights)
 {
     gpu_air_view_pointer own = air_of_view(light, view_index);
-    air_ray way = air_ray_of_pixel(view, position_px, FAR_AWAY_M);
     gpu_sky sky = light.sky;
     sky.backdrop = own.at[0].sky_table;
-    sky.sun_lux *= float(!is_backdrop);
-    vec3 radiance = sky_seen(sky, way.direction, view.perspective > 0 ? 1 / view.focal_px : 1e-3);
+    sky.sun_lux *= lights;
+    vec3 radiance = sky_seen(sky, direction, pixel_radians);
 
-    return air_over(fog_along(light, view_index, way, 0), radiance);
+    gpu_night_sky night = light.air.at[0].night;
+    if (direction.y > 0 && lights > 0 && night.stars + night.moon_radius > 0) {
+        const float least_rise = 0.04; // Stands for the Earth's curve.
+        vec3 passed = haze_passed(light.air.at[0].aerosols, own.at[0].eye.y, 1, 1e5);
+        radiance += night_sky_seen(night, direction, pixel_radians) *
+                    pow(passed, vec3(1 / (direction.y + least_rise))) * lights;
+    }
+
+    gpu_sky_layers layers = light.air.at[0].layers;
+    radiance = with_sky_layers(layers, radiance, layers.white * sky.scale, direction, pixel_radians);
+
+    // Under an overcast, the horizon and the plain below it are out of the sun.
+    float gloom = own.at[0].gloom * (1 - smoothstep(0, 0.15, direction.y));
+    if (gloom > 0)
+        radiance = mix(radiance, gloom_color(sky) * mix(0.3, 1, exp(3 * min(direction.y, 0))), gloom);
+    return radiance;
 }
 
 // How far a point has melted into the sky, because the land ends soon after it. An edge that is near does not melt,
@@ -37,16 +53,42 @@ float melted_share(gpu_lighting light, uint view_index, air_ray way)
                            (1 - smoothstep(0, 0.02, way.direction.y));
 }
 
-// air_to, for a solid surface.
-air_path air_to_solid(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, float distance_m)
+// A painted sky is unlit: for a display, it has the radiance that the exposure turns to its colours.
+bool shows_paint(gpu_lighting light)
 {
+    return light.is_for_display != 0 && light.air.at[0].is_painted != 0;
+}
+
+// air_to for a solid surface. At FAR_AWAY_M, all that is scattered is the sky. `paint` is the share that shows a
+// painted one.
+air_path air_to_solid(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, float distance_m,
+                      out float paint)
+{
+    paint = 0;
+    air_ray way = air_ray_of_pixel(view, position_px, distance_m);
     bool is_sky = distance_m >= FAR_AWAY_M;
-    air_path path = is_sky ? CLEAR_PATH : air_to(light, view, view_index, position_px, distance_m);
-    float melted = is_sky ? 1 : melted_share(light, view_index, air_ray_of_pixel(view, position_px, distance_m));
-    if (melted == 0)
-        return path;
-    return air_path(mix(path.scattered, sky_through_air(light, view, view_index, position_px, !is_sky), melted),
-                    path.passed * (1 - melted));
+    float melted = is_sky ? 1 : melted_share(light, view_index, way);
+
+    air_path sum = air_path(vec3(0), vec3(0));
+    for (uint end = melted < 1 ? 0 : 1; end < (melted > 0 ? 2 : 1); end++) {
+        float clouded;
+        air_path path = air_to(light, view, view_index, position_px, end == 0 ? distance_m : 2 * FAR_AWAY_M, clouded);
+        if (end == 0) {
+            sum = air_path(path.scattered * (1 - melted), path.passed * (1 - melted));
+            continue;
+        }
+
+        // The sun is so bright that it would shine through the rounding of a cloud's opacity.
+        float lights = is_sky ? square(square(1 - clouded)) : 0;
+        float pixel_radians = view.perspective > 0 ? 1 / view.focal_px : 1e-3;
+        vec3 sky = clear_sky_seen(light, view_index, way.direction, pixel_radians, lights);
+        if (shows_paint(light)) {
+            sky /= max(light.sky.scale.g * light.air.at[0].layers.white.g, 1e-30) * view.exposure.at[0].next;
+            paint = melted * path.passed.g;
+        }
+        sum.scattered += air_over(path, sky) * melted;
+    }
+    return sum;
 }
 
 #endif

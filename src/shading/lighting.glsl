@@ -3,6 +3,7 @@
 #define SHADING_LIGHTING_GLSL
 
 #include "shading/chief_lamp.glsl"
+#include "shading/cloud_shadow.glsl"
 #include "shading/lamp_grid.glsl"
 #include "shading/lobes.glsl"
 #include "shading/shadow.glsl"
@@ -29,6 +30,8 @@ vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
         float reaching = sun.first_cascade < light.shadows.cascades_per_view
                              ? place.sun_shares[sun.first_cascade / CASCADE_COUNT]
                              : 1;
+        if (i == 0)
+            reaching *= cloud_light(light, place.view_index, place.position);
         radiance += stack_respond(lobes, sun.toward, sine) * sun.lux * reaching;
     }
     return radiance;
@@ -95,38 +98,24 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
     if (has_shadows && light.shadows.method == FILTER_TRACED)
         traced = texelFetch(uint_textures[light.traced_lamps], ivec3(place.pixel, place.view_index), 0).xy;
 
-    gpu_lamp_view view = grid.views.at[place.view_index];
     gpu_seen_lamp_pointer lamps = grid_lamps(grid, place.view_index);
-    uvec3 cell = uvec3(place.pixel / LAMP_TILE_PX, grid_slice(grid, view.slicing, place.distance_m));
-    uvec3 strips = grid_strips(grid, place.view_index, cell);
-    uvec3 indices = strips * grid.index_words;
-    uvec3 masks = strips * grid.mask_words;
-    for (uint top = 0; top * 32 * 32 * 32 < view.seen_count; top++) {
-        for (uint runs = grid_common_bits(grid.indices, indices + top); runs != 0; runs &= runs - 1) {
-            uint run = top * 32 + findLSB(runs);
-            uint words = grid_common_bits(grid.indices, indices + grid.top_words + run);
-            for (; words != 0; words &= words - 1) {
-                uint word = run * 32 + findLSB(words);
-                for (uint bits = grid_common_bits(grid.masks, masks + word); bits != 0; bits &= bits - 1) {
-                    uint index = word * 32 + findLSB(bits);
-                    gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, index);
-                    vec3 given = light_from_lamp(lamp, lobes, place.position);
-                    if (has_shadows && point.receives_shadow && given != vec3(0) && lamp.at[0].shadow != NO_SHADOW) {
-                        if (lobes.is_thin)
-                            shaded.face_normal = shadowed_side(point, lamp.at[0].position - place.position);
-                        float share = 1;
-                        if (light.shadows.method != FILTER_SKIPPED)
-                            share = lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow),
-                                                shaded, luminance(given) / luminance(given + radiance));
-                        if (light.shadows.method == FILTER_TRACED)
-                            share = with_traced_share(traced, index, share);
-                        given *= share;
-                        contest_enter(contest, index, share, luminance(given));
-                    }
-                    radiance += given;
-                }
-            }
+    lamp_cell cell = grid_cell(grid, place.view_index, place.pixel, place.distance_m);
+    FOR_EACH_LAMP (index, grid, cell) {
+        gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, index);
+        vec3 given = light_from_lamp(lamp, lobes, place.position);
+        if (has_shadows && point.receives_shadow && given != vec3(0) && lamp.at[0].shadow != NO_SHADOW) {
+            if (lobes.is_thin)
+                shaded.face_normal = shadowed_side(point, lamp.at[0].position - place.position);
+            float share = 1;
+            if (light.shadows.method != FILTER_SKIPPED)
+                share = lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded,
+                                    luminance(given) / luminance(given + radiance));
+            if (light.shadows.method == FILTER_TRACED)
+                share = with_traced_share(traced, index, share);
+            given *= share;
+            contest_enter(contest, index, share, luminance(given));
         }
+        radiance += given;
     }
     return radiance;
 }

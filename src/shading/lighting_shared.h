@@ -29,7 +29,7 @@ GPU_STRUCT(gpu_sky)
     gpu_texture ambient;
     float backdrop_texels_per_radian;
     float sun_radius; // In radians.
-    uint unused;
+    uint revision;    // Changes with the cubes.
 };
 
 #define CASCADE_COUNT 7u // Only terrain needs more than the first four.

@@ -36,6 +36,18 @@ vec3 sky_table_texel(gpu_texture table, vec2 place, uint layer)
     return textureLod(sampler2DArray(textures[table], samplers[SAMPLER_PANORAMA]), vec3(place, layer), 0).rgb;
 }
 
+// The upper half of the sky as a square: an octahedron's top, turned by an eighth.
+vec2 sky_dome_place(vec3 direction)
+{
+    vec2 folded = octahedral_from_direction(direction.xzy);
+    return 0.5 + 0.5 * vec2(folded.x + folded.y, folded.x - folded.y);
+}
+
+vec3 sky_dome_direction(vec2 place)
+{
+    return direction_from_octahedral(vec2(place.x + place.y - 1, place.x - place.y)).xzy;
+}
+
 // A texel of the backdrop, which has no sun in it, blurred over about `blur_radians`.
 vec3 sky_backdrop_texel(gpu_sky sky, vec3 direction, float blur_radians)
 {

@@ -34,6 +34,8 @@ void make_one_of_each(one_of_each *things)
     things->cell = ql_cell_create(place, &(ql_cell_desc){.size_m = {9, 9, 9}});
     things->portal = ql_portal_create(place, &(ql_portal_desc){{0, 0, -4.5}, {1, 1, 0}});
     things->probe = ql_probe_create(place, NULL);
+    things->fog = ql_fog_create(place, &(ql_fog_desc){.centre.z = 100}); // Out of view.
+    things->sky_layer = ql_sky_layer_create(place, &(ql_sky_layer_desc){things->texture});
     things->terrain = ql_terrain_create(place, &(ql_terrain_desc){.position.y = -2, .size_m = {4, 4}}, &error);
     ql_terrain_edit(place, things->terrain, &(ql_edit_desc){QL_EDIT_HOLE, &(ql_point){0}, 1, .radius_m = 1}, &error);
     ql_scatter_create(place, &(ql_scatter_desc){things->terrain, &(ql_scatter_kind){.mesh = things->mesh}, 1}, &error);
@@ -73,6 +75,8 @@ void destroy_one_of_each(const one_of_each *things, bool world_first)
 
     ql_query_destroy(things->view, things->query);
     ql_probe_destroy(things->world, things->probe);
+    ql_fog_destroy(things->world, things->fog);
+    ql_sky_layer_destroy(things->world, things->sky_layer);
     ql_object_destroy(things->world, things->terrain);
     ql_portal_destroy(things->world, things->portal);
     ql_cell_destroy(things->world, things->cell);

@@ -4,7 +4,7 @@
 #include "records/schema.h"
 
 extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
-    terrain_section, scatter_section, grass_section, water_section;
+    terrain_section, scatter_section, grass_section, water_section, fog_section, sky_layers_section;
 
 // clang-format off
 const world_section *const world_sections[] = {
@@ -20,6 +20,8 @@ const world_section *const world_sections[] = {
     &cells_section,
     &portals_section,
     &probes_section,
+    &fog_section,
+    &sky_layers_section,
 };
 // clang-format on
 const uint32_t world_section_count = COUNT_OF(world_sections);

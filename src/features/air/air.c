@@ -2,7 +2,17 @@
 
 #include "features/air/air_pass_shared.h"
 
-extern const gpu_shader shader_air;
+extern const gpu_shader shader_air, shader_air_tiles;
+
+graph_image air_find_tiles(graph *frame, view_array views, graph_image depth)
+{
+    uint3 size = {divide_up(views.size.x, AIR_TILE_PX), divide_up(views.size.y, AIR_TILE_PX), views.size.z};
+    graph_image tiles = graph_image_create(frame, "air_tiles", (gpu_bitmap_desc){GPU_RG32UI, .size = size});
+    graph_pass *pass = graph_compute(frame, &shader_air_tiles);
+    GRAPH_DISPATCH(pass, size, air_tiles_params, .size = {views.size.x, views.size.y},
+                   .depth = graph_sample(pass, depth), .result = graph_write(pass, tiles));
+    return tiles;
+}
 
 void air_apply(graph *frame, const air_job *job, graph_image color)
 {

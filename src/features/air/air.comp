@@ -68,24 +68,28 @@ void main()
     vec3 color;
     float last_depth = -1;
     float clear = 0;
-    float passed;
+    float painted = 0;
+    float passed, paint;
     for (uint i = 0; i < count; i++) {
         float depth = depth_of_sample(view, pixel, i);
         if (abs(depth - last_depth) > alike * depth) {
             air_path path =
                 air_to_solid(light, view, gl_WorkGroupID.z, vec2(pixel.xy) + 0.5,
-                             depth > 0 ? min(distance_from_depth(view, depth), FAR_AWAY_M / 2) : FAR_AWAY_M);
+                             depth > 0 ? min(distance_from_depth(view, depth), FAR_AWAY_M / 2) : FAR_AWAY_M, paint);
             color = exposed(path.scattered, exposure) + path.passed * surface;
             passed = path.passed.g;
             last_depth = depth;
         }
         sum += squeeze(color, exposure) / count;
         clear += passed / count;
+        painted += paint / count;
     }
 
-    // Air is metered as it is, and takes its share from what is unlit.
+    // Fog and clouds are metered as white things are. They take their share from what is unlit.
+    bool is_white = has_clouds(light) || light.air.at[0].fog.density > 0;
     color = unsqueeze(sum, exposure);
     float own_share = saturate(clear * luminance(surface) / max(luminance(color), 1e-30));
-    float metering = lit.a > 0 ? mix(1, lit.a, own_share) : lit.a * clear;
+    float metering = lit.a > 0 ? mix(is_white ? 0.5 : 1, lit.a, own_share) : lit.a * clear;
+    metering = painted > 0.01 ? min(metering, 0) - painted : metering;
     imageStore(images[params.color], pixel, vec4(exposure > 0 ? min(color, LARGEST_HALF) : color, metering));
 }

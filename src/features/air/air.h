@@ -1,10 +1,18 @@
 // Lays haze, fog and clouds over solid surfaces, and draws the sky as each view sees it.
 #pragma once
 
+#include "base/settings.h"
 #include "shading/gbuffer.h"
 #include "shading/lighting.h"
 #include "shading/view.h"
 #include "shading/visibility.h"
+
+typedef struct air_settings {
+#include "features/air/settings.def"
+} air_settings;
+
+// As air_tiles_shared.h has them.
+graph_image air_find_tiles(graph *frame, view_array views, graph_image depth);
 
 typedef struct air_job {
     view_array views;

@@ -2,6 +2,7 @@
 #ifndef FEATURES_AIR_PASS_SHARED_H
 #define FEATURES_AIR_PASS_SHARED_H
 
+#include "shading/air_tiles_shared.h"
 #include "shading/lighting_shared.h"
 #include "shading/view_shared.h"
 
@@ -17,6 +18,13 @@ GPU_STRUCT(air_params)
     gpu_image color;
     uint is_exposed;
     uint unused;
+};
+
+GPU_STRUCT(air_tiles_params)
+{
+    uint2 size; // In pixels.
+    gpu_texture depth;
+    gpu_image result;
 };
 
 #endif

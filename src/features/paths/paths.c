@@ -30,7 +30,8 @@ static graph_image run(graph *frame, const paths_job *job, uint3 size, const pat
         .is_exposed = is_exposed};
     for (; params.path < path_count; params.path++) {
         graph_pass *pass = graph_compute_variant(frame, &shader_paths,
-                                                 variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0));
+                                                 variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0) |
+                                                     (job->light->air.is_seen ? PATHS_AIR : 0));
         graph_write_buffer(pass, means);
         graph_read_buffer(pass, job->exposures);
         params.water = graph_sample(pass, job->water);

@@ -10,6 +10,7 @@
 #include "features/paths/paths_shared.h"
 #include "features/paths/scatter.glsl"
 #include "scene/rays/ray_surface.glsl"
+#include "shading/far_air.glsl"
 #include "shading/lighting.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -17,6 +18,7 @@ PARAMETERS(paths_params);
 
 const uint program = variant % MATERIAL_PROGRAMS;
 const bool has_glass = (variant & PATHS_GLASS) != 0;
+const bool sees_air = (variant & PATHS_AIR) != 0;
 
 const uint MOST_BOUNCES = 48;
 const float ALL_TEXELS = 1e12;
@@ -96,8 +98,8 @@ vec3 add_lights(inout path walk, tracer world, gpu_lighting light, hit_place pla
     vec2 choices = next_pair(walk);
     vec3 guide = vec3(0);
     for (uint kind = 0; kind < 2; kind++) {
-        light_pick pick =
-            kind == 0 ? pick_sun(light, side, choices.x) : pick_lamp(world, place.position, side, choices.y);
+        light_pick pick = kind == 0 ? pick_sun(world, light, place.position, side, choices.x)
+                                    : pick_lamp(world, place.position, side, choices.y);
         vec2 on_source = next_pair(walk);
         if (pick.lux == vec3(0))
             continue;
@@ -225,11 +227,38 @@ bool leave_surface(inout path walk, tracer world, gpu_lighting light, meeting me
     return scatter(walk, met.place, point, stack, met.glass, guide);
 }
 
-void add_sky(inout path walk, gpu_sky sky, gpu_view view)
+void add_sky(inout path walk, gpu_lighting light, gpu_view view)
 {
+    // Only the cube has the clouds and the layers.
+    gpu_sky sky = light.sky;
+    if (sees_air && (has_clouds(light) || light.air.at[0].layers.count > 0)) {
+        walk.radiance += walk.throughput * sky_reflection(sky, walk.ray.direction, 0);
+        return;
+    }
+
     sky.sun_lux *= float(walk.sees_sun && !walk.is_scattered);
     walk.radiance += walk.throughput * sky_seen(sky, walk.ray.direction,
                                                 max(walk.spread, view.perspective > 0 ? 1 / view.focal_px : 1e-3));
+}
+
+// Air is looked up and not traced: all of it on the way from the eye, and its closed forms after a mirror or glass.
+// False if that has ended the path on the sky.
+bool cross_air(inout path walk, gpu_lighting light, gpu_view view, vec2 position_px, float length_m, bool is_first)
+{
+    bool is_sky = length_m >= FAR_AWAY_M;
+    air_ray way = air_ray(walk.ray.origin, walk.ray.direction, length_m);
+    air_path air;
+    if (is_first) {
+        float distance_m = is_sky ? FAR_AWAY_M : dot(way.origin + way.direction * way.length_m, view.forward);
+        float paint;
+        air = air_to_solid(light, view, gl_WorkGroupID.z, position_px, distance_m, paint);
+        walk.metering = -paint;
+    } else {
+        air = air_along(light, gl_WorkGroupID.z, way);
+    }
+    walk.radiance += walk.throughput * air.scattered;
+    walk.throughput *= air.passed;
+    return largest(walk.throughput) > 0;
 }
 
 vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
@@ -246,14 +275,19 @@ vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
 
     for (uint bounce = 0; bounce < MOST_BOUNCES; bounce++) {
         meeting met;
-        if ((variant & PATHS_WATER) == 0 || bounce > 0 || !open_water(walk, light, view, position_px, met)) {
-            ray_hit found = trace(world, walk.ray, ALL_TEXELS);
-            if (found.instance == NO_HIT)
-                add_sky(walk, light.sky, view);
-            if (found.instance == NO_HIT || !open_surface(walk, world, light, view, found, bounce == 0, met))
-                break;
-        }
-        if (!leave_surface(walk, world, light, met, bounce == 0))
+        bool is_water = (variant & PATHS_WATER) != 0 && bounce == 0 && open_water(walk, light, view, position_px, met);
+        ray_hit found = no_hit(0);
+        if (!is_water)
+            found = trace(world, walk.ray, ALL_TEXELS);
+
+        bool is_sky = !is_water && found.instance == NO_HIT;
+        float length_m = is_sky ? FAR_AWAY_M : is_water ? distance(met.place.position, origin) : found.distance_m;
+        if (sees_air && !walk.is_scattered && !cross_air(walk, light, view, position_px, length_m, bounce == 0))
+            break;
+        if (is_sky)
+            add_sky(walk, light, view);
+        if (is_sky || (!is_water && !open_surface(walk, world, light, view, found, bounce == 0, met)) ||
+            !leave_surface(walk, world, light, met, bounce == 0))
             break;
     }
     return vec4(any(isnan(walk.radiance)) ? vec3(0) : min(walk.radiance, 1e30), walk.metering);

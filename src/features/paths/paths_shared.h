@@ -10,6 +10,7 @@
 #define PATHS_GLASS 4u
 #define PATHS_GROUND 8u
 #define PATHS_WATER 16u
+#define PATHS_AIR 32u
 
 GPU_STRUCT(path_view)
 {

@@ -1,6 +1,6 @@
 // A glossy pixel's ray, which is the same whether it is marched or traced.
 #include "features/reflections/texels.glsl"
-#include "shading/air.glsl"
+#include "shading/open_air.glsl"
 #include "shading/lobes.glsl"
 
 const bool has_probes = (variant & REFLECT_PROBES) != 0;

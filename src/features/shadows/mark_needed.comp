@@ -40,10 +40,21 @@ void mark_maps(vec3 position)
     }
 }
 
+// Each pixel marks one point of its ray. Between them they cover every distance, and the near ones most densely.
+void mark_fog(gpu_view view, uvec3 pixel)
+{
+    uint depth = params.pixels.at[(pixel.z * view.size.y + pixel.y) * view.size.x + pixel.x].y;
+    float reach_m = depth != 0 ? min(distance_from_depth(view, uintBitsToFloat(depth)), params.fog_m) : params.fog_m;
+    ray sight = view_ray(view, vec2(pixel.xy) + 0.5);
+    mark_maps(sight.origin + sight.direction * (reach_m * exp2(-12 * square(gradient_noise(pixel.xy)))));
+}
+
 void main()
 {
     uvec3 pixel = gl_GlobalInvocationID;
     gpu_view view = params.views.at[gl_WorkGroupID.z];
+    if (params.fog_m > 0 && all(lessThan(pixel.xy, view.size)))
+        mark_fog(view, pixel);
     for (uint i = 0; all(lessThan(pixel.xy, view.size)) && i < params.samples + params.layer_count; i++) {
         bool is_layer = i >= params.samples;
         uint plane = (is_layer ? i - params.samples : i) * params.view_count + pixel.z;

@@ -123,7 +123,7 @@ shadow_plan shadows_plan(graph *frame, const shadows_job *job)
                        .sparse = graph_constants(frame, sparse, count * sizeof *sparse),
                        .pixels = graph_read_buffer(pass, job->seen.pixels),
                        .layers = graph_read_buffer(pass, job->seen.layers), .view_count = count,
-                       .samples = job->seen.samples, .layer_count = job->seen.layer_count);
+                       .samples = job->seen.samples, .layer_count = job->seen.layer_count, .fog_m = job->fog_m);
     }
     if (batch.plans.count > 0)
         plan_tiles(&batch, &plan);

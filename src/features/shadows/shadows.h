@@ -39,6 +39,7 @@ typedef struct shadows_job {
     float error_px;      // Of the levels of detail, in the picture and in the maps.
     uint32_t sample;     // Varies the filters' noise.
     bool is_still;
+    float fog_m; // How far from the eye the air is shadowed too.
 } shadows_job;
 
 typedef struct shadow_plan {

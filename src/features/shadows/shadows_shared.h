@@ -64,7 +64,7 @@ GPU_STRUCT(receiver_params)
     gpu_texture normals;
     gpu_texture material;
     gpu_image mask;
-    uint unused;
+    float fog_m; // How far from the eye the air is shadowed too.
 };
 
 #endif

@@ -6,10 +6,6 @@
 #include "features/sky/suns.h"
 #include "scene/land/terrain.h"
 
-#include <xxhash.h>
-
-extern const gpu_shader shader_sky_filter;
-
 bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const importer *tools, ql_error *error)
 {
     sky_panorama loaded = {0};
@@ -18,8 +14,12 @@ bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const imp
         if (!panorama_load(path, tools, &file, error))
             return false;
 
-        loaded = (sky_panorama){bitmap_from_texture(device, &file.texture, error), file.texture.width, file.scale,
-                                file.toward_sun, file.sun_lux};
+        loaded = (sky_panorama){bitmap_from_texture(device, &file.texture, error),
+                                file.texture.width,
+                                file.scale,
+                                file.toward_sun,
+                                file.sun_lux,
+                                file.is_painted};
         panorama_free(&file);
         if (!loaded.bitmap)
             return false;
@@ -27,46 +27,23 @@ bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const imp
 
     gpu_bitmap_destroy(device, state->panorama.bitmap);
     state->panorama = loaded;
-    state->filtered = 0;
+    state->faces = (refresh){0};
     return true;
 }
 
-void sky_free(sky_state *state, gpu *device)
+void sky_free(sky_state *state, library *assets)
 {
+    for (uint32_t i = 0; i < state->layers.slots.count; i++)
+        if (pool_is_live(&state->layers, i))
+            library_release_texture(assets, ((const sky_layer *)pool_at(&state->layers, i))->texture);
+    pool_free(&state->layers);
+
+    gpu *device = assets->device;
     gpu_bitmap *bitmaps[] = {state->panorama.bitmap, state->reflections, state->ambient};
     for (size_t i = 0; i < COUNT_OF(bitmaps); i++)
         gpu_bitmap_destroy(device, bitmaps[i]);
     for (size_t i = 0; i < COUNT_OF(state->atmosphere.kept); i++)
         sky_table_free(&state->atmosphere.kept[i], device);
-}
-
-static void filter_into(graph *frame, const sky_light *light, graph_image cube, uint32_t mip, float roughness)
-{
-    uint32_t size = graph_size(cube).x >> mip;
-    graph_pass *pass = graph_compute(frame, &shader_sky_filter);
-    graph_sample(pass, light->backdrop);
-    GRAPH_DISPATCH(pass, ((uint3){size, size, 6}), sky_filter_params, .sky = light->sky,
-                   .result = graph_combine(pass, cube) + mip, .size = size, .roughness = roughness);
-}
-
-// `key` is a hash of the sky's shape. Its strength is applied later.
-static void make_light(graph *frame, sky_state *state, sky_light *light, uint64_t key)
-{
-    gpu_sky *sky = &light->sky;
-    uint32_t size = sky->kind == SKY_IS_PHYSICAL ? 64 : 256; // A clear sky has no detail.
-    gpu_bitmap_desc reflections = {GPU_RGBA16F, {size, size, 6}, SKY_REFLECTION_MIPS, GPU_BITMAP_CUBE};
-    gpu_bitmap_desc ambient = {GPU_RGBA16F, {16, 16, 6}, 1, GPU_BITMAP_CUBE};
-    light->reflections = graph_history(frame, "sky_reflections", reflections, &state->reflections, NULL);
-    light->ambient = graph_history(frame, "sky_ambient", ambient, &state->ambient, NULL);
-    sky->reflections = graph_slot(light->reflections);
-    sky->ambient = graph_slot(light->ambient);
-
-    if (key != state->filtered) {
-        for (uint32_t mip = 0; mip < SKY_REFLECTION_MIPS; mip++)
-            filter_into(frame, light, light->reflections, mip, (float)mip / (SKY_REFLECTION_MIPS - 1));
-        filter_into(frame, light, light->ambient, 0, -1);
-    }
-    state->filtered = key;
 }
 
 static float3 turned(float3 direction, float2 turn)
@@ -180,6 +157,24 @@ static void describe_clock(gpu_sky *sky, gpu_atmosphere *air, const sky_settings
     sky->sun_radius = SUN_RADIUS_RADIANS;
 }
 
+// The real moon is a million times as bright as the night round it, and would be a white blot. It is drawn no brighter
+// than shows its face.
+static gpu_night_sky describe_night(const sky_settings *settings, const almanac_page *page, float sky_lux)
+{
+    const float full_moon_radiance = 4500;
+    const float starry_lux = 3000; // Under a brighter sky, no star shows.
+    float radiance = MIN(full_moon_radiance * settings->intensity, 1.1f * sky_lux / (1 + logf(1 + sky_lux)));
+    gpu_night_sky night = {.toward_moon = page->toward_moon,
+                           .toward_sun = page->toward_sun,
+                           .moon_radiance = glms_vec3_scale((float3){{1, 0.98f, 0.95f}}, radiance),
+                           .moon_radius = page->toward_moon.y > -0.2f ? SUN_RADIUS_RADIANS * settings->moon_size : 0,
+                           .stars =
+                               sky_lux < starry_lux * settings->intensity ? settings->stars * settings->intensity : 0};
+    for (size_t i = 0; i < COUNT_OF(night.star_axes); i++)
+        night.star_axes[i] = page->star_axes[i];
+    return night;
+}
+
 static float3 ground_albedo(const sky_settings *settings, const scene *world)
 {
     if (glms_vec3_max(settings->ground_color) > 0)
@@ -197,6 +192,7 @@ static void make_physical(graph *frame, sky_state *state, const sky_settings *se
     if (made->has_clock) {
         almanac_page page = read_clock(settings, world->time_s, sky->turn);
         describe_clock(sky, &air, settings, &page, suns);
+        made->night = describe_night(settings, &page, sky->scale.g);
     } else {
         describe_fixed(sky, &air, settings, world, suns);
     }
@@ -204,7 +200,17 @@ static void make_physical(graph *frame, sky_state *state, const sky_settings *se
     made->atmosphere = atmosphere_update(frame, &state->atmosphere, &air);
     made->light.backdrop = made->atmosphere.tables[ATMOSPHERE_SKY];
     sky->backdrop = graph_slot(made->light.backdrop);
-    make_light(frame, state, &made->light, made->atmosphere.key);
+}
+
+// In units of the sky's scale.
+static float3 high_cloud_white(const sky_frame *made)
+{
+    const float height_m = 8000;
+    const float sunlit_share = 0.13f;
+    const float3 skylight = {{0.0004f, 0.0006f, 0.001f}};
+    float3 lux = glms_vec3_divs(sky_lux_at(made, height_m), MAX(made->light.sky.scale.g, FLT_MIN));
+    float elevation_share = CLAMP(0.25f + 2 * made->light.sky.toward_sun.y, 0.15f, 1); // A low sun only grazes a sheet.
+    return glms_vec3_muladds(lux, sunlit_share * elevation_share, skylight);
 }
 
 sky_frame sky_update(graph *frame, sky_state *state, const sky_settings *settings, const scene *world, sun_list *suns)
@@ -216,13 +222,39 @@ sky_frame sky_update(graph *frame, sky_state *state, const sky_settings *setting
     if (settings->mode == SKY_PANORAMA && !state->panorama.bitmap)
         graph_fail(frame, QL_ERROR_ARGUMENT, "sky.mode is panorama, but no file is set: set sky.panorama too");
 
+    made.layers = sky_layers_upload(frame, &state->layers, world->assets, world->time_s, angle, &made.layers_key);
+    made.layers.white = GLMS_VEC3_ONE;
     if (settings->mode == SKY_COLOR) {
+        made.layers.white = glms_vec3_div(glms_vec3_broadcast(2 * luminance(settings->color)),
+                                          glms_vec3_maxv(settings->color, glms_vec3_broadcast(1e-9f)));
         made.light.sky.scale = glms_vec3_scale(settings->color, settings->intensity);
     } else if (settings->mode != SKY_PHYSICAL && state->panorama.bitmap) {
         describe_panorama(&made.light.sky, &state->panorama, settings->intensity, world, suns);
-        make_light(frame, state, &made.light, XXH3_64bits_withSeed(&angle, sizeof angle, graph_failures(frame)));
+        made.is_painted = state->panorama.is_painted;
+        made.layers.white = glms_vec3_broadcast(made.is_painted ? 1 / state->panorama.scale : 3);
     } else {
         make_physical(frame, state, settings, world, suns, &made);
+        if (made.layers.count > 0)
+            made.layers.white = high_cloud_white(&made);
     }
+
+    const float gradual_cosine = 0.99995f; // About half a degree.
+    const double gradual_s = 1;
+    made.is_sudden = glms_vec3_dot(made.light.sky.toward_sun, state->last_toward_sun) < gradual_cosine ||
+                     fabs(world->time_s - state->last_time_s) > gradual_s;
+    state->last_toward_sun = made.light.sky.toward_sun;
+    state->last_time_s = world->time_s;
     return made;
+}
+
+float3 sky_lux_at(const sky_frame *made, float height_m)
+{
+    const gpu_atmosphere *air = &made->atmosphere.air;
+    float height_km = CLAMP(height_m / 1000, LOWEST_EYE_KM, TOP_KM - GROUND_KM - 1);
+    float rise = air->sources[0].toward.y;
+    float horizon = -sqrtf(2 * height_km / GROUND_KM);
+    float risen = glm_smoothstep(horizon - SUN_RADIUS_RADIANS, horizon + 3 * SUN_RADIUS_RADIANS, rise);
+    float3 lux =
+        glms_vec3_mul(air->sources[0].lux, almanac_transmittance(height_km, MAX(rise, horizon), air->aerosols));
+    return glms_vec3_scale(lux, risen * made->light.sky.scale.g);
 }

@@ -1,12 +1,13 @@
 #version 460
-// Blurs the sky into one mip of a cube: by a GGX lobe for reflections, or by the cosine for matt surfaces. Each sample
-// reads a mip as wide as its share of the lobe: Křivánek and Colbert 2008, "Real-time Shading with Filtered Importance
-// Sampling".
+// Blurs the sky into some faces of its cubes: by a GGX lobe for reflections, or by the cosine for matt surfaces. Each
+// sample reads a mip as wide as its share of the lobe: Křivánek and Colbert 2008, "Real-time Shading with Filtered
+// Importance Sampling".
 #include "gpu/prelude.glsl"
 
 #include "features/sky/sky_shared.h"
 #include "shading/brdf.glsl"
 #include "shading/sky.glsl"
+#include "shading/sky_layers.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(sky_filter_params);
@@ -21,32 +22,58 @@ vec3 cube_direction(uint face, vec2 place)
 }
 
 // A direction about +z, and its density.
-vec4 lobe_sample(vec2 random)
+vec4 lobe_sample(vec2 random, float roughness)
 {
-    if (params.roughness < 0) {
+    if (roughness < 0) {
         float height = sqrt(1 - random.x);
         return vec4(sqrt(random.x) * vec2(cos(2 * PI * random.y), sin(2 * PI * random.y)), height, height / PI);
     }
 
-    float alpha = ggx_alpha(params.roughness);
+    float alpha = ggx_alpha(roughness);
     vec3 halfway = ggx_sample(random, alpha);
     return vec4(reflect(vec3(0, 0, -1), halfway), ggx_distribution(vec3(0, 0, 1), halfway, alpha) / 4);
 }
 
-void main()
+vec3 veiled_sky(vec3 direction, float blur_radians)
 {
-    uvec3 texel = gl_GlobalInvocationID;
-    if (any(greaterThanEqual(texel.xy, uvec2(params.size))))
-        return;
+    vec3 radiance = sky_backdrop_texel(params.sky, direction, blur_radians);
+    radiance = with_sky_layers(params.layers, radiance, params.layers.white, direction, blur_radians);
+    if (params.dome == NO_IMAGE)
+        return radiance;
 
-    mat3 frame = frame_around(cube_direction(texel.z, (vec2(texel.xy) + 0.5) / params.size * 2 - 1));
-    uint count = params.roughness == 0 ? 1 : clamp(4096 / params.size, 32, 512);
+    const float shaded_ground = 0.3;
+    vec4 clouds = sample_clamped(params.dome, sky_dome_place(vec3(direction.x, max(direction.y, 0), direction.z)), 0);
+    return mix(radiance * (1 - clouds.a) + clouds.rgb, radiance * mix(1, shaded_ground, params.cover),
+               saturate(-10 * direction.y));
+}
+
+// `roughness` is negative for a matt surface.
+void filter_texel(gpu_image target, uvec3 texel, uint size, float roughness)
+{
+    mat3 frame = frame_around(cube_direction(texel.z, (vec2(texel.xy) + 0.5) / size * 2 - 1));
+    uint count = roughness == 0 ? 1 : params.dome != NO_IMAGE && size > 64 ? 8 : clamp(4096 / size, 32, 256);
     vec4 sum = vec4(0);
     for (uint i = 0; i < count; i++) {
-        vec4 way = params.roughness == 0 ? vec4(0, 0, 1, 1e9) : lobe_sample(hammersley(i, count));
-        float blur_radians = max(inversesqrt(count * way.w), PI / 2 / params.size);
-        float weight = params.roughness < 0 ? 1 : saturate(way.z);
-        sum += vec4(sky_backdrop_texel(params.sky, frame * way.xyz, blur_radians), 1) * weight;
+        vec4 way = roughness == 0 ? vec4(0, 0, 1, 1e9) : lobe_sample(hammersley(i, count), roughness);
+        float blur_radians = max(inversesqrt(count * way.w), PI / 2 / size);
+        float weight = roughness < 0 ? 1 : saturate(way.z);
+        sum += vec4(veiled_sky(frame * way.xyz, blur_radians), 1) * weight;
     }
-    imageStore(images[params.result], ivec3(texel), sum / sum.a);
+    imageStore(images[nonuniformEXT(target)], ivec3(texel), sum / sum.a);
+}
+
+// The mips lie one under another, with the matt cube last.
+void main()
+{
+    uvec3 texel = gl_GlobalInvocationID + uvec3(0, 0, params.first_face);
+    uint mip = 0;
+    for (; mip < SKY_REFLECTION_MIPS && texel.y >= params.size >> mip; mip++)
+        texel.y -= params.size >> mip;
+
+    bool is_matt = mip == SKY_REFLECTION_MIPS;
+    uint size = is_matt ? SKY_AMBIENT_SIZE : params.size >> mip;
+    if (any(greaterThanEqual(texel.xy, uvec2(size))))
+        return;
+    filter_texel(is_matt ? params.ambient : params.reflections + mip, texel, size,
+                 is_matt ? -1 : float(mip) / (SKY_REFLECTION_MIPS - 1));
 }

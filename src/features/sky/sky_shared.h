@@ -46,12 +46,17 @@ GPU_STRUCT(atmosphere_params)
     uint unused;
 };
 
+#define SKY_AMBIENT_SIZE 16u
+
 GPU_STRUCT(sky_filter_params)
 {
+    gpu_sky_layers layers;
     gpu_sky sky;
-    gpu_image result;
+    gpu_image reflections, ambient;
     uint size;
-    float roughness; // Negative for a matt surface.
+    uint first_face;
+    gpu_texture dome; // Of clouds; or NO_IMAGE.
+    float cover;
 };
 
 #endif

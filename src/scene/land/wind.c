@@ -89,13 +89,18 @@ static gpu_pusher describe_pusher(const pusher *source)
     return described;
 }
 
+ql_point wind_blown_m(const scene *world)
+{
+    const wind_state *wind = &world->lands.wind;
+    return point_step(wind->drift_m, (ql_point){wind->velocity_mps.x, 0, wind->velocity_mps.y}, world->time_s);
+}
+
 // Gusts are anchored to the first land, so that a world looks the same wherever it is put.
 gpu_address wind_upload(const scene *world, graph *frame)
 {
     const double period_m = WIND_PERIOD_CELLS * CELL_M;
     const wind_state *wind = &world->lands.wind;
-    ql_point drift_m =
-        point_step(wind->drift_m, (ql_point){wind->velocity_mps.x, 0, wind->velocity_mps.y}, world->time_s);
+    ql_point drift_m = wind_blown_m(world);
     ql_point anchor = world->lands.items.count > 0 ? world->lands.items.items[0]->ground->origin : (ql_point){0};
 
     gpu_pusher pushers[MOST_PUSHERS];

@@ -36,3 +36,6 @@ float wind_pusher_radius_m(const struct scene *world, uint32_t object);
 // Each once a frame, in this order.
 void wind_update(struct scene *world, const wind_settings *settings, ql_point eye);
 gpu_address wind_upload(const struct scene *world, graph *frame);
+
+// How far the air has gone since time 0.
+ql_point wind_blown_m(const struct scene *world);

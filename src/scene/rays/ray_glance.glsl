@@ -85,8 +85,10 @@ light_test test_some_light(tracer world, gpu_lighting light, glance seen, uint k
 {
     vec3 side = seen.translucency > 0 ? vec3(0) : seen.place.normal;
     float random = next_random(seed);
-    return test_light(
-        seen, kind == 0 ? pick_sun(light, side, random) : pick_lamp(world, seen.place.position, side, random), seed);
+    return test_light(seen,
+                      kind == 0 ? pick_sun(world, light, seen.place.position, side, random)
+                                : pick_lamp(world, seen.place.position, side, random),
+                      seed);
 }
 
 #endif

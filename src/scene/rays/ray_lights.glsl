@@ -3,7 +3,7 @@
 #define SCENE_RAY_LIGHTS_GLSL
 
 #include "scene/rays/rays.glsl"
-#include "shading/lighting_shared.h"
+#include "shading/cloud_shadow.glsl"
 
 struct light_pick {
     vec3 toward; // Its centre.
@@ -57,11 +57,15 @@ light_pick sun_source(gpu_sun sun)
                       sun.casts_shadow != 0);
 }
 
-light_pick pick_sun(gpu_lighting light, vec3 normal, float random)
+light_pick pick_sun(tracer world, gpu_lighting light, vec3 position, vec3 normal, float random)
 {
     light_draw draw = draw_begin(random);
-    for (uint i = 0; i < light.sun_count; i++)
-        draw_offer(draw, sun_source(light.suns.at[i]), normal);
+    for (uint i = 0; i < light.sun_count; i++) {
+        light_pick offer = sun_source(light.suns.at[i]);
+        if (i == 0 && has_clouds(light))
+            offer.lux *= cloud_layer_light(light.air.at[0].clouds, position - tracer_place(world, ivec3(0), vec3(0)));
+        draw_offer(draw, offer, normal);
+    }
     return draw_end(draw);
 }
 

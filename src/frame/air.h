@@ -1,0 +1,24 @@
+// The air in a frame: the sky, fog and clouds, which between them fill the look-up in shading/air.glsl.
+#pragma once
+
+#include "frame/stage.h"
+
+// A batch's air, as it is put together.
+typedef struct air_plan {
+    gpu_air air;
+    gpu_air_view *views; // NULL if the air is clear.
+    fogged_view *fogged;
+    graph_image *images;
+    uint32_t image_count;
+    float shadowed_m; // How far from the eyes the fog looks shadows up. 0 if none of it is lit.
+    bool is_seen;
+} air_plan;
+
+// The sky, its light, and what all views share of the clouds.
+void update_sky(graph *frame, ql_world *world, world_frame *shared);
+
+// Gives `light` haze, unshadowed height fog and the clouds' shadows.
+air_plan open_air(const stage *at, lighting *light);
+
+// Adds lit fog and the clouds. `light` needs its shadows and lamps.
+void fill_air(const stage *at, air_plan *plan, gbuffer surfaces, const still_sample *still, lighting *light);

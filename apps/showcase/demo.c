@@ -1,32 +1,41 @@
 #include "showcase/demo.h"
 
-#include "showcase/cave/cave.h"
 #include "showcase/field.h"
 #include "showcase/kit/stage.h"
-#include "showcase/town/town.h"
+#include "showcase/shots.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
-static const demo_scene demos[] = {
-    {"town", "A canal town at dusk, under a thousand lanterns", town_build, 0, &town_sun, town_camera},
-    {"cave", "A cavern lit through its roof, and by lava", cave_build, 0, &cave_sun, cave_camera},
-    {"field-1k", "The benchmark's field, with 1,000 objects", field_build, 1000, &field_sun, field_camera},
-    {"field-10k", "The same with 10,000", field_build, 10000, &field_sun, field_camera},
-    {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera},
+static const demo_scene fields[] = {
+    {"field-1k", "The benchmark's field, with 1,000 objects", field_build, 1000, &field_sun, field_camera, ""},
+    {"field-10k", "The same with 10,000", field_build, 10000, &field_sun, field_camera, ""},
+    {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera, ""},
 };
+
+static const demo_scene *const demos[] = {&town_shot,   &meadow_shot, &desert_shot, &snowfield_shot, &cave_shot,
+                                          &flight_shot, &fields[0],   &fields[1],   &fields[2]};
 
 const demo_scene *demo_at(uint32_t index)
 {
-    return index < sizeof demos / sizeof demos[0] ? &demos[index] : NULL;
+    return index < sizeof demos / sizeof demos[0] ? demos[index] : NULL;
 }
 
 const demo_scene *demo_find(const char *name)
 {
     uint32_t index = 0;
-    while (demo_at(index) && strcmp(demos[index].name, name) != 0)
+    while (demo_at(index) && strcmp(demos[index]->name, name) != 0)
         index++;
     return demo_at(index);
+}
+
+static void apply_settings(demo_stage *stage, const char *settings)
+{
+    char key[64];
+    char value[64];
+    for (int length; sscanf(settings, " %63[^=]=%63s%n", key, value, &length) == 2; settings += length)
+        stage_set(stage, key, value);
 }
 
 bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, ql_light *sun, ql_model_info *contents,
@@ -35,6 +44,7 @@ bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, 
     demo_stage stage = {.renderer = renderer, .world = world};
     *sun = stage_light(&stage, demo->sun);
     demo->build(&stage, demo->size);
+    apply_settings(&stage, demo->settings);
 
     if (stage.error.status != QL_OK) {
         *error = stage.error;

@@ -12,7 +12,8 @@ typedef struct demo_scene {
     void (*build)(demo_stage *stage, uint32_t size); // All but the sun.
     uint32_t size;                                   // For scenes that come in several.
     const ql_light_desc *sun;
-    ql_camera (*camera)(double time_s);
+    ql_camera (*camera)(double time_s); // Once it has been built.
+    const char *settings;               // KEY=VALUE, with spaces between.
 } demo_scene;
 
 // NULL past the last demo, and for an unknown name.

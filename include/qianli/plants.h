@@ -17,6 +17,9 @@ typedef struct ql_scatter_kind {
     ql_material material;
     float weight; // How often it is chosen, beside the others. Default 1.
     float scale;  // Default 1.
+
+    ql_mesh foliage; // A second mesh that stands with `mesh`, such as a trunk's leaves.
+    ql_material foliage_material;
 } ql_scatter_kind;
 
 typedef struct ql_scatter_desc {

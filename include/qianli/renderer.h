@@ -92,6 +92,19 @@ QL_API const ql_device_info *ql_renderer_device(const ql_renderer *renderer);
 // forgets it; true if there was none.
 QL_API bool ql_renderer_check(ql_renderer *renderer, ql_error *error);
 
+// Something that the host is slow to generate, to be kept in the renderer's cache.
+typedef struct ql_cache_entry {
+    const void *key; // Bytes that differ whenever the data would, such as a name, a version and the inputs.
+    size_t key_size;
+    void *data;
+    size_t size;
+} ql_cache_entry;
+
+// Fills `data`; or returns false and leaves it, unless a whole entry of that key and size is there. Any thread may call
+// these two. A cache that is off, full or damaged is no fault.
+QL_API bool ql_cache_read(ql_renderer *renderer, const ql_cache_entry *entry);
+QL_API void ql_cache_write(ql_renderer *renderer, const ql_cache_entry *entry);
+
 // Starts one real-time frame of every view, shows it in the window, and returns without waiting for it. At most two
 // frames are in flight.
 // Views of one world with the same size and settings are drawn in one batch, for the commands of one.

@@ -1,25 +1,17 @@
 #include "showcase/cave/cave.h"
 
+#include "showcase/cave/hall.h"
 #include "showcase/kit/noise.h"
 #include "showcase/kit/paint.h"
-#include "showcase/kit/sketch.h"
+#include "showcase/land/land.h"
 
 enum {
-    DOME_SLICES = 320,
-    DOME_RINGS = 160,
-    FLOOR_CELLS = 220,
     SPIKE_SLICES = 20,
     SPIKE_RINGS = 28,
     SPIKE_KINDS = 5,
 };
 
-static const float radius_m = 15;
-static const float height_m = 10;
 static const float rock_repeat_m = 4;
-static const float lava_level_m = -0.55f;
-
-const ql_light_desc cave_sun = {QL_LIGHT_SUN, .direction = {0.3f, -1, 0.22f}, .color = {1, 0.95f, 0.86f},
-                                .intensity = 90000};
 
 // Flowstone: damp and banded, with ochre stains.
 static paint_texel paint_rock(float u, float v)
@@ -44,102 +36,6 @@ static paint_texel paint_lava(float u, float v)
                              xyz(fminf(0.004f + heat * heat * heat, 1), 0.25f * powf(heat, 4), 0.01f * powf(heat, 6)),
                          .height_m = 0.25f * fabsf(plates - 0.5f),
                          .roughness = 0.7f};
-}
-
-static float stream_x_m(float z_m)
-{
-    return -4.2f + 2.2f * sinf(0.3f * z_m + 0.4f) + 0.6f * sinf(0.9f * z_m);
-}
-
-// Terraces that rise toward the walls, cut by the stream's bed.
-static float floor_height_m(float x_m, float z_m)
-{
-    float swell = noise_at(x_m / 40, z_m / 40, (noise_layers){5, 5, 5, 126});
-    float rise = 2.4f * swell - 1 + 2.2f * ramp(8, 16, hypotf(x_m, z_m));
-    float steps = 3 * rise;
-    float terraced = (floorf(steps) + ramp(0.7f, 1, steps - floorf(steps))) / 3;
-    float bed = ramp(2.3f, 0.6f, fabsf(x_m - stream_x_m(z_m)) + 2 * swell - 1);
-    return (1 - bed) *
-               (0.7f * terraced + 0.3f * rise + 0.15f * noise_at(x_m / 8, z_m / 8, (noise_layers){8, 8, 3, 127})) -
-           bed;
-}
-
-static void build_floor(demo_stage *stage, surface_look rock, surface_look lava)
-{
-    model_sketch sketch = {.stage = stage};
-    const float half_m = 1.35f * radius_m;
-    sketch_use(&sketch, rock, grey(0.8f));
-    for (int row = 0; row <= FLOOR_CELLS; row++) {
-        for (int column = 0; column <= FLOOR_CELLS; column++) {
-            float x_m = half_m * (2 * share_of(column, FLOOR_CELLS) - 1);
-            float z_m = half_m * (1 - 2 * share_of(row, FLOOR_CELLS));
-            float y_m = floor_height_m(x_m, z_m);
-            sketch_point(&sketch, xyz(x_m, y_m, z_m), x_m, z_m, grey(0.25f + 0.75f * ramp(lava_level_m, -0.1f, y_m)));
-        }
-    }
-    sketch_stitch(&sketch, FLOOR_CELLS + 1, FLOOR_CELLS + 1);
-
-    sketch_use(&sketch, lava, grey(1));
-    for (int row = 0; row <= FLOOR_CELLS; row++) {
-        float z_m = half_m * (1 - 2 * share_of(row, FLOOR_CELLS));
-        for (int side = -1; side <= 1; side += 2)
-            sketch_point(&sketch, xyz(stream_x_m(z_m) + 2.2f * (float)side, lava_level_m, z_m), 2.2f * (float)side, z_m,
-                         grey(1));
-    }
-    sketch_stitch(&sketch, 2, FLOOR_CELLS + 1);
-
-    model_prefab ground = sketch_finish(&sketch);
-    prefab_place(stage, &ground, (placement){0});
-}
-
-// `around` is a share of a turn. `up` runs from under the floor, over the vault, to the top of the shaft.
-static vec3s dome_point(float around, float up)
-{
-    const float shaft_from = 0.85f;
-    const float shaft_radius_m = 2.1f;
-    float bend = GLM_PI_2f * fminf(up / shaft_from, 1);
-    float shaft = ramp(0.75f, 1, up);
-    float bulge = noise_at(around, 0.9f * up, (noise_layers){9, 5, 5, 128}) - 0.5f;
-    float ledges = noise_at(around, 0.9f * up, (noise_layers){5, 26, 3, 129}) - 0.5f;
-    float flutes = noise_at(around, 0.9f * up, (noise_layers){70, 4, 2, 130}) - 0.5f;
-
-    float out_m =
-        (shaft_radius_m + (radius_m - shaft_radius_m) * powf(fmaxf(cosf(bend), 0), 0.8f)) * (1 + 0.5f * bulge) +
-        (1.1f * ledges + 0.7f * flutes) * (1 - 0.6f * shaft);
-    float y_m = -2 + (height_m + 2) * sinf(bend) + 2.5f * shaft + 2.5f * bulge * sinf(bend);
-    float angle = 2 * GLM_PIf * around;
-    return xyz(out_m * cosf(angle) - 0.5f * sinf(bend), y_m, out_m * sinf(angle) - 6 * sinf(bend));
-}
-
-static void build_dome(demo_stage *stage, surface_look rock)
-{
-    model_sketch sketch = {.stage = stage};
-    sketch_use(&sketch, rock, grey(1));
-    for (int ring = 0; ring <= DOME_RINGS; ring++) {
-        for (int slice = 0; slice <= DOME_SLICES; slice++) {
-            float around = share_of(slice, DOME_SLICES);
-            float up = share_of(ring, DOME_RINGS);
-            sketch_point(&sketch, dome_point(slice == DOME_SLICES ? 0 : around, up), 18 * rock_repeat_m * around,
-                         -26 * up, grey(1));
-        }
-    }
-    sketch_stitch(&sketch, DOME_SLICES + 1, DOME_RINGS + 1);
-
-    // The hill outside, which runs down from the shaft's lip and gives the roof its thickness.
-    for (int ring = 0; ring < 3; ring++) {
-        for (int slice = 0; slice <= DOME_SLICES; slice++) {
-            float around = share_of(slice % DOME_SLICES, DOME_SLICES);
-            float out_m = radius_m * (1 + 0.6f * (float)ring);
-            vec3s slope = xyz(out_m * cosf(2 * GLM_PIf * around), ring == 1 ? height_m + 4 : -2,
-                              out_m * sinf(2 * GLM_PIf * around));
-            vec3s point = ring == 0 ? dome_point(around, 1) : slope;
-            sketch_point(&sketch, point, point.x, point.z, grey(1));
-        }
-    }
-    sketch_stitch(&sketch, DOME_SLICES + 1, 3);
-
-    model_prefab dome = sketch_finish(&sketch);
-    prefab_place(stage, &dome, (placement){0});
 }
 
 // A stalactite, if `way` is -1; or a stalagmite, which is stouter. It is about 2 m long, and its root is sunk in the
@@ -168,7 +64,7 @@ static model_prefab make_spike(demo_stage *stage, surface_look rock, float way, 
 }
 
 // They grow in clusters, and most have a mate on the floor. The middle of the hall is left clear.
-static void grow_spikes(demo_stage *stage, surface_look rock)
+static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
 {
     model_prefab hanging[SPIKE_KINDS];
     model_prefab standing[SPIKE_KINDS];
@@ -179,23 +75,24 @@ static void grow_spikes(demo_stage *stage, surface_look rock)
 
     uint32_t random = 7;
     for (int i = 0; i < 1400; i++) {
-        float around = random_between(&random, 0, 1);
-        float up = random_between(&random, 0.3f, 0.8f);
+        float around = random_between(&random, 0.15f, 0.85f);
+        float in = random_between(&random, 0.24f, 0.95f);
         float size = 0.25f + 1.9f * powf(random_between(&random, 0, 1), 5);
-        if (noise_at(around, up, (noise_layers){12, 8, 2, 150}) < 0.5f)
+        if (noise_at(around, in, (noise_layers){12, 8, 2, 150}) < 0.5f)
             continue;
 
-        vec3s root = dome_point(around, up);
-        prefab_place(stage, &hanging[i % SPIKE_KINDS], (placement){root, (float)i, size});
-        root.y = floor_height_m(root.x, root.z);
-        if (i % 3 == 0 && root.y > -0.2f && hypotf(root.x - 1.5f, 0.45f * (root.z - 3)) > 4)
-            prefab_place(stage, &standing[i % SPIKE_KINDS], (placement){root, (float)i, 1.2f * size});
+        vec3s root = hall_vault_point(around, in);
+        prefab_place(stage, &hanging[i % SPIKE_KINDS], placement_within(site, (placement){root, (float)i, size}));
+        root.y = hall_floor_m(root.x, root.z);
+        if (i % 3 == 0 && root.y > -0.2f && fabsf(root.x - 1) > 3.2f)
+            prefab_place(stage, &standing[i % SPIKE_KINDS],
+                         placement_within(site, (placement){root, (float)i, 1.2f * size}));
     }
 }
 
-static void float_pearl(demo_stage *stage)
+static void float_pearl(demo_stage *stage, placement site)
 {
-    const ql_point place = {7.2, 2.6, -2.5};
+    const ql_point place = to_ql_point(placement_point(site, xyz(7, 3, 27)));
     const float pearl_radius_m = 0.2f;
     const ql_rgb tint = {0.35f, 0.8f, 1};
     const float nits = 4000;
@@ -213,29 +110,43 @@ static void float_pearl(demo_stage *stage)
             .position = place, .color = tint, .intensity = 14000, .range_m = 25, .source_radius_m = pearl_radius_m});
 }
 
-void cave_build(demo_stage *stage, uint32_t size)
+// Where the tower is first high enough to roof it.
+placement cave_site(void)
 {
-    (void)size;
-    stage_set(stage, "exposure.compensation_ev", "-1.9");
-
-    paint_desc flowstone = {.paint = paint_rock, .width = 512, .height = 512, .reach_m = rock_repeat_m};
-    ql_material_desc stone = paint_textures(stage, &flowstone, (ql_material_desc){.double_sided = true});
-    paint_desc crust = {.paint = paint_lava, .width = 512, .height = 512, .reach_m = 6};
-    ql_material_desc molten = paint_textures(stage, &crust, (ql_material_desc){.emission = {8000, 8000, 8000}});
-    surface_look rock = {stage_material(stage, &stone), rock_repeat_m};
-
-    build_floor(stage, rock, (surface_look){stage_material(stage, &molten), crust.reach_m});
-    build_dome(stage, rock);
-    grow_spikes(stage, rock);
-    float_pearl(stage);
+    const float roof_m = 19;
+    const float cliff_depth_m = 9;
+    vec2s inward = glms_vec2_normalize(glms_vec2_sub(CAVE_TOWER, LAKE));
+    vec2s at = glms_vec2_muladds(inward, -160, CAVE_TOWER);
+    float floor_m = land_at(at).y + 14;
+    while (land_at(glms_vec2_muladds(inward, cliff_depth_m, at)).y < floor_m + roof_m && apart_m(at, CAVE_TOWER) > 1)
+        at = glms_vec2_add(at, inward);
+    return (placement){xyz(at.x, floor_m, at.y), atan2f(inward.x, inward.y), 1};
 }
 
-// It walks into the hall and back.
-ql_camera cave_camera(double time_s)
+static void dress_ledge(demo_stage *stage, const flora_kit *flora, placement site)
 {
-    const double reach_m = 3;
-    const double m_per_s = 1;
-    return (ql_camera){.position = {0.5, 2.6, 9.5 - reach_m * sin(time_s * m_per_s / reach_m)},
-                       .rotation = ql_quat_look((ql_vec3){0.02f, 0.13f, -1}),
-                       .fov_degrees = 62};
+    prefab_place(stage, &flora->pines[1], placement_within(site, (placement){xyz(-6, 0, -11), 1, 0.7f}));
+    prefab_place(stage, &flora->boulders[0], placement_within(site, (placement){xyz(-6.2f, 0.2f, -1.5f), 1, 1.7f}));
+    prefab_place(stage, &flora->boulders[1], placement_within(site, (placement){xyz(6, 0.2f, -1.8f), 2, 1.5f}));
+    prefab_place(stage, &flora->boulders[2], placement_within(site, (placement){xyz(7.5f, 0, -5), 3, 0.9f}));
+
+    vec3s ledge = placement_point(site, xyz(2, 0, -12));
+    vec3s foot = placement_point(site, xyz(10, 0, -75));
+    const vec2s to_town[] = {xy(ledge.x, ledge.z), xy(foot.x, foot.z), xy(120, 450),
+                             xy(70, 300),          xy(5, 150),         xy(10, 12)};
+    land_tread(stage, to_town, LENGTH_OF(to_town));
+}
+
+void cave_build(demo_stage *stage, const flora_kit *flora)
+{
+    surface_look rock = paint_surface(stage, &(paint_desc){paint_rock, 512, 512, .reach_m = rock_repeat_m},
+                                      (ql_material_desc){.double_sided = true});
+    surface_look lava = paint_surface(stage, &(paint_desc){paint_lava, 512, 512, .reach_m = 6},
+                                      (ql_material_desc){.emission = {8000, 8000, 8000}});
+
+    placement site = cave_site();
+    hall_build(stage, site, rock, lava);
+    grow_spikes(stage, site, rock);
+    float_pearl(stage, site);
+    dress_ledge(stage, flora, site);
 }

@@ -1,12 +1,12 @@
-// A limestone cavern, lit by the sun through a hole in its roof, by a stream of lava, and by a floating pearl.
+// A limestone cavern in the foot of a tower, lit through its mouth, by a stream of lava, and by a floating pearl.
 #ifndef SHOWCASE_CAVE_CAVE_H
 #define SHOWCASE_CAVE_CAVE_H
 
-#include "showcase/demo.h"
+#include "showcase/flora/flora.h"
 
-extern const ql_light_desc cave_sun;
+// The middle of its threshold, once the land has been built. There, +Z leads in.
+placement cave_site(void);
 
-void cave_build(demo_stage *stage, uint32_t size);
-ql_camera cave_camera(double time_s);
+void cave_build(demo_stage *stage, const flora_kit *flora);
 
 #endif

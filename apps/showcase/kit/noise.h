@@ -22,4 +22,18 @@ typedef struct noise_layers {
 
 float noise_at(float u, float v, noise_layers layers);
 
+// Pebbles, plates and the like: of points that are strewn one to a cell, and repeat as noise_at does.
+typedef struct noise_cell {
+    float nearest, second; // Distances, in cells.
+    float chance;          // The nearest one's own number, from 0 up to 1.
+} noise_cell;
+
+noise_cell noise_cell_at(float u, float v, noise_layers layers);
+
+// Perlin's noise over an endless plane, with swells about 1 wide. It seldom leaves -1 to 1.
+float noise_plane(float x, float z, uint32_t seed);
+
+// Octaves of it from `width` down, each of half the strength, and turned against the one before.
+float noise_hills(float x, float z, float width, int octaves, uint32_t seed);
+
 #endif

@@ -2,18 +2,22 @@
 
 #include <stdlib.h>
 
+enum {
+    DRAFT_SIDE = 37 // A prime, which keeps out of step with any pattern.
+};
+
 typedef enum map_kind {
     MAP_COLOR,
     MAP_GLOW,
     MAP_FINISH,
     MAP_NORMAL,
+    MAP_HEIGHT,
+    MAP_KINDS,
 } map_kind;
 
 typedef struct paint_canvas {
-    demo_stage *stage;
     const paint_desc *desc;
     paint_texel *texels;
-    uint8_t *pixels;
 } paint_canvas;
 
 static float encode_srgb(float level)
@@ -51,63 +55,98 @@ static vec4s encode_texel(const paint_canvas *canvas, map_kind map, uint32_t x, 
         return encode_color(texel->glow, 1);
     case MAP_FINISH:
         return (vec4s){{1 - texel->occlusion, texel->roughness, 1, 1}};
+    case MAP_HEIGHT:
+        return glms_vec4(grey(texel->height_m / canvas->desc->relief_m), 1);
     default:
         return encode_normal(canvas, x, y);
     }
 }
 
-static ql_texture make_map(const paint_canvas *canvas, map_kind map, ql_texture_kind kind)
+static uint8_t *encode_map(const paint_canvas *canvas, map_kind map, uint8_t *byte)
 {
-    const paint_desc *desc = canvas->desc;
-    uint8_t *byte = canvas->pixels;
-    for (uint32_t y = 0; y < desc->height; y++) {
-        for (uint32_t x = 0; x < desc->width; x++) {
+    for (uint32_t y = 0; y < canvas->desc->height; y++) {
+        for (uint32_t x = 0; x < canvas->desc->width; x++) {
             vec4s encoded = encode_texel(canvas, map, x, y);
             for (int channel = 0; channel < 4; channel++)
-                *byte++ = (uint8_t)lrintf(255 * glm_clamp_zo(encoded.raw[channel]));
+                *byte++ = (uint8_t)(255 * glm_clamp_zo(encoded.raw[channel]) + 0.5f);
         }
     }
-
-    ql_texture_desc texture = {
-        .width = desc->width,
-        .height = desc->height,
-        .pixels = canvas->pixels,
-        .kind = kind,
-        .clamp = desc->clamp,
-    };
-    return stage_texture(canvas->stage, &texture);
+    return byte;
 }
 
-static void make_maps(const paint_canvas *canvas, ql_material_desc *material)
+// The maps that are wanted, one after another.
+static void paint_maps(demo_stage *stage, const paint_desc *desc, const bool wanted[MAP_KINDS], uint8_t *pixels)
 {
-    const paint_desc *desc = canvas->desc;
-    paint_texel *texel = canvas->texels;
+    paint_canvas canvas = {desc, stage_resize(stage, NULL, (size_t)desc->width * desc->height * sizeof(paint_texel))};
+    if (!canvas.texels)
+        return;
+
+    paint_texel *texel = canvas.texels;
     for (uint32_t y = 0; y < desc->height; y++)
         for (uint32_t x = 0; x < desc->width; x++)
             *texel++ = desc->paint(((float)x + 0.5f) / (float)desc->width, ((float)y + 0.5f) / (float)desc->height);
+    for (map_kind map = 0; map < MAP_KINDS; map++)
+        if (wanted[map])
+            pixels = encode_map(&canvas, map, pixels);
+    free(canvas.texels);
+}
 
-    bool has_holes = material->alpha_cutoff > 0;
-    material->base_color_texture = make_map(canvas, MAP_COLOR, has_holes ? QL_TEXTURE_CUTOUT : QL_TEXTURE_COLOR);
-    material->metallic_roughness_texture = make_map(canvas, MAP_FINISH, QL_TEXTURE_DATA);
-    material->occlusion_texture = material->metallic_roughness_texture;
-    if (desc->reach_m > 0)
-        material->normal_texture = make_map(canvas, MAP_NORMAL, QL_TEXTURE_NORMAL);
-    if (material->emission.r + material->emission.g + material->emission.b > 0)
-        material->emission_texture = make_map(canvas, MAP_GLOW, QL_TEXTURE_COLOR);
+// A small draft is the cache's key, so a painter that is changed paints again.
+static void recall_or_paint(demo_stage *stage, const paint_desc *desc, const bool wanted[MAP_KINDS], uint8_t *pixels,
+                            size_t bytes)
+{
+    struct {
+        uint32_t width, height;
+        uint8_t pixels[MAP_KINDS * DRAFT_SIDE * DRAFT_SIDE * 4];
+    } key = {.width = desc->width, desc->height};
+    paint_desc draft = *desc;
+    draft.width = draft.height = DRAFT_SIDE;
+    paint_maps(stage, &draft, wanted, key.pixels);
+
+    const ql_cache_entry entry = {&key, sizeof key, pixels, bytes};
+    if (ql_cache_read(stage->renderer, &entry))
+        return;
+    paint_maps(stage, desc, wanted, pixels);
+    if (stage->error.status == QL_OK)
+        ql_cache_write(stage->renderer, &entry);
 }
 
 ql_material_desc paint_textures(demo_stage *stage, const paint_desc *desc, ql_material_desc material)
 {
-    size_t count = (size_t)desc->width * desc->height;
-    paint_canvas canvas = {.stage = stage, .desc = desc};
-    canvas.texels = stage_resize(stage, NULL, count * sizeof *canvas.texels);
-    canvas.pixels = stage_resize(stage, NULL, count * 4);
-    if (canvas.texels && canvas.pixels)
-        make_maps(&canvas, &material);
+    const bool wanted[MAP_KINDS] = {true, material.emission.r + material.emission.g + material.emission.b > 0, true,
+                                    desc->reach_m > 0, desc->relief_m > 0};
+    const ql_texture_kind kinds[MAP_KINDS] = {material.alpha_cutoff > 0 ? QL_TEXTURE_CUTOUT : QL_TEXTURE_COLOR,
+                                              QL_TEXTURE_COLOR, QL_TEXTURE_DATA, QL_TEXTURE_NORMAL, QL_TEXTURE_DATA};
+    ql_texture *const slots[MAP_KINDS] = {&material.base_color_texture, &material.emission_texture,
+                                          &material.metallic_roughness_texture, &material.normal_texture,
+                                          &material.parallax.height_texture};
 
-    free(canvas.texels);
-    free(canvas.pixels);
+    size_t map_bytes = (size_t)desc->width * desc->height * 4;
+    size_t bytes = 0;
+    for (map_kind map = 0; map < MAP_KINDS; map++)
+        bytes += wanted[map] * map_bytes;
+    uint8_t *pixels = stage_resize(stage, NULL, bytes);
+    if (!pixels)
+        return material;
+
+    recall_or_paint(stage, desc, wanted, pixels, bytes);
+    ql_texture_desc texture = {desc->width, desc->height, pixels, .clamp = desc->clamp};
+    for (map_kind map = 0; map < MAP_KINDS; map++) {
+        if (wanted[map]) {
+            texture.kind = kinds[map];
+            *slots[map] = stage_texture(stage, &texture);
+            texture.pixels += map_bytes;
+        }
+    }
+    material.occlusion_texture = material.metallic_roughness_texture;
+    free(pixels);
     return material;
+}
+
+surface_look paint_surface(demo_stage *stage, const paint_desc *desc, ql_material_desc material)
+{
+    material = paint_textures(stage, desc, material);
+    return (surface_look){stage_material(stage, &material), desc->reach_m > 0 ? desc->reach_m : 1};
 }
 
 float distance_to_stroke(vec2s point, vec2s from, vec2s to)

@@ -2,7 +2,7 @@
 #ifndef SHOWCASE_KIT_PAINT_H
 #define SHOWCASE_KIT_PAINT_H
 
-#include "showcase/kit/stage.h"
+#include "showcase/kit/sketch.h"
 
 // All zero is a black, flat, smooth and solid surface.
 typedef struct paint_texel {
@@ -19,10 +19,14 @@ typedef struct paint_desc {
     uint32_t width, height;
     float reach_m; // The length that u spans, which gives the heights their slope. 0 makes no normal map.
     bool clamp;
+    float relief_m; // Above 0, heights from 0 to this also make a height map.
 } paint_desc;
 
 // `material` with its textures filled in. It gets an emission texture if it emits, and holes if it has a cutoff.
 ql_material_desc paint_textures(demo_stage *stage, const paint_desc *desc, ql_material_desc material);
+
+// The same, made into a material.
+surface_look paint_surface(demo_stage *stage, const paint_desc *desc, ql_material_desc material);
 
 // The distance from a point to a line segment.
 float distance_to_stroke(vec2s point, vec2s from, vec2s to);

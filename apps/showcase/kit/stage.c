@@ -55,6 +55,26 @@ ql_light stage_light(demo_stage *stage, const ql_light_desc *desc)
     return has_failed(stage) ? (ql_light){0} : ql_light_create(stage->world, desc);
 }
 
+void stage_edit(demo_stage *stage, const ql_edit_desc *desc)
+{
+    if (!has_failed(stage))
+        ql_terrain_edit(stage->world, stage->terrain, desc, &stage->error);
+}
+
+void stage_scatter(demo_stage *stage, ql_scatter_desc desc)
+{
+    desc.ground = stage->terrain;
+    if (!has_failed(stage))
+        ql_scatter_create(stage->world, &desc, &stage->error);
+}
+
+void stage_grass(demo_stage *stage, ql_grass_desc desc)
+{
+    desc.ground = stage->terrain;
+    if (!has_failed(stage))
+        ql_grass_create(stage->world, &desc, &stage->error);
+}
+
 stage_part stage_mesh(demo_stage *stage, const ql_mesh_desc *desc, ql_material material)
 {
     if (has_failed(stage) || desc->index_count == 0)

@@ -8,6 +8,7 @@
 struct demo_stage {
     ql_renderer *renderer;
     ql_world *world;
+    ql_object terrain;
     ql_model_info contents;
     ql_error error;
 };
@@ -39,6 +40,11 @@ void stage_set(demo_stage *stage, const char *key, const char *value);
 ql_texture stage_texture(demo_stage *stage, const ql_texture_desc *desc);
 ql_material stage_material(demo_stage *stage, const ql_material_desc *desc);
 ql_light stage_light(demo_stage *stage, const ql_light_desc *desc);
+
+// These three work on the stage's terrain.
+void stage_edit(demo_stage *stage, const ql_edit_desc *desc);
+void stage_scatter(demo_stage *stage, ql_scatter_desc desc);
+void stage_grass(demo_stage *stage, ql_grass_desc desc);
 
 // An empty mesh gives an empty part, which can be placed to no effect.
 stage_part stage_mesh(demo_stage *stage, const ql_mesh_desc *desc, ql_material material);

@@ -26,6 +26,17 @@ static inline ql_vec3 to_ql_vec3(vec3s a)
     return (ql_vec3){a.x, a.y, a.z};
 }
 
+static inline ql_point to_ql_point(vec3s a)
+{
+    return (ql_point){a.x, a.y, a.z};
+}
+
+// Between two places, as on a map.
+static inline float apart_m(vec2s a, vec2s b)
+{
+    return glms_vec2_distance(a, b);
+}
+
 static inline vec3s grey(float level)
 {
     return xyz(level, level, level);

@@ -130,8 +130,7 @@ static paint_texel paint_window(float u, float v)
 static surface_look paint_tiling(demo_stage *stage, paint_texel (*paint)(float, float), uint32_t side, float repeat_m)
 {
     paint_desc desc = {.paint = paint, .width = side, .height = side, .reach_m = repeat_m};
-    ql_material_desc material = paint_textures(stage, &desc, (ql_material_desc){0});
-    return (surface_look){stage_material(stage, &material), repeat_m};
+    return paint_surface(stage, &desc, (ql_material_desc){0});
 }
 
 town_palette palette_paint(demo_stage *stage)

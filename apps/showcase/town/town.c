@@ -1,4 +1,4 @@
-// The town's plan: where each thing stands, the light and the camera.
+// The town's plan: where each thing stands.
 #include "showcase/town/town.h"
 
 #include "showcase/kit/noise.h"
@@ -7,10 +7,9 @@
 #include "showcase/town/bridge.h"
 #include "showcase/town/canal.h"
 #include "showcase/town/house.h"
-#include "showcase/town/land.h"
+#include "showcase/town/ground.h"
 #include "showcase/town/pagoda.h"
 #include "showcase/town/props.h"
-#include "showcase/town/trees.h"
 
 enum {
     LEFT = -1,
@@ -61,14 +60,10 @@ static const waterfront_plot waterfront[] = {
     {TALL_STEPPED, RIGHT, 49.5f, 2}, {BALCONIED, RIGHT, 57.5f, 2},   {WIDE_STEPPED, RIGHT, 73, 2},
 };
 
-// Less than a degree above the horizon, behind the pagoda.
-const ql_light_desc town_sun = {
-    .kind = QL_LIGHT_SUN, .direction = {0.26f, -0.016f, 1}, .color = {1, 0.42f, 0.16f}, .intensity = 17};
-
 typedef struct town_kit {
     town_palette palette;
     lantern_kit lanterns;
-    tree_kit trees;
+    const flora_kit *trees;
     model_prefab houses[HOUSE_KINDS];
 } town_kit;
 
@@ -91,7 +86,7 @@ static void build_back_plot(const town_kit *kit, float x, float z, uint32_t *ran
 {
     placement where = {.position.x = x + random_between(random, -1.5f, 1.5f)};
     where.position.z = z + random_between(random, -1.5f, 1.5f);
-    where.position.y = land_height_m(where.position.x, where.position.z);
+    where.position.y = ground_height_m(where.position.x, where.position.z);
 
     float from_pagoda_m = hypotf(x - HILLTOP_X_M, z - HILLTOP_Z_M);
     if (canal_clearance_m(where.position) < 18.5f || from_pagoda_m < 10)
@@ -103,7 +98,7 @@ static void build_back_plot(const town_kit *kit, float x, float z, uint32_t *ran
     if ((chance < 0.2f && has_room) || from_pagoda_m < 22 || z < HILLTOP_Z_M) {
         where.yaw = random_between(random, 0, TAU);
         where.scale *= chance < 0.06f ? 1.3f : 0.8f;
-        prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees.blossom : &kit->trees.camphor, where);
+        prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees->blossom : &kit->trees->camphors[0], where);
         return;
     }
 
@@ -123,13 +118,13 @@ static void build_back_streets(const town_kit *kit)
     // Low trees close the gaps on the knoll.
     for (int i = 0; i < 26; i++) {
         vec3s at = plus(xyz(HILLTOP_X_M, 0, HILLTOP_Z_M), times(compass(2.4f * (float)i), 11 + 0.6f * (float)i));
-        at.y = land_height_m(at.x, at.z) - 3;
-        prefab_place(kit->palette.stage, &kit->trees.camphor, (placement){at, (float)i, 0.9f});
+        at.y = ground_height_m(at.x, at.z) - 3;
+        prefab_place(kit->palette.stage, &kit->trees->camphors[0], (placement){at, (float)i, 0.9f});
     }
 
     model_prefab pagoda = pagoda_model(&kit->palette);
     place_with_lanterns(&kit->lanterns, &pagoda,
-                        (placement){xyz(HILLTOP_X_M, land_height_m(HILLTOP_X_M, HILLTOP_Z_M), HILLTOP_Z_M), 0.2f, 1});
+                        (placement){xyz(HILLTOP_X_M, ground_height_m(HILLTOP_X_M, HILLTOP_Z_M), HILLTOP_Z_M), 0.2f, 1});
 }
 
 static void build_crossings(const town_kit *kit)
@@ -148,10 +143,10 @@ static void build_crossings(const town_kit *kit)
 static void plant_quays(const town_kit *kit)
 {
     demo_stage *stage = kit->palette.stage;
-    prefab_place(stage, &kit->trees.willow, turned(canal_place(30.5f, -7.9f, 0), 0.3f, 0.95f));
-    prefab_place(stage, &kit->trees.willow, turned(canal_place(54, 6.2f, 0), PI, 1));
-    prefab_place(stage, &kit->trees.blossom, turned(canal_place(14.5f, 9.6f, 0), PI, 1.05f));
-    prefab_place(stage, &kit->trees.blossom, turned(canal_place(42, 6.6f, 0), 2.5f, 1.15f));
+    prefab_place(stage, &kit->trees->willow, turned(canal_place(30.5f, -7.9f, 0), 0.3f, 0.95f));
+    prefab_place(stage, &kit->trees->willow, turned(canal_place(54, 6.2f, 0), PI, 1));
+    prefab_place(stage, &kit->trees->blossom, turned(canal_place(14.5f, 9.6f, 0), PI, 1.05f));
+    prefab_place(stage, &kit->trees->blossom, turned(canal_place(42, 6.6f, 0), 2.5f, 1.15f));
 }
 
 static void dress_quays(const town_kit *kit)
@@ -208,19 +203,15 @@ static void release_sky_lanterns(const town_kit *kit)
     }
 }
 
-void town_build(demo_stage *stage, uint32_t size)
+void town_build(demo_stage *stage, const flora_kit *flora)
 {
-    (void)size;
-    stage_set(stage, "exposure.compensation_ev", "-0.5");
-    stage_set(stage, "shadows.lamps", "64");
-
     town_kit kit = {.palette = palette_paint(stage)};
     kit.lanterns = lanterns_make(&kit.palette);
-    kit.trees = trees_make(&kit.palette);
+    kit.trees = flora;
     for (uint32_t kind = 0; kind < HOUSE_KINDS; kind++)
         kit.houses[kind] = house_model(&kit.palette, house_plans[kind], kind + 1);
 
-    land_build(stage);
+    ground_build(stage);
     canal_build(&kit.palette);
     build_waterfront(&kit);
     build_back_streets(&kit);
@@ -229,17 +220,4 @@ void town_build(demo_stage *stage, uint32_t size)
     dress_quays(&kit);
     dress_water(&kit);
     release_sky_lanterns(&kit);
-}
-
-// It drifts down the canal and back.
-ql_camera town_camera(double time_s)
-{
-    const double reach_m = 14;
-    const double m_per_s = 1;
-    double travelled_m = reach_m * sin(time_s * m_per_s / reach_m);
-    return (ql_camera){
-        .position = {0.4, 2.9, -travelled_m},
-        .rotation = ql_quat_look((ql_vec3){0.0f, 0.075f, -1}),
-        .fov_degrees = 44,
-    };
 }

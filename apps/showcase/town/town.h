@@ -1,12 +1,9 @@
-// A canal town at dusk.
+// A canal town, at the world's origin.
 #ifndef SHOWCASE_TOWN_TOWN_H
 #define SHOWCASE_TOWN_TOWN_H
 
-#include "showcase/demo.h"
+#include "showcase/flora/flora.h"
 
-extern const ql_light_desc town_sun;
-
-void town_build(demo_stage *stage, uint32_t size);
-ql_camera town_camera(double time_s);
+void town_build(demo_stage *stage, const flora_kit *flora);
 
 #endif

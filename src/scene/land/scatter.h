@@ -15,8 +15,9 @@ typedef struct species_part {
 typedef struct species {
     ql_scatter_kind desc;
     uint32_t model, mesh, material; // NO_INDEX for those that it lacks.
-    float chosen_below;             // The sum of the weights up to its own, from 0 to 1.
-    float height_m, width_m;        // With its scale.
+    uint32_t foliage, foliage_material;
+    float chosen_below;      // The sum of the weights up to its own, from 0 to 1.
+    float height_m, width_m; // With its scale.
     ARRAY(species_part) parts;
 } species;
 

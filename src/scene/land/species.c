@@ -13,13 +13,21 @@ static uint32_t hold(pool *items, uint64_t id)
 
 bool species_create(library *assets, const ql_scatter_kind *desc, species *made, ql_error *error)
 {
-    *made = (species){*desc, hold(&assets->models, desc->model.id), hold(&assets->meshes, desc->mesh.id),
-                      .material = hold(&assets->materials, desc->material.id)};
+    *made = (species){*desc,
+                      hold(&assets->models, desc->model.id),
+                      hold(&assets->meshes, desc->mesh.id),
+                      hold(&assets->materials, desc->material.id),
+                      hold(&assets->meshes, desc->foliage.id),
+                      .foliage_material = hold(&assets->materials, desc->foliage_material.id)};
     if (made->model != NO_INDEX)
         library_pin_model(assets, made->model, 1);
     if (!desc->model.id == !desc->mesh.id || !isfinite(desc->weight + desc->scale))
         return fail(error, QL_ERROR_ARGUMENT, "it needs either a model or a mesh, and finite numbers");
-    if ((made->model == NO_INDEX && made->mesh == NO_INDEX) || (desc->material.id && made->material == NO_INDEX))
+    if (desc->model.id && desc->foliage.id)
+        return fail(error, QL_ERROR_ARGUMENT, "`foliage` goes with a mesh, and not with a model");
+    if ((made->model == NO_INDEX && made->mesh == NO_INDEX) || (desc->material.id && made->material == NO_INDEX) ||
+        (desc->foliage.id && made->foliage == NO_INDEX) ||
+        (desc->foliage_material.id && made->foliage_material == NO_INDEX))
         return fail(error, QL_ERROR_ARGUMENT, "its model, mesh or material is a stale id");
     return library_plain_material(assets, error) != NO_INDEX;
 }
@@ -45,24 +53,32 @@ void species_free(library *assets, species *made)
         library_release_mesh(assets, made->mesh);
     if (made->material != NO_INDEX)
         library_release_material(assets, made->material);
+    if (made->foliage != NO_INDEX)
+        library_release_mesh(assets, made->foliage);
+    if (made->foliage_material != NO_INDEX)
+        library_release_material(assets, made->foliage_material);
 }
 
 static uint32_t source_count(const library *assets, const species *kind)
 {
-    return kind->model == NO_INDEX ? 1 : library_model_at(assets, kind->model)->asset.info.instance_count;
+    if (kind->model == NO_INDEX)
+        return kind->foliage == NO_INDEX ? 1 : 2;
+    return library_model_at(assets, kind->model)->asset.info.instance_count;
 }
 
 // With the material that it was given.
 static species_part source_at(const library *assets, const species *kind, uint32_t index)
 {
-    species_part part = {affine_identity(), kind->mesh, assets->plain_material, NO_INDEX};
+    bool is_foliage = kind->model == NO_INDEX && index == 1;
+    species_part part = {affine_identity(), is_foliage ? kind->foliage : kind->mesh, assets->plain_material, NO_INDEX};
     if (kind->model != NO_INDEX) {
         const library_model *model = library_model_at(assets, kind->model);
         const model_part *own = &model->asset.parts[index];
         part = (species_part){own->model_from_mesh, model->meshes.items[own->mesh],
                               model->materials.items[own->material], NO_INDEX};
     }
-    part.material = kind->material != NO_INDEX ? kind->material : part.material;
+    uint32_t given = is_foliage ? kind->foliage_material : kind->material;
+    part.material = given != NO_INDEX ? given : part.material;
     return part;
 }
 

@@ -124,7 +124,7 @@ static bool describe_scatter(world_saver *saver, uint32_t index, void *given)
                                      {pool_id(&assets->meshes, kind->mesh)},
                                      {pool_id(&assets->materials, kind->material)},
                                      kind->desc.weight,
-                                     kind->desc.scale};
+                                     .scale = kind->desc.scale};
     }
 
     scatter_entry *entry = given;

@@ -1,0 +1,43 @@
+// A lump that is split along planes, and then weathered.
+#include "showcase/flora/growth.h"
+#include "showcase/flora/species.h"
+#include "showcase/kit/noise.h"
+
+enum {
+    SLICES = 64,
+    STACKS = 32,
+    SPLITS = 22,
+};
+
+static float radius_toward(vec3s way, uint32_t seed)
+{
+    uint32_t random = seed;
+    float closeness = 0;
+    for (int split = 0; split < SPLITS; split++) {
+        float facing = glms_vec3_dot(way, any_direction(&random));
+        closeness += powf(glm_max(facing, 0) / random_between(&random, 0.65f, 1), 24);
+    }
+    float weathering = noise_hills(way.x + 0.6f * way.y, way.z - 0.7f * way.y, 0.5f, 4, seed);
+    return powf(closeness + 0.02f, -1.0f / 24) * (1 + 0.055f * weathering);
+}
+
+// The texture is laid by stereographic projection, so its only fault is underground.
+model_prefab boulder_model(demo_stage *stage, surface_look stone, vec3s cap, uint32_t seed)
+{
+    model_sketch sketch = {.stage = stage};
+    sketch_use(&sketch, stone, grey(1));
+    for (int stack = 0; stack <= STACKS; stack++) {
+        float from_top = 2.2f * (1 - share_of(stack, STACKS));
+        for (int slice = 0; slice <= SLICES; slice++) {
+            vec3s level = compass(-TAU * share_of(slice % SLICES, SLICES));
+            vec3s way = plus(times(level, sinf(from_top)), xyz(0, cosf(from_top), 0));
+            vec3s point = glms_vec3_mul(times(way, radius_toward(way, seed)), xyz(1.2f, 0.8f, 0.9f));
+            vec3s laid = times(level, 5 * tanf(from_top / 2));
+            float capped = ramp(0.6f, 1, way.y + 0.5f * noise_hills(point.x, point.z, 0.5f, 3, seed));
+            sketch_point(&sketch, point, laid.x + (float)seed, laid.z,
+                         blend(grey(0.55f + 0.45f * ramp(-0.1f, 0.4f, way.y)), cap, capped));
+        }
+    }
+    sketch_stitch(&sketch, SLICES + 1, STACKS + 1);
+    return sketch_finish(&sketch);
+}

@@ -1,0 +1,115 @@
+#include "showcase/flora/flora.h"
+
+#include "showcase/flora/species.h"
+#include "showcase/places.h"
+
+void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
+{
+    leaf_kit leaves = leaves_paint(stage);
+    kit->stage = stage;
+    kit->willow = willow_model(&leaves, 11);
+    kit->blossom = blossom_model(&leaves, 5);
+    kit->maple = maple_model(&leaves, 3);
+    kit->bamboo = bamboo_model(&leaves, 2);
+    kit->fir = fir_model(&leaves, 6);
+    for (uint32_t i = 0; i < VARIANTS; i++) {
+        kit->camphors[i] = camphor_model(&leaves, 8 + 999 * i);
+        kit->pines[i] = pine_model(&leaves, 21 + 999 * i);
+        kit->snowy_firs[i] = snowy_fir_model(&leaves, 31 + 999 * i);
+    }
+
+    for (uint32_t i = 0; i < BOULDER_KINDS; i++)
+        kit->boulders[i] = boulder_model(stage, soils->limestone, xyz(0.6f, 0.75f, 0.4f), 41 + 999 * i);
+
+    const vec3s petals[FLOWER_KINDS] = {xyz(0.9f, 0.88f, 0.8f), xyz(0.9f, 0.65f, 0.04f), xyz(0.8f, 0.25f, 0.45f),
+                                        xyz(0.35f, 0.24f, 0.75f)};
+    surface_look soft = {
+        stage_material(stage, &(ql_material_desc){.roughness = 0.8f, .specular = 0.2f, .translucency.share = 0.3f}), 1};
+    for (uint32_t i = 0; i < FLOWER_KINDS; i++)
+        kit->flowers[i] = flowers_model(stage, soft, petals[i], 51 + 999 * i);
+}
+
+static ql_scatter_kind kind_of(const model_prefab *prefab, float weight, float scale)
+{
+    const stage_part *parts = prefab->parts;
+    return (ql_scatter_kind){.mesh = parts[0].mesh, parts[0].material, weight, scale, parts[1].mesh, parts[1].material};
+}
+
+#define KINDS(...) \
+    .kinds = (ql_scatter_kind[]){__VA_ARGS__}, .kind_count = LENGTH_OF(((ql_scatter_kind[]){__VA_ARGS__}))
+
+static void sow_woods(const flora_kit *kit)
+{
+    stage_scatter(kit->stage,
+                  (ql_scatter_desc){KINDS(kind_of(&kit->camphors[0], 5, 1), kind_of(&kit->camphors[1], 4, 1.1f),
+                                          kind_of(&kit->maple, 2, 1), kind_of(&kit->pines[0], 1, 1),
+                                          kind_of(&kit->blossom, 0.2f, 1.3f)),
+                                    .spacing_m = 8, .cover.layers = 1U << SOIL_BROADLEAF, .seed = 1,
+                                    .scale_spread = 0.35f, .sink_m = 0.5f});
+    stage_scatter(
+        kit->stage,
+        (ql_scatter_desc){KINDS(kind_of(&kit->fir, 4, 1), kind_of(&kit->pines[0], 1, 1), kind_of(&kit->pines[1], 1, 1)),
+                          .spacing_m = 8, .cover = {.below_degrees = 50, .layers = 1U << SOIL_CONIFERS}, .seed = 2,
+                          .scale_spread = 0.35f, .sink_m = 0.3f});
+    stage_scatter(kit->stage,
+                  (ql_scatter_desc){KINDS(kind_of(&kit->snowy_firs[0], 3, 1), kind_of(&kit->snowy_firs[1], 3, 1.1f),
+                                          kind_of(&kit->snowy_firs[1], 1, 0.45f)),
+                                    .spacing_m = 7.5f,
+                                    .cover = {.below_m = 820,
+                                              .fade_m = 120,
+                                              .below_degrees = 36,
+                                              .share = 0.5f,
+                                              .patch_m = 420,
+                                              .layers = 1U << SOIL_SNOW},
+                                    .seed = 3, .scale_spread = 0.35f});
+}
+
+// Groves on the open ground, and trees that stand alone there.
+static void sow_groves(const flora_kit *kit)
+{
+    stage_scatter(kit->stage,
+                  (ql_scatter_desc){
+                      KINDS(kind_of(&kit->bamboo, 1, 1)), .spacing_m = 5,
+                      .cover = {.below_m = 30, .fade_m = 10, .share = 0.12f, .patch_m = 110, .layers = 1U << SOIL_TURF},
+                      .seed = 4, .flexibility = 2, .distance_m = 900});
+    stage_scatter(kit->stage, (ql_scatter_desc){
+                                  KINDS(kind_of(&kit->blossom, 3, 1.15f), kind_of(&kit->camphors[1], 2, 1),
+                                        kind_of(&kit->maple, 1, 0.9f), kind_of(&kit->pines[1], 2, 1),
+                                        kind_of(&kit->camphors[0], 3, 0.3f)),
+                                  .spacing_m = 42, .cover = {.share = 0.45f, .patch_m = 160, .layers = 1U << SOIL_TURF},
+                                  .seed = 5, .distance_m = 2500});
+}
+
+static void sow_ground(const flora_kit *kit)
+{
+    const uint32_t open = 1U << SOIL_TURF;
+    stage_grass(kit->stage, (ql_grass_desc){.cover = {.below_degrees = 42, .layers = open},
+                                            .blades_per_m2 = 520,
+                                            .height_m = 0.42f,
+                                            .width_m = 0.009f,
+                                            .color = {0.1f, 0.2f, 0.03f},
+                                            .dry_color = {0.3f, 0.3f, 0.07f}});
+    for (uint32_t i = 0; i < FLOWER_KINDS; i += 2)
+        stage_scatter(kit->stage,
+                      (ql_scatter_desc){KINDS(kind_of(&kit->flowers[i], 3, 1), kind_of(&kit->flowers[i + 1], 2, 1)),
+                                        .spacing_m = 0.75f,
+                                        .cover = {.share = 0.3f, .patch_m = 8 + 2 * (float)i, .layers = open},
+                                        .seed = 6 + i, .flexibility = 1, .distance_m = 70});
+
+    stage_scatter(kit->stage,
+                  (ql_scatter_desc){KINDS(kind_of(&kit->boulders[0], 3, 0.5f), kind_of(&kit->boulders[1], 3, 0.9f),
+                                          kind_of(&kit->boulders[2], 2, 1.4f), kind_of(&kit->boulders[3], 1, 2.4f)),
+                                    .spacing_m = 11,
+                                    .cover = {.below_degrees = 35,
+                                              .share = 0.25f,
+                                              .patch_m = 45,
+                                              .layers = open | 1U << SOIL_SHINGLE | 1U << SOIL_CONIFERS},
+                                    .seed = 9, .scale_spread = 0.5f, .align = 1, .distance_m = 600});
+}
+
+void flora_sow(const flora_kit *kit)
+{
+    sow_ground(kit);
+    sow_woods(kit);
+    sow_groves(kit);
+}

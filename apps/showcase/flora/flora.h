@@ -1,0 +1,26 @@
+// What grows, and where.
+#ifndef SHOWCASE_FLORA_FLORA_H
+#define SHOWCASE_FLORA_FLORA_H
+
+#include "showcase/land/soils.h"
+
+enum {
+    VARIANTS = 2,
+    BOULDER_KINDS = 4,
+    FLOWER_KINDS = 4,
+};
+
+typedef struct flora_kit {
+    demo_stage *stage;
+    model_prefab willow, blossom, maple, bamboo, fir;
+    model_prefab camphors[VARIANTS], pines[VARIANTS], snowy_firs[VARIANTS];
+    model_prefab boulders[BOULDER_KINDS];
+    model_prefab flowers[FLOWER_KINDS];
+} flora_kit;
+
+void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils);
+
+// Covers the stage's terrain with woods, grass, flowers and stones.
+void flora_sow(const flora_kit *kit);
+
+#endif

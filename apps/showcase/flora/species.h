@@ -1,0 +1,27 @@
+// The plants and stones, each with its foot at its origin. Another seed gives another of its kind.
+#ifndef SHOWCASE_FLORA_SPECIES_H
+#define SHOWCASE_FLORA_SPECIES_H
+
+#include "showcase/flora/leaves.h"
+
+// broadleaf.c
+model_prefab willow_model(const leaf_kit *kit, uint32_t seed);
+model_prefab blossom_model(const leaf_kit *kit, uint32_t seed);
+model_prefab camphor_model(const leaf_kit *kit, uint32_t seed);
+model_prefab maple_model(const leaf_kit *kit, uint32_t seed);
+
+// conifers.c
+model_prefab pine_model(const leaf_kit *kit, uint32_t seed);
+model_prefab fir_model(const leaf_kit *kit, uint32_t seed);
+model_prefab snowy_fir_model(const leaf_kit *kit, uint32_t seed);
+
+// bamboo.c
+model_prefab bamboo_model(const leaf_kit *kit, uint32_t seed);
+
+// flowers.c: a clump of one colour. `look` takes its colour from the vertices.
+model_prefab flowers_model(demo_stage *stage, surface_look look, vec3s petals, uint32_t seed);
+
+// boulder.c: about 2 m wide, with moss or snow of the colour `cap`.
+model_prefab boulder_model(demo_stage *stage, surface_look stone, vec3s cap, uint32_t seed);
+
+#endif

@@ -1,0 +1,10 @@
+// The desert's dunes.
+#ifndef SHOWCASE_LAND_DUNES_H
+#define SHOWCASE_LAND_DUNES_H
+
+#include "showcase/kit/vector.h"
+
+// Above the desert's floor. Their wind blows toward +X.
+float dunes_height_m(vec2s place);
+
+#endif

@@ -1,0 +1,139 @@
+#include "showcase/land/karst.h"
+
+#include "showcase/kit/noise.h"
+#include "showcase/kit/paint.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    SITE_CELLS = 44,
+    INDEX_CELLS = 96,
+    MOST_IN_CELL = 10,
+};
+
+typedef struct karst_tower {
+    vec2s place;
+    float height_m, radius_m;
+} karst_tower;
+
+// The towers that reach into one square of the world.
+typedef struct tower_list {
+    int count;
+    karst_tower towers[MOST_IN_CELL];
+} tower_list;
+
+static tower_list lists[INDEX_CELLS][INDEX_CELLS];
+
+static const float farthest_reach = 1.25f; // Of a tower's radius, with its buttresses.
+
+// A tower that is placed for a shot: degrees to the right of north, and up to its summit.
+typedef struct tower_sight {
+    float distance_m, bearing, elevation;
+} tower_sight;
+
+static const tower_sight from_town[] = {
+    {480, -44, 17},  {480, -27, 20},    {520, -21, 14.5f}, {560, 13.5f, 15},  {520, 8.5f, 10.5f},
+    {480, 34, 20},   {480, 46, 13},     {900, -36, 15},    {900, -16.5f, 18}, {950, -11, 14},
+    {900, 6, 14.5f}, {950, 1.5f, 11},   {900, 25, 19},     {950, 30, 14},     {1400, -22, 16.5f},
+    {1500, -7, 13},  {1500, -2.5f, 14}, {1400, 11, 16.5f}, {1400, 18.5f, 15}, {1500, 40, 13},
+};
+
+static const tower_sight from_meadow[] = {
+    {760, -6, 15}, {900, -15, 9.5f}, {680, 5, 11}, {1750, -12, 9}, {1250, -66, 10}, {1050, -74, 13.5f}, {1500, -58, 6},
+};
+
+static int cell_along(float place_m)
+{
+    return (int)glm_clamp((place_m / WORLD_SIDE_M + 0.5f) * INDEX_CELLS, 0, INDEX_CELLS - 1);
+}
+
+static void add_tower(karst_tower tower)
+{
+    float reach_m = farthest_reach * tower.radius_m;
+    for (int row = cell_along(tower.place.y - reach_m); row <= cell_along(tower.place.y + reach_m); row++) {
+        for (int column = cell_along(tower.place.x - reach_m); column <= cell_along(tower.place.x + reach_m);
+             column++) {
+            tower_list *list = &lists[row][column];
+            assert(list->count < MOST_IN_CELL);
+            list->towers[list->count++] = tower;
+        }
+    }
+}
+
+static void add_sights(vec2s eye, const tower_sight *sights, int count)
+{
+    for (const tower_sight *sight = sights; sight < sights + count; sight++) {
+        vec3s out = times(compass(glm_rad(sight->bearing - 90)), sight->distance_m);
+        float height_m = sight->distance_m * tanf(glm_rad(sight->elevation));
+        add_tower((karst_tower){xy(eye.x + out.x, eye.y + out.z), height_m, 22 + 0.55f * height_m});
+    }
+}
+
+static bool has_room(const river_course *river, karst_tower tower)
+{
+    vec2s at = tower.place;
+    float clear_m = glm_min(river_beside(river, at).from_bank_m, apart_m(at, LAKE) - 0.85f * LAKE_RADIUS_M);
+    clear_m = glm_min(clear_m, distance_to_stroke(at, xy(0, 100), xy(0, -1100)) - 420);
+    clear_m = glm_min(clear_m, distance_to_stroke(at, MEADOW, xy(-3000, -600)) - 650);
+    clear_m = glm_min(clear_m, apart_m(at, HARBOUR_CLIFF) - 400);
+    return clear_m > tower.radius_m;
+}
+
+void karst_plan(const river_course *river)
+{
+    memset(lists, 0, sizeof lists);
+    add_sights(xy(0, 0), from_town, LENGTH_OF(from_town));
+    add_sights(MEADOW, from_meadow, LENGTH_OF(from_meadow));
+    add_tower((karst_tower){CAVE_TOWER, 165, 135});
+
+    for (int row = 0; row < SITE_CELLS; row++) {
+        for (int column = 0; column < SITE_CELLS; column++) {
+            vec2s at = xy(((float)column + noise_hash(column, row, 230)) / SITE_CELLS - 0.5f,
+                          ((float)row + noise_hash(column, row, 231)) / SITE_CELLS - 0.5f);
+            at = glms_vec2_scale(at, WORLD_SIDE_M);
+            float thickness =
+                ramp(3500, 2300, apart_m(at, xy(1500, -700))) * (0.6f + noise_hills(at.x, at.y, 1200, 1, 232));
+            float height_m = 75 + 230 * glm_pow2(noise_hash(column, row, 233));
+            karst_tower tower = {at, height_m, 35 + height_m * (0.45f + 0.3f * noise_hash(column, row, 234))};
+            if (noise_hash(column, row, 235) < thickness && has_room(river, tower))
+                add_tower(tower);
+        }
+    }
+}
+
+// A dome on sheer sides and a skirt of scree, with buttresses, flutes and ledges.
+static float tower_height_m(const karst_tower *tower, vec2s place)
+{
+    float out = apart_m(place, tower->place) / tower->radius_m;
+    if (out >= farthest_reach)
+        return 0;
+
+    float buttresses = noise_hills(place.x, place.y, 0.5f * tower->radius_m, 4, 236);
+    out = glm_clamp_zo(out * (1 + 0.16f * buttresses) + 0.05f * buttresses + 0.04f) + ramp(1.1f, farthest_reach, out);
+    float dome = glm_pow2(glm_max(1 - out * out, 0));
+    float sheer = glm_pow2(glm_pow2(glm_pow2(out / 0.5f)));
+    float share = dome * (0.3f + 0.7f / (1 + sheer));
+    float ledges = noise_plane(7 * share + 0.7f * buttresses, place.x / 90 + place.y / 70, 237);
+    return tower->height_m * share * (1 + 0.26f * ledges * (1 - share));
+}
+
+float karst_height_m(vec2s place)
+{
+    const tower_list *list = &lists[cell_along(place.y)][cell_along(place.x)];
+    float height_m = 0;
+    for (int i = 0; i < list->count; i++) {
+        float own_m = tower_height_m(&list->towers[i], place);
+        height_m = glm_max(height_m, own_m);
+    }
+    return height_m;
+}
+
+float karst_nearness(vec2s place)
+{
+    const tower_list *list = &lists[cell_along(place.y)][cell_along(place.x)];
+    float nearness = 0;
+    for (const karst_tower *tower = list->towers; tower < list->towers + list->count; tower++)
+        nearness = glm_max(nearness, ramp(farthest_reach, 0.8f, apart_m(place, tower->place) / tower->radius_m));
+    return nearness;
+}

@@ -1,0 +1,102 @@
+#include "showcase/land/land.h"
+
+#include "showcase/kit/noise.h"
+#include "showcase/land/dunes.h"
+#include "showcase/land/karst.h"
+#include "showcase/land/relief.h"
+
+enum {
+    PATH_STEPS = 12 // From one of a path's places to the next.
+};
+
+// The terrain reads it for as long as any world lives.
+static relief_map relief;
+static bool has_relief;
+
+// Crags where it is steep, and hummocks where it is not.
+static float roughness_m(vec2s place, float steepness)
+{
+    float crags = ramp(0.2f, 1, steepness);
+    float hummocks_m = 0.22f * noise_hills(place.x, place.y, 13, 1, 250);
+    return hummocks_m + (crags > 0 ? crags * (2 - 7 * fabsf(noise_hills(place.x, place.y, 38, 3, 251))) : 0);
+}
+
+vec3s land_at(vec2s place)
+{
+    vec2s broad = relief_at(&relief, place);
+    float sand = relief_cover(&relief, place, COVER_SAND);
+    float height_m = broad.x + karst_height_m(place);
+    if (sand > 0)
+        height_m += sand * ramp(0.25f, 0.02f, broad.y) * dunes_height_m(place);
+    if (sand < 1 || broad.y > 0.2f)
+        height_m += glm_max(1 - sand, ramp(0.2f, 0.4f, broad.y)) * roughness_m(place, broad.y);
+    return xyz(place.x, height_m, place.y);
+}
+
+static float terrain_height(void *user, double x, double z)
+{
+    (void)user;
+    return land_at(xy((float)x, (float)z)).y;
+}
+
+static ql_cover covered_by(ql_channel channel)
+{
+    return (ql_cover){.mask = {.pixels = relief.cover[0], .width = RELIEF_SIDE, RELIEF_SIDE, channel}};
+}
+
+static ql_terrain_layer layer_of(surface_look look, float variation, ql_cover cover)
+{
+    return (ql_terrain_layer){look.material, look.repeat_m, variation, .cover = cover};
+}
+
+void land_build(demo_stage *stage, const soil_kit *soils)
+{
+    if (!has_relief) {
+        river_course river;
+        river_trace(&river);
+        karst_plan(&river);
+        relief_make(stage, &river, &relief);
+        has_relief = stage->error.status == QL_OK;
+    }
+    if (stage->error.status != QL_OK)
+        return;
+
+    ql_terrain_layer layers[SOIL_KINDS] = {
+        [SOIL_TURF] = layer_of(soils->turf, 0.6f, (ql_cover){0}),
+        [SOIL_BROADLEAF] = layer_of(soils->litter, 0.6f, covered_by((ql_channel)COVER_BROADLEAF)),
+        [SOIL_CONIFERS] = layer_of(soils->litter, 0.6f, covered_by((ql_channel)COVER_CONIFERS)),
+        [SOIL_SHINGLE] = layer_of(soils->shingle, 0.2f, covered_by((ql_channel)COVER_SHINGLE)),
+        [SOIL_SAND] = layer_of(soils->sand, 0.12f, covered_by((ql_channel)COVER_SAND)),
+        [SOIL_PATH] = layer_of(soils->path, 0.3f, (ql_cover){.bare = true}),
+        [SOIL_SNOW] = layer_of(soils->snow, 0.08f, (ql_cover){.above_m = SNOW_LINE_M, .fade_m = 70}),
+        [SOIL_CRAG] = layer_of(soils->limestone, 0.8f,
+                               (ql_cover){.above_m = 420, .fade_m = 100, .above_degrees = 44, .fade_degrees = 10}),
+        [SOIL_CLIFF] = layer_of(soils->limestone, 0.9f,
+                                (ql_cover){.above_degrees = 60, .fade_degrees = 12, .share = 0.8f, .patch_m = 30}),
+    };
+    layers[SOIL_CONIFERS].tint = (ql_rgb){0.9f, 0.8f, 0.75f};
+    layers[SOIL_CRAG].tint = (ql_rgb){0.5f, 0.5f, 0.54f};
+
+    ql_terrain_desc desc = {.function = terrain_height,
+                            .size_m = {WORLD_SIDE_M, WORLD_SIDE_M},
+                            .layers = layers,
+                            .layer_count = SOIL_KINDS};
+    stage->terrain = ql_terrain_create(stage->world, &desc, &stage->error);
+}
+
+// Each stretch is an edit of its own, so that the ground far from it pays nothing.
+void land_tread(demo_stage *stage, const vec2s *places, int count)
+{
+    for (int stretch = 0; stretch + 1 < count; stretch++) {
+        vec2s way = glms_vec2_sub(places[stretch + 1], places[stretch]);
+        ql_point points[PATH_STEPS + 1];
+        for (int step = 0; step <= PATH_STEPS; step++) {
+            float along = share_of(step, PATH_STEPS);
+            float aside = 0.09f * noise_plane(2 * ((float)stretch + along), 0, 252);
+            vec2s at = glms_vec2_muladds(xy(way.y, -way.x), aside, glms_vec2_muladds(way, along, places[stretch]));
+            points[step] = (ql_point){at.x, 0, at.y};
+        }
+        stage_edit(stage, &(ql_edit_desc){QL_EDIT_RAISE, points, PATH_STEPS + 1, .radius_m = 0.7f, .fade_m = 2,
+                                          .height_m = -0.08f, .bare = true});
+    }
+}

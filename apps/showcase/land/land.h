@@ -1,0 +1,17 @@
+// The world's one terrain.
+#ifndef SHOWCASE_LAND_LAND_H
+#define SHOWCASE_LAND_LAND_H
+
+#include "showcase/land/soils.h"
+#include "showcase/places.h"
+
+// Makes the stage's terrain. Its shape is kept for the rest of the process.
+void land_build(demo_stage *stage, const soil_kit *soils);
+
+// The place on the ground before any edit, once the land has been built.
+vec3s land_at(vec2s place);
+
+// Treads a path that wanders through these places.
+void land_tread(demo_stage *stage, const vec2s *places, int count);
+
+#endif

@@ -1,0 +1,119 @@
+#include "showcase/shots.h"
+
+#include "showcase/cave/cave.h"
+#include "showcase/land/land.h"
+#include "showcase/meadow.h"
+#include "showcase/world.h"
+
+// How far a walker has come, who goes `reach_m` ahead and back at 1 m/s.
+static float strolled_m(double time_s, double reach_m)
+{
+    return (float)(reach_m * sin(time_s / reach_m));
+}
+
+static ql_camera camera_at(vec3s eye, vec3s ahead, float fov_degrees)
+{
+    return (ql_camera){to_ql_point(eye), ql_quat_look(to_ql_vec3(ahead)), .fov_degrees = fov_degrees};
+}
+
+// A walk over open ground.
+typedef struct land_walk {
+    vec2s start;
+    float bearing; // Degrees to the right of north.
+    float eye_m;   // Above the ground.
+    float rise;    // Of its gaze, in each metre.
+} land_walk;
+
+static ql_camera walk_camera(land_walk walk, double time_s)
+{
+    vec3s ahead = compass(glm_rad(walk.bearing - 90));
+    vec3s foot = land_at(glms_vec2_muladds(xy(ahead.x, ahead.z), strolled_m(time_s, 20), walk.start));
+    return camera_at(plus(foot, xyz(0, walk.eye_m, 0)), plus(ahead, xyz(0, walk.rise, 0)), 46);
+}
+
+static ql_camera town_camera(double time_s)
+{
+    return camera_at(xyz(0.4f, 2.9f, -strolled_m(time_s, 14)), xyz(0, 0.075f, -1), 44);
+}
+
+static ql_camera meadow_camera(double time_s)
+{
+    return walk_camera((land_walk){MEADOW, -33, 1.7f, 0.08f}, time_s);
+}
+
+static ql_camera desert_camera(double time_s)
+{
+    return walk_camera((land_walk){DESERT, 100, 2.2f, 0.02f}, time_s);
+}
+
+static ql_camera snowfield_camera(double time_s)
+{
+    return walk_camera((land_walk){SNOWFIELD, -100, 2.2f, 0.04f}, time_s);
+}
+
+// From the back of the hall it walks out on the ledge, turns, and comes in again.
+static ql_camera cave_camera(double time_s)
+{
+    const double lap_s = 70;
+    float lap = (float)(time_s / lap_s - floor(time_s / lap_s));
+    float out = 0.5f - 0.5f * cosf(TAU * lap);
+    float turn = PI * (ramp(0.38f, 0.52f, lap) + ramp(0.88f, 1, lap));
+    placement site = cave_site();
+    vec3s eye = placement_point(site, xyz(1.5f * (1 - out), 2.6f, 39 - 52 * out));
+    return camera_at(eye, placement_point((placement){.yaw = site.yaw + turn}, xyz(-0.02f, 0.1f, -1)), 60);
+}
+
+// A circle over the snow, the mountains, the meadow, the lake and the towers, which keeps clear of all that is near.
+static vec3s flight_point(double time_s)
+{
+    const double m_per_s = 100;
+    const double radius_m = 2600;
+    float angle = (float)fmod(2 - time_s * m_per_s / radius_m, 2 * M_PI);
+    vec3s point = plus(xyz(-900, 0, -1500), times(compass(angle), (float)radius_m));
+    point.y = 380 + 1000 * ramp(0.1f, 0.85f, cosf(angle - 3.55f));
+    return point;
+}
+
+static ql_camera flight_camera(double time_s)
+{
+    vec3s eye = flight_point(time_s);
+    vec3s ahead = unit(minus(flight_point(time_s + 8), eye));
+    return camera_at(eye, xyz(ahead.x, -0.2f, ahead.z), 50);
+}
+
+static const ql_light_desc dusk = {QL_LIGHT_SUN, .direction = {0.26f, -0.016f, 1}, .color = {1, 0.42f, 0.16f},
+                                   .intensity = 17};
+static const ql_light_desc afternoon = {QL_LIGHT_SUN, .direction = {1, -0.5f, -0.3f}, .color = {1, 0.9f, 0.76f},
+                                        .intensity = 80000};
+static const ql_light_desc morning = {QL_LIGHT_SUN, .direction = {0.25f, -0.3f, -1}, .color = {1, 0.86f, 0.7f},
+                                      .intensity = 60000};
+static const ql_light_desc moon = {QL_LIGHT_SUN, .direction = {-1, -0.3f, -0.7f}, .color = {0.6f, 0.75f, 1},
+                                   .intensity = 0.3f};
+
+const demo_scene town_shot = {"town",
+                              "A canal town at dusk, under a thousand lanterns",
+                              world_build,
+                              0,
+                              &dusk,
+                              town_camera,
+                              "exposure.compensation_ev=-0.5"};
+const demo_scene meadow_shot = {
+    "meadow", "Wind over grass and trees, below the mountains", world_build, 0, &afternoon, meadow_camera, ""};
+const demo_scene desert_shot = {"desert",      "Dunes under the moon",       world_build, 0, &moon,
+                                desert_camera, "exposure.compensation_ev=-1"};
+const demo_scene snowfield_shot = {"snowfield",
+                                   "A snowy plain, and pine forest to the horizon",
+                                   world_build,
+                                   0,
+                                   &morning,
+                                   snowfield_camera,
+                                   "exposure.compensation_ev=0.7"};
+const demo_scene cave_shot = {"cave",
+                              "A cavern in a hillside, lit by lava and a pearl",
+                              world_build,
+                              0,
+                              &afternoon,
+                              cave_camera,
+                              "exposure.compensation_ev=-1.9"};
+const demo_scene flight_shot = {
+    "flight", "A flight round all of these, at 100 m/s", world_build, 0, &afternoon, flight_camera, ""};

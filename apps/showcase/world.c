@@ -1,0 +1,22 @@
+#include "showcase/world.h"
+
+#include "showcase/cave/cave.h"
+#include "showcase/land/land.h"
+#include "showcase/meadow.h"
+#include "showcase/town/town.h"
+
+void world_build(demo_stage *stage, uint32_t size)
+{
+    (void)size;
+    stage_set(stage, "shadows.lamps", "64");
+
+    soil_kit soils = soils_paint(stage);
+    land_build(stage, &soils);
+
+    flora_kit flora;
+    flora_make(&flora, stage, &soils);
+    town_build(stage, &flora);
+    cave_build(stage, &flora);
+    meadow_build(&flora);
+    flora_sow(&flora);
+}

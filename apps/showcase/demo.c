@@ -42,7 +42,7 @@ bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, 
                 ql_error *error)
 {
     demo_stage stage = {.renderer = renderer, .world = world};
-    *sun = stage_light(&stage, demo->sun);
+    *sun = demo->sun ? stage_light(&stage, demo->sun) : (ql_light){0};
     demo->build(&stage, demo->size);
     apply_settings(&stage, demo->settings);
 
@@ -58,6 +58,13 @@ bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, 
 
 void demo_turn_sun(const demo_scene *demo, ql_world *world, ql_light sun, double degrees)
 {
+    if (!demo->sun) {
+        char value[32];
+        snprintf(value, sizeof value, "%.3f", fmod(degrees, 360));
+        ql_world_set(world, "sky.rotation_degrees", value, NULL);
+        return;
+    }
+
     float sine = (float)sin(degrees * M_PI / 180);
     float cosine = (float)cos(degrees * M_PI / 180);
     ql_vec3 from = demo->sun->direction;

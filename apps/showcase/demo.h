@@ -11,9 +11,9 @@ typedef struct demo_scene {
     const char *summary;
     void (*build)(demo_stage *stage, uint32_t size); // All but the sun.
     uint32_t size;                                   // For scenes that come in several.
-    const ql_light_desc *sun;
-    ql_camera (*camera)(double time_s); // Once it has been built.
-    const char *settings;               // KEY=VALUE, with spaces between.
+    const ql_light_desc *sun;                        // NULL where the settings give a time of day.
+    ql_camera (*camera)(double time_s);              // Once it has been built.
+    const char *settings;                            // KEY=VALUE, with spaces between.
 } demo_scene;
 
 // NULL past the last demo, and for an unknown name.

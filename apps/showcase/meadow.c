@@ -2,16 +2,11 @@
 
 #include "showcase/land/land.h"
 
-vec2s meadow_place(float ahead_m, float right_m)
+// The place that is `ahead_m` from the meadow's middle toward the mountains, and `right_m` to the side.
+static vec2s meadow_place(float ahead_m, float right_m)
 {
     vec3s ahead = compass(glm_rad(-90 - 33));
     return xy(MEADOW.x + ahead.x * ahead_m - ahead.z * right_m, MEADOW.y + ahead.z * ahead_m + ahead.x * right_m);
-}
-
-static void stand(const flora_kit *flora, const model_prefab *prefab, vec2s ahead_and_right_m, float yaw, float scale)
-{
-    prefab_place(flora->stage, prefab,
-                 (placement){land_at(meadow_place(ahead_and_right_m.x, ahead_and_right_m.y)), yaw, scale});
 }
 
 void meadow_build(const flora_kit *flora)
@@ -20,12 +15,12 @@ void meadow_build(const flora_kit *flora)
                            meadow_place(150, -8), meadow_place(260, 14), meadow_place(420, -10), meadow_place(640, 40)};
     land_tread(flora->stage, trail, LENGTH_OF(trail));
 
-    stand(flora, &flora->pines[0], xy(24, -13), 2.2f, 1.05f);
-    stand(flora, &flora->blossom, xy(31, 15), 1, 1.25f);
-    stand(flora, &flora->blossom, xy(62, 22), 4, 1.1f);
-    stand(flora, &flora->bamboo, xy(48, 33), 0, 1);
-    stand(flora, &flora->bamboo, xy(55, 36), 2, 1.15f);
-    stand(flora, &flora->boulders[0], xy(21, -10.5f), 0.5f, 2);
-    stand(flora, &flora->boulders[1], xy(19.5f, -7.5f), 2, 1.1f);
-    stand(flora, &flora->boulders[2], xy(27, 9), 1, 1.2f);
+    land_stand(flora->stage, &flora->pines[0], meadow_place(26, -17.5f), 2.6f, 1.05f);
+    land_stand(flora->stage, &flora->blossom, meadow_place(31, 15), 1, 1.25f);
+    land_stand(flora->stage, &flora->blossom, meadow_place(62, 22), 4, 1.1f);
+    land_stand(flora->stage, &flora->bamboo, meadow_place(48, 33), 0, 1);
+    land_stand(flora->stage, &flora->bamboo, meadow_place(55, 36), 2, 1.15f);
+    land_stand(flora->stage, &flora->boulders[0], meadow_place(23, -14), 0.5f, 2);
+    land_stand(flora->stage, &flora->boulders[1], meadow_place(20.5f, -10.5f), 2, 1.1f);
+    land_stand(flora->stage, &flora->boulders[2], meadow_place(27, 9), 1, 1.2f);
 }

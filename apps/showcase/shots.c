@@ -2,7 +2,6 @@
 
 #include "showcase/cave/cave.h"
 #include "showcase/land/land.h"
-#include "showcase/meadow.h"
 #include "showcase/world.h"
 
 // How far a walker has come, who goes `reach_m` ahead and back at 1 m/s.
@@ -38,17 +37,17 @@ static ql_camera town_camera(double time_s)
 
 static ql_camera meadow_camera(double time_s)
 {
-    return walk_camera((land_walk){MEADOW, -33, 1.7f, 0.08f}, time_s);
+    return walk_camera((land_walk){MEADOW, -33, 1.7f, 0.04f}, time_s);
 }
 
 static ql_camera desert_camera(double time_s)
 {
-    return walk_camera((land_walk){DESERT, 100, 2.2f, 0.02f}, time_s);
+    return walk_camera((land_walk){land_summit(DESERT, 200), 104, 2.2f, 0.04f}, time_s);
 }
 
 static ql_camera snowfield_camera(double time_s)
 {
-    return walk_camera((land_walk){SNOWFIELD, -100, 2.2f, 0.04f}, time_s);
+    return walk_camera((land_walk){SNOWFIELD, -88, 2.2f, -0.04f}, time_s);
 }
 
 // From the back of the hall it walks out on the ledge, turns, and comes in again.
@@ -59,8 +58,8 @@ static ql_camera cave_camera(double time_s)
     float out = 0.5f - 0.5f * cosf(TAU * lap);
     float turn = PI * (ramp(0.38f, 0.52f, lap) + ramp(0.88f, 1, lap));
     placement site = cave_site();
-    vec3s eye = placement_point(site, xyz(1.5f * (1 - out), 2.6f, 39 - 52 * out));
-    return camera_at(eye, placement_point((placement){.yaw = site.yaw + turn}, xyz(-0.02f, 0.1f, -1)), 60);
+    vec3s eye = placement_point(site, xyz(0.3f * (1 - out), 2.8f, 38 - 51 * out));
+    return camera_at(eye, placement_point((placement){.yaw = site.yaw + turn}, xyz(-0.04f, 0.07f, -1)), 60);
 }
 
 // A circle over the snow, the mountains, the meadow, the lake and the towers, which keeps clear of all that is near.
@@ -81,39 +80,19 @@ static ql_camera flight_camera(double time_s)
     return camera_at(eye, xyz(ahead.x, -0.2f, ahead.z), 50);
 }
 
-static const ql_light_desc dusk = {QL_LIGHT_SUN, .direction = {0.26f, -0.016f, 1}, .color = {1, 0.42f, 0.16f},
-                                   .intensity = 17};
-static const ql_light_desc afternoon = {QL_LIGHT_SUN, .direction = {1, -0.5f, -0.3f}, .color = {1, 0.9f, 0.76f},
-                                        .intensity = 80000};
-static const ql_light_desc morning = {QL_LIGHT_SUN, .direction = {0.25f, -0.3f, -1}, .color = {1, 0.86f, 0.7f},
-                                      .intensity = 60000};
-static const ql_light_desc moon = {QL_LIGHT_SUN, .direction = {-1, -0.3f, -0.7f}, .color = {0.6f, 0.75f, 1},
-                                   .intensity = 0.3f};
+#define SHOT(name, summary, settings) \
+    const demo_scene name##_shot = {#name, summary, world_build, 0, NULL, name##_camera, settings}
 
-const demo_scene town_shot = {"town",
-                              "A canal town at dusk, under a thousand lanterns",
-                              world_build,
-                              0,
-                              &dusk,
-                              town_camera,
-                              "exposure.compensation_ev=-0.5"};
-const demo_scene meadow_shot = {
-    "meadow", "Wind over grass and trees, below the mountains", world_build, 0, &afternoon, meadow_camera, ""};
-const demo_scene desert_shot = {"desert",      "Dunes under the moon",       world_build, 0, &moon,
-                                desert_camera, "exposure.compensation_ev=-1"};
-const demo_scene snowfield_shot = {"snowfield",
-                                   "A snowy plain, and pine forest to the horizon",
-                                   world_build,
-                                   0,
-                                   &morning,
-                                   snowfield_camera,
-                                   "exposure.compensation_ev=0.7"};
-const demo_scene cave_shot = {"cave",
-                              "A cavern in a hillside, lit by lava and a pearl",
-                              world_build,
-                              0,
-                              &afternoon,
-                              cave_camera,
-                              "exposure.compensation_ev=-1.9"};
-const demo_scene flight_shot = {
-    "flight", "A flight round all of these, at 100 m/s", world_build, 0, &afternoon, flight_camera, ""};
+SHOT(town, "A canal town at dusk, under a thousand lanterns",
+     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.3 sky.moon_phase=0 sky.intensity=0.008 fog.density=0.0008 "
+     "fog.height_falloff=0.005 fog.color=0.85,0.85,1 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.25");
+SHOT(meadow, "Wind over grass and trees, below the mountains",
+     "sky.hour=16.3 sky.haze=1.5 fog.density=0.0005 fog.height_falloff=0.012 wind.speed_mps=7");
+SHOT(desert, "Dunes under the moon",
+     "sky.hour=19.4 sky.moon_phase=0.5 sky.moon_size=4 sky.haze=0.4 exposure.night_ev=1.5 film.saturation=1.4");
+SHOT(snowfield, "A snowy plain, and pine forest to the horizon",
+     "sky.hour=15.2 sky.day=20 sky.haze=1.5 fog.density=0.0004 fog.height_m=640 fog.height_falloff=0.02 "
+     "exposure.compensation_ev=0.4");
+SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
+SHOT(flight, "A flight round all of these, at 100 m/s",
+     "sky.hour=16.3 sky.haze=1.5 fog.density=0.0005 fog.height_falloff=0.012");

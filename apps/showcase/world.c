@@ -3,6 +3,7 @@
 #include "showcase/cave/cave.h"
 #include "showcase/land/land.h"
 #include "showcase/meadow.h"
+#include "showcase/snowfield.h"
 #include "showcase/town/town.h"
 
 void world_build(demo_stage *stage, uint32_t size)
@@ -18,5 +19,6 @@ void world_build(demo_stage *stage, uint32_t size)
     town_build(stage, &flora);
     cave_build(stage, &flora);
     meadow_build(&flora);
+    snowfield_build(&flora);
     flora_sow(&flora);
 }

@@ -73,11 +73,19 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
         standing[kind] = make_spike(stage, rock, 1, 141 + kind);
     }
 
+    // The oldest have met, and are columns.
+    const vec2s columns[] = {{{-8.5f, 21}}, {{8.8f, 22.5f}}, {{10, 27.5f}}, {{5.2f, 15}}, {{-9.5f, 27}}};
+    for (int i = 0; i < LENGTH_OF(columns); i++) {
+        vec3s foot = xyz(columns[i].x, hall_floor_m(columns[i].x, columns[i].y), columns[i].y);
+        prefab_place(stage, &standing[i], placement_within(site, (placement){foot, (float)i, 2.8f}));
+        prefab_place(stage, &hanging[i], placement_within(site, (placement){xyz(foot.x, 9.6f, foot.z), (float)i, 4}));
+    }
+
     uint32_t random = 7;
-    for (int i = 0; i < 1400; i++) {
+    for (int i = 0; i < 1800; i++) {
         float around = random_between(&random, 0.15f, 0.85f);
         float in = random_between(&random, 0.24f, 0.95f);
-        float size = 0.25f + 1.9f * powf(random_between(&random, 0, 1), 5);
+        float size = 0.45f + 2 * powf(random_between(&random, 0, 1), 4);
         if (noise_at(around, in, (noise_layers){12, 8, 2, 150}) < 0.5f)
             continue;
 
@@ -92,10 +100,10 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
 
 static void float_pearl(demo_stage *stage, placement site)
 {
-    const ql_point place = to_ql_point(placement_point(site, xyz(7, 3, 27)));
+    const ql_point place = to_ql_point(placement_point(site, xyz(5.5f, 2.8f, 25)));
     const float pearl_radius_m = 0.2f;
     const ql_rgb tint = {0.35f, 0.8f, 1};
-    const float nits = 4000;
+    const float nits = 9000;
     ql_material_desc lustre = {
         .base_color = {0.8f, 0.9f, 1, 1}, .roughness = 0.1f, .emission = {nits * tint.r, nits * tint.g, nits * tint.b}};
     ql_mesh ball = ql_mesh_create_shape(stage->renderer, &(ql_shape_desc){QL_SHAPE_SPHERE, .radius = pearl_radius_m},
@@ -107,7 +115,7 @@ static void float_pearl(demo_stage *stage, placement site)
     stage_light(
         stage,
         &(ql_light_desc){
-            .position = place, .color = tint, .intensity = 14000, .range_m = 25, .source_radius_m = pearl_radius_m});
+            .position = place, .color = tint, .intensity = 36000, .range_m = 25, .source_radius_m = pearl_radius_m});
 }
 
 // Where the tower is first high enough to roof it.

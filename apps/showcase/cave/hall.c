@@ -17,7 +17,7 @@ static const float sill_m = 2.5f; // How far the hole reaches out over the ledge
 
 static float stream_x_m(float z_m)
 {
-    return -4.2f + 2.2f * sinf(0.3f * z_m + 3.2f) + 0.6f * sinf(0.9f * z_m);
+    return -3.6f + 2.2f * sinf(0.3f * z_m + 4.7f) + 0.6f * sinf(0.9f * z_m);
 }
 
 // Terraces that rise toward the walls, cut by the stream's bed. Outside the mouth it dips under the ledge.

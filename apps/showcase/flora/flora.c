@@ -19,7 +19,8 @@ void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
     }
 
     for (uint32_t i = 0; i < BOULDER_KINDS; i++)
-        kit->boulders[i] = boulder_model(stage, soils->limestone, xyz(0.6f, 0.75f, 0.4f), 41 + 999 * i);
+        kit->boulders[i] = boulder_model(stage, soils->limestone, (surface_look){0}, 41 + 999 * i);
+    kit->snowy_boulder = boulder_model(stage, soils->limestone, soils->snow, 45);
 
     const vec3s petals[FLOWER_KINDS] = {xyz(0.9f, 0.88f, 0.8f), xyz(0.9f, 0.65f, 0.04f), xyz(0.8f, 0.25f, 0.45f),
                                         xyz(0.35f, 0.24f, 0.75f)};
@@ -58,8 +59,8 @@ static void sow_woods(const flora_kit *kit)
                                     .cover = {.below_m = 820,
                                               .fade_m = 120,
                                               .below_degrees = 36,
-                                              .share = 0.5f,
-                                              .patch_m = 420,
+                                              .share = 0.55f,
+                                              .patch_m = 330,
                                               .layers = 1U << SOIL_SNOW},
                                     .seed = 3, .scale_spread = 0.35f});
 }
@@ -84,11 +85,13 @@ static void sow_ground(const flora_kit *kit)
 {
     const uint32_t open = 1U << SOIL_TURF;
     stage_grass(kit->stage, (ql_grass_desc){.cover = {.below_degrees = 42, .layers = open},
-                                            .blades_per_m2 = 520,
+                                            .blades_per_m2 = 460,
                                             .height_m = 0.42f,
-                                            .width_m = 0.009f,
-                                            .color = {0.1f, 0.2f, 0.03f},
-                                            .dry_color = {0.3f, 0.3f, 0.07f}});
+                                            .width_m = 0.011f,
+                                            .clumping = 0.8f,
+                                            .lean = 0.6f,
+                                            .color = {0.075f, 0.17f, 0.035f},
+                                            .dry_color = {0.3f, 0.29f, 0.09f}});
     for (uint32_t i = 0; i < FLOWER_KINDS; i += 2)
         stage_scatter(kit->stage,
                       (ql_scatter_desc){KINDS(kind_of(&kit->flowers[i], 3, 1), kind_of(&kit->flowers[i + 1], 2, 1)),

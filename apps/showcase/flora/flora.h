@@ -14,7 +14,7 @@ typedef struct flora_kit {
     demo_stage *stage;
     model_prefab willow, blossom, maple, bamboo, fir;
     model_prefab camphors[VARIANTS], pines[VARIANTS], snowy_firs[VARIANTS];
-    model_prefab boulders[BOULDER_KINDS];
+    model_prefab boulders[BOULDER_KINDS], snowy_boulder;
     model_prefab flowers[FLOWER_KINDS];
 } flora_kit;
 

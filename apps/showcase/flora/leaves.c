@@ -92,8 +92,8 @@ static paint_texel paint_bamboo(float u, float v)
 
 static paint_texel paint_fir(float u, float v)
 {
-    return paint_twigs(u, v,
-                       &(spray_habit){44, 0.085f, 0.02f, 0.75f, xyz(0.03f, 0.07f, 0.035f), xyz(0.075f, 0.14f, 0.055f)});
+    return paint_twigs(
+        u, v, &(spray_habit){80, 0.075f, 0.011f, 0.75f, xyz(0.03f, 0.07f, 0.035f), xyz(0.075f, 0.14f, 0.055f)});
 }
 
 static paint_texel paint_pine(float u, float v)
@@ -107,7 +107,7 @@ static paint_texel paint_snowy_fir(float u, float v)
 {
     vec2s point = xy(fraction(2 * u), v);
     paint_texel texel = paint_fir(point.x, point.y);
-    float reach = 0.13f * noise_at(u, v, (noise_layers){14, 7, 3, 74}) - 0.012f;
+    float reach = 0.15f * noise_at(u, v, (noise_layers){16, 8, 4, 74}) - 0.03f;
     for (int index = 0; index < TWIGS && u > 0.5f; index++)
         if (distance_to_stroke(point, twig_of(index).from, twig_of(index).to) < reach)
             return (paint_texel){xyz(0.92f, 0.94f, 0.98f), .roughness = 0.9f};

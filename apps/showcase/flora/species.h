@@ -21,7 +21,7 @@ model_prefab bamboo_model(const leaf_kit *kit, uint32_t seed);
 // flowers.c: a clump of one colour. `look` takes its colour from the vertices.
 model_prefab flowers_model(demo_stage *stage, surface_look look, vec3s petals, uint32_t seed);
 
-// boulder.c: about 2 m wide, with moss or snow of the colour `cap`.
-model_prefab boulder_model(demo_stage *stage, surface_look stone, vec3s cap, uint32_t seed);
+// boulder.c: about 2 m wide, with moss on it; or under `snow`, if that has a material.
+model_prefab boulder_model(demo_stage *stage, surface_look stone, surface_look snow, uint32_t seed);
 
 #endif

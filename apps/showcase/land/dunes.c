@@ -18,8 +18,8 @@ static float dune_section(float phase)
 // lower slopes of the great ones.
 float dunes_height_m(vec2s place)
 {
-    float x = place.x;
-    float z = place.y;
+    float x = -0.94f * place.x - 0.34f * place.y; // Downwind.
+    float z = 0.34f * place.x - 0.94f * place.y;
     float great = dune_section((x + 0.25f * z) / 230 + 0.8f * noise_hills(x, z, 520, 1, 240) +
                                0.2f * noise_hills(0.5f * x, z, 110, 1, 241));
     float small = dune_section((x - 0.45f * z) / 52 + 0.9f * noise_hills(x, z, 130, 2, 242));

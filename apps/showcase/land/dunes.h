@@ -4,7 +4,7 @@
 
 #include "showcase/kit/vector.h"
 
-// Above the desert's floor. Their wind blows toward +X.
+// Above the desert's floor. Their wind blows toward the west.
 float dunes_height_m(vec2s place);
 
 #endif

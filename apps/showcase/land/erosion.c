@@ -73,11 +73,12 @@ static void gather_streams(const watershed *land, uint32_t age)
 static void cut_streams(const watershed *land, float spacing_m)
 {
     const float softness = 0.035f;
-    const float steepest = 1.05f;
+
     for (int i = land->side * land->side - 1; i >= 0; i--) {
         const drain *own = &land->drains[land->order[i]];
         float *height_m = &land->heights_m[land->order[i]];
         float below_m = land->heights_m[own->outlet];
+        float steepest = 0.8f + below_m / 2200; // Rock that is high has kept its shape by being hard.
         float power = softness * sqrtf(own->cells) / own->run;
         *height_m = below_m + glm_min((*height_m - below_m) / (1 + power), steepest * own->run * spacing_m);
     }

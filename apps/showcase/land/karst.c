@@ -33,14 +33,13 @@ typedef struct tower_sight {
 } tower_sight;
 
 static const tower_sight from_town[] = {
-    {480, -44, 17},  {480, -27, 20},    {520, -21, 14.5f}, {560, 13.5f, 15},  {520, 8.5f, 10.5f},
-    {480, 34, 20},   {480, 46, 13},     {900, -36, 15},    {900, -16.5f, 18}, {950, -11, 14},
-    {900, 6, 14.5f}, {950, 1.5f, 11},   {900, 25, 19},     {950, 30, 14},     {1400, -22, 16.5f},
-    {1500, -7, 13},  {1500, -2.5f, 14}, {1400, 11, 16.5f}, {1400, 18.5f, 15}, {1500, 40, 13},
+    {800, -44, 17},        {850, -27, 19.5f}, {1000, 14, 14.5f},  {800, 35, 19.5f}, {850, 50, 13},
+    {1350, -16.5f, 16.5f}, {1350, 6, 13.5f},  {1400, 25, 18},     {1500, -36, 15},  {2000, -9, 13},
+    {2100, -1.5f, 12},     {1900, 12, 14.5f}, {2000, -22.5f, 14},
 };
 
 static const tower_sight from_meadow[] = {
-    {760, -6, 15}, {900, -15, 9.5f}, {680, 5, 11}, {1750, -12, 9}, {1250, -66, 10}, {1050, -74, 13.5f}, {1500, -58, 6},
+    {760, -6, 15}, {900, -15, 9.5f}, {680, 5, 11}, {1750, -12, 9}, {1250, -70, 8}, {1050, -79, 12}, {1500, -56, 5},
 };
 
 static int cell_along(float place_m)
@@ -66,7 +65,7 @@ static void add_sights(vec2s eye, const tower_sight *sights, int count)
     for (const tower_sight *sight = sights; sight < sights + count; sight++) {
         vec3s out = times(compass(glm_rad(sight->bearing - 90)), sight->distance_m);
         float height_m = sight->distance_m * tanf(glm_rad(sight->elevation));
-        add_tower((karst_tower){xy(eye.x + out.x, eye.y + out.z), height_m, 22 + 0.55f * height_m});
+        add_tower((karst_tower){xy(eye.x + out.x, eye.y + out.z), height_m, 30 + 0.47f * height_m});
     }
 }
 
@@ -74,9 +73,10 @@ static bool has_room(const river_course *river, karst_tower tower)
 {
     vec2s at = tower.place;
     float clear_m = glm_min(river_beside(river, at).from_bank_m, apart_m(at, LAKE) - 0.85f * LAKE_RADIUS_M);
-    clear_m = glm_min(clear_m, distance_to_stroke(at, xy(0, 100), xy(0, -1100)) - 420);
+    clear_m = glm_min(clear_m, distance_to_stroke(at, xy(0, 100), xy(0, -1400)) - 520);
     clear_m = glm_min(clear_m, distance_to_stroke(at, MEADOW, xy(-3000, -600)) - 650);
     clear_m = glm_min(clear_m, apart_m(at, HARBOUR_CLIFF) - 400);
+    clear_m = glm_min(clear_m, COAST_X_M - 300 - at.x);
     return clear_m > tower.radius_m;
 }
 
@@ -93,7 +93,7 @@ void karst_plan(const river_course *river)
                           ((float)row + noise_hash(column, row, 231)) / SITE_CELLS - 0.5f);
             at = glms_vec2_scale(at, WORLD_SIDE_M);
             float thickness =
-                ramp(3500, 2300, apart_m(at, xy(1500, -700))) * (0.6f + noise_hills(at.x, at.y, 1200, 1, 232));
+                ramp(3500, 2300, apart_m(at, xy(1500, -700))) * (0.85f + noise_hills(at.x, at.y, 1200, 1, 232));
             float height_m = 75 + 230 * glm_pow2(noise_hash(column, row, 233));
             karst_tower tower = {at, height_m, 35 + height_m * (0.45f + 0.3f * noise_hash(column, row, 234))};
             if (noise_hash(column, row, 235) < thickness && has_room(river, tower))
@@ -113,7 +113,7 @@ static float tower_height_m(const karst_tower *tower, vec2s place)
     out = glm_clamp_zo(out * (1 + 0.16f * buttresses) + 0.05f * buttresses + 0.04f) + ramp(1.1f, farthest_reach, out);
     float dome = glm_pow2(glm_max(1 - out * out, 0));
     float sheer = glm_pow2(glm_pow2(glm_pow2(out / 0.5f)));
-    float share = dome * (0.3f + 0.7f / (1 + sheer));
+    float share = dome * (0.42f + 0.58f / (1 + sheer));
     float ledges = noise_plane(7 * share + 0.7f * buttresses, place.x / 90 + place.y / 70, 237);
     return tower->height_m * share * (1 + 0.26f * ledges * (1 - share));
 }

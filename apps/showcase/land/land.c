@@ -18,7 +18,7 @@ static float roughness_m(vec2s place, float steepness)
 {
     float crags = ramp(0.2f, 1, steepness);
     float hummocks_m = 0.22f * noise_hills(place.x, place.y, 13, 1, 250);
-    return hummocks_m + (crags > 0 ? crags * (2 - 7 * fabsf(noise_hills(place.x, place.y, 38, 3, 251))) : 0);
+    return hummocks_m + (crags > 0 ? crags * (5 - 13 * fabsf(noise_hills(place.x, place.y, 130, 5, 251))) : 0);
 }
 
 vec3s land_at(vec2s place)
@@ -31,6 +31,23 @@ vec3s land_at(vec2s place)
     if (sand < 1 || broad.y > 0.2f)
         height_m += glm_max(1 - sand, ramp(0.2f, 0.4f, broad.y)) * roughness_m(place, broad.y);
     return xyz(place.x, height_m, place.y);
+}
+
+vec2s land_summit(vec2s near, float reach_m)
+{
+    const int tries = 400;
+    vec3s best = land_at(near);
+    for (int i = 1; i < tries; i++) {
+        vec3s out = times(compass(2.4f * (float)i), reach_m * sqrtf(share_of(i, tries)));
+        vec3s tried = land_at(xy(near.x + out.x, near.y + out.z));
+        best = tried.y > best.y ? tried : best;
+    }
+    return xy(best.x, best.z);
+}
+
+void land_stand(demo_stage *stage, const model_prefab *prefab, vec2s place, float yaw, float scale)
+{
+    prefab_place(stage, prefab, (placement){land_at(place), yaw, scale});
 }
 
 static float terrain_height(void *user, double x, double z)
@@ -70,11 +87,12 @@ void land_build(demo_stage *stage, const soil_kit *soils)
         [SOIL_PATH] = layer_of(soils->path, 0.3f, (ql_cover){.bare = true}),
         [SOIL_SNOW] = layer_of(soils->snow, 0.08f, (ql_cover){.above_m = SNOW_LINE_M, .fade_m = 70}),
         [SOIL_CRAG] = layer_of(soils->limestone, 0.8f,
-                               (ql_cover){.above_m = 420, .fade_m = 100, .above_degrees = 44, .fade_degrees = 10}),
+                               (ql_cover){.above_m = 420, .fade_m = 100, .above_degrees = 46, .fade_degrees = 12}),
         [SOIL_CLIFF] = layer_of(soils->limestone, 0.9f,
-                                (ql_cover){.above_degrees = 60, .fade_degrees = 12, .share = 0.8f, .patch_m = 30}),
+                                (ql_cover){.above_degrees = 62, .fade_degrees = 10, .share = 0.58f, .patch_m = 34}),
     };
     layers[SOIL_CONIFERS].tint = (ql_rgb){0.9f, 0.8f, 0.75f};
+    layers[SOIL_CLIFF].tint = (ql_rgb){0.72f, 0.72f, 0.72f};
     layers[SOIL_CRAG].tint = (ql_rgb){0.5f, 0.5f, 0.54f};
 
     ql_terrain_desc desc = {.function = terrain_height,

@@ -11,6 +11,11 @@ void land_build(demo_stage *stage, const soil_kit *soils);
 // The place on the ground before any edit, once the land has been built.
 vec3s land_at(vec2s place);
 
+// The highest place within about that distance.
+vec2s land_summit(vec2s near, float reach_m);
+
+void land_stand(demo_stage *stage, const model_prefab *prefab, vec2s place, float yaw, float scale);
+
 // Treads a path that wanders through these places.
 void land_tread(demo_stage *stage, const vec2s *places, int count);
 

@@ -37,19 +37,36 @@ static float desert_share(vec2s place)
     return out_m > 2400 ? 0 : ramp(2000, 1600, out_m + 220 * hills(place, 900, 3, 220));
 }
 
+// The range between the meadow and the snowfield: a saddle with peaks on it.
+static float range_m(vec2s place)
+{
+    const vec3s summits[] = {xyz(-3950, 1750, -1500), xyz(-3150, 1000, -1800), xyz(-4750, 1350, -900),
+                             xyz(-5650, 1500, -1300), xyz(-4500, 700, -100)};
+    float height_m = 600 * ramp(2100, 0, distance_to_stroke(place, xy(-6000, -700), xy(-3550, -1750)));
+    for (const vec3s *summit = summits; summit < summits + LENGTH_OF(summits); summit++)
+        height_m = glm_max(
+            height_m,
+            summit->y * glm_pow2(glm_max(1 - apart_m(place, xy(summit->x, summit->z)) / (2 * summit->y + 300), 0)));
+    return height_m;
+}
+
 // Before any water has run on it. Mountains hide the world's edge, except at sea.
 static float raised_m(vec2s place)
 {
-    float plain_m = 9 + 11 * hills(place, 620, 4, 221) + 55 * ramp(-1200, -4500, place.x) +
-                    26 * ramp(520, 0, apart_m(place, MEADOW));
+    float rolling = 1 + 1.6f * ramp(1200, 2600, apart_m(place, xy(600, 300)));
+    float plain_m = 9 + rolling * (11 * hills(place, 620, 4, 221) + 7) - 7 + 55 * ramp(-1200, -4500, place.x);
+    plain_m += 42 * ramp(520, 0, apart_m(place, xy(MEADOW.x + 50, MEADOW.y + 80)));
+    plain_m += 85 * ramp(330, -30, apart_m(place, xy(SNOWFIELD.x + 90, SNOWFIELD.y)));
+
     float from_snow_m = distance_to_stroke(place, xy(SNOWFIELD.x - 200, SNOWFIELD.y), xy(-6000, SNOWFIELD.y + 300));
     float upland = ramp(2700, 1250, from_snow_m);
-    float from_range_m = distance_to_stroke(place, xy(-6000, -700), xy(-3550, -1750));
     float from_edge_m = WORLD_SIDE_M / 2 - glm_max(-place.x, fabsf(place.y));
-    float mountain_m = glm_max(1250 * powf(ramp(2100, -100, from_range_m), 1.3f) * (1 - 0.3f * upland),
-                               560 * (1 - 0.5f * desert_share(place)) * ramp(1200, 150, from_edge_m));
+    float rim_m =
+        (430 + 260 * hills(place, 1700, 1, 227)) * (1 - 0.5f * desert_share(place)) * ramp(1200, 150, from_edge_m);
+    float mountain_m = glm_max(range_m(place) * (1 - 0.25f * upland) * ramp(700, 1500, from_snow_m), rim_m);
     mountain_m += 900 * upland * (1 - upland) * ramp(1400, 2000, from_snow_m);
-    return plain_m + (SNOWFIELD_LEVEL_M - 50) * upland + (mountain_m > 0 ? mountain_m * (0.2f + ridges(place)) : 0);
+    return plain_m + (SNOWFIELD_LEVEL_M - 60) * upland +
+           (mountain_m > 0 ? mountain_m * (0.45f + 0.75f * ridges(place)) : 0);
 }
 
 static float with_valley_m(float height_m, river_side river)

@@ -78,7 +78,7 @@ static paint_texel paint_sand(float u, float v)
     float grain = grain_at(2 * u, 2 * v, 275);
     return (paint_texel){
         times(blend(xyz(0.56f, 0.39f, 0.21f), xyz(0.49f, 0.32f, 0.17f), ripple), 0.88f + 0.24f * grain),
-        .height_m = 0.012f + 0.014f * ripple + 0.0012f * grain, .roughness = 0.75f + 0.2f * grain};
+        .height_m = 0.012f + 0.011f * ripple + 0.0012f * grain, .roughness = 0.75f + 0.2f * grain};
 }
 
 // Wind-packed, with low scoured steps and glazed patches.
@@ -89,7 +89,7 @@ static paint_texel paint_snow(float u, float v)
     float grain = grain_at(2 * u, 2 * v, 278);
     return (paint_texel){times(xyz(0.84f, 0.86f, 0.9f), 0.96f + 0.06f * grain),
                          .height_m =
-                             0.14f * drift + 0.035f * scour + 0.012f * ramp(0.48f, 0.56f, scour) + 0.004f * grain,
+                             0.14f * drift + 0.035f * scour + 0.005f * ramp(0.48f, 0.56f, scour) + 0.004f * grain,
                          .roughness = 0.4f + 0.4f * grain};
 }
 

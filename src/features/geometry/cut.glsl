@@ -33,6 +33,29 @@ float stir_m(gpu_instance instance)
            length(params.scene.materials.at[instance.material].wave.amplitude) * instance.scale;
 }
 
+// How many times the usual error a plant is allowed.
+float plant_slack(gpu_instance instance, gpu_view view, volume bounds, pose posed)
+{
+    const float small_px = 40;
+    bool is_leaves = (instance.placement.flags & PROGRAM_MASKED) != 0;
+    bool is_scattered = (instance.placement.flags & INSTANCE_LAND) != 0;
+
+    // A stand-in is widened, and needs no more detail for that than the plant that it was.
+    mat3 axes = pose_linear(posed);
+    float slack = is_scattered ? instance.scale / min(length(axes[0]), min(length(axes[1]), length(axes[2]))) : 1;
+
+    // A cascade reaches far along the light, where a whole wood would be drawn at the detail of its nearest tree. What
+    // lies there is far from the eye, which is within 3 radii of the middle; so its shadow is far too, or is blurred.
+    if (is_depth_only && view.perspective == 0) {
+        float radii = abs(dot(bounds.centre, view.forward)) * 2 * view.focal_px / view.size.x;
+        return slack * max(2 * (radii - 3), is_leaves ? 4 : 2);
+    }
+
+    // A leaf's error is its size, so a crown that is ten leaves wide would keep them all until it was ten pixels wide.
+    float radius_px = bounds.radius * view.focal_px / (slack * view_spread(view, length(bounds.centre)));
+    return is_scattered && is_leaves ? slack * clamp(small_px / radius_px, 1, 2.5) : slack;
+}
+
 sighting sight(uint instance_index, uint view_index, uint tier)
 {
     gpu_instance instance = params.scene.instances.at[instance_index];
@@ -49,6 +72,10 @@ sighting sight(uint instance_index, uint view_index, uint tier)
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }
+
+    uint flags = instance.placement.flags;
+    if ((flags & (INSTANCE_LAND | INSTANCE_SWAYS)) != 0 && (flags & (INSTANCE_GROUND | INSTANCE_GRASS)) == 0)
+        view.focal_px /= plant_slack(instance, view, instance_volume(instance, mesh, posed.now), posed.now);
 
     // Nested spheres swell, and often reach an eye that is well clear of the mesh. Some of that slack is kept, since
     // errors are only estimates. In perspective, depth_at_eye is the near plane's distance.

@@ -1,0 +1,33 @@
+#include "showcase/snowfield.h"
+
+#include "showcase/land/land.h"
+
+static vec2s snowfield_place(float west_m, float north_m)
+{
+    return xy(SNOWFIELD.x - west_m, SNOWFIELD.y - north_m);
+}
+
+void snowfield_build(const flora_kit *flora)
+{
+    // Snow lies over what is bare, so this only keeps the wood off.
+    const vec2s outline[] = {{{-30, 0}},   {{20, 35}},    {{150, 45}},   {{330, 10}}, {{560, 70}},
+                             {{700, -60}}, {{420, -210}}, {{170, -170}}, {{20, -45}}};
+    ql_point corners[LENGTH_OF(outline)];
+    for (int i = 0; i < LENGTH_OF(outline); i++)
+        corners[i] = to_ql_point(land_at(snowfield_place(outline[i].x, outline[i].y)));
+    stage_edit(flora->stage,
+               &(ql_edit_desc){QL_EDIT_RAISE, corners, LENGTH_OF(corners), .area = true, .fade_m = 90, .bare = true});
+
+    // West, north and scale.
+    const vec3s firs[] = {{{34, 22, 1}},     {{46, 25, 0.8f}},   {{30, 15.5f, 0.35f}},
+                          {{62, -41, 0.9f}}, {{70, -38, 0.55f}}, {{21, -11, 0.16f}},
+                          {{230, -60, 1}},   {{242, -48, 0.7f}}, {{380, -20, 1.1f}}};
+    for (int i = 0; i < LENGTH_OF(firs); i++)
+        land_stand(flora->stage, &flora->snowy_firs[i % VARIANTS], snowfield_place(firs[i].x, firs[i].y), (float)i,
+                   firs[i].z);
+
+    const vec3s stones[] = {{{17, -7.5f, 1.2f}}, {{15.5f, -5.4f, 0.5f}}, {{27, 11, 0.9f}}};
+    for (int i = 0; i < LENGTH_OF(stones); i++)
+        land_stand(flora->stage, &flora->snowy_boulder, snowfield_place(stones[i].x, stones[i].y), 2 * (float)i,
+                   stones[i].z);
+}

@@ -199,7 +199,7 @@ static json_t *timings_json(const render_session *session, frame_timings *timing
         .triangles_drawn = (uint64_t)timings_percentile(timings, SERIES_TRIANGLES, MEDIAN),
         .gpu_memory_mb = timings_percentile(timings, SERIES_MEMORY_MB, MEDIAN),
     };
-    json_t *root = stats_json(session->options, ql_renderer_device(session->renderer), &medians);
+    json_t *root = stats_json(session, &medians);
 
     for (uint32_t pass = SERIES_FIRST_PASS; pass < timings->series_count; pass++)
         json_array_append_new(json_object_get(root, "passes"),

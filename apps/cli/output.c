@@ -90,22 +90,33 @@ bool outputs_check(const command_options *options, const char *picture_path, ql_
            (!stats_path || check_writable(stats_path, options->scene, error));
 }
 
-json_t *stats_json(const command_options *options, const ql_device_info *device, const ql_stats *stats)
+static json_t *land_json(ql_land_stats land)
+{
+    return json_pack("{sI sI sI sf sf}", "patches", (json_int_t)land.patches, "scattered", (json_int_t)land.scattered,
+                     "blades", (json_int_t)land.blades, "memory_mb", land.memory_mb, "coarseness",
+                     (double)land.coarseness);
+}
+
+json_t *stats_json(const render_session *session, const ql_stats *stats)
 {
     json_t *passes = json_array();
     for (const ql_pass_stats *pass = stats->passes; pass < stats->passes + stats->pass_count; pass++)
         json_array_append_new(passes, json_pack("{ss sf}", "name", pass->name, "gpu_ms", pass->gpu_ms));
 
     json_t *root = json_object();
-    json_object_set_new(root, "device", json_string(device->name));
-    json_object_set_new(root, "width", json_integer(options->width));
-    json_object_set_new(root, "height", json_integer(options->height));
+    json_object_set_new(root, "device", json_string(ql_renderer_device(session->renderer)->name));
+    json_object_set_new(root, "width", json_integer(session->options->width));
+    json_object_set_new(root, "height", json_integer(session->options->height));
     json_object_set_new(root, "gpu_ms", json_real(stats->gpu_ms));
     json_object_set_new(root, "cpu_ms", json_real(stats->cpu_ms));
     json_object_set_new(root, "commands", json_integer(stats->commands));
     json_object_set_new(root, "triangles_drawn", json_integer((json_int_t)stats->triangles_drawn));
     json_object_set_new(root, "gpu_memory_mb", json_real(stats->gpu_memory_mb));
     json_object_set_new(root, "passes", passes);
+
+    ql_land_stats land = ql_world_land_stats(session->world);
+    if (land.memory_mb > 0)
+        json_object_set_new(root, "land", land_json(land));
     return root;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "cli/options.h"
+#include "cli/session.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -22,7 +22,7 @@ bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_err
 bool outputs_check(const command_options *options, const char *picture_path, ql_error *error);
 
 // What --stats writes.
-json_t *stats_json(const command_options *options, const ql_device_info *device, const ql_stats *stats);
+json_t *stats_json(const render_session *session, const ql_stats *stats);
 
 // Writes `json` and gives up the caller's reference to it.
 bool json_save(json_t *json, const char *path, ql_error *error);

@@ -69,7 +69,7 @@ static bool save_stats(render_session *session, ql_error *error)
         return true;
 
     ql_stats stats = ql_renderer_stats(session->renderer);
-    return json_save(stats_json(options, ql_renderer_device(session->renderer), &stats), options->stats_path, error);
+    return json_save(stats_json(session, &stats), options->stats_path, error);
 }
 
 static void remove_frames_before(const command_options *options, uint32_t end)

@@ -84,15 +84,16 @@ static ql_camera flight_camera(double time_s)
     const demo_scene name##_shot = {#name, summary, world_build, 0, NULL, name##_camera, settings}
 
 SHOT(town, "A canal town at dusk, under a thousand lanterns",
-     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.3 sky.moon_phase=0 sky.intensity=0.008 fog.density=0.0008 "
-     "fog.height_falloff=0.005 fog.color=0.85,0.85,1 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.25");
+     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.15 sky.moon_phase=0 sky.intensity=0.0062 fog.density=0.001 "
+     "fog.height_falloff=0.005 fog.color=0.85,0.9,1 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.2 "
+     "film.white_k=7000");
 SHOT(meadow, "Wind over grass and trees, below the mountains",
-     "sky.hour=16.3 sky.haze=1.5 fog.density=0.0005 fog.height_falloff=0.012 wind.speed_mps=7");
+     "sky.hour=15.6 sky.rotation_degrees=15 sky.haze=1 fog.density=0.00045 fog.height_falloff=0.012 wind.speed_mps=7");
 SHOT(desert, "Dunes under the moon",
      "sky.hour=19.4 sky.moon_phase=0.5 sky.moon_size=4 sky.haze=0.4 exposure.night_ev=1.5 film.saturation=1.4");
 SHOT(snowfield, "A snowy plain, and pine forest to the horizon",
-     "sky.hour=15.2 sky.day=20 sky.haze=1.5 fog.density=0.0004 fog.height_m=640 fog.height_falloff=0.02 "
-     "exposure.compensation_ev=0.4");
+     "sky.hour=14.3 sky.day=25 sky.haze=0.8 fog.density=0.00015 fog.height_m=640 fog.height_falloff=0.02 "
+     "exposure.compensation_ev=0.3");
 SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
 SHOT(flight, "A flight round all of these, at 100 m/s",
      "sky.hour=16.3 sky.haze=1.5 fog.density=0.0005 fog.height_falloff=0.012");

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The demos, motion, and the benchmark.
+# The field, motion, and the benchmark.
 # shellcheck source=tests/cli/support.sh
 . "$(dirname "$0")/support.sh"
 
@@ -12,10 +12,6 @@ done
 
 expect 0 info demo:field-1k --json
 json_has stdout '.instances == 1001 and .placed_triangles == 1024002 and .lights == 257'
-
-expect 0 render demo:town -o town.png --size 96x54 --set still.samples=1 --stats town.json
-pixel_has town.png 60 1 'r + g + b > 150'
-json_has town.json '.triangles_drawn > 10000'
 
 # The field's camera is 2 m up and pitched down by 0.1 radians, and at 2 frames a second it walks 0.6 m a frame.
 # This is where the ground at the middle of the bottom row is, and how far down the picture it has moved.

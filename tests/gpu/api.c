@@ -235,3 +235,18 @@ TEST(api_draws_rightly_after_a_failed_frame)
     expect_at_most("depth error", error_from(&depths, 0, 2), 1e-4);
     expect_at_most("radiance error", error_from(&radiance, 0, 1), 0.02);
 }
+
+TEST(the_cache_keeps_the_hosts_own_data)
+{
+    const ql_renderer_desc descs[] = {{.cache_directory = TEST_CACHE}, {.cache_directory = ""}};
+    for (size_t is_off = 0; is_off < 2; is_off++) {
+        ql_renderer *own = ql_renderer_create(&descs[is_off], NULL);
+        char found[8] = "";
+        ql_cache_write(own, &(ql_cache_entry){"hills 1", 7, (char[]){"heights"}, 8});
+        assert_false(ql_cache_read(own, &(ql_cache_entry){"hills 2", 7, found, 8}));
+        assert_false(ql_cache_read(own, &(ql_cache_entry){"hills 1", 7, found, 4}));
+        assert_int_equal(ql_cache_read(own, &(ql_cache_entry){"hills 1", 7, found, 8}), !is_off);
+        assert_string_equal(found, is_off ? "" : "heights");
+        ql_renderer_destroy(own);
+    }
+}

@@ -128,6 +128,46 @@ static ql_scatter_kind make_fir(float green)
                              matt(0, green, 0)};
 }
 
+TEST(a_scattered_mesh_stands_with_its_foliage)
+{
+    ql_scatter_kind tree = make_fir(1);
+    tree.foliage = tree.mesh;
+    tree.foliage_material = tree.material;
+    tree.mesh = ql_mesh_create_shape(renderer, &(ql_shape_desc){QL_SHAPE_BOX, .size = {6, 1, 6}}, NULL);
+    tree.material = matt(1, 0, 0);
+    ql_object terrain = add_terrain((ql_terrain_desc){.layers = &(ql_terrain_layer){matt(0, 0, 1)}, 1});
+    add_scatter((ql_scatter_desc){terrain, &tree, 1, 20, .scale_spread = QL_NONE});
+    ql_mesh_destroy(renderer, tree.foliage);
+
+    shot albedo = shoot(add_plan_view(SIDE, 80, 20), QL_AOV_ALBEDO);
+    double counts[2] = {0};
+    for (uint32_t pixel = 0; pixel < albedo.pixel_count; pixel++)
+        for (uint32_t channel = 0; channel < 2; channel++)
+            counts[channel] += value_at(&albedo, pixel, channel) > 0.5;
+    expect_at_most("error in the foliage's share of the box", fabs(counts[1] / (counts[0] + counts[1]) - 0.3), 0.1);
+}
+
+// Twice as wide, they would each take four times the triangles.
+TEST(stand_ins_are_no_finer_than_the_trees_that_they_replace)
+{
+    ql_scatter_kind ball = {.mesh = make_sphere(64), lambert(1), .scale = 4};
+    ql_object terrain = add_terrain((ql_terrain_desc){.size_m = {200, 200}});
+    ql_object wood = add_scatter((ql_scatter_desc){terrain, &ball, 1, 4, .scale_spread = QL_NONE});
+    double triangles[2] = {0};
+    for (int far = 0; far < 2; far++) {
+        ql_view *view = add_view_through(
+            SIDE, SIDE,
+            (ql_camera){{0, far ? 1800 : 900, 0}, ql_quat_look((ql_vec3){0, -1, 0}), .fov_degrees = far ? 2 : 4});
+        for (int is_hidden = 0; is_hidden < 2; is_hidden++) {
+            ql_object_set_hidden(world, wood, is_hidden);
+            shoot(view, QL_AOV_DEPTH);
+            triangles[far] += (is_hidden ? -1 : 1) * (double)ql_renderer_stats(renderer).triangles_drawn;
+        }
+        ql_view_destroy(view);
+    }
+    expect_at_most("triangles of a quarter as many stand-ins, over the trees'", triangles[1] / triangles[0], 0.42);
+}
+
 TEST(a_wood_reaches_the_horizon_with_few_instances)
 {
     ql_terrain_layer red = {matt(1, 0, 0), .variation = QL_NONE};

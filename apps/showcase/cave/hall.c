@@ -30,7 +30,9 @@ float hall_floor_m(float x_m, float z_m)
     float bed = ramp(2.3f, 0.6f, fabsf(x_m - stream_x_m(z_m)) + 2 * swell - 1) * ramp(12, 15, z_m);
     float bumps_m = 0.15f * noise_at(x_m / 8, z_m / 8, (noise_layers){8, 8, 3, 127});
     float inside_m = (1 - bed) * (0.7f * terraced + 0.3f * rise) - bed;
-    float outside_m = 0.03f - 0.6f * ramp(0.3f, 2.5f, glm_max(-sill_m - z_m, fabsf(x_m) - mouth_m.x));
+    float outside_m = 0.03f - 0.6f * ramp(0.3f, 2.5f,
+                                          glm_max(-sill_m - z_m, fabsf(x_m) - mouth_m.x) -
+                                              1.6f * noise_at(x_m / 8, z_m / 8, (noise_layers){6, 6, 2, 134}));
     return bumps_m + glm_lerp(outside_m, inside_m, ramp(2, 12, z_m));
 }
 
@@ -39,12 +41,14 @@ static void draw_floor(model_sketch *sketch, surface_look rock, surface_look lav
     const float half_width_m = 21;
     sketch_use(sketch, rock, grey(0.8f));
     for (int row = 0; row <= FLOOR_CELLS; row++) {
-        float z_m = glm_lerp(length_m + 3, -sill_m - 2.5f, share_of(row, FLOOR_CELLS));
+        float z_m = glm_lerp(length_m + 3, -sill_m - 4, share_of(row, FLOOR_CELLS));
         for (int column = 0; column <= FLOOR_CELLS; column++) {
             float x_m =
-                glm_lerp(mouth_m.x + 3, half_width_m, ramp(0, 16, z_m)) * (2 * share_of(column, FLOOR_CELLS) - 1);
+                glm_lerp(mouth_m.x + 4, half_width_m, ramp(0, 16, z_m)) * (2 * share_of(column, FLOOR_CELLS) - 1);
             float y_m = hall_floor_m(x_m, z_m);
-            sketch_point(sketch, xyz(x_m, y_m, z_m), x_m, z_m, grey(0.25f + 0.75f * ramp(lava_level_m, -0.1f, y_m)));
+            sketch_point(sketch, xyz(x_m, y_m, z_m), x_m, z_m,
+                         times(blend(xyz(0.62f, 0.54f, 0.44f), grey(1), ramp(-2, 5, z_m)),
+                               0.25f + 0.75f * ramp(lava_level_m, -0.1f, y_m)));
         }
     }
     sketch_stitch(sketch, FLOOR_CELLS + 1, FLOOR_CELLS + 1);
@@ -97,11 +101,18 @@ static vec3s onto_hillside(const demo_stage *stage, placement site, vec3s point)
 // A roll of rock that comes out of the hillside, and goes round the hole's edge to meet the vault.
 static vec3s lip_point(const demo_stage *stage, placement site, float around, float rolled)
 {
-    float lumps = noise_at(around, rolled / 4, (noise_layers){16, 8, 3, 132});
-    vec3s point = onto_hillside(stage, site, arch_point(around, 0.6f + 1.1f * cosf(PI * rolled)));
+    float lumps = noise_at(around, rolled / 4, (noise_layers){11, 8, 4, 132});
+    vec3s point = onto_hillside(stage, site, arch_point(around, -0.5f + (0.4f + 3 * lumps) * (1 + cosf(PI * rolled))));
     point.z += 0.8f * (1 - rolled) - 3 * lumps * sinf(PI * rolled);
     point.y -= 0.3f;
     return point;
+}
+
+// Rock that sees the sky is dark and mossy.
+static vec3s weathered(vec3s point, float in)
+{
+    float moss = ramp(-0.3f, 0.3f, noise_hills(point.x, point.y + point.z, 1.6f, 3, 133) - 25 * in - 0.3f);
+    return blend(blend(xyz(0.36f, 0.4f, 0.44f), xyz(0.13f, 0.22f, 0.08f), moss), grey(1), ramp(0, 0.14f, in));
 }
 
 static void draw_vault(model_sketch *sketch, placement site, surface_look rock)
@@ -118,7 +129,8 @@ static void draw_vault(model_sketch *sketch, placement site, surface_look rock)
                 point.z += rim_z_m[slice] * ramp(0.3f, 0, in);
             else
                 rim_z_m[slice] = point.z;
-            sketch_point(sketch, point, length_m * in * (ring > 0 ? 1 : 2), 30 * fabsf(around - 0.5f), grey(1));
+            sketch_point(sketch, point, length_m * in * (ring > 0 ? 1 : 3), 30 * fabsf(around - 0.5f),
+                         weathered(point, in));
         }
     }
     sketch_stitch(sketch, VAULT_SLICES + 1, LIP_RINGS + VAULT_RINGS + 1);

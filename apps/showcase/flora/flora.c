@@ -45,7 +45,7 @@ static void sow_woods(const flora_kit *kit)
                   (ql_scatter_desc){KINDS(kind_of(&kit->camphors[0], 5, 1), kind_of(&kit->camphors[1], 4, 1.1f),
                                           kind_of(&kit->maple, 2, 1), kind_of(&kit->pines[0], 1, 1),
                                           kind_of(&kit->blossom, 0.2f, 1.3f)),
-                                    .spacing_m = 8, .cover.layers = 1U << SOIL_BROADLEAF, .seed = 1,
+                                    .spacing_m = 8, .cover.layers = 1U << SOIL_BROADLEAF | 1U << SOIL_LEDGES, .seed = 1,
                                     .scale_spread = 0.35f, .sink_m = 0.5f});
     stage_scatter(
         kit->stage,
@@ -73,12 +73,12 @@ static void sow_groves(const flora_kit *kit)
                       KINDS(kind_of(&kit->bamboo, 1, 1)), .spacing_m = 5,
                       .cover = {.below_m = 30, .fade_m = 10, .share = 0.12f, .patch_m = 110, .layers = 1U << SOIL_TURF},
                       .seed = 4, .flexibility = 2, .distance_m = 900});
-    stage_scatter(kit->stage, (ql_scatter_desc){
-                                  KINDS(kind_of(&kit->blossom, 3, 1.15f), kind_of(&kit->camphors[1], 2, 1),
-                                        kind_of(&kit->maple, 1, 0.9f), kind_of(&kit->pines[1], 2, 1),
-                                        kind_of(&kit->camphors[0], 3, 0.3f)),
-                                  .spacing_m = 42, .cover = {.share = 0.45f, .patch_m = 160, .layers = 1U << SOIL_TURF},
-                                  .seed = 5, .distance_m = 2500});
+    stage_scatter(kit->stage, (ql_scatter_desc){KINDS(kind_of(&kit->blossom, 2, 1.3f), kind_of(&kit->camphors[1], 2, 1),
+                                                      kind_of(&kit->maple, 1, 0.9f), kind_of(&kit->pines[1], 2, 1),
+                                                      kind_of(&kit->camphors[0], 4, 0.35f)),
+                                                .spacing_m = 24,
+                                                .cover = {.share = 0.3f, .patch_m = 120, .layers = 1U << SOIL_TURF},
+                                                .seed = 5, .distance_m = 2000});
 }
 
 static void sow_ground(const flora_kit *kit)

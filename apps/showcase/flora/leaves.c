@@ -107,7 +107,7 @@ static paint_texel paint_snowy_fir(float u, float v)
 {
     vec2s point = xy(fraction(2 * u), v);
     paint_texel texel = paint_fir(point.x, point.y);
-    float reach = 0.15f * noise_at(u, v, (noise_layers){16, 8, 4, 74}) - 0.03f;
+    float reach = 0.15f * noise_at(u, v, (noise_layers){16, 8, 4, 74}) - 0.04f;
     for (int index = 0; index < TWIGS && u > 0.5f; index++)
         if (distance_to_stroke(point, twig_of(index).from, twig_of(index).to) < reach)
             return (paint_texel){xyz(0.92f, 0.94f, 0.98f), .roughness = 0.9f};

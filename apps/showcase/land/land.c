@@ -18,7 +18,7 @@ static float roughness_m(vec2s place, float steepness)
 {
     float crags = ramp(0.2f, 1, steepness);
     float hummocks_m = 0.22f * noise_hills(place.x, place.y, 13, 1, 250);
-    return hummocks_m + (crags > 0 ? crags * (5 - 13 * fabsf(noise_hills(place.x, place.y, 130, 5, 251))) : 0);
+    return hummocks_m + (crags > 0 ? crags * (9 - 24 * fabsf(noise_hills(place.x, place.y, 210, 6, 251))) : 0);
 }
 
 vec3s land_at(vec2s place)
@@ -86,13 +86,15 @@ void land_build(demo_stage *stage, const soil_kit *soils)
         [SOIL_SAND] = layer_of(soils->sand, 0.12f, covered_by((ql_channel)COVER_SAND)),
         [SOIL_PATH] = layer_of(soils->path, 0.3f, (ql_cover){.bare = true}),
         [SOIL_SNOW] = layer_of(soils->snow, 0.08f, (ql_cover){.above_m = SNOW_LINE_M, .fade_m = 70}),
+        [SOIL_LEDGES] =
+            layer_of(soils->mossy_rock, 0.6f, (ql_cover){.below_m = 480, .fade_m = 60, .above_degrees = 54}),
         [SOIL_CRAG] = layer_of(soils->limestone, 0.8f,
-                               (ql_cover){.above_m = 420, .fade_m = 100, .above_degrees = 46, .fade_degrees = 12}),
-        [SOIL_CLIFF] = layer_of(soils->limestone, 0.9f,
+                               (ql_cover){.above_m = 420, .fade_m = 100, .above_degrees = 52, .fade_degrees = 12}),
+        [SOIL_CLIFF] = layer_of(soils->limestone, 0.75f,
                                 (ql_cover){.above_degrees = 62, .fade_degrees = 10, .share = 0.58f, .patch_m = 34}),
     };
     layers[SOIL_CONIFERS].tint = (ql_rgb){0.9f, 0.8f, 0.75f};
-    layers[SOIL_CLIFF].tint = (ql_rgb){0.72f, 0.72f, 0.72f};
+    layers[SOIL_CLIFF].tint = (ql_rgb){0.7f, 0.72f, 0.74f};
     layers[SOIL_CRAG].tint = (ql_rgb){0.5f, 0.5f, 0.54f};
 
     ql_terrain_desc desc = {.function = terrain_height,

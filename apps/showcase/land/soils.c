@@ -44,7 +44,7 @@ static paint_texel paint_litter(float u, float v)
     float moss = ramp(0.36f, 0.52f, noise_at(u, v, (noise_layers){6, 6, 5, 265}));
     float edge = ramp(0, 0.2f, leaf.second - leaf.nearest);
     vec3s fallen = times(blend(xyz(0.05f, 0.04f, 0.02f), xyz(0.15f, 0.1f, 0.04f), leaf.chance), 0.5f + 0.5f * edge);
-    return (paint_texel){blend(fallen, times(xyz(0.045f, 0.08f, 0.025f), 0.5f + grain_at(u, v, 266)), moss),
+    return (paint_texel){blend(fallen, times(xyz(0.042f, 0.065f, 0.024f), 0.5f + grain_at(u, v, 266)), moss),
                          .height_m = 0.015f + 0.03f * moss + 0.018f * leaf.chance * edge * (1 - moss),
                          .roughness = 0.9f};
 }
@@ -97,9 +97,9 @@ static paint_texel paint_snow(float u, float v)
 static paint_texel paint_limestone(float u, float v)
 {
     float warp = noise_at(u, v, (noise_layers){5, 5, 5, 279});
-    noise_cell block = noise_cell_at(u + 0.08f * warp, v + 0.1f * warp, (noise_layers){7, 4, 1, 280});
+    noise_cell block = noise_cell_at(u + 0.13f * warp, v + 0.2f * warp, (noise_layers){7, 4, 1, 280});
     noise_cell chip = noise_cell_at(u + 0.05f * warp, v - 0.05f * warp, (noise_layers){19, 26, 1, 281});
-    float joint = ramp(0.07f, 0, block.second - block.nearest) * ramp(0.35f, 0.6f, warp);
+    float joint = ramp(0.05f, 0, block.second - block.nearest) * ramp(0.5f, 0.7f, warp);
     float beds = noise_at(u, v + 0.04f * warp, (noise_layers){2, 22, 3, 282});
     float streak = noise_at(u + 0.01f * warp, v, (noise_layers){18, 2, 5, 283});
     float pits = noise_at(u, v, (noise_layers){40, 40, 4, 284});
@@ -109,9 +109,23 @@ static paint_texel paint_limestone(float u, float v)
     color = blend(color, xyz(0.1f, 0.105f, 0.11f), 0.85f * ramp(0.44f, 0.64f, streak));
     return (paint_texel){times(color, (0.6f + 0.55f * pits + 0.2f * chip.chance) * (1 - 0.55f * joint)),
                          .height_m = 0.08f + 0.3f * warp +
-                                     0.2f * block.chance * ramp(0, 0.15f, block.second - block.nearest) + 0.13f * beds +
-                                     0.09f * (1 - chip.nearest) + 0.07f * pits - 0.08f * joint,
+                                     0.16f * block.chance * ramp(0, 0.5f, block.second - block.nearest) + 0.13f * beds +
+                                     0.09f * (1 - chip.nearest) + 0.11f * pits - 0.06f * joint,
                          .roughness = 0.75f + 0.2f * pits, .occlusion = 0.5f * joint};
+}
+
+// Ferns and moss hold on wherever the rock is hollow.
+static paint_texel paint_mossy_rock(float u, float v)
+{
+    paint_texel rock = paint_limestone(u, v);
+    float tufts = noise_at(u, v, (noise_layers){36, 30, 4, 286});
+    float moss =
+        ramp(0.56f, 0.5f, 0.45f * rock.height_m + 0.35f * noise_at(u, v, (noise_layers){7, 5, 3, 287}) + 0.25f * tufts);
+    rock.color = blend(times(rock.color, 0.5f),
+                       blend(xyz(0.012f, 0.025f, 0.01f), xyz(0.08f, 0.125f, 0.035f), ramp(0.3f, 0.75f, tufts)), moss);
+    rock.height_m += 0.22f * moss * tufts;
+    rock.roughness = glm_lerp(rock.roughness, 1, moss);
+    return rock;
 }
 
 static surface_look paint_soil(demo_stage *stage, paint_texel (*paint)(float, float), float repeat_m, float relief_m,
@@ -129,6 +143,7 @@ soil_kit soils_paint(demo_stage *stage)
     kit.sand = paint_soil(stage, paint_sand, SAND_REPEAT_M, 0.04f, 0);
     kit.path = paint_soil(stage, paint_path, 2.5f, 0.05f, 0.03f);
     kit.snow = paint_soil(stage, paint_snow, 6, 0.2f, 0);
-    kit.limestone = paint_soil(stage, paint_limestone, 14, 0.85f, 0);
+    kit.limestone = paint_soil(stage, paint_limestone, 11, 0.85f, 0);
+    kit.mossy_rock = paint_soil(stage, paint_mossy_rock, 10, 0.85f, 0);
     return kit;
 }

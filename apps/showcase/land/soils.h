@@ -15,13 +15,14 @@ typedef enum soil_kind {
     SOIL_SAND,
     SOIL_PATH,
     SOIL_SNOW,
+    SOIL_LEDGES,
     SOIL_CRAG,
     SOIL_CLIFF,
     SOIL_KINDS,
 } soil_kind;
 
 typedef struct soil_kit {
-    surface_look turf, litter, shingle, sand, path, snow, limestone;
+    surface_look turf, litter, shingle, sand, path, snow, limestone, mossy_rock;
 } soil_kit;
 
 soil_kit soils_paint(demo_stage *stage);

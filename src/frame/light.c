@@ -175,10 +175,17 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     contact_shade_lamps(frame, &contact, deferred.chiefs, color, deferred.exposures);
 
     graph_section(frame, "water");
-    const water_light on_water = {
-        &light, *surfaces, sun_mask, deferred.exposures, sample_number(at, still), seen->seen.layer_count > 0};
+    const water_light on_water = {&light,
+                                  *surfaces,
+                                  sun_mask,
+                                  deferred.exposures,
+                                  sample_number(at, still),
+                                  seen->seen.layer_count > 0,
+                                  at->prepared->is_temporal};
     light.gloss = gloss;
-    forward.veil = water_shade(frame, &water, &on_water, color);
+    water_marks marks = water_shade(frame, &water, &on_water, color);
+    forward.veil = marks.veil;
+    surfaces->restless = marks.restless;
     light.gloss = (gloss_images){0};
 
     graph_section(frame, "reflect");

@@ -14,6 +14,7 @@ typedef struct gbuffer {
     graph_image normals;
     graph_image material;
     graph_image velocity;
+    graph_image restless; // From 0 to 1: how fast a pixel changes in ways that velocity does not tell. It may be none.
 
     // The tiles that hold each material program: a gpu_list for each, and their items.
     graph_buffer tile_lists, tiles;

@@ -51,6 +51,8 @@ graph_image temporal_resolve(graph *frame, const temporal_job *job)
     GRAPH_DISPATCH(pass, size, temporal_params, .views = job->views.views, .histories = address, .size = job->size,
                    .scale = (float)job->views.size.y / (float)size.y, .color = graph_sample(pass, job->color),
                    .depth = graph_sample(pass, job->surfaces.depth),
+                   .restless =
+                       job->surfaces.restless.resource ? graph_sample(pass, job->surfaces.restless) : NOTHING_RESTLESS,
                    .velocity = graph_sample(pass, job->surfaces.velocity), .gathered = graph_write(pass, result));
     return result;
 }

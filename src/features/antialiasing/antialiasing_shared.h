@@ -18,6 +18,8 @@ GPU_STRUCT(gpu_history)
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_history, 4);
 
+#define NOTHING_RESTLESS 0xffffffffu
+
 GPU_STRUCT(temporal_params)
 {
     GPU_POINTER(gpu_view) views;
@@ -28,6 +30,8 @@ GPU_STRUCT(temporal_params)
     gpu_texture depth;
     gpu_texture velocity;
     gpu_image gathered;
+    gpu_texture restless; // Or NOTHING_RESTLESS.
+    uint unused;
 };
 
 GPU_STRUCT(fxaa_params)

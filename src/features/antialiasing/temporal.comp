@@ -14,12 +14,13 @@ layout(local_size_x = 16, local_size_y = 8) in;
 PARAMETERS(temporal_params);
 
 const float MOST_SAMPLES = 96;
-const float MOST_MOVING_SAMPLES = 9; // Each resampling blurs the history a little.
-const float MOST_RIDGE_SAMPLES = 28; // In motion. Few samples hit a thin line, so it needs more of them.
-const float FEWEST_SAMPLES = 1;      // With fewer, a blur of this frame makes up the rest.
-const float RIDGE_DECAY = 0.97;      // A thin line must be remembered until a sample hits it again.
-const float HIDING_NEARNESS = 1.05;  // A surface that was this much nearer hid this one.
-const float LEAST_CONTRAST = 0.03;   // Changes much smaller than this share of white are left to the clamp.
+const float MOST_MOVING_SAMPLES = 9;     // Each resampling blurs the history a little.
+const float MOST_RIDGE_SAMPLES = 28;     // In motion. Few samples hit a thin line, so it needs more of them.
+const float MOST_RESTLESS_SAMPLES = 2.5; // Of waves and their like.
+const float FEWEST_SAMPLES = 1;          // With fewer, a blur of this frame makes up the rest.
+const float RIDGE_DECAY = 0.97;          // A thin line must be remembered until a sample hits it again.
+const float HIDING_NEARNESS = 1.05;      // A surface that was this much nearer hid this one.
+const float LEAST_CONTRAST = 0.03;       // Changes much smaller than this share of white are left to the clamp.
 const float PLAIN_CONTRAST = 0.02;
 const float SHARPNESS = 1.15; // A little over Catmull-Rom's, to make up for resampling again and again.
 const float DRIFT_RATE = 0.125;
@@ -373,6 +374,11 @@ void resolve(gpu_view view, gpu_history history, float rescale, ivec2 pixel, ive
     vec2 last_px = vec2(pixel) + 0.5 - now.velocity_px;
     if (history.age > 0 && all(greaterThan(last_px, vec2(0))) && all(lessThan(last_px, params.size)))
         past = recall(history, last_px, rescale, now, around, share, kept);
+
+    if (params.restless != NOTHING_RESTLESS) {
+        float restless = texelFetch(textures[params.restless], texel_near(view, texel, 0, 0), 0).x;
+        past.a = min(past.a, MOST_RESTLESS_SAMPLES / max(restless, 1e-3));
+    }
 
     kept.ridge *= kept.trace > 0 ? 1 : staying_share(slid_px);
 

@@ -38,7 +38,7 @@ static void mark_squares(const gpu_ring *each, uint32_t index, uint32_t words, u
 void rings_upload(graph *frame, const ring_list *rings, double time_s, ql_point anchor, gpu_water *water)
 {
     const double furthest_m = 1e5;
-    const float steepest = 0.5f;
+    const float steepest = 0.9f;
     if (rings->count == 0)
         return;
 
@@ -57,7 +57,7 @@ void rings_upload(graph *frame, const ring_list *rings, double time_s, ql_point 
                                   age_s,
                                   each->source_m,
                                   2 * each->source_m + 0.8f * sqrtf(GRAVITY_MPS2 * each->source_m) * age_s,
-                                  steepest * each->strength * left * left};
+                                  steepest * each->strength * left * sqrtf(left)};
         if (glms_vec2_norm(described[i].centre_m) < furthest_m)
             mark_squares(&described[i], i, words, masks);
     }

@@ -45,7 +45,7 @@ static void bind_gbuffer(graph_pass *pass, const gbuffer *surfaces, water_params
     params->velocity = graph_write(pass, surfaces->velocity);
 }
 
-graph_image water_shade(graph *frame, water_layer *drawn, const water_light *job, graph_image color)
+water_marks water_shade(graph *frame, water_layer *drawn, const water_light *job, graph_image color)
 {
     const shadow_set *shadows = &job->light->shadows;
     uint32_t filter = shadows->shadows.method == FILTER_VARIANCE ? WATER_VARIANCE : 0;
@@ -54,17 +54,21 @@ graph_image water_shade(graph *frame, water_layer *drawn, const water_light *job
                                                                          (shadows->has_lamps ? WATER_LAMP_SHADOWS : 0) |
                                                                          (job->light->probes.views ? WATER_PROBES : 0)};
     if (!drawn->waters)
-        return (graph_image){0};
+        return (water_marks){0};
 
     gather_ambience(frame, drawn, job);
     bool is_ready = graph_is_ready(frame, under);
     if (!graph_is_ready(frame, surface) || !is_ready)
-        return (graph_image){0};
+        return (water_marks){0};
 
     graph_image beds = graph_image_like(frame, "water_beds", color);
     graph_image veil = {0};
     if (job->needs_veil)
         veil = graph_image_create(frame, "water_veil", (gpu_bitmap_desc){GPU_RGBA16F, .size = drawn->size});
+
+    graph_image restless = {0};
+    if (job->is_temporal)
+        restless = graph_image_create(frame, "restless", (gpu_bitmap_desc){GPU_RG16F, .size = drawn->size});
 
     water_params params;
     graph_pass *pass = lit_pass(frame, drawn, job, under, &params);
@@ -74,14 +78,16 @@ graph_image water_shade(graph *frame, water_layer *drawn, const water_light *job
     params.color = graph_write(pass, color);
     params.beds = graph_write(pass, beds);
     params.veil = veil.resource ? graph_write(pass, veil) : NO_WATER_IMAGE;
+    params.restless = restless.resource ? graph_write(pass, restless) : NO_WATER_IMAGE;
     graph_dispatch(pass, drawn->size, &params, sizeof params);
 
     pass = lit_pass(frame, drawn, job, surface, &params);
     bind_gbuffer(pass, &job->surfaces, &params);
     params.color = graph_write(pass, color);
     params.beds = graph_sample(pass, beds);
+    params.restless = restless.resource ? graph_write(pass, restless) : NO_WATER_IMAGE;
     graph_dispatch(pass, drawn->size, &params, sizeof params);
-    return veil;
+    return (water_marks){veil, restless};
 }
 
 graph_image water_resolve(graph *frame, water_layer *drawn, const water_light *job)

@@ -48,11 +48,16 @@ typedef struct water_light {
     graph_image sun_mask;
     graph_buffer exposures; // As for lit_picture_create.
     uint32_t sample_number;
-    bool needs_veil;
+    bool needs_veil, is_temporal;
 } water_light;
 
-// Changes the lit picture in place, the G-buffer and the glossy lobes. Returns what shading/veil.glsl reads, or none.
-graph_image water_shade(graph *frame, water_layer *drawn, const water_light *job, graph_image color);
+typedef struct water_marks {
+    graph_image veil;     // As shading/veil.glsl has it.
+    graph_image restless; // As the G-buffer has it.
+} water_marks;
+
+// Changes the lit picture in place, the G-buffer and the glossy lobes. A mark that is not needed is none.
+water_marks water_shade(graph *frame, water_layer *drawn, const water_light *job, graph_image color);
 
 // For the path tracer: puts the surface in the G-buffer, and returns what it lets through, as shading/veil.glsl has it.
 graph_image water_resolve(graph *frame, water_layer *drawn, const water_light *job);

@@ -10,6 +10,14 @@
 
 #include "features/water/optics.glsl"
 
+float restless = 0;
+
+// A change of light that the waves make is one that history must not smooth away.
+void note_change(vec3 changing, vec3 whole)
+{
+    restless = max(restless, saturate(4 * luminance(changing) / (luminance(whole) + 1e-20)));
+}
+
 struct solid_point {
     ivec3 pixel;
     vec3 position;
@@ -37,6 +45,7 @@ vec3 with_caustics(gpu_view view, gpu_lighting light, gpu_water_pointer water, s
     if (sun.first_cascade < light.shadows.cascades_per_view && bed.point.receives_shadow)
         lit *= texelFetch(textures[params.sun_mask], bed.pixel, 0).x;
     vec3 direct = min(bed.point.albedo * sun.lux * (lit / PI * picture_exposure(view)), color);
+    note_change(direct * saturate(depth_m), color);
     return lit > 0 ? color + direct * (caustics_below(water, bed.position, depth_m, sun.toward, 1.5 * bed.width_m) - 1)
                    : color;
 }
@@ -85,10 +94,15 @@ vec3 beside_water(gpu_view view, gpu_lighting light, solid_point wall, vec3 colo
         vec4 chart = chart_at(water, local_place(water, wall.position));
         float height_m = wall.position.y + water.at[0].eye_m.y - chart.x;
         float wet_m = wet_heights * water.at[0].waves.height_m * water.at[0].wave_scale;
-        if (chart.w > -wet_m && abs(height_m) < wet_m)
+        if (chart.w > -wet_m && abs(height_m) < wet_m) {
             color *= mix(wet_share, 1, smoothstep(0.6 * wet_m, wet_m, height_m));
-        if (chart.w > OFF_THE_CHART_M && height_m > 0 && light.sun_count > 0)
-            color += reflected_sun(light, water, wall, height_m) * picture_exposure(view);
+            restless = max(restless, 0.4);
+        }
+        if (chart.w > OFF_THE_CHART_M && height_m > 0 && light.sun_count > 0) {
+            vec3 added = reflected_sun(light, water, wall, height_m) * picture_exposure(view);
+            color += added;
+            note_change(added, color);
+        }
     }
     return color;
 }
@@ -139,6 +153,8 @@ void main()
         color.rgb = min(color.rgb, params.is_exposed != 0 ? LARGEST_HALF : 1e30);
     }
 
+    if (params.restless != NO_WATER_IMAGE)
+        imageStore(images[params.restless], pixel, vec4(restless));
     imageStore(images[params.beds], pixel, vec4(color.rgb, below_m));
     if (!top.is_there && color.rgb != before)
         imageStore(images[params.color], pixel, color);

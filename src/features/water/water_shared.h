@@ -1,7 +1,7 @@
 // Bodies of water as a view's shaders see them.
 //
-// A *plan* place is x and z from the body's position. A *local* one is from an anchor, a whole number of the world's cells
-// from that position and near the eye, so that it keeps its digits on an endless sea.
+// A *plan* place is x and z from the body's position. A *local* one is from an anchor, a whole number of the world's
+// cells from that position and near the eye, so that it keeps its digits on an endless sea.
 #ifndef FEATURES_WATER_SHARED_H
 #define FEATURES_WATER_SHARED_H
 
@@ -12,11 +12,12 @@
 #define MOST_WATERS 4096u
 #define WATER_IOR 1.333f
 
-// A chart is a sparse grid over a shape. Each point has the level, the flow in x and z, and how far inside the shape it is.
+// A chart is a sparse grid over a shape. Each point has the level, the flow in x and z, and how far inside the shape it
+// is.
 #define CHART_TILE_CELLS 16u
 #define CHART_TILE_POINTS 289u
 #define CHART_MARGIN_CELLS 12u // It reaches so far outside the shape,
-#define CHART_MESH_CELLS 8u    // which holds the corners of any triangle that touches it, if those are no wider than this.
+#define CHART_MESH_CELLS 8u // which holds the corners of any triangle that touches it, if those are no wider than this.
 #define OFF_THE_CHART_M (-1e9f)
 
 GPU_STRUCT(gpu_chart)
@@ -122,12 +123,14 @@ GPU_STRUCT(water_params)
     gpu_image color, depth, normals, material, velocity;
     gpu_image beds;     // What lies under water, and how deep; a negative depth elsewhere.
     gpu_image veil;     // As shading/veil.glsl has it; or NO_WATER_IMAGE.
+    gpu_image restless; // As the G-buffer has it; or NO_WATER_IMAGE.
     gpu_image ambience; // The light from all round on the water in each part of the picture, and the sky's share.
     gpu_texture sun_mask;
     uint view_count, sample_count;
     uint is_exposed;
     float footprint_px;
     float noise_turns;
+    uint unused;
 };
 
 #endif

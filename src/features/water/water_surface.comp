@@ -220,6 +220,12 @@ void main()
         return;
     }
 
+    // Waves that are too small to be seen change nothing.
+    if (params.restless != NO_WATER_IMAGE) {
+        float seen_slope = sqrt(waves.waves.seen_variance) + distance(waves.normal, waves.level_normal);
+        imageStore(images[params.restless], pixel, vec4(saturate(12 * seen_slope)));
+    }
+
     vec4 lit = top.is_underside ? vec4(point.emission, 1) : light_water(view, light, pixel, top, point, toward_eye);
     vec3 color = lit.rgb * picture_exposure(view) + behind * passed * lit.a;
     imageStore(images[params.color], pixel, vec4(min(color, params.is_exposed != 0 ? LARGEST_HALF : 1e30), 1));

@@ -73,7 +73,7 @@ float gustiness(gpu_water_pointer water, vec2 local_m, float width_m)
 
 struct ruffling {
     vec2 slope;
-    float lost_variance; // Of the slopes that are too fine to be seen.
+    float seen_variance, lost_variance; // Of the slopes, some of which are too fine to be seen.
     float compression;
     float broken;    // The most compression lately, of the waves that break,
     float sharpness; // and how much of those is seen.
@@ -104,14 +104,16 @@ ruffling ruffling_at(gpu_water_pointer water, vec2 rest_m, drift carried, float 
 {
     // A cascade's waves span these mips: the first loses none of them, and the last all.
     const vec2 spanned_mips = vec2(0.2, 2.7);
-    ruffling sum = ruffling(vec2(0), 0, 0, 0, 0);
+    ruffling sum = ruffling(vec2(0), 0, 0, 0, 0, 0);
     uint first = water.at[0].waves.first;
     float gust = first < WAVE_CASCADES ? gustiness(water, rest_m, width_m) : 0;
     for (uint cascade = first; cascade < WAVE_CASCADES; cascade++) {
         float scale = water.at[0].wave_scale * (cascade < BREAKING_CASCADES ? 1 : gust);
         float mip = log2(width_m / wave_texel_m(cascade));
         float lost = saturate((mip - spanned_mips.x) / (spanned_mips.y - spanned_mips.x));
-        sum.lost_variance += square(scale) * water.at[0].waves.slope_variances[cascade] * lost;
+        float variance = square(scale) * water.at[0].waves.slope_variances[cascade];
+        sum.seen_variance += variance * (1 - lost);
+        sum.lost_variance += variance * lost;
         if (mip >= WAVE_MIPS)
             continue;
 

@@ -38,7 +38,7 @@ typedef struct river_point {
     float half_width_m;
 } river_point;
 
-// From its source at 0 to the sea at 1. Its bed is RIVER_DEPTH_M under its level.
+// From its source at 0 to the sea at 1. Its bed is about RIVER_DEPTH_M under its level.
 #define RIVER_DEPTH_M 2.5f
 river_point river_at(float share);
 

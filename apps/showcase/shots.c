@@ -42,7 +42,7 @@ static ql_camera meadow_camera(double time_s)
 
 static ql_camera desert_camera(double time_s)
 {
-    return walk_camera((land_walk){land_summit(DESERT, 200), 104, 2.2f, 0.04f}, time_s);
+    return walk_camera((land_walk){land_summit(DESERT, 200), 24, 1.8f, 0}, time_s);
 }
 
 static ql_camera snowfield_camera(double time_s)
@@ -88,12 +88,12 @@ SHOT(town, "A canal town at dusk, under a thousand lanterns",
      "fog.height_falloff=0.005 fog.color=0.85,0.9,1 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.2 "
      "film.white_k=7000");
 SHOT(meadow, "Wind over grass and trees, below the mountains",
-     "sky.hour=15.6 sky.rotation_degrees=15 sky.haze=1 fog.density=0.00045 fog.height_falloff=0.012 wind.speed_mps=7");
-SHOT(desert, "Dunes under the moon",
-     "sky.hour=19.4 sky.moon_phase=0.5 sky.moon_size=4 sky.haze=0.4 exposure.night_ev=1.5 film.saturation=1.4");
+     "sky.hour=15.6 sky.rotation_degrees=15 fog.density=0.00045 fog.height_falloff=0.012 clouds.coverage=0.3 "
+     "wind.speed_mps=7");
+SHOT(desert, "Dunes under the moon", "sky.hour=19.45 sky.rotation_degrees=55 sky.moon_phase=0.5 sky.moon_size=5 sky.stars=3 sky.haze=0.4 exposure.night_ev=1.3 film.saturation=1.25 film.white_k=7000");
 SHOT(snowfield, "A snowy plain, and pine forest to the horizon",
-     "sky.hour=14.3 sky.day=25 sky.haze=0.8 fog.density=0.00015 fog.height_m=640 fog.height_falloff=0.02 "
-     "exposure.compensation_ev=0.3");
+     "sky.hour=14.6 sky.day=25 sky.haze=1.2 fog.density=0.0002 fog.height_m=640 fog.height_falloff=0.02 "
+     "clouds.coverage=0.25 clouds.base_m=2200 exposure.compensation_ev=0.4");
 SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
 SHOT(flight, "A flight round all of these, at 100 m/s",
-     "sky.hour=16.3 sky.haze=1.5 fog.density=0.0005 fog.height_falloff=0.012");
+     "sky.hour=16.3 fog.density=0.0003 fog.height_falloff=0.012 clouds.coverage=0.3 clouds.base_m=1900");

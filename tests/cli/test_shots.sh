@@ -7,7 +7,7 @@ shoot() {
     name=$1
     shift
     expect 0 render "demo:$name" --size 64x36 --preset low --set still.samples=1 --set reflections.mode=off \
-        --set shadows.resolution=256 --stats "$name.json" "$@"
+        --set clouds.coverage=0 --set shadows.resolution=256 --stats "$name.json" "$@"
 }
 
 shoot town -o town.png

@@ -5,7 +5,7 @@
 enum {
     VAULT_SLICES = 192,
     VAULT_RINGS = 220,
-    LIP_RINGS = 8,
+    LIP_RINGS = 16,
     RIM_CORNERS = 48,
     FLOOR_CELLS = 220,
 };
@@ -101,9 +101,10 @@ static vec3s onto_hillside(const demo_stage *stage, placement site, vec3s point)
 // A roll of rock that comes out of the hillside, and goes round the hole's edge to meet the vault.
 static vec3s lip_point(const demo_stage *stage, placement site, float around, float rolled)
 {
-    float lumps = noise_at(around, rolled / 4, (noise_layers){11, 8, 4, 132});
-    vec3s point = onto_hillside(stage, site, arch_point(around, -0.5f + (0.4f + 3 * lumps) * (1 + cosf(PI * rolled))));
-    point.z += 0.8f * (1 - rolled) - 3 * lumps * sinf(PI * rolled);
+    float lumps = noise_at(around, rolled / 4, (noise_layers){6, 12, 4, 132});
+    vec3s point =
+        onto_hillside(stage, site, arch_point(around, -0.5f + (0.5f + 1.3f * lumps) * (1 + cosf(PI * rolled))));
+    point.z += 0.8f * (1 - rolled) - 3.4f * lumps * sinf(PI * rolled);
     point.y -= 0.3f;
     return point;
 }
@@ -111,8 +112,8 @@ static vec3s lip_point(const demo_stage *stage, placement site, float around, fl
 // Rock that sees the sky is dark and mossy.
 static vec3s weathered(vec3s point, float in)
 {
-    float moss = ramp(-0.3f, 0.3f, noise_hills(point.x, point.y + point.z, 1.6f, 3, 133) - 25 * in - 0.3f);
-    return blend(blend(xyz(0.36f, 0.4f, 0.44f), xyz(0.13f, 0.22f, 0.08f), moss), grey(1), ramp(0, 0.14f, in));
+    float moss = ramp(-0.3f, 0.3f, noise_hills(point.x, point.y + point.z, 1.6f, 3, 133) - 25 * in - 0.9f);
+    return blend(blend(xyz(0.46f, 0.47f, 0.47f), xyz(0.13f, 0.22f, 0.08f), moss), grey(1), ramp(0, 0.14f, in));
 }
 
 static void draw_vault(model_sketch *sketch, placement site, surface_look rock)
@@ -129,7 +130,7 @@ static void draw_vault(model_sketch *sketch, placement site, surface_look rock)
                 point.z += rim_z_m[slice] * ramp(0.3f, 0, in);
             else
                 rim_z_m[slice] = point.z;
-            sketch_point(sketch, point, length_m * in * (ring > 0 ? 1 : 3), 30 * fabsf(around - 0.5f),
+            sketch_point(sketch, point, length_m * in * (ring > 0 ? 1 : 1.3f), 30 * fabsf(around - 0.5f),
                          weathered(point, in));
         }
     }

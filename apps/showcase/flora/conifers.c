@@ -51,7 +51,7 @@ model_prefab pine_model(const leaf_kit *kit, uint32_t seed)
     return sketch_finish(&tree.sketch);
 }
 
-// Sprays lie out to both sides of a drooping bough, and others hang under it. Snow stays on those that lie.
+// Sprays lie out to both sides of a drooping bough, and others hang under it. Snow stays on most that lie.
 static void add_fir_bough(tree_growth *tree, vec3s root, vec3s way, float length_m, bool is_snowy)
 {
     float droop = -0.1f - length_m * (is_snowy ? 0.19f : 0.12f);
@@ -63,7 +63,9 @@ static void add_fir_bough(tree_growth *tree, vec3s root, vec3s way, float length
         vec3s at = limb_at(&bough, 0.85f - 0.7f * share_of(i, sprays)).centre;
         vec3s aside = times(xyz(way.z, 0, -way.x), i == 0 ? 0 : i % 2 ? 0.9f : -0.9f);
         vec3s along = times(strayed(tree, plus(plus(way, aside), xyz(0, -0.45f, 0)), 0.2f), card_m);
-        grow_card(tree, (leaf_card){at, along, strayed(tree, upward, 0.35f), is_snowy ? 0.5f : 0, 1});
+        bool is_laden = is_snowy && random_next(&tree->random) < 0.6;
+        grow_card(tree, (leaf_card){at, along, strayed(tree, upward, 0.35f), is_laden ? 0.5f : 0,
+                                    is_snowy && !is_laden ? 0.5f : 1});
         if (i % 2 == 0) {
             along = times(strayed(tree, plus(times(way, 0.7f), xyz(0, -1, 0)), 0.3f), 0.85f * card_m);
             grow_card(tree, (leaf_card){at, along, strayed(tree, way, 0.8f), 0, is_snowy ? 0.5f : 1});

@@ -39,7 +39,7 @@ static const tower_sight from_town[] = {
 };
 
 static const tower_sight from_meadow[] = {
-    {760, -6, 15}, {900, -15, 9.5f}, {680, 5, 11}, {1750, -12, 9}, {1250, -70, 8}, {1050, -79, 12}, {1500, -56, 5},
+    {760, -6, 15}, {900, -15, 9.5f}, {680, 5, 11}, {1250, -70, 8}, {1050, -79, 12}, {1500, -56, 5},
 };
 
 static int cell_along(float place_m)

@@ -29,7 +29,8 @@ vec3s land_at(vec2s place)
     if (sand > 0)
         height_m += sand * ramp(0.25f, 0.02f, broad.y) * dunes_height_m(place);
     if (sand < 1 || broad.y > 0.2f)
-        height_m += glm_max(1 - sand, ramp(0.2f, 0.4f, broad.y)) * roughness_m(place, broad.y);
+        height_m += glm_max(1 - sand, ramp(0.2f, 0.4f, broad.y)) *
+                    (1 - 0.9f * relief_cover(&relief, place, COVER_SHINGLE)) * roughness_m(place, broad.y);
     return xyz(place.x, height_m, place.y);
 }
 

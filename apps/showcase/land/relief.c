@@ -92,7 +92,9 @@ static float from_sea_m(vec2s place)
 
 static float with_waters_m(float height_m, vec2s place, river_side river)
 {
-    height_m = glm_lerp(river.level_m + 1.6f, height_m, ramp(10, 70, river.from_bank_m));
+    // A torrent is narrow beside the grid, and needs higher banks to hold it.
+    float bank_m = river.level_m + 1.6f + 5 * ramp(20, 90, river.level_m);
+    height_m = glm_lerp(bank_m, height_m, ramp(10, 70, river.from_bank_m));
 
     float lake_m = from_lake_m(place);
     height_m =
@@ -100,7 +102,7 @@ static float with_waters_m(float height_m, vec2s place, river_side river)
         height_m * ramp(250, 330, lake_m);
     height_m -= (LAKE_DEPTH_M + 1) * ramp(25, -110, lake_m);
 
-    float bed_m = glm_min(river.level_m - RIVER_DEPTH_M, height_m);
+    float bed_m = glm_min(river.level_m - RIVER_DEPTH_M - 2 * ramp(20, 90, river.level_m), height_m);
     height_m = glm_lerp(bed_m, height_m, ramp(-9, 7, river.from_bank_m));
 
     float sea_m = from_sea_m(place);

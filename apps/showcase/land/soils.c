@@ -78,7 +78,7 @@ static paint_texel paint_sand(float u, float v)
     float grain = grain_at(2 * u, 2 * v, 275);
     return (paint_texel){
         times(blend(xyz(0.56f, 0.39f, 0.21f), xyz(0.49f, 0.32f, 0.17f), ripple), 0.88f + 0.24f * grain),
-        .height_m = 0.012f + 0.011f * ripple + 0.0012f * grain, .roughness = 0.75f + 0.2f * grain};
+        .height_m = 0.012f + 0.014f * ripple + 0.0012f * grain, .roughness = 0.75f + 0.2f * grain};
 }
 
 // Wind-packed, with low scoured steps and glazed patches.
@@ -104,7 +104,7 @@ static paint_texel paint_limestone(float u, float v)
     float streak = noise_at(u + 0.01f * warp, v, (noise_layers){18, 2, 5, 283});
     float pits = noise_at(u, v, (noise_layers){40, 40, 4, 284});
 
-    vec3s color = blend(xyz(0.4f, 0.385f, 0.35f), xyz(0.42f, 0.31f, 0.19f),
+    vec3s color = blend(xyz(0.4f, 0.385f, 0.35f), xyz(0.41f, 0.34f, 0.25f),
                         ramp(0.52f, 0.72f, noise_at(u, v, (noise_layers){6, 2, 4, 285})));
     color = blend(color, xyz(0.1f, 0.105f, 0.11f), 0.85f * ramp(0.44f, 0.64f, streak));
     return (paint_texel){times(color, (0.6f + 0.55f * pits + 0.2f * chip.chance) * (1 - 0.55f * joint)),

@@ -84,13 +84,15 @@ static ql_camera flight_camera(double time_s)
     const demo_scene name##_shot = {#name, summary, world_build, 0, NULL, name##_camera, settings}
 
 SHOT(town, "A canal town at dusk, under a thousand lanterns",
-     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.15 sky.moon_phase=0 sky.intensity=0.0062 fog.density=0.001 "
-     "fog.height_falloff=0.005 fog.color=0.85,0.9,1 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.2 "
-     "film.white_k=7000");
+     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.25 sky.moon_phase=0 sky.intensity=0.0078 fog.density=0.001 "
+     "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-0.85 film.tint=0.35 "
+     "film.white_k=6800 film.saturation=1.08");
 SHOT(meadow, "Wind over grass and trees, below the mountains",
      "sky.hour=15.6 sky.rotation_degrees=15 fog.density=0.00045 fog.height_falloff=0.012 clouds.coverage=0.3 "
      "wind.speed_mps=7");
-SHOT(desert, "Dunes under the moon", "sky.hour=19.45 sky.rotation_degrees=55 sky.moon_phase=0.5 sky.moon_size=5 sky.stars=3 sky.haze=0.4 exposure.night_ev=1.3 film.saturation=1.25 film.white_k=7000");
+SHOT(desert, "Dunes under the moon",
+     "sky.hour=19.45 sky.rotation_degrees=55 sky.moon_phase=0.5 sky.moon_size=5 sky.stars=3 sky.haze=0.4 "
+     "exposure.night_ev=1.1 film.saturation=1.25 film.white_k=7800");
 SHOT(snowfield, "A snowy plain, and pine forest to the horizon",
      "sky.hour=14.6 sky.day=25 sky.haze=1.2 fog.density=0.0002 fog.height_m=640 fog.height_falloff=0.02 "
      "clouds.coverage=0.25 clouds.base_m=2200 exposure.compensation_ev=0.4");

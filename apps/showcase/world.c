@@ -10,6 +10,7 @@ void world_build(demo_stage *stage, uint32_t size)
 {
     (void)size;
     stage_set(stage, "shadows.lamps", "64");
+    stage_set(stage, "land.budget_mb", "2560"); // The meadow, all round a camera at 1080p, is coarsened with less.
 
     soil_kit soils = soils_paint(stage);
     land_build(stage, &soils);

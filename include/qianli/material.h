@@ -152,7 +152,8 @@ typedef struct ql_material_desc {
     ql_iridescence iridescence;
     ql_translucency translucency;
     ql_parallax parallax;
-    bool unlit; // It shows its base colour, whatever the light and the exposure.
+    float softness_m; // How far footprints sink into it, up to 0.5: about 0.03 for sand, and 0.12 for snow.
+    bool unlit;       // It shows its base colour, whatever the light and the exposure.
 } ql_material_desc;
 
 // Returns the zero id on failure.

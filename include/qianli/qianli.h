@@ -20,6 +20,7 @@
 #include <qianli/model.h>
 #include <qianli/loading.h>
 #include <qianli/water.h>
+#include <qianli/weather.h>
 #include <qianli/world.h>
 #include <qianli/object.h>
 #include <qianli/node.h>

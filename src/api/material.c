@@ -102,6 +102,7 @@ static asset_material material_from(const ql_material_desc *desc)
     material.double_sided = desc->double_sided;
     material.wave = desc->wave;
     material.sway = sway_from(desc->sway.height, or_default(desc->sway.flexibility, 1), desc->sway.flutter);
+    material.softness_m = CLAMP(desc->softness_m, 0, 0.5f);
     material.unlit = desc->unlit;
     add_lobes(desc, &material);
     return material;
@@ -146,7 +147,8 @@ static bool read_desc(const library *assets, const ql_material_desc *desc, asset
                              desc->iridescence.thickness_nm,
                              desc->iridescence.least_thickness_nm,
                              desc->translucency.share,
-                             desc->parallax.depth_m};
+                             desc->parallax.depth_m,
+                             desc->softness_m};
     if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave) ||
         !IS_FINITE(desc->sway) || !IS_FINITE(desc->glass.tint) || !IS_FINITE(desc->sheen.color) ||
         !IS_FINITE(desc->translucency.color))
@@ -272,6 +274,7 @@ ql_material_desc ql_material_describe(ql_renderer *renderer, ql_material materia
                              .sway = {source->sway.height,
                                       source->sway.height > 0 ? exactly(source->sway.flexibility) : 0,
                                       source->sway.flutter},
+                             .softness_m = source->softness_m,
                              .glass = describe_glass(source),
                              .unlit = source->unlit};
     describe_lobes(source, &desc);

@@ -44,6 +44,7 @@ void ql_world_destroy(ql_world *world)
     pool_free(&world->fog_volumes);
     probes_free(&world->probes, renderer->device);
     waters_free(&world->waters, renderer->device);
+    weather_free(&world->weather, renderer->device);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
     streamed_regions_free(world);

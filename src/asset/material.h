@@ -62,6 +62,7 @@ typedef struct asset_material {
     material_lobes lobes;
     ql_wave wave;
     material_sway sway;
+    float softness_m;
     texture_use textures[SLOT_COUNT];
 
     // A terrain's or a lawn's own material has a record on the GPU, and gives its instances these flags.

@@ -106,14 +106,19 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
             shared->reflectance_table = reflectance_table_use(frame, &world->renderer->reflectance);
     }
     stream_land(frame, world, shared->scene.uploads);
+    update_weather(frame, world, shared->scene.uploads);
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
     waters_update(waters_of(world));
     for (ray_detail detail = 0; needs_light && detail < RAY_DETAILS; detail++)
         shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail);
 
+    draw_shelters(frame, world, &shared->scene);
+
     graph_section(frame, "sky");
-    if (needs_light)
+    if (needs_light) {
         update_sky(frame, world, shared);
+        weather_face_sun(&world->contents, &shared->suns);
+    }
 }
 
 static void answer_queries(const stage *at, visibility seen)
@@ -132,7 +137,8 @@ water_layer draw_water(const stage *at, const resolve_job *seen)
     graph_section(at->frame, "water");
     return water_draw(at->frame,
                       &(water_job){&at->settings->water, waters_of(at->batch.views[0]->world), seen->views,
-                                   at->prepared->shapes, seen->seen, seen->footprint_px, at->world->suns.count > 0});
+                                   at->prepared->shapes, seen->seen, seen->footprint_px, at->world->suns.count > 0,
+                                   at->batch.views[0]->world->settings.weather.rain});
 }
 
 static graph_image show_aov(const stage *at, const resolve_job *seen, ql_aov aov)

@@ -72,6 +72,7 @@ const graph_image *finish_frame(const stage *at, graph_image lit, const screen_j
     graph_image color = screen_shade_light(at->frame, screen, lit, true);
     if (at->prepared->is_temporal)
         color = resolve_history(at, color, &lens);
+    color = fall_show(at->frame, screen->surfaces.fall, at->prepared->views, at->world->exposures, true, color);
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
     develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA);
     return lens.nearness;
@@ -83,6 +84,8 @@ graph_image finish_sample(const stage *at, graph_image lit, const screen_job *sc
     view_array views = at->prepared->views;
     bool is_for_display = still->aov == QL_AOV_DISPLAY;
     graph_section(at->frame, "image");
+
+    lit = fall_show(at->frame, screen->surfaces.fall, views, at->world->exposures, false, lit);
 
     // Unlit surfaces were drawn for the exposure that the cut was given, which must then stand. A few paths
     // are too noisy to meter.

@@ -138,8 +138,11 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                       .has_other_models = census->thin + census->unlit > 0};
     air_plan air = open_air(at, &light);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
-    if (at->settings->gi.mode == GI_TRACED)
-        return trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
+    if (at->settings->gi.mode == GI_TRACED) {
+        graph_image traced = trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
+        surfaces->fall = draw_fall(at, &light, *surfaces);
+        return traced;
+    }
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, air.shadowed_m, &light.shadows);
@@ -205,5 +208,6 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     graph_section(frame, "layers");
     light.indirect = bounced.lit[GATHER_LAYER];
     forward_shade_layers(frame, &forward, color);
+    surfaces->fall = draw_fall(at, &light, *surfaces);
     return color;
 }

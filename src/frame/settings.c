@@ -27,6 +27,10 @@ static const setting rows[] = {
 #include "scene/land/wind_settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP weather
+#include "features/weather/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP land
 #include "scene/land/settings.def"
 #undef SETTINGS_GROUP

@@ -20,6 +20,7 @@
 #include "features/sky/sky.h"
 #include "features/still/still.h"
 #include "features/water/water.h"
+#include "features/weather/weather.h"
 #include "frame/stream/eyes.h"
 
 enum {
@@ -58,6 +59,7 @@ typedef struct world_settings {
     fog_settings fog;
     stream_settings stream;
     wind_settings wind;
+    weather_settings weather;
     land_settings land;
 } world_settings;
 

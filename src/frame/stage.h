@@ -26,6 +26,12 @@ geometry_job geometry_of(const stage *at, view_array views, geometry_demand *dem
 
 water_layer draw_water(const stage *at, const resolve_job *seen);
 
+// The first goes before the scene's upload, and the second after.
+void update_weather(graph *frame, ql_world *world, graph_buffer uploads);
+void draw_shelters(graph *frame, ql_world *world, const scene_frame *drawn);
+
+graph_buffer draw_fall(const stage *at, const lighting *light, gbuffer surfaces);
+
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 

@@ -48,7 +48,7 @@ struct ql_renderer {
     bool is_quiet; // Such faults are a world file's, so they are not logged.
 
     reflectance_table reflectance;
-    geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand, outline_demand;
+    geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand, outline_demand, shelter_demand;
     lamp_demand lamps;
     uint32_t record_demand;
     pool queries;             // Of every view, since a frame may finish after its view is gone.
@@ -68,6 +68,7 @@ struct ql_world {
     uint64_t fog_edits;
     probe_set probes;
     water_set waters;
+    weather_state weather;
     lut_shelf luts;
     line_list lines;
     ARRAY(ql_view *) views;

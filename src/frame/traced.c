@@ -17,7 +17,8 @@ static uint64_t signature_of(const stage *at, const view_shape *shape)
     signature = XXH3_64bits_withSeed(world->suns.suns, world->suns.count * sizeof(gpu_sun), signature);
     const ql_world *source = at->batch.views[0]->world;
     ql_point blown_m = source->fog_volumes.slots.count > 0 ? wind_blown_m(&source->contents) : (ql_point){0};
-    signature = XXH3_64bits_withSeed(&blown_m, sizeof blown_m, signature + source->fog_edits);
+    signature = XXH3_64bits_withSeed(&blown_m, sizeof blown_m,
+                                     signature + source->fog_edits + source->contents.weather.signature);
     signature = XXH3_64bits_withSeed(&source->settings.fog, sizeof source->settings.fog, signature);
     return XXH3_64bits_withSeed(&world->sky.light.sky, sizeof(gpu_sky), signature);
 }

@@ -95,6 +95,9 @@ bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline);
 bool graph_is_patient(const graph *frame);
 void graph_leave_out(graph *frame);
 
+// Counts the times that anything has been.
+uint32_t graph_left_out(const graph *frame);
+
 graph_pass *graph_compute(graph *frame, const gpu_shader *shader);
 graph_pass *graph_compute_variant(graph *frame, const gpu_shader *shader, uint32_t variant);
 

@@ -111,7 +111,7 @@ struct graph {
     bool poison, patient;
     ql_error error;
     uint64_t number; // Of this frame, from 1.
-    uint32_t failures;
+    uint32_t failures, left_out;
     double began_ms;
 
     arena memory;

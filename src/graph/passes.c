@@ -50,7 +50,8 @@ bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline)
 {
     gpu_pipeline *requested = gpu_pipeline_request(frame->device, &pipeline);
     bool ready = requested && (frame->patient || gpu_pipeline_is_ready(frame->device, requested));
-    frame->flight->stats.complete &= ready;
+    if (!ready)
+        graph_leave_out(frame);
     return ready;
 }
 
@@ -62,6 +63,12 @@ bool graph_is_patient(const graph *frame)
 void graph_leave_out(graph *frame)
 {
     frame->flight->stats.complete = false;
+    frame->left_out++;
+}
+
+uint32_t graph_left_out(const graph *frame)
+{
+    return frame->left_out;
 }
 
 graph_pass *graph_compute(graph *frame, const gpu_shader *shader)

@@ -29,6 +29,7 @@ instance_style object_style(const scene *world, const scene_object *object, uint
         material, (shadows.casts ? INSTANCE_CASTS_SHADOW : 0) | (shadows.receives ? 0 : INSTANCE_IGNORES_SHADOWS) |
                       (is_unseen ? INSTANCE_HIDDEN : 0) | (object->layers != DEFAULT_LAYERS ? INSTANCE_OWN_LAYERS : 0) |
                       (object->look != NO_INDEX ? INSTANCE_HAS_LOOK : 0) |
+                      (object->sheds_weather ? INSTANCE_SHEDS_WEATHER : 0) |
                       (look_of(world, object)->outline ? INSTANCE_OUTLINED : 0)};
 }
 

@@ -73,6 +73,7 @@ static gpu_material material_row(const asset_material *material)
         .land = material->land,
         .lobes = lobes_in_range(material->lobes),
         .sway = material->sway,
+        .softness_m = material->softness_m,
         .wave = {float3_from(wave->amplitude), wave->frequency_hz, float3_from(wave->waves_per_unit), wave->reach}};
 }
 

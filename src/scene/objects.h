@@ -19,7 +19,7 @@ typedef struct scene_object {
     uint32_t layers;
     ql_user user;
     shadow_use shadows;
-    bool is_land, is_water, parts_plants;
+    bool is_land, is_water, parts_plants, sheds_weather;
     bool is_hidden;
     bool is_unseen; // It is hidden, or an ancestor is.
 

@@ -125,6 +125,7 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     side.shadings = table_upload(&assets->shading_table, frame, uploads);
     side.land_parts = table_upload(&world->lands.part_table, frame, uploads);
     side.wind = wind_upload(world, frame);
+    side.weather = world->weather.address;
     side.shown_shaders = scene_show_shaders(world, frame, &drawn);
     drawn.tables.side = graph_constants(frame, &side, sizeof side);
     drawn.tables.meshes = table_upload(&assets->mesh_table, frame, uploads);

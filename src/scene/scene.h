@@ -58,6 +58,13 @@ typedef struct shader_census {
     scene_census all, layered;
 } shader_census;
 
+// A frame's. Zeroed, there is none.
+typedef struct scene_weather {
+    gpu_address address;
+    gpu_weather *mapped;
+    uint64_t signature; // Changes whenever it does.
+} scene_weather;
+
 typedef struct scene {
     library *assets;
     pool objects;
@@ -76,8 +83,9 @@ typedef struct scene {
     lamp_tree lamp_sampler;
     zone_set zones;
     region_news news;
-    index_list unfiled;   // Streamed objects that have come, gone or moved.
+    index_list unfiled; // Streamed objects that have come, gone or moved.
     land_set lands;
+    scene_weather weather;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;
     uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.
@@ -102,6 +110,12 @@ typedef struct scene {
     object_move moves[MOVES_IN_A_BATCH]; // That have yet to be applied.
     uint32_t move_count;
 } scene;
+
+// To add to the variant of a program that resolves surfaces.
+static inline uint32_t weather_variant(const scene *world)
+{
+    return world->weather.address ? GPU_VARIANT_SWITCH : 0;
+}
 
 // The scene in one frame.
 typedef struct scene_frame {

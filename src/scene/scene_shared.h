@@ -8,6 +8,7 @@
 #include "asset/sway_shared.h"
 #include "scene/land/land_shared.h"
 #include "scene/shaders_shared.h"
+#include "scene/weather/weather_shared.h"
 #include "shading/models_shared.h"
 
 // Raster programs are combinations of these.
@@ -59,12 +60,13 @@
 #define INSTANCE_ALWAYS_STIRS (1u << 26u) // Its holes may change, so its shadow is not cached however little it moves.
 #define INSTANCE_ALIVE (1u << 27u)
 #define INSTANCE_SWAYS (1u << 28u)
+#define INSTANCE_SHEDS_WEATHER (1u << 29u)
 
 // Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
 #define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
 #define INSTANCE_OBJECT_FLAGS                                                                                       \
     (INSTANCE_CASTS_SHADOW | INSTANCE_IGNORES_SHADOWS | INSTANCE_HIDDEN | INSTANCE_OWN_LAYERS | INSTANCE_HAS_LOOK | \
-     INSTANCE_OUTLINED)
+     INSTANCE_OUTLINED | INSTANCE_SHEDS_WEATHER)
 
 GPU_STRUCT(gpu_placement)
 {
@@ -196,6 +198,8 @@ GPU_STRUCT(gpu_material)
     material_lobes lobes;
     gpu_wave wave;
     material_sway sway;
+    float softness_m;
+    uint unused[3];
     gpu_texture_use maps[SLOT_COUNT];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_material, 16);
@@ -246,7 +250,8 @@ GPU_STRUCT(gpu_side_tables)
     GPU_POINTER(gpu_shader_inputs) shadings; // By material.
     GPU_POINTER(gpu_land_part) land_parts;
     GPU_POINTER(gpu_wind) wind;
-    GPU_POINTER(uint) shown_shaders; // Zero for each whose pipeline is not ready.
+    GPU_POINTER(gpu_weather) weather; // 0 if there is none.
+    GPU_POINTER(uint) shown_shaders;  // Zero for each whose pipeline is not ready.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_side_tables, 8);
 

@@ -3,6 +3,7 @@
 #define SCENE_SEEN_SURFACE_GLSL
 
 #include "scene/attributes.glsl"
+#include "scene/weather/weathering.glsl"
 #include "shading/visibility_shared.h"
 
 #ifdef AS_TEMPLATE
@@ -11,6 +12,8 @@
 #include "scene/land/land_surface.glsl"
 #endif
 
+const bool has_weather = variant_switch;
+
 struct resolved {
     surface point;
     surface_input attributes;
@@ -18,6 +21,7 @@ struct resolved {
     vec4 base_color;
     float scale; // From the mesh's units to metres.
     float distance_m;
+    float dent_m; // What a footprint adds to that. Light and shadow go by the untouched surface.
     vec2 velocity_px;
     uvec3 numbers; // Object, node and material.
 };
@@ -37,6 +41,20 @@ hit seen_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen
     cluster source = cluster_open(visible.data);
     return find_hit(source, posed, cluster_triangle(source, seen.x % CLUSTER_MAX_TRIANGLES), view, position_px,
                     footprint_px);
+}
+
+void apply_weather(gpu_scene scene, gpu_view view, hit found, uint instance_flags, float softness_m,
+                   inout resolved result)
+{
+    mat2x3 edges = mat2x3(found.now[1] - found.now[0], found.now[2] - found.now[0]);
+    float pixel_m = sqrt(length(edges * found.weights_across.yz) * length(edges * found.weights_down.yz));
+    exposed_place place = exposed_place(view.cell, view.offset + found.now * found.weights, result.attributes.normal,
+                                        found.toward_eye, pixel_m, softness_m);
+    gpu_weather_pointer weather = scene.side.at[0].weather;
+    weathering done = weather_surface(weather, place, instance_flags, result.point);
+    result.base_color.rgb = mix(result.base_color.rgb, SNOW_ALBEDO, done.snow);
+    result.dent_m =
+        done.rise_m * dot(found.toward_eye, view.forward) / max(dot(found.toward_eye, result.point.face_normal), 0.1);
 }
 
 resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, hit found, uint program)
@@ -61,12 +79,13 @@ resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uv
         relief = material_relief(scene, result.material, result.attributes);
     material_values values = material_sample(scene, result.material, result.attributes, is_textured);
     values.emission += own_emission;
+    float softness_m = has_weather ? result.material.at[0].softness_m : 0;
 #ifdef AS_TEMPLATE
     shader_paint(found, result.attributes, vertex_color, values);
 #else
     float sheen = 1;
     if (serves_ground && (instance.placement.flags & INSTANCE_GROUND) != 0)
-        sheen = paint_ground(scene, view, found, result.material, result.attributes, values);
+        sheen = paint_ground(scene, view, found, result.material, result.attributes, values, softness_m);
 #endif
 
     result.base_color = values.base_color;
@@ -92,6 +111,10 @@ resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uv
     // The ray's own distance is free of snapping and clipping, but is wild where it grazes a triangle.
     float drawn_m = distance_from_depth(view, uintBitsToFloat(seen.y));
     result.distance_m = abs(found.distance_m - drawn_m) < 0.01 * abs(drawn_m) ? found.distance_m : drawn_m;
+
+    result.dent_m = 0;
+    if (has_weather && gpu_address(scene.side.at[0].weather) != 0)
+        apply_weather(scene, view, found, instance.placement.flags, softness_m, result);
     return result;
 }
 

@@ -21,4 +21,5 @@ typedef struct gbuffer {
     uint32_t listed_programs; // A bit for each that has any.
 
     surface_records records;
+    graph_buffer fall; // The snow and rain before it all, or none.
 } gbuffer;

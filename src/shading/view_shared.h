@@ -51,6 +51,9 @@ GPU_STRUCT(gpu_view)
     float detail_m;
     float3 detail_eye;
     float detail_per_m;
+
+    uint finds_shelter; // It draws only what stays and keeps the weather off, and both sides of that.
+    uint unused[3];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_view, 16);
 

@@ -4,7 +4,7 @@
 #include "records/schema.h"
 
 extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
-    terrain_section, scatter_section, grass_section, water_section, fog_section, sky_layers_section;
+    terrain_section, scatter_section, grass_section, water_section, trails_section, fog_section, sky_layers_section;
 
 // clang-format off
 const world_section *const world_sections[] = {
@@ -15,6 +15,7 @@ const world_section *const world_sections[] = {
     &scatter_section,
     &grass_section,
     &water_section,
+    &trails_section,
     &lights_section,
     &cameras_section,
     &cells_section,

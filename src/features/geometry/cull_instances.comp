@@ -94,7 +94,8 @@ uint test_instance(sighting seen, inout candidates found)
     volume bounds = instance_volume(seen.instance, seen.mesh, seen.posed.now);
     if ((is_depth_only && !casts_shadow(seen, bounds)) || (flags & (params.skipped | INSTANCE_HIDDEN)) != 0 ||
         (params.programs >> RASTER_BIN(flags) & 1) == 0 || awaits_shader(seen.instance) ||
-        (object_layers(params.scene, seen.instance) & ~seen.view.hidden_layers) == 0)
+        (object_layers(params.scene, seen.instance) & ~seen.view.hidden_layers) == 0 ||
+        (seen.view.finds_shelter != 0 && (flags & (INSTANCE_RESTLESS | INSTANCE_SHEDS_WEATHER | INSTANCE_GRASS)) != 0))
         return DRAW_NEVER;
 
     uint verdict = judge(seen.view_index, bounds, pose_point(seen.posed.last, seen.mesh.centre), flags);

@@ -73,6 +73,7 @@ sighting sight(uint instance_index, uint view_index, uint tier)
         instance.padding = is_stirring ? instance.padding : 0;
     }
 
+    instance.placement.flags |= !is_depth_only && view.finds_shelter != 0 ? INSTANCE_DOUBLE_SIDED : 0;
     uint flags = instance.placement.flags;
     if ((flags & (INSTANCE_LAND | INSTANCE_SWAYS)) != 0 && (flags & (INSTANCE_GROUND | INSTANCE_GRASS)) == 0)
         view.focal_px /= plant_slack(instance, view, instance_volume(instance, mesh, posed.now), posed.now);

@@ -4,7 +4,7 @@ vec3 aov_value(resolved result, uint shown)
 {
     switch (shown) {
     case SHOW_DEPTH:
-        return vec3(result.distance_m);
+        return vec3(result.distance_m + result.dent_m);
     case SHOW_NORMAL:
         return result.point.normal;
     case SHOW_ALBEDO:

@@ -26,9 +26,9 @@ static bool deforms(uint32_t program)
     return program == MATERIAL_DEFORMED || program == MATERIAL_RICH;
 }
 
-static uint32_t variant_for(const scene_census *census, uint32_t program)
+static uint32_t variant_for(const scene *world, uint32_t program)
 {
-    return program | (deforms(program) ? land_programs(census) & MATERIAL_PLANTS : 0);
+    return program | (deforms(program) ? land_programs(&world->census) & MATERIAL_PLANTS : 0) | weather_variant(world);
 }
 
 gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
@@ -46,7 +46,8 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
     for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++) {
         if ((program == MATERIAL_GROUND ? census->ground : census->instances[program]) > 0 &&
             (deforms(program) || !is_prepass) &&
-            graph_is_ready(frame, (gpu_pipeline_desc){&shader_resolve, .variant = variant_for(census, program)}))
+            graph_is_ready(frame,
+                           (gpu_pipeline_desc){&shader_resolve, .variant = variant_for(job->scene->source, program)}))
             listed |= 1U << program;
     }
 
@@ -58,7 +59,7 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
         lists[program] = list_empty(graph_address(tiles) + sizeof(uint2) * capacity * (program - 1), capacity, 1);
     graph_buffer counters = graph_buffer_with(frame, lists, sizeof lists);
 
-    graph_pass *pass = graph_compute_variant(frame, &shader_resolve, MATERIAL_PLAIN);
+    graph_pass *pass = graph_compute_variant(frame, &shader_resolve, variant_for(job->scene->source, MATERIAL_PLAIN));
     resolve_params params = bind_gbuffer(pass, job, &surfaces);
     params.tiles = graph_write_buffer(pass, counters);
     params.listed_programs = listed;
@@ -67,7 +68,7 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
 
     for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++) {
         if (listed >> program & 1U) {
-            pass = graph_compute_variant(frame, &shader_resolve, variant_for(census, program));
+            pass = graph_compute_variant(frame, &shader_resolve, variant_for(job->scene->source, program));
             bind_gbuffer(pass, job, &surfaces);
             graph_read_buffer(pass, tiles);
             graph_indirect(pass, counters, program * sizeof(gpu_list), &params, sizeof params);
@@ -91,7 +92,8 @@ graph_image resolve_aov(graph *frame, const resolve_job *job, ql_aov aov, const 
     graph_image result = graph_image_create(frame, "aov", (gpu_bitmap_desc){format, .size = job->views.size});
 
     graph_pass *pass = graph_compute_variant(frame, &shader_resolve,
-                                             RESOLVE_AOV | MATERIAL_RICH | land_programs(&job->scene->source->census));
+                                             RESOLVE_AOV | MATERIAL_RICH | land_programs(&job->scene->source->census) |
+                                                 weather_variant(job->scene->source));
     resolve_params params = bind_job(pass, job);
     const user_targets targets = {.aov = result, .shown = shown[aov] + (aov == QL_AOV_ID ? settings->id : 0)};
     params.outputs = resolve_bind_outputs(pass, &targets.surfaces, result, targets.shown);

@@ -25,6 +25,7 @@ typedef struct water_job {
     visibility seen;
     float footprint_px; // How wide a sample is.
     bool has_sun;
+    float rain; // From 0 to 1.
 } water_job;
 
 // A batch's water. Zeroed, it has none.

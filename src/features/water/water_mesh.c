@@ -244,7 +244,7 @@ water_layer water_draw(graph *frame, const water_job *job)
     if (work.patches.count > 0 || work.has_near) {
         drawn = (water_layer){{job->views.views, graph_constants(frame, views, job->views.size.z * sizeof *views),
                                .solids = graph_address(job->seen.pixels), .view_count = job->views.size.z,
-                               .sample_count = job->seen.samples, .footprint_px = job->footprint_px},
+                               .sample_count = job->seen.samples, .footprint_px = job->footprint_px, .rain = job->rain},
                               job->world.waters,
                               job->views.size,
                               .solids = job->seen.pixels,

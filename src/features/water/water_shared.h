@@ -130,7 +130,7 @@ GPU_STRUCT(water_params)
     uint is_exposed;
     float footprint_px;
     float noise_turns;
-    uint unused;
+    float rain;
 };
 
 #endif

@@ -1,5 +1,6 @@
 // The waves at a place.
 #include "features/water/tiles.glsl"
+#include "shading/raindrops.glsl"
 
 vec2 unbent_tile_place(gpu_water_pointer water, uint cascade, vec2 local_m)
 {
@@ -196,6 +197,12 @@ wavy_point wavy_point_at(gpu_view view, water_pixel top, vec3 toward_eye)
                step_m;
     }
     vec2 slope = tilt + point.waves.slope + rings_slope(top.water, local_place(top.water, top.position), point.width_m);
+    if (params.rain > 0) {
+        const float rain_variance = 0.004;
+        slope +=
+            raindrop_slope(local_place(top.water, top.position), top.water.at[0].seconds, params.rain, point.width_m);
+        point.waves.lost_variance += params.rain * rain_variance * saturate(point.width_m / 0.04);
+    }
     float side = top.is_underside ? -1 : 1;
     point.normal = side * normalize(vec3(-slope.x, 1, -slope.y));
     point.level_normal = side * normalize(vec3(-tilt.x, 1, -tilt.y));

@@ -152,7 +152,7 @@ ground_sum layer_at(gpu_scene scene, ground_layer layer, ground_pixel pixel, gro
 
 // `pixel.cells` and `offset` are still the eye's cell, and from that. Returns the share of it that plants leave bare.
 float ground_paint(gpu_scene scene, gpu_ground_pointer ground, ground_pixel pixel, vec4 vertex_color,
-                   inout material_values values)
+                   inout material_values values, out float softness_m)
 {
     vec3 position = ground_position(ground, pixel.cells, pixel.offset);
     pixel.cells -= ground.at[0].cell;
@@ -162,7 +162,9 @@ float ground_paint(gpu_scene scene, gpu_ground_pointer ground, ground_pixel pixe
 
     vec3 weights = sharpened(found.weights, 0.002);
     ground_sum sum = ground_sum(vec3(0), vec3(0), 0, 0, 0);
+    softness_m = 0;
     for (uint i = 0; i < BLENDED_LAYERS && weights[i] > 0; i++) {
+        softness_m += weights[i] * scene.materials.at[ground.at[0].layers[found.layers[i]].material].softness_m;
         ground_sum own = layer_at(scene, ground.at[0].layers[found.layers[i]], pixel, found.place);
         float weight = weights[i] * own.weight;
         sum = ground_sum(sum.color + weight * own.color, sum.gradient + weight * own.gradient,

@@ -3,7 +3,7 @@
 
 // Returns how much of its specular layer is left. Plants hide each other's, most of all at a slant.
 float paint_ground(gpu_scene scene, gpu_view view, hit found, gpu_material_pointer material, inout surface_input point,
-                   inout material_values values)
+                   inout material_values values, out float softness_m)
 {
     const float steepest_face = 0.15; // A skirt's face is not the ground's.
     point.normal = patch_normal(found.instance.ground, found.rest * found.weights);
@@ -14,7 +14,7 @@ float paint_ground(gpu_scene scene, gpu_view view, hit found, gpu_material_point
     ground_pixel pixel =
         ground_pixel(view.cell, view.offset + found.now * found.weights, edges * found.weights_across.yz,
                      edges * found.weights_down.yz, point.normal, found.toward_eye);
-    return ground_paint(scene, gpu_ground_pointer(material.at[0].land), pixel, point.color, values);
+    return ground_paint(scene, gpu_ground_pointer(material.at[0].land), pixel, point.color, values, softness_m);
 }
 
 void dull(inout surface point, float share)

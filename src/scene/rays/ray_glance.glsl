@@ -4,6 +4,7 @@
 
 #include "scene/land/ground_cover.glsl"
 #include "scene/rays/ray_lights.glsl"
+#include "scene/weather/shelter.glsl"
 #include "shading/random.glsl"
 
 const float COARSE_MASK_TEXELS = 64 * 64;
@@ -49,6 +50,11 @@ glance glance_at(tracer world, ray_query query, ray_hit found, float texel_count
         seen.albedo *= object_look(scene, instance).at[0].tint;
         seen.emission += object_look(scene, instance).at[0].emission;
     }
+
+    gpu_weather_pointer weather = scene.side.at[0].weather;
+    if (gpu_address(weather) != 0 && (instance.placement.flags & INSTANCE_SHEDS_WEATHER) == 0)
+        seen.albedo =
+            weathered_albedo(weather, world.cell, world.offset + seen.place.position, seen.place.normal, seen.albedo);
 
     // A dielectric's specular layer gives back about 8% of light from all round, in white.
     float specular =

@@ -119,6 +119,7 @@ static const field material_fields[] = {
     FIELD(emission_texture, "sRGB. It scales emission."),
     FIELD_RECORD(wave, &wave_form, "Default: none."),
     FIELD_RECORD(sway, &sway_form, "Default: none."),
+    FIELD(softness_m, "How far footprints sink into it: about 0.03 for sand, and 0.12 for snow.", RANGE(0, 0.5)),
     FIELD_RECORD(glass, &glass_form, "Default: none."),
     FIELD_RECORD(clearcoat, &clearcoat_form, "Default: none."),
     FIELD_RECORD(sheen, &sheen_form, "Default: none."),

@@ -51,6 +51,9 @@ static const field object_fields[] = {
     FIELD_RECORD(outline, &outline_form, "Default: none."),
     FIELD(parts_plants_m, "Grass and small plants part within this distance of its origin.", FROM_ZERO),
     FIELD(stirs_water_m, "It leaves rings and a wake while it moves within this distance of water.", RANGE(0, 100)),
+    FIELD(sheds_weather, "It holds no snow, and shelters nothing."),
+    FIELD(leaves_prints, "Where its origin goes, in snow and soft ground. It then sheds the weather."),
+    FIELD_RECORD(prints, &prints_form, "Those that it leaves. Default: boots."),
     FIELD_LIST(nodes, node_count, RECORDS(node_entry, &node_form), "Nodes that are moved or hidden in this object."),
     FIELD(at, "Makes a copy at each place. A name, extras or transform is then that of an empty object which holds the "
               "copies."),
@@ -150,6 +153,10 @@ static void finish_object(world_loader *loader, ql_object object, const object_e
         ql_object_part_plants(world, object, entry->parts_plants_m);
     if (entry->stirs_water_m > 0)
         ql_object_stir_water(world, object, entry->stirs_water_m);
+    if (entry->sheds_weather)
+        ql_object_shed_weather(world, object, true);
+    if (entry->leaves_prints)
+        ql_object_leave_prints(world, object, &entry->prints);
     if (entry->outline.width > 0)
         ql_object_set_outline(world, object, &entry->outline);
     if (entry->variant || entry->node_count > 0)

@@ -16,6 +16,8 @@ typedef struct object_entry {
     ql_vec4 parameters[QL_OBJECT_PARAMETERS];
     ql_outline outline; // With no width, there is none.
     float parts_plants_m, stirs_water_m;
+    bool sheds_weather, leaves_prints;
+    ql_print_desc prints;
     const node_entry *nodes;
     uint32_t node_count;
     transform_list at;
@@ -25,6 +27,8 @@ extern const node_entry blank_node;
 
 bool describe_object(world_saver *saver, uint32_t index, void *entry);
 void save_objects(world_saver *saver);
+
+extern const record_form prints_form;
 
 static inline bool has_own_section(const scene_object *object)
 {

@@ -112,6 +112,10 @@ bool describe_object(world_saver *saver, uint32_t index, void *entry)
         parent != NO_INDEX && has_own_section(object_at(contents, parent)) ? 0 : pool_id(&contents->objects, parent);
     result->parts_plants_m = wind_pusher_radius_m(contents, index);
     result->stirs_water_m = waters_stirrer_radius_m(&saver->world->waters, pool_id(&contents->objects, index));
+    const ql_print_desc *prints = prints_walker_desc(&saver->world->weather.prints, pool_id(&contents->objects, index));
+    result->leaves_prints = prints != NULL;
+    result->prints = prints ? *prints : (ql_print_desc){0};
+    result->sheds_weather = object->sheds_weather;
     desc->transform = object->transform;
     desc->layers = object->layers;
     desc->hidden = object->is_hidden;

@@ -138,6 +138,7 @@ void arrival_swap(library *assets, model_arrival *arrival, uint32_t index)
     library_model old = *library_model_at(assets, index);
     *library_model_at(assets, index) = arrival->model;
     library_model_at(assets, index)->origin = old.origin;
+    library_model_at(assets, index)->pins = old.pins;
     library_model_at(assets, index)->is_streamed = old.is_streamed;
     arrival->model = old;
 }

@@ -143,10 +143,15 @@ TEST(streaming_keeps_what_a_scatter_sows_and_what_it_stands_on)
         start_world();
         const ql_load_desc how = {.stream = streams, .background = streams};
         ql_model floor = ql_model_load_with(renderer, test_path("square.gltf"), &how, NULL);
-        ql_model tile = ql_model_load_with(renderer, test_path("square.gltf"), &how, NULL);
+
         ql_object ground = ql_object_create(world, &(ql_object_desc){.model = floor, .transform.scale = {8, 1, 8}});
         ql_object sown = add_scatter(
-            (ql_scatter_desc){ground, &(ql_scatter_kind){tile, .scale = 0.2f}, 1, .spacing_m = 1, .sink_m = -0.5f});
+            (ql_scatter_desc){ground, &(ql_scatter_kind){.mesh = make_sphere(4), .scale = 0.1f}, 1, .spacing_m = 1});
+
+        // This one is first read after it has been sown.
+        ql_model tile = ql_model_load_with(renderer, test_path("square.gltf"), &how, NULL);
+        add_scatter((ql_scatter_desc){add_floor(lambert(0), (vector){0, 1, 0}, 1),
+                                      &(ql_scatter_kind){tile, .scale = 0.2f}, 1, .spacing_m = 1, .sink_m = -0.5f});
         ql_model_destroy(renderer, tile);
         expect_at_least("sown", ql_scatter_list(world, sown, &(ql_bounds){{-9, 0, -9}, {9, 0, 9}}, NULL, 0), 40);
         pictures[streams] = shoot(add_view(48, 48, (vector){0, 4, 3}, (vector){0, 0, 0}), QL_AOV_RADIANCE);

@@ -3,14 +3,17 @@
 
 #include "asset/half.h"
 #include "asset/mips.h"
+#include "asset/panorama_cube.h"
 #include "asset/panorama_sun.h"
 #include "asset/srgb.h"
 #include "base/maths.h"
 
 #include <limits.h>
 #include <stb_image.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#define FACE_MARK "{face}"
 #define MOST_RADIANCE 1e30f      // Leaves room to sum.
 #define BRIGHTEST_TEXEL 32768.0f // The largest power of two that a half float holds.
 
@@ -107,7 +110,6 @@ static bool decode(byte_span bytes, float_image *image, asset_panorama *panorama
         if (!(exr ? exr_decode(bytes, image, error) : decode_hdr(bytes, image, error)))
             return false;
         clean_values(image);
-        panorama_take_sun(image, panorama);
         return true;
     }
     panorama->is_painted = span_starts_with(bytes, "\x89PNG") || span_starts_with(bytes, "\xff\xd8");
@@ -196,21 +198,53 @@ static bool make_texture(float_image *image, jobs *pool, asset_panorama *panoram
     return true;
 }
 
-bool panorama_load(const char *path, const importer *tools, asset_panorama *panorama, ql_error *error)
+static bool read_picture(const char *path, const importer *tools, float_image *image, asset_panorama *panorama,
+                         ql_error *error)
 {
-    *panorama = (asset_panorama){.toward_sun = {{0, 1, 0}}};
     byte_buffer file;
     if (!file_fetch(&tools->files, path, INT_MAX, &file, error))
         return false;
 
-    float_image image = {0};
-    bool done = decode((byte_span){file.data, file.size}, &image, panorama, error);
+    bool done = decode((byte_span){file.data, file.size}, image, panorama, error);
     memory_free(file.data);
+    return done || fail_within(error, "%s", path);
+}
+
+// `mark` is where the path has each face's name.
+static bool read_faces(const char *path, const char *mark, const importer *tools, float_image *image,
+                       asset_panorama *panorama, ql_error *error)
+{
+    static const char *const names[PANORAMA_FACES] = {"px", "nx", "py", "ny", "pz", "nz"};
+    float_image faces[PANORAMA_FACES] = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < PANORAMA_FACES; i++) {
+        char own[PATH_BYTES];
+        done = snprintf(own, sizeof own, "%.*s%s%s", (int)(mark - path), path, names[i], mark + strlen(FACE_MARK)) <
+                       PATH_BYTES
+                   ? read_picture(own, tools, &faces[i], panorama, error)
+                   : fail(error, QL_ERROR_LIMIT, "the path is too long");
+    }
+    done = done && (panorama_from_faces(faces, image, tools->pool, error) || fail_within(error, "%s", path));
+    for (size_t i = 0; i < PANORAMA_FACES; i++)
+        memory_free(faces[i].values);
+    return done;
+}
+
+bool panorama_load(const char *path, const importer *tools, asset_panorama *panorama, ql_error *error)
+{
+    *panorama = (asset_panorama){.toward_sun = {{0, 1, 0}}};
+    float_image image = {0};
+    const char *mark = strstr(path, FACE_MARK);
+    bool done =
+        mark ? read_faces(path, mark, tools, &image, panorama, error)
+             : read_picture(path, tools, &image, panorama, error) && panorama_from_layout(&image, tools->pool, error);
+    if (done && !panorama->is_painted)
+        panorama_take_sun(&image, panorama);
     done = done && make_texture(&image, tools->pool, panorama, error);
     memory_free(image.values);
     if (!done)
         panorama_free(panorama);
-    return done || fail_within(error, "%s", path);
+    return done;
 }
 
 void panorama_free(asset_panorama *panorama)

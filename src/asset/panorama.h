@@ -16,6 +16,7 @@ typedef struct asset_panorama {
     bool is_painted;
 } asset_panorama;
 
-// Reads .hdr and .exr, whose values are cd/m², and .png and .jpg, whose white is 1 cd/m² and which have no sun.
+// Reads .hdr and .exr, whose values are cd/m², and .png and .jpg, whose white is 1 cd/m² and which have no sun. A path
+// with {face} in it is a cube map's six files, and panorama_cube.h has the layouts of one in a single file.
 bool panorama_load(const char *path, const importer *tools, asset_panorama *panorama, ql_error *error);
 void panorama_free(asset_panorama *panorama);

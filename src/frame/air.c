@@ -99,15 +99,23 @@ static void open_view(const stage *at, air_plan *plan, uint32_t index, const sky
 
     if (view->sky.bitmap)
         plan->images[plan->image_count++] = sky->table;
-    plan->is_seen |= view->sky.bitmap || (plan->air.has_haze && scene_m > CLEAR_AIR_M) || plan->shadowed_m > 0;
+    plan->shows_haze |= view->sky.bitmap || (plan->air.has_haze && scene_m > CLEAR_AIR_M);
+}
+
+static bool has_more_than_haze(const air_plan *plan)
+{
+    const gpu_air *air = &plan->air;
+    return air->fog.density > 0 || plan->shadowed_m > 0 || air->clouds.thickness_m > 0 || air->layers.count > 0 ||
+           air->is_painted || air->night.stars + air->night.moon_radius > 0;
 }
 
 static void hand_over(const stage *at, const air_plan *plan, lighting *light)
 {
+    bool has_more = has_more_than_haze(plan);
     gpu_air air = plan->air;
     air.views = graph_constants(at->frame, plan->views, at->batch.count * sizeof *plan->views);
-    light->air =
-        (air_light){graph_constants(at->frame, &air, sizeof air), plan->images, plan->image_count, plan->is_seen};
+    light->air = (air_light){graph_constants(at->frame, &air, sizeof air), plan->images, plan->image_count,
+                             plan->shows_haze || has_more, !has_more};
 }
 
 air_plan open_air(const stage *at, lighting *light)
@@ -127,13 +135,11 @@ air_plan open_air(const stage *at, lighting *light)
         eyes[i] = (sky_eye){at->prepared->shapes[i].position.y, .kept = &at->batch.views[i]->sky};
     atmosphere_follow_eyes(at->frame, &world->sky.atmosphere, eyes, count);
 
-    plan.is_seen = plan.air.fog.density > 0 || world->clouds.field || plan.air.layers.count > 0 ||
-                   world->sky.is_painted || plan.air.night.stars + plan.air.night.moon_radius > 0;
-    plan.is_seen |= plan.air.has_haze && at->batch.views[0]->world->waters.bodies.count > 0;
+    plan.shows_haze = plan.air.has_haze && at->batch.views[0]->world->waters.bodies.count > 0;
     plan.images[plan.image_count++] = world->clouds.shadows;
     for (uint32_t i = 0; i < count; i++)
         open_view(at, &plan, i, &eyes[i]);
-    if (plan.is_seen || plan.air.has_haze)
+    if (plan.shows_haze || plan.air.has_haze || has_more_than_haze(&plan))
         hand_over(at, &plan, light);
     return plan;
 }

@@ -11,7 +11,7 @@ typedef struct air_plan {
     graph_image *images;
     uint32_t image_count;
     float shadowed_m; // How far from the eyes the fog looks shadows up. 0 if none of it is lit.
-    bool is_seen;
+    bool shows_haze;  // Or a sky other than the one that shading draws.
 } air_plan;
 
 // The sky, its light, and what all views share of the clouds.

@@ -70,8 +70,8 @@ static inline exposure_settings settings_exposure(const view_settings *settings)
 {
     exposure_settings exposure = settings->exposure;
     if (exposure.mode == EXPOSURE_CAMERA)
-        exposure = (exposure_settings){EXPOSURE_MANUAL, lens_ev100(&settings->lens), exposure.compensation_ev, 0,
-                                       exposure.night_ev};
+        exposure = (exposure_settings){EXPOSURE_MANUAL, lens_ev100(&settings->lens), exposure.compensation_ev,
+                                       .night_ev = exposure.night_ev};
     return exposure;
 }
 

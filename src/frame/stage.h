@@ -19,6 +19,8 @@ static inline exposure_settings stage_exposure(const stage *at)
 {
     exposure_settings exposure = settings_exposure(at->settings);
     exposure.night_ev = at->world->sky.has_clock ? exposure.night_ev : 0;
+    exposure.spares_sky = at->world->sky.has_clock || at->world->clouds.field;
+    exposure.is_sky_white = at->world->clouds.field || at->batch.views[0]->world->settings.fog.density > 0;
     return exposure;
 }
 

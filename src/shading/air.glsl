@@ -45,7 +45,9 @@ vec4 read_march(gpu_lit_fog fog, uint view_index, vec2 position_px, float reache
     vec2 depth = vec2(0);
     for (int i = 0; i < 4; i++) {
         vec2 corner = floor(place) + vec2(i & 1, i >> 1);
-        ivec2 texel = clamp(ivec2(corner), ivec2(0), ivec2(fog.size) - 1);
+        ivec2 last = ivec2(fog.size) - 1;
+        ivec2 texel =
+            max(last - abs(last - abs(ivec2(corner))), 0); // Mirrored, so that an edge has both kinds of ray too.
         vec4 light = texelFetch(textures[fog.texels], ivec3(texel, 2 * view_index), 0);
         vec4 spans = texelFetch(textures[fog.texels], ivec3(texel, 2 * view_index + 1), 0);
         vec2 shares = 1.05 - abs(place - corner);
@@ -59,7 +61,7 @@ vec4 read_march(gpu_lit_fog fog, uint view_index, vec2 position_px, float reache
 near_fog near_fog_to(gpu_lighting light, gpu_view view, uint view_index, vec2 position_px, float distance_m)
 {
     gpu_lit_fog fog = light.air.at[0].lit_fog;
-    if (fog.method == SHAFTS_OFF)
+    if (ONLY_HAZE || fog.method == SHAFTS_OFF)
         return NO_NEAR_FOG;
 
     gpu_air_view_pointer own = air_of_view(light, view_index);
@@ -90,7 +92,7 @@ struct cloud_sheet {
 cloud_sheet clouds_before(gpu_lighting light, gpu_air_view_pointer own, vec2 position_px, air_ray way)
 {
     const cloud_sheet none = cloud_sheet(vec3(0), 0, 0);
-    if (own.at[0].cloud_uv_per_px.x == 0)
+    if (ONLY_HAZE || own.at[0].cloud_uv_per_px.x == 0)
         return none;
 
     float below_m = light.air.at[0].clouds.base_m - own.at[0].eye.y - way.origin.y;

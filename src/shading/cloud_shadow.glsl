@@ -5,6 +5,11 @@
 #include "shading/common.glsl"
 #include "shading/lighting_shared.h"
 
+// A program may define this as a constant, which leaves all the rest of the air out of it.
+#ifndef ONLY_HAZE
+#define ONLY_HAZE false
+#endif
+
 bool has_air(gpu_lighting light)
 {
     return gpu_address(light.air) != 0;
@@ -12,7 +17,7 @@ bool has_air(gpu_lighting light)
 
 bool has_clouds(gpu_lighting light)
 {
-    return has_air(light) && light.air.at[0].clouds.thickness_m > 0;
+    return !ONLY_HAZE && has_air(light) && light.air.at[0].clouds.thickness_m > 0;
 }
 
 gpu_air_view_pointer air_of_view(gpu_lighting light, uint view_index)

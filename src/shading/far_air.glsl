@@ -14,6 +14,8 @@ vec3 clear_sky_seen(gpu_lighting light, uint view_index, vec3 direction, float p
     sky.backdrop = own.at[0].sky_table;
     sky.sun_lux *= lights;
     vec3 radiance = sky_seen(sky, direction, pixel_radians);
+    if (ONLY_HAZE)
+        return radiance;
 
     gpu_night_sky night = light.air.at[0].night;
     if (direction.y > 0 && lights > 0 && night.stars + night.moon_radius > 0) {
@@ -56,7 +58,7 @@ float melted_share(gpu_lighting light, uint view_index, air_ray way)
 // A painted sky is unlit: for a display, it has the radiance that the exposure turns to its colours.
 bool shows_paint(gpu_lighting light)
 {
-    return light.is_for_display != 0 && light.air.at[0].is_painted != 0;
+    return !ONLY_HAZE && light.is_for_display != 0 && light.air.at[0].is_painted != 0;
 }
 
 // air_to for a solid surface. At FAR_AWAY_M, all that is scattered is the sky. `paint` is the share that shows a

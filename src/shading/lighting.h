@@ -53,6 +53,7 @@ typedef struct air_light {
     const graph_image *images; // All that its look-up reads.
     uint32_t image_count;
     bool is_seen; // It changes some solid pixel, or the sky.
+    bool is_only_haze;
 } air_light;
 
 typedef struct lighting {

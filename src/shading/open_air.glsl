@@ -136,7 +136,7 @@ air_path haze_along(gpu_lighting light, gpu_air_view_pointer own, air_ray way)
 
     vec3 passed = haze_passed(light.air.at[0].aerosols, own.at[0].eye.y + way.origin.y, way.direction.y, way.length_m);
     vec3 color = haze_color(light.sky, own.at[0].sky_table, way.direction, way.length_m);
-    if (own.at[0].gloom > 0)
+    if (!ONLY_HAZE && own.at[0].gloom > 0)
         color = mix(color, gloom_color(light.sky), own.at[0].gloom);
     return air_path(color * (1 - passed), passed);
 }
@@ -146,7 +146,7 @@ air_path fog_along(gpu_lighting light, gpu_air_view_pointer own, air_ray way, ne
 {
     gpu_height_fog fog = light.air.at[0].fog;
     float opacity = opacity_of(near.depth);
-    if (fog.density == 0)
+    if (ONLY_HAZE || fog.density == 0)
         return air_path(near.color * opacity, vec3(exp(-near.depth)));
 
     vec3 scattered = near.color * opacity;

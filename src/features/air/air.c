@@ -19,7 +19,9 @@ void air_apply(graph *frame, const air_job *job, graph_image color)
     if (!job->light->air.is_seen)
         return;
 
-    graph_pass *pass = graph_compute_variant(frame, &shader_air, job->seen.samples > 1 ? AIR_MULTISAMPLED : 0);
+    graph_pass *pass = graph_compute_variant(frame, &shader_air,
+                                             (job->seen.samples > 1 ? AIR_MULTISAMPLED : 0) |
+                                                 (job->light->air.is_only_haze ? AIR_ONLY_HAZE : 0));
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(pass, job->views.size, air_params, .views = job->views.views,
                    .lighting = lighting_bind(frame, pass, job->light),

@@ -3,6 +3,8 @@
 #include "gpu/prelude.glsl"
 
 #include "features/air/air_pass_shared.h"
+
+#define ONLY_HAZE ((variant & AIR_ONLY_HAZE) != 0)
 #include "shading/far_air.glsl"
 #include "shading/lighting.glsl"
 
@@ -58,6 +60,12 @@ void main()
     if (any(greaterThanEqual(pixel.xy, view.size)))
         return;
 
+    // Most pixels are too near to have any haze.
+    float first_depth = depth_of_sample(view, pixel, 0);
+    if (ONLY_HAZE && !is_multisampled && first_depth > 0 &&
+        air_ray_of_pixel(view, vec2(pixel.xy) + 0.5, distance_from_depth(view, first_depth)).length_m <= CLEAR_AIR_M)
+        return;
+
     gpu_lighting light = params.lighting.at[0];
     float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 0;
     vec4 lit = texelFetch(textures[params.color], pixel, 0);
@@ -71,7 +79,7 @@ void main()
     float painted = 0;
     float passed, paint;
     for (uint i = 0; i < count; i++) {
-        float depth = depth_of_sample(view, pixel, i);
+        float depth = i == 0 ? first_depth : depth_of_sample(view, pixel, i);
         if (abs(depth - last_depth) > alike * depth) {
             air_path path =
                 air_to_solid(light, view, gl_WorkGroupID.z, vec2(pixel.xy) + 0.5,

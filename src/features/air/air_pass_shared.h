@@ -6,7 +6,9 @@
 #include "shading/lighting_shared.h"
 #include "shading/view_shared.h"
 
+// Bits of the variant.
 #define AIR_MULTISAMPLED 1u
+#define AIR_ONLY_HAZE 2u
 
 GPU_STRUCT(air_params)
 {

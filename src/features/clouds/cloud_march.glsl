@@ -2,7 +2,7 @@
 #include "features/clouds/cloud_field.glsl"
 #include "shading/open_air.glsl"
 
-const float FARTHEST_CLOUD_M = 200000;
+const float FARTHEST_CLOUD_M = 160000;
 
 struct cloud_ray {
     vec3 origin, direction;
@@ -43,8 +43,11 @@ cloud_lighting open_cloud_lighting(gpu_clouds clouds, vec3 direction)
 {
     float cosine = dot(direction, clouds.toward_light);
     vec3 ground = sky_table_texel(clouds.sky.backdrop, vec2(0.25, 0.9), 0) * (1 - 0.7 * clouds.layer.cover);
+
+    // The more clouds there are, the more of their light is one another's, and not the blue sky's.
+    vec3 sky = sky_table_texel(clouds.sky.backdrop, vec2(0.25, 0.22), 0);
     return cloud_lighting(
-        sky_table_texel(clouds.sky.backdrop, vec2(0.25, 0.22), 0), ground,
+        mix(sky, vec3(luminance(sky)), 0.75 * square(clouds.layer.cover)), ground,
         vec2(mix(scatter_phase(cosine, 0.82), scatter_phase(cosine, -0.2), 0.4), scatter_phase(cosine, 0.45)));
 }
 
@@ -54,7 +57,7 @@ vec3 light_cloud(gpu_clouds clouds, cloud_lighting around, vec3 place, float dep
 {
     float shade = depth_to_light(clouds, place, random);
     float height = saturate(place.y / clouds.layer.thickness_m);
-    float diffused = (0.15 * exp(-0.13 * shade) + 0.075 / (1 + 0.09 * shade)) * mix(1, 0.7, exp(-shade));
+    float diffused = (0.2 * exp(-0.2 * shade) + 0.06 / (1 + 0.07 * shade)) * mix(1, 0.75, exp(-shade));
     float direct = around.phases.x * exp(-shade) + 0.55 * around.phases.y * exp(-0.3 * shade);
 
     vec3 overhead = place + vec3(0, 0.1 * clouds.layer.thickness_m, 0);
@@ -63,25 +66,24 @@ vec3 light_cloud(gpu_clouds clouds, cloud_lighting around, vec3 place, float dep
            around.sky * mix(0.3, 1.0, open) + around.ground * (0.35 * (1 - height));
 }
 
-// Where a ray is within the layer. One that would reach it past the horizon's haze is bent toward it.
-vec2 enter_layer(gpu_clouds clouds, inout cloud_ray ray)
+// Where a ray is within the layer.
+vec2 span_in_layer(gpu_clouds clouds, cloud_ray ray)
 {
-    float gap_m = max(-ray.origin.y, ray.origin.y - clouds.layer.thickness_m);
-    float least_rise = max(gap_m / FARTHEST_CLOUD_M, 1e-6);
-    ray.direction.y = ray.direction.y < 0 ? min(ray.direction.y, -least_rise) : max(ray.direction.y, least_rise);
-    vec2 sides_m = (vec2(0, clouds.layer.thickness_m) - ray.origin.y) / ray.direction.y;
-    return vec2(max(min(sides_m.x, sides_m.y), 0), min(max(sides_m.x, sides_m.y), ray.reach_m));
+    vec2 sides_m = (vec2(0, clouds.layer.thickness_m) - ray.origin.y) / (ray.direction.y != 0 ? ray.direction.y : 1e-9);
+    return vec2(max(min(sides_m.x, sides_m.y), 0), min(max(sides_m.x, sides_m.y), min(ray.reach_m, FARTHEST_CLOUD_M)));
 }
 
 cloud_texel march_clouds(gpu_clouds clouds, cloud_ray ray)
 {
     const float least_passed = 0.02;
-    vec2 span_m = enter_layer(clouds, ray);
+    vec2 span_m = span_in_layer(clouds, ray);
     if (span_m.x >= span_m.y)
         return cloud_texel(vec4(0), vec4(0));
 
     cloud_lighting around = open_cloud_lighting(clouds, ray.direction);
     float thickness_m = clouds.layer.thickness_m;
+    float longest_leap =
+        min(mix(0.08, 0.25, clouds.type) / (abs(ray.direction.y) + 1e-3), 1); // Clouds are flatter than wide.
     vec3 radiance = vec3(0);
     float passed = 1;
     float distance_sum = 0, knee_opacity = 0;
@@ -93,7 +95,7 @@ cloud_texel march_clouds(gpu_clouds clouds, cloud_ray ray)
         float step_m = (thickness_m / 90 + 0.005 * gone_m) * (1 + 6 * square(float(i) / most_steps)) / ray.detail;
         step_m = min(step_m, span_m.y - gone_m);
         vec3 place = ray.origin + ray.direction * (gone_m + step_m * ray.random.x);
-        float depth = cloud_depth(clouds, place, 2);
+        float depth = cloud_depth(clouds, place, gone_m < 5 * thickness_m ? 3 : 2);
         if (depth > 0) {
             float stopped = passed * opacity_of(cloud_extinction(clouds, place, depth) * step_m);
             radiance += stopped * light_cloud(clouds, around, place, depth, fract(ray.random.y + 0.618 * i));
@@ -104,11 +106,14 @@ cloud_texel march_clouds(gpu_clouds clouds, cloud_ray ray)
         }
 
         // Far from any cloud, the depth says how far it is safe to leap.
-        gone_m += max(step_m, (-depth - 0.1) * mix(0.3, 0.7, ray.random.x) * thickness_m) + 1e-3;
+        gone_m += max(step_m, min(-depth - 0.1, longest_leap) * mix(0.3, 0.7, ray.random.x) * thickness_m) + 1e-3;
     }
 
     float opacity = 1 - passed;
     float boost = passed > least_passed ? 1 / (1 - least_passed) : 1 / opacity;
+
+    // The far ones melt away, as the Earth's curve would hide them.
+    boost *= 1 - smoothstep(0.15, 0.9, distance_sum / max(opacity, 1e-6) / FARTHEST_CLOUD_M);
     float knee_m = min(max(ray.knee_m < hits_m.y ? ray.knee_m : 0, hits_m.x), hits_m.y);
     knee_opacity = ray.knee_m < hits_m.y ? knee_opacity : 0;
     return cloud_texel(vec4(radiance, opacity) * boost,

@@ -38,10 +38,10 @@ vec2 weather(vec2 uv)
     place.xy += warp / 48;
 
     float fronts = value_noise(place * 4, 4, seed + 3) + value_noise(place * 8, 8, seed + 4) - 1;
-    float cells = 0.9 * heaps(vec3(place.xy, 0.5 / 16), 16, seed + 5, 1) +
-                  0.8 * heaps(vec3(place.xy, 0.5 / 32), 32, seed + 6, 1) +
-                  0.35 * heaps(vec3(place.xy, 0.5 / 64), 64, seed + 7, 1) - 1.42;
-    return vec2(0.5 + 0.5 * tanh(2.2 * (cells + 0.45 * fronts)), 0.25 + 0.5 * value_noise(place * 16, 16, seed + 8));
+    float cells = 1.1 * heaps(vec3(place.xy, 0.5 / 16), 16, seed + 5, 1) +
+                  0.7 * heaps(vec3(place.xy, 0.5 / 32), 32, seed + 6, 1) +
+                  0.25 * heaps(vec3(place.xy, 0.5 / 64), 64, seed + 7, 1) - 1.42;
+    return vec2(0.5 + 0.5 * tanh(2.2 * (cells + 0.25 * fronts)), 0.25 + 0.5 * value_noise(place * 16, 16, seed + 8));
 }
 
 void main()

@@ -23,6 +23,7 @@ static void show_in(clouded_view *member, graph_image image, uint32_t first_laye
 static cloud_history carry_on(graph *frame, graph_pass *pass, const cloud_views_job *job, clouded_view *member,
                               uint2 size)
 {
+    const float least_renewed = 0.25f;
     cloud_view_history *history = member->history;
     const gpu_bitmap_desc desc = {GPU_RGBA16F, .size = {2 * size.x, 2 * size.y, 2}};
     bool is_fresh;
@@ -31,12 +32,15 @@ static cloud_history carry_on(graph *frame, graph_pass *pass, const cloud_views_
     bool keeps = !is_fresh && !member->is_cut && history->failures == graph_failures(frame);
     float3 blown_m = point_offset(job->clouds->blown_m, history->blown_m);
 
+    history->frames_held = keeps ? history->frames_held + 1 : 0;
     history->age++;
     history->failures = graph_failures(frame);
     history->blown_m = job->clouds->blown_m;
     show_in(member, result, 0, AIR_TILE_PX / 2);
-    return (cloud_history){
-        keeps ? graph_sample(pass, last) : NO_IMAGE, graph_write(pass, result), {{blown_m.x, blown_m.z}}};
+    return (cloud_history){keeps ? graph_sample(pass, last) : NO_IMAGE,
+                           graph_write(pass, result),
+                           {{blown_m.x, blown_m.z}},
+                           .renewed = MAX(4 / ((float)history->frames_held + 4), least_renewed)};
 }
 
 static void gather(graph *frame, const cloud_views_job *job, cloud_view_params params, graph_image traced)

@@ -95,6 +95,12 @@ static graph_image make_weather(graph *frame, clouds_state *state, uint32_t seed
     return weather;
 }
 
+// Fitted to the share of the ground that the procedural map hides from above.
+static float threshold_for(float coverage)
+{
+    return 0.88f - 0.65f * coverage + 0.12f * expf(-30 * coverage) - 0.7f * powf(coverage, 16);
+}
+
 // Each noise repeats a whole number of times in a tile of the weather map.
 static gpu_clouds describe_shape(graph *frame, const clouds_job *job)
 {
@@ -112,7 +118,7 @@ static gpu_clouds describe_shape(graph *frame, const clouds_job *job)
                   .cover = coverage,
                   .slant = {{job->toward_sun.x / rise, job->toward_sun.z / rise}},
                   .wrapping_sampler = gpu_sampler(graph_device(frame), &(gpu_sampler_desc){.no_mips = true})},
-        .threshold = 1.05f - coverage - 0.6f * powf(coverage, 6),
+        .threshold = threshold_for(coverage),
         .type = settings->type,
         .extinction_per_m = settings->density * usual_depth / thickness_m,
         .noise_per_m = {

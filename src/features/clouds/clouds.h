@@ -60,7 +60,7 @@ void clouds_free(clouds_state *state, gpu *device);
 // What a view keeps. Starts zeroed.
 typedef struct cloud_view_history {
     gpu_bitmap *bitmaps[2];
-    uint32_t age, failures;
+    uint32_t age, frames_held, failures;
     ql_point blown_m;
 } cloud_view_history;
 

@@ -59,8 +59,10 @@ GPU_STRUCT(cloud_history)
     gpu_texture last; // NO_IMAGE if there is none.
     gpu_image result;
     float2 blown_m; // Since then.
+    float renewed;  // The share that a texel takes of its own new ray.
+    uint unused;
 };
-GPU_READ_ONLY_POINTER_TYPE(cloud_history, 16);
+GPU_READ_ONLY_POINTER_TYPE(cloud_history, 8);
 
 GPU_STRUCT(cloud_view_params)
 {

@@ -32,17 +32,36 @@ vec4 sample_sharply(gpu_texture source, vec2 place, vec2 size)
     return sum / total;
 }
 
-vec4 hold_within_traced(vec4 value, ivec2 nearest, uint layer)
+// Spans are no longer multiplied by the opacity, which is filtered apart from them.
+struct kept_cloud {
+    vec4 light, spans;
+};
+
+kept_cloud hold_within_traced(kept_cloud kept, ivec2 nearest, uint layer)
 {
-    vec4 least = vec4(LARGEST_HALF), greatest = vec4(0);
+    kept_cloud least = kept_cloud(vec4(LARGEST_HALF), vec4(LARGEST_HALF));
+    kept_cloud greatest = kept_cloud(vec4(0), vec4(0));
     [[unroll]] for (int i = 0; i < 9; i++)
     {
         ivec2 texel = clamp(nearest + ivec2(i % 3, i / 3) - 1, ivec2(0), ivec2(params.size) - 1);
-        vec4 own = texelFetch(textures[params.traced], ivec3(texel, layer), 0);
-        least = min(least, own);
-        greatest = max(greatest, own);
+        vec4 light = texelFetch(textures[params.traced], ivec3(texel, layer), 0);
+        vec4 spans = texelFetch(textures[params.traced], ivec3(texel, layer + 1), 0) / max(light.a, 1e-6);
+        least = kept_cloud(min(least.light, light), light.a > 0 ? min(least.spans, spans) : least.spans);
+        greatest = kept_cloud(max(greatest.light, light), max(greatest.spans, spans));
     }
-    return clamp(value, least, greatest);
+    return kept_cloud(clamp(kept.light, least.light, greatest.light),
+                      min(max(kept.spans, least.spans), greatest.spans));
+}
+
+kept_cloud read_history(gpu_texture last, vec2 place, vec2 size)
+{
+    float opacity = sample_clamped(last, place / size, 0).a;
+    return kept_cloud(sample_sharply(last, place, size), sample_clamped(last, place / size, 1) / max(opacity, 1e-6));
+}
+
+vec2 motion_px(gpu_view view, vec3 position, vec3 blown)
+{
+    return velocity_px(project(view.clip_from_eye, position), project(view.last_clip_from_eye, position - blown));
 }
 
 void main()
@@ -61,27 +80,30 @@ void main()
     vec4 light = sample_clamped(params.traced, (traced_place + 0.5) / params.size, layer);
     vec4 spans = sample_clamped(params.traced, (traced_place + 0.5) / params.size, layer + 1);
 
-    // Nothing is kept where there is no cloud within two traced texels.
-    vec2 other_uv = (round(traced_place) + 0.5) / params.size;
-    float near_opacity = light.a;
-    [[unroll]] for (int i = 0; i < 4; i++) near_opacity +=
-        sample_clamped(params.traced, other_uv + (vec2(i % 2, i / 2) - 0.5) / params.size, layer).a;
+    // Opacity, and that times the distance, of what was traced round about. Nothing is kept where that is clear.
+    vec2 around = vec2(light.a, spans.x);
+    for (int i = 0; i < 4 && light.a < 0.5; i++) {
+        vec2 uv = (round(traced_place) + vec2(i % 2, i / 2)) / params.size;
+        float opacity = sample_clamped(params.traced, uv, layer).a;
+        around += opacity > 0 ? vec2(opacity, sample_clamped(params.traced, uv, layer + 1).x) : vec2(0);
+    }
 
-    if (near_opacity > 0 && history.last != NO_IMAGE) {
-        const float usual_m = 5000;
+    if (around.x > 0 && history.last != NO_IMAGE) {
         air_ray way = air_ray_of_pixel(view, position_px, 0);
-        vec3 position = way.origin + way.direction * (light.a > 1e-3 ? 1000 * spans.x / light.a : usual_m);
-        vec2 moved =
-            velocity_px(project(view.clip_from_eye, position),
-                        project(view.last_clip_from_eye, position - vec3(history.blown_m.x, 0, history.blown_m.y))) /
-            texel_px;
+        vec3 blown = vec3(history.blown_m.x, 0, history.blown_m.y);
+        vec3 position = way.origin + way.direction * (1000 * around.y / around.x);
+        vec2 moved = motion_px(view, position, blown) / texel_px;
         vec2 place = texel + 0.5 - moved;
         if (all(greaterThan(place, vec2(0))) && all(lessThan(place, size))) {
+            // A cloud is not all at one distance, so the faster its depths slide over one another, the less is kept.
+            float sliding =
+                distance(moved, motion_px(view, position + way.direction * length(position), blown) / texel_px);
             ivec2 nearest = ivec2(round(traced_place));
-            float renewed = distance(traced_place, nearest) < 0.1 ? 0.2 : 0.02;
-            light = mix(hold_within_traced(sample_sharply(history.last, place, size), nearest, layer), light, renewed);
-            spans = mix(hold_within_traced(sample_clamped(history.last, place / size, 1), nearest, layer + 1), spans,
-                        renewed);
+            float renewed = distance(traced_place, nearest) < 0.1 ? history.renewed : 0.005;
+            renewed = mix(renewed, 1, min(0.25 * sliding, 0.7));
+            kept_cloud kept = hold_within_traced(read_history(history.last, place, size), nearest, layer);
+            light = mix(kept.light, light, renewed);
+            spans = mix(kept.spans * kept.light.a, spans, renewed);
         }
     }
     imageStore(images[history.result], ivec3(texel, 0), light);

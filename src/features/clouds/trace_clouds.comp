@@ -40,8 +40,8 @@ void main()
         lengths_m[i] = depths[i] > 0 ? distance_from_depth(view, depths[i]) * way.length_m : FAR_AWAY_M;
 
     vec3 origin = cloud_place(clouds.layer, world_from_eye(view, way.origin));
-    vec2 random = fract(vec2(gradient_noise(texel), gradient_noise(texel.yx + 17)) +
-                        vec2(0.618034, 0.754878) * (params.sample_number % 1024));
+    vec2 random = fract(pixel_dither(texel, 9) +
+                        vec2(unit_from_bits(params.sample_number * 0x9e3779b9u), r2_point(params.sample_number).x));
     cloud_texel found =
         march_clouds(clouds, cloud_ray(origin, way.direction, lengths_m.y, lengths_m.x, params.detail, random));
     imageStore(images[params.traced], ivec3(texel, 2 * gl_WorkGroupID.z), found.light);

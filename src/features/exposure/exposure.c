@@ -20,11 +20,13 @@ static void add_meter(graph *frame, const exposure_settings *settings, view_arra
 
     graph_pass *pass = graph_compute(frame, &shader_meter);
     graph_write_buffer(pass, exposures);
-    GRAPH_DISPATCH(
-        pass, ((uint3){METER_THREADS, 1, grid.z}), meter_params, .views = views.views, .grid = {grid.x, grid.y},
-        .stride_px = {{(float)size.x / (float)grid.x, (float)size.y / (float)grid.y}},
-        .color = graph_sample(pass, color), .is_exposed = is_exposed, .manual = manual, .night_ev = settings->night_ev,
-        .compensation = exp2f(settings->compensation_ev), .adaptation_s = MAX(settings->adaptation_s, 1e-6f));
+    GRAPH_DISPATCH(pass, ((uint3){METER_THREADS, 1, grid.z}), meter_params, .views = views.views,
+                   .grid = {grid.x, grid.y},
+                   .stride_px = {{(float)size.x / (float)grid.x, (float)size.y / (float)grid.y}},
+                   .color = graph_sample(pass, color), .is_exposed = is_exposed, .manual = manual,
+                   .spares_sky = settings->spares_sky, .sky_factor = settings->is_sky_white ? 0.55f : 1,
+                   .night_ev = settings->night_ev, .compensation = exp2f(settings->compensation_ev),
+                   .adaptation_s = MAX(settings->adaptation_s, 1e-6f));
 }
 
 void exposure_meter(graph *frame, const exposure_settings *settings, view_array views, graph_image radiance,

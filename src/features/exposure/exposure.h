@@ -7,6 +7,8 @@
 
 typedef struct exposure_settings {
 #include "features/exposure/settings.def"
+    bool spares_sky;   // The sky has clouds or a dusk in it, which must not burn out.
+    bool is_sky_white; // It is of cloud or fog.
 } exposure_settings;
 
 enum {

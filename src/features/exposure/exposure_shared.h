@@ -14,9 +14,11 @@ GPU_STRUCT(meter_params)
     gpu_texture color;
     uint is_exposed;
     float manual; // 0 to meter.
+    uint spares_sky;
     float night_ev;
     float compensation;
     float adaptation_s;
+    float sky_factor; // As a surface has in its alpha.
 };
 
 #endif

@@ -18,7 +18,7 @@ const vec2 COUNTED_SHARES = vec2(0.25, 0.92);
 // A bright sky would otherwise turn what stands before it into a silhouette, and a dark one would burn it out.
 const uint SURFACE_WEIGHT = 16;
 const float BRIGHT_SKY_WEIGHT = 4;
-const float DUSK_SKY_WEIGHT = 12; // With a clock, whose dawns and dusks would otherwise be white.
+const float SPARED_SKY_WEIGHT = 10;
 const float DARK_SKY_WEIGHT = 1;
 const vec2 DARK_SKY_STOPS = vec2(1, 3); // Under the surfaces' mean: where its weight starts to fall, and where it ends.
 
@@ -45,7 +45,9 @@ void count_samples(float exposure)
         vec2 place = (vec2(i % params.grid.x, i / params.grid.x) + 0.5) * params.stride_px;
         vec4 color = texelFetch(textures[params.color], ivec3(place, gl_WorkGroupID.z), 0);
         bool is_surface = color.a > 0;
-        float bin = (log2(luminance(color.rgb) / exposure * (is_surface ? color.a : 1)) - DARKEST_STOP) * BINS_PER_STOP;
+        float bin =
+            (log2(luminance(color.rgb) / exposure * (is_surface ? color.a : params.sky_factor)) - DARKEST_STOP) *
+            BINS_PER_STOP;
         if (bin >= 0 && color.a >= 0) { // An unlit surface says nothing of the light.
             uint whole = uint(min(bin, BINS - 1));
             atomicAdd(counts[uint(is_surface)][whole], 1);
@@ -66,8 +68,8 @@ uint weigh_bin(uint bin)
 
     float stops_under = (float(surface_steps) / max(surface_count, 1) - first_step) / (FINE_STEPS * BINS_PER_STOP);
     float darkness = smoothstep(DARK_SKY_STOPS.x, DARK_SKY_STOPS.y, stops_under);
-    vec2 sample_weights =
-        vec2(mix(params.night_ev > 0 ? DUSK_SKY_WEIGHT : BRIGHT_SKY_WEIGHT, DARK_SKY_WEIGHT, darkness), SURFACE_WEIGHT);
+    vec2 sample_weights = vec2(
+        mix(params.spares_sky != 0 ? SPARED_SKY_WEIGHT : BRIGHT_SKY_WEIGHT, DARK_SKY_WEIGHT, darkness), SURFACE_WEIGHT);
     float weight = dot(sample_weights, vec2(counts[0][bin], counts[1][bin]));
     weights[bin] = uint(weight);
     if (weight > 0)

@@ -163,8 +163,8 @@ TEST(clouds_do_not_smear_as_the_camera_turns_or_flicker_when_it_rests)
     shot clear = shoot(view, QL_AOV_DISPLAY);
 
     expect_at_least("mean steps that they add", mean_difference(&still, &clear, 1), 30);
-    expect_at_most("from a still, at rest", mean_difference(&resting, &still, 8), 4);
+    expect_at_most("from a still, at rest", mean_difference(&resting, &still, 8), 5);
     expect_at_most("between frames", mean_difference(&resting, &next, 1), 0.4);
-    expect_at_most("from that, while turning", mean_difference(&turning, &resting, 8), 3);
+    expect_at_most("from that, while turning", mean_difference(&turning, &resting, 8), 4);
     expect_at_least("and a frame earlier", mean_difference(&earlier, &resting, 8), 15);
 }

@@ -5,7 +5,7 @@
 #include "shading/air_shared.h"
 #include "shading/noise.glsl"
 
-// Each face of a cube has a grid of cells, with a star in each. In cd/m².
+// Each face of a cube has a grid of cells, with a star in most. In cd/m².
 vec3 stars_seen(vec3 direction, float pixel_radians, float crowding)
 {
     const float cells = 56;
@@ -22,7 +22,8 @@ vec3 stars_seen(vec3 direction, float pixel_radians, float crowding)
 
     // Each magnitude has about three times as many stars as the one before. Cells by a face's edge are small, so their
     // stars are faint.
-    float lux = faintest_lux * pow(unit_from_bits(hash(bits)) / (crowding * square(star.z)) + 1e-6, -0.8);
+    float rank = unit_from_bits(hash(bits)) / (crowding * square(star.z));
+    float lux = faintest_lux * max(pow(rank + 1e-6, -0.8) - 1.5, 0);
     float width = clamp(0.5 * pixel_radians, 2e-4, 0.08 / cells);
     vec3 apart = (star - local) / width;
     vec3 tint = mix(vec3(1.25, 0.95, 0.7), vec3(0.85, 1, 1.3), sqrt(random.z));

@@ -73,7 +73,8 @@ TEST(daylight_sun_follows_the_clock_and_reddens_as_it_sinks)
     set_clock(6);
     set("sky.day_length_s", "24");
     double last_redness = 0;
-    for (double hour = 12; hour < 18; hour += 1.9) {
+    for (int step = 0; step < 4; step++) {
+        double hour = 12 + 1.9 * step;
         ql_world_set_time(world, hour - 6);
         shot disc = shoot(add_telescope(1, 0, toward_sun_at(hour), 0.05f), QL_AOV_RADIANCE);
         expect_at_least("the disc's radiance", value_at(&disc, 0, 0), 1e8);

@@ -19,9 +19,14 @@ void air_apply(graph *frame, const air_job *job, graph_image color)
     if (!job->light->air.is_seen)
         return;
 
-    graph_pass *pass = graph_compute_variant(frame, &shader_air,
-                                             (job->seen.samples > 1 ? AIR_MULTISAMPLED : 0) |
-                                                 (job->light->air.is_only_haze ? AIR_ONLY_HAZE : 0));
+    // Haze alone stands in while the whole is compiled.
+    uint32_t variant = job->seen.samples > 1 ? AIR_MULTISAMPLED : 0;
+    if (job->light->air.is_only_haze || !graph_is_ready(frame, (gpu_pipeline_desc){&shader_air, .variant = variant}))
+        variant |= AIR_ONLY_HAZE;
+    if (!graph_is_ready(frame, (gpu_pipeline_desc){&shader_air, .variant = variant}))
+        return;
+
+    graph_pass *pass = graph_compute_variant(frame, &shader_air, variant);
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(pass, job->views.size, air_params, .views = job->views.views,
                    .lighting = lighting_bind(frame, pass, job->light),

@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <xxhash.h>
 
-extern const gpu_shader shader_cloud_noise, shader_cloud_maps;
+extern const gpu_shader shader_cloud_noise, shader_cloud_maps, shader_trace_clouds;
 
 enum {
     MAP_PARTS = 16
@@ -159,10 +159,22 @@ static bool has_leapt(clouds_state *state, const clouds_job *job)
     return leapt;
 }
 
+static bool pipelines_are_ready(graph *frame)
+{
+    const gpu_pipeline_desc pipelines[] = {{&shader_cloud_maps, .variant = CLOUD_MAP_SHADOWS},
+                                           {&shader_cloud_maps, .variant = CLOUD_MAP_DOME},
+                                           {&shader_cloud_noise, .variant = CLOUD_MAKE_NOISE},
+                                           {.shader = &shader_trace_clouds}};
+    bool are_ready = true;
+    for (size_t i = 0; i < COUNT_OF(pipelines); i++)
+        are_ready &= graph_is_ready(frame, pipelines[i]);
+    return are_ready;
+}
+
 clouds_frame clouds_update(graph *frame, clouds_state *state, const clouds_job *job)
 {
     const double boiling_s = 400; // For the fine billows to rise by one repeat.
-    if (job->settings->coverage == 0 || job->sky->sky.kind != SKY_IS_PHYSICAL) {
+    if (job->settings->coverage == 0 || job->sky->sky.kind != SKY_IS_PHYSICAL || !pipelines_are_ready(frame)) {
         free_maps(state, graph_device(frame));
         return (clouds_frame){0};
     }

@@ -100,6 +100,12 @@ void count_bin(uint bin, uint mean_step)
     }
 }
 
+// It goes on growing from moonlight to starlight.
+float night_share(float stop)
+{
+    return smoothstep(-DUSK_STOPS.x, -DUSK_STOPS.y, -stop) + 0.3 * smoothstep(7, 13, -stop);
+}
+
 void main()
 {
     gpu_view view = params.views.at[gl_WorkGroupID.z];
@@ -129,7 +135,7 @@ void main()
         next = params.manual * params.compensation;
     } else if (counted_weight > 0) {
         float stop = float(counted_steps) / counted_weight / (FINE_STEPS * BINS_PER_STOP) + DARKEST_STOP;
-        float wanted = MID_GREY * exp2(-stop - params.night_ev * smoothstep(-DUSK_STOPS.x, -DUSK_STOPS.y, -stop)) *
+        float wanted = MID_GREY * exp2(-stop - params.night_ev * night_share(stop)) *
                        params.compensation;
         next = used * pow(wanted / used, view.is_cut == 0 ? 1 - exp(-view.elapsed_s / params.adaptation_s) : 1);
     } else if (is_exposed) {

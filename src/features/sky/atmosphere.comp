@@ -74,7 +74,8 @@ vec3 scatter(air here, vec3 position, vec3 direction, vec3 toward)
     if (variant != ATMOSPHERE_SKY)
         return (here.rayleigh + here.mie) * sunlight / (4 * PI);
 
-    float cosine = dot(direction, toward);
+    // In a flat world, no glow may lie below the horizon.
+    float cosine = dot(direction, normalize_or(vec3(toward.x, max(toward.y, 0), toward.z), toward));
     vec3 from_all_round = look_up(params.scattering, radius_km, rise);
     for (float root = 1; root < SCATTERING_ROOT; root *= 2)
         from_all_round *= from_all_round;

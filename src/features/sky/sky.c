@@ -55,6 +55,11 @@ static float3 turned(float3 direction, float2 turn)
 static void describe_panorama(gpu_sky *sky, const sky_panorama *panorama, float intensity, const scene *world,
                               sun_list *suns)
 {
+    // A painting has no units. Under a sun, its white is about as bright as a white wall in that sun.
+    const float white_per_lux = 0.2f;
+    if (panorama->is_painted && suns->count > 0)
+        intensity *= white_per_lux * luminance(suns_brightest(suns)->lux);
+
     float3 sun_lux = glms_vec3_scale(panorama->sun_lux, intensity);
     sky->kind = SKY_IS_PANORAMA;
     sky->scale = glms_vec3_broadcast(panorama->scale * intensity);

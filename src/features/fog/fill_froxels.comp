@@ -55,7 +55,10 @@ void main()
     fog_view member = params.members.at[view_index];
     gpu_fog_slicing slicing = air_of_view(light, view_index).at[0].slicing;
     float farthest_m = farthest_round(view, uvec3(column, view_index));
-    air_ray way = air_ray_of_pixel(view, (column + 0.5) * params.column_px, 1);
+
+    // The samples of a still each take another ray, which hides the columns at the edge of a volume.
+    air_ray way = air_ray_of_pixel(
+        view, (column + fract(0.5 + r2_point(params.is_still * params.sample_number))) * params.column_px, 1);
     float random = fract(0.5 + params.is_still * unit_from_bits(params.sample_number * 0x9e3779b9u));
 
     uint first = gl_WorkGroupID.z % runs * FOG_SLICES_IN_A_THREAD;

@@ -191,6 +191,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     surfaces->restless = marks.restless;
     light.gloss = (gloss_images){0};
 
+    fill_air(at, &air, *surfaces, still, &light);
+
     graph_section(frame, "reflect");
     reflections_add(frame,
                     &(reflections_job){&at->settings->reflections, &world->rays[RAYS_COARSE], &light, views, *surfaces,
@@ -199,7 +201,6 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                     color);
 
     graph_section(frame, "air");
-    fill_air(at, &air, *surfaces, still, &light);
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
 
     graph_section(frame, "water");

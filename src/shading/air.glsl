@@ -50,7 +50,7 @@ vec4 read_march(gpu_lit_fog fog, uint view_index, vec2 position_px, float reache
             max(last - abs(last - abs(ivec2(corner))), 0); // Mirrored, so that an edge has both kinds of ray too.
         vec4 light = texelFetch(textures[fog.texels], ivec3(texel, 2 * view_index), 0);
         vec4 spans = texelFetch(textures[fog.texels], ivec3(texel, 2 * view_index + 1), 0);
-        vec2 shares = 1.05 - abs(place - corner);
+        vec2 shares = mix(vec2(0.05), 1.05 - abs(place - corner), equal(vec2(texel), corner));
         float weight = shares.x * shares.y / square(0.05 + abs(spans.x - reached) / max(min(spans.x, reached), 1e-6));
         scattered += vec4(light.rgb, opacity_of(light.a)) * weight;
         depth += vec2(spans.y * saturate((reached - spans.z) / max(spans.w - spans.z, 1e-6)), 1) * weight;

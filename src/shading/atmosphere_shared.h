@@ -9,7 +9,7 @@
 
 // Per kilometre, at their densest. The aerosols are those of a fair day over land, an optical depth of 0.05.
 #define RAYLEIGH_SCATTERING 5.802e-3f, 13.558e-3f, 33.1e-3f
-#define OZONE_ABSORPTION 2.3e-3f, 1.7e-3f, 0.05e-3f // Over sRGB's bands: one wavelength each turns dusk purple.
+#define OZONE_ABSORPTION 1.85e-3f, 1.8e-3f, 0.06e-3f // Over sRGB's bands: one wavelength each turns dusk purple.
 #define MIE_SCATTERING 0.04f
 #define MIE_EXTINCTION 0.044f
 

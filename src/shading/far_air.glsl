@@ -28,11 +28,7 @@ vec3 clear_sky_seen(gpu_lighting light, uint view_index, vec3 direction, float p
     gpu_sky_layers layers = light.air.at[0].layers;
     radiance = with_sky_layers(layers, radiance, layers.white * sky.scale, direction, pixel_radians);
 
-    // Under an overcast, the horizon and the plain below it are out of the sun.
-    float gloom = own.at[0].gloom * (1 - smoothstep(0, 0.15, direction.y));
-    if (gloom > 0)
-        radiance = mix(radiance, gloom_color(sky) * mix(0.3, 1, exp(3 * min(direction.y, 0))), gloom);
-    return radiance;
+    return under_gloom(sky, own, direction, radiance);
 }
 
 // How far a point has melted into the sky, because the land ends soon after it. An edge that is near does not melt,

@@ -104,7 +104,14 @@ vec3 gloom_color(gpu_sky sky)
     return 0.7 * sky_ambient(sky, vec3(0, 1, 0));
 }
 
-// The same under a clear sky. Past the table's last distance it is the sky's, so that the horizon has no seam.
+// Under an overcast, the horizon and the plain below it are out of the sun.
+vec3 under_gloom(gpu_sky sky, gpu_air_view_pointer own, vec3 direction, vec3 radiance)
+{
+    float gloom = own.at[0].gloom * (1 - smoothstep(0, 0.15, direction.y));
+    return gloom > 0 ? mix(radiance, gloom_color(sky) * mix(0.3, 1, exp(3 * min(direction.y, 0))), gloom) : radiance;
+}
+
+// Opaque haze under a clear sky. Past the table's last distance it is the sky's, so that the horizon has no seam.
 vec3 haze_color(gpu_sky sky, gpu_texture table, vec3 direction, float length_m)
 {
     if (sky.kind != SKY_IS_PHYSICAL)

@@ -1,7 +1,8 @@
 // A glossy pixel's ray, which is the same whether it is marched or traced.
 #include "features/reflections/texels.glsl"
-#include "shading/open_air.glsl"
+#include "shading/air.glsl"
 #include "shading/lobes.glsl"
+#include "shading/sky_layers.glsl"
 
 const bool has_probes = (variant & REFLECT_PROBES) != 0;
 
@@ -38,12 +39,40 @@ float traced_share(glossy_point point)
     return gpu_address(params.rays) != 0 ? saturate((roughest - point.lobe.roughness) / fade) : 0;
 }
 
+// A cube blurs the clouds, so a mirror takes the view's own wherever that shows the sky in the same direction.
+vec3 with_clouds_in_view(gpu_lighting light, glossy_point point, vec3 direction, vec3 blurred)
+{
+    const vec2 roughest = vec2(0.06, 0.14);
+    const float margin = 0.05;
+    if (!has_clouds(light) || point.lobe.roughness > roughest.y)
+        return blurred;
+
+    gpu_view view = params.views.at[point.pixel.z];
+    vec3 way = view_from_eye(view, direction);
+    vec2 position_px = view.axis_px + way.xy / max(way.z, 1e-6) * view.focal_px;
+    vec2 inside = min(position_px, view.size - position_px) / (margin * view.size.y);
+    float share = saturate(min(inside.x, inside.y)) * (1 - smoothstep(roughest.x, roughest.y, point.lobe.roughness)) *
+                  view.perspective;
+    if (share == 0 || direction.y <= 0 ||
+        texelFetch(textures[params.depth], ivec3(position_px, point.pixel.z), 0).x > 0)
+        return blurred;
+
+    gpu_air_view_pointer own = air_of_view(light, point.pixel.z);
+    gpu_sky_layers layers = light.air.at[0].layers;
+    cloud_sheet sheet = clouds_before(light, own, position_px, air_ray(vec3(0), direction, FAR_AWAY_M));
+    vec3 clear = sky_table_texel(own.at[0].sky_table, sky_table_place(direction, light.sky.toward_sun), 0);
+    clear = with_sky_layers(layers, clear, layers.white, direction, 1 / view.focal_px) * light.sky.scale;
+    vec3 cloud = air_over(haze_along(light, own, air_ray(vec3(0), direction, sheet.length_m)), sheet.color);
+    return mix(blurred, mix(under_gloom(light.sky, own, direction, clear), cloud, sheet.opacity), share);
+}
+
 // The whole lobe's sky, which has no noise.
 reflection reflected_sky(glossy_point point, float known)
 {
     gpu_lighting light = params.lighting.at[0];
     vec3 direction = reflect(-point.toward_eye, point.lobe.normal);
     vec3 sky = sky_in_lobe(light.sky, point.lobe.normal, direction, square(point.lobe.roughness));
+    sky = with_clouds_in_view(light, point, direction, sky);
     return reflection(air_over(air_to_sky(light, point.pixel.z, point.position, direction), sky) * known, known, 1);
 }
 

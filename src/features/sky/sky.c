@@ -168,7 +168,9 @@ static gpu_night_sky describe_night(const sky_settings *settings, const almanac_
 {
     const float full_moon_radiance = 4500;
     const float starry_lux = 3000; // Under a brighter sky, no star shows.
-    float radiance = MIN(full_moon_radiance * settings->intensity, 1.1f * sky_lux / (1 + logf(1 + sky_lux)));
+    float thinness = glm_pow2((1 + glms_vec3_dot(page->toward_moon, page->toward_sun)) / 2); // A crescent has no face.
+    float radiance =
+        MIN(full_moon_radiance * settings->intensity, (1.1f + 8 * thinness) * sky_lux / (1 + logf(1 + sky_lux)));
     gpu_night_sky night = {.toward_moon = page->toward_moon,
                            .toward_sun = page->toward_sun,
                            .moon_radiance = glms_vec3_scale((float3){{1, 0.98f, 0.95f}}, radiance),

@@ -42,7 +42,13 @@ vec3 veiled_sky(vec3 direction, float blur_radians)
         return radiance;
 
     const float shaded_ground = 0.3;
-    vec4 clouds = sample_clamped(params.dome, sky_dome_place(vec3(direction.x, max(direction.y, 0), direction.z)), 0);
+    vec2 place = sky_dome_place(vec3(direction.x, max(direction.y, 0), direction.z));
+    float texel = 1.0 / textureSize(textures[params.dome], 0).x;
+    uint taps = blur_radians < 0.01 ? 4 : 1; // A mirror would show the dome's texels.
+    vec4 clouds = vec4(0);
+    for (uint i = 0; i < taps; i++)
+        clouds +=
+            sample_clamped(params.dome, place + (taps > 1 ? vec2(i % 2, i / 2) - 0.5 : vec2(0)) * texel, 0) / taps;
     return mix(radiance * (1 - clouds.a) + clouds.rgb, radiance * mix(1, shaded_ground, params.cover),
                saturate(-10 * direction.y));
 }

@@ -71,7 +71,8 @@ vec3 lamp_in_fog(gpu_lighting light, gpu_height_fog fog, fog_stretch stretch, ve
     float ahead_m = dot(toward, stretch.way.direction);
     float aside_m = sqrt(max(distance_squared - square(ahead_m), 0) + square(max(lamp.at[0].radius_m, column_m / 2)));
     vec2 ends = ((stretch.span_m - stretch.tested_m) * stretch.way.length_m - ahead_m) / aside_m;
-    float mean = atan(ends.y - ends.x, 1 + ends.x * ends.y) / ((ends.y - ends.x) * square(aside_m));
+    float width = max(ends.y - ends.x, 1e-4);
+    float mean = atan(width, 1 + ends.x * ends.y) / (width * square(aside_m));
     vec2 cosines = -ends * inversesqrt(1 + ends * ends);
     return lamp.at[0].candela * (fade * mean * fog_phase(fog, (cosines.x + cosines.y) / 2));
 }

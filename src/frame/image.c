@@ -12,8 +12,9 @@ static graph_image resolve_history(const stage *at, graph_image color, lens_job 
     lens->nearness = memories;
     for (uint32_t i = 0; i < at->batch.count; i++)
         histories[i] = &at->batch.views[i]->temporal;
-    return temporal_resolve(at->frame, &(temporal_job){at->prepared->views, histories, at->batch.views[0]->size, color,
-                                                       lens->surfaces, at->world->exposures, memories});
+    return temporal_resolve(at->frame,
+                            &(temporal_job){at->prepared->views, histories, at->batch.views[0]->size, color,
+                                            lens->surfaces, at->world->exposures, memories, at->world->sky.lasting_s});
 }
 
 static lens_job open_lens(const stage *at, gbuffer surfaces, const still_sample *still)

@@ -53,7 +53,8 @@ graph_image temporal_resolve(graph *frame, const temporal_job *job)
                    .depth = graph_sample(pass, job->surfaces.depth),
                    .restless =
                        job->surfaces.restless.resource ? graph_sample(pass, job->surfaces.restless) : NOTHING_RESTLESS,
-                   .velocity = graph_sample(pass, job->surfaces.velocity), .gathered = graph_write(pass, result));
+                   .lasting_s = job->lasting_s, .velocity = graph_sample(pass, job->surfaces.velocity),
+                   .gathered = graph_write(pass, result));
     return result;
 }
 

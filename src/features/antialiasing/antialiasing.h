@@ -38,6 +38,7 @@ typedef struct temporal_job {
     gbuffer surfaces;
     graph_buffer exposures; // Not yet adapted to this frame.
     graph_image *memories;  // Given one for each view. |x| is 1 / metres, and holds still on outlines.
+    float lasting_s;        // How long the light stays much the same. 0 is for ever.
 } temporal_job;
 
 graph_image temporal_resolve(graph *frame, const temporal_job *job);

@@ -31,7 +31,7 @@ GPU_STRUCT(temporal_params)
     gpu_texture velocity;
     gpu_image gathered;
     gpu_texture restless; // Or NOTHING_RESTLESS.
-    uint unused;
+    float lasting_s;      // How long the light stays much the same. 0 is for ever.
 };
 
 GPU_STRUCT(fxaa_params)

@@ -375,6 +375,8 @@ void resolve(gpu_view view, gpu_history history, float rescale, ivec2 pixel, ive
     if (history.age > 0 && all(greaterThan(last_px, vec2(0))) && all(lessThan(last_px, params.size)))
         past = recall(history, last_px, rescale, now, around, share, kept);
 
+    if (params.lasting_s > 0)
+        past.a = min(past.a, max(params.lasting_s / view.elapsed_s, MOST_RESTLESS_SAMPLES));
     if (params.restless != NOTHING_RESTLESS) {
         float restless = texelFetch(textures[params.restless], texel_near(view, texel, 0, 0), 0).x;
         past.a = min(past.a, MOST_RESTLESS_SAMPLES / max(restless, 1e-3));

@@ -32,31 +32,41 @@ vec4 sample_sharply(gpu_texture source, vec2 place, vec2 size)
     return sum / total;
 }
 
-// Spans are no longer multiplied by the opacity, which is filtered apart from them.
+// Nothing in it is multiplied by the opacity, so that each part can be bounded apart from that.
 struct kept_cloud {
-    vec4 light, spans;
+    float opacity;
+    vec3 color;
+    vec4 spans;
 };
 
 kept_cloud hold_within_traced(kept_cloud kept, ivec2 nearest, uint layer)
 {
-    kept_cloud least = kept_cloud(vec4(LARGEST_HALF), vec4(LARGEST_HALF));
-    kept_cloud greatest = kept_cloud(vec4(0), vec4(0));
+    kept_cloud least = kept_cloud(1, vec3(LARGEST_HALF), vec4(LARGEST_HALF));
+    kept_cloud greatest = kept_cloud(0, vec3(0), vec4(0));
     [[unroll]] for (int i = 0; i < 9; i++)
     {
         ivec2 texel = clamp(nearest + ivec2(i % 3, i / 3) - 1, ivec2(0), ivec2(params.size) - 1);
         vec4 light = texelFetch(textures[params.traced], ivec3(texel, layer), 0);
-        vec4 spans = texelFetch(textures[params.traced], ivec3(texel, layer + 1), 0) / max(light.a, 1e-6);
-        least = kept_cloud(min(least.light, light), light.a > 0 ? min(least.spans, spans) : least.spans);
-        greatest = kept_cloud(max(greatest.light, light), max(greatest.spans, spans));
+        least.opacity = min(least.opacity, light.a);
+        if (light.a > 0) {
+            vec3 color = light.rgb / light.a;
+            vec4 spans = texelFetch(textures[params.traced], ivec3(texel, layer + 1), 0) / light.a;
+            least = kept_cloud(least.opacity, min(least.color, color), min(least.spans, spans));
+            greatest =
+                kept_cloud(max(greatest.opacity, light.a), max(greatest.color, color), max(greatest.spans, spans));
+        }
     }
-    return kept_cloud(clamp(kept.light, least.light, greatest.light),
+    return kept_cloud(clamp(kept.opacity, least.opacity, greatest.opacity),
+                      min(max(kept.color, least.color), greatest.color),
                       min(max(kept.spans, least.spans), greatest.spans));
 }
 
 kept_cloud read_history(gpu_texture last, vec2 place, vec2 size)
 {
-    float opacity = sample_clamped(last, place / size, 0).a;
-    return kept_cloud(sample_sharply(last, place, size), sample_clamped(last, place / size, 1) / max(opacity, 1e-6));
+    vec4 light = sample_sharply(last, place, size);
+    float smooth_opacity = sample_clamped(last, place / size, 0).a;
+    return kept_cloud(light.a, light.rgb / max(light.a, 1e-6),
+                      sample_clamped(last, place / size, 1) / max(smooth_opacity, 1e-6));
 }
 
 vec2 motion_px(gpu_view view, vec3 position, vec3 blown)
@@ -102,8 +112,8 @@ void main()
             float renewed = distance(traced_place, nearest) < 0.1 ? history.renewed : 0.005;
             renewed = mix(renewed, 1, min(0.25 * sliding, 0.7));
             kept_cloud kept = hold_within_traced(read_history(history.last, place, size), nearest, layer);
-            light = mix(kept.light, light, renewed);
-            spans = mix(kept.spans * kept.light.a, spans, renewed);
+            light = mix(vec4(kept.color, 1) * kept.opacity, light, renewed);
+            spans = mix(kept.spans * kept.opacity, spans, renewed);
         }
     }
     imageStore(images[history.result], ivec3(texel, 0), light);

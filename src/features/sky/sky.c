@@ -199,6 +199,7 @@ static void make_physical(graph *frame, sky_state *state, const sky_settings *se
     if (made->has_clock) {
         almanac_page page = read_clock(settings, world->time_s, sky->turn);
         describe_clock(sky, &air, settings, &page, suns);
+        made->lasting_s = settings->day_length_s * SUN_RADIUS_RADIANS / (2 * GLM_PIf);
         made->night = describe_night(settings, &page, sky->scale.g);
     } else {
         describe_fixed(sky, &air, settings, world, suns);

@@ -46,6 +46,7 @@ typedef struct sky_frame {
     gpu_night_sky night;
     gpu_sky_layers layers;
     uint64_t layers_key;
+    float lasting_s; // For a running clock to move the sun by half its width; or 0.
     bool has_clock, is_painted;
     bool is_sudden; // It has changed by more than one frame's drift.
 } sky_frame;

@@ -34,7 +34,7 @@ void main()
     float slices = fog_slice_at(slicing, reach_m);
     air_ray way = air_ray_of_pixel(view, line.xy, 1);
     uvec2 volumes = volumes_near(params.members.at[view_index], way, vec2(0, reach_m));
-    vec2 random = fract(vec2(gradient_noise(tile), pixel_dither(tile, 5).y) + r2_point(params.sample_number));
+    vec2 random = fract(pixel_dither(tile, 5) + r2_point(params.sample_number));
 
     vec4 sum = vec4(0);
     vec3 in_volumes = vec3(0, reach_m, 0);

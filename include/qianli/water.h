@@ -1,7 +1,7 @@
 // Water: seas, lakes, rivers, canals and puddles. docs/water.md is the guide.
 //
-// A body of water is an object. It can be moved, as by a tide, and hidden, put in layers and destroyed as any other; but
-// it neither turns nor scales, and casts do not meet it.
+// A body of water is an object. It can be moved, as by a tide, and hidden, put in layers and destroyed as any other;
+// but it neither turns nor scales, and casts do not meet it.
 #ifndef QIANLI_WATER_H
 #define QIANLI_WATER_H
 
@@ -26,12 +26,12 @@ typedef struct ql_water_desc {
     const ql_river_point *river; // or as many points, from upstream down. Both are copied.
     uint32_t outline_count, river_count;
 
-    float flow_mps;       // In a river's midstream, or at a flow map's greatest. Default 1.
+    float flow_mps;       // In a river's midstream, or at a flow map's greatest, up to 100. Default 1.
     const char *flow_map; // A PNG or JPEG file over the shape. Red is flow toward +X and green toward +Z; grey is none.
 
     ql_rgb color;    // Of deep water, as a surface's albedo. Default: a dark blue-green.
     float clarity_m; // The depth at which a pale bed is lost from sight. Default 8.
-    float foam;      // Scales the foam on crests, shores and rapids. Default 1.
+    float foam;      // Scales the foam on crests, shores and rapids, up to 100. Default 1.
 
     float wind_mps;       // That raises its waves, up to 40. Default: the world's. QL_NONE leaves it still.
     float fetch_m;        // How far that wind has blown over it. Default: by its size, and 200 km for a sea.

@@ -138,7 +138,7 @@ water_layer draw_water(const stage *at, const resolve_job *seen)
     return water_draw(at->frame,
                       &(water_job){&at->settings->water, waters_of(at->batch.views[0]->world), seen->views,
                                    at->prepared->shapes, seen->seen, seen->footprint_px, at->world->suns.count > 0,
-                                   at->batch.views[0]->world->settings.weather.rain});
+                                   .rain = at->batch.views[0]->world->settings.weather.rain});
 }
 
 static graph_image show_aov(const stage *at, const resolve_job *seen, ql_aov aov)

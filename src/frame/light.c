@@ -140,7 +140,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
     if (at->settings->gi.mode == GI_TRACED) {
         graph_image traced = trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
-        surfaces->fall = draw_fall(at, &light, *surfaces);
+        surfaces->fall = draw_fall(at, &light, &water, *surfaces);
         return traced;
     }
     light.probes = gather_probes(at, still, &light);
@@ -209,6 +209,6 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     graph_section(frame, "layers");
     light.indirect = bounced.lit[GATHER_LAYER];
     forward_shade_layers(frame, &forward, color);
-    surfaces->fall = draw_fall(at, &light, *surfaces);
+    surfaces->fall = draw_fall(at, &light, &water, *surfaces);
     return color;
 }

@@ -32,7 +32,7 @@ water_layer draw_water(const stage *at, const resolve_job *seen);
 void update_weather(graph *frame, ql_world *world, graph_buffer uploads);
 void draw_shelters(graph *frame, ql_world *world, const scene_frame *drawn);
 
-graph_buffer draw_fall(const stage *at, const lighting *light, gbuffer surfaces);
+graph_buffer draw_fall(const stage *at, const lighting *light, const water_layer *water, gbuffer surfaces);
 
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);

@@ -233,6 +233,7 @@ TEST(water_that_cannot_be_is_refused_by_name)
                  {{.flow_map = "flow.png"}, "a sea has no shape"},
                  {{.size_m = {1, 1}, .flow_map = "absent.png"}, "absent.png"},
                  {{.color = {2, 0, 0}}, "from 0 to 1"},
+                 {{.flow_mps = 1e30f}, "at most 100"},
                  {{.swell_m = NAN}, "NaN"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ql_error error = {0};

@@ -160,6 +160,31 @@ static void measure_relief(ql_view *view, double *lowest_m, double *highest_m)
     }
 }
 
+TEST(weather_neither_settles_nor_falls_under_water)
+{
+    set("sky.color", "100,100,100");
+    set("weather.snow_cover", "1");
+    add_floor(lambert(0.1f), (vector){0}, 6);
+    ql_view *view = add_plan_view(SIDE, 10, 2);
+    ql_object pool = add_water((ql_water_desc){{0, 3, 0}, .size_m = {4, 4}, .wind_mps = QL_NONE});
+    for (int is_drained = 0; is_drained < 2; is_drained++) {
+        double under;
+        double open;
+        ql_object_set_position(world, pool, (vector){0, is_drained ? -1 : 3, 0});
+        shot albedo = shoot(view, QL_AOV_ALBEDO);
+        measure_floor(&albedo, &under, &open);
+        assert_float_equal(under, is_drained ? snow_albedo : 0.1, 0.01);
+        assert_float_equal(open, snow_albedo, 0.01);
+    }
+
+    add_water((ql_water_desc){{0, 20, 0}, .clarity_m = 100, .wind_mps = QL_NONE});
+    view = add_view(SIDE, SIDE, (vector){30, 10, 0}, (vector){30, 10, -1});
+    shot before = shoot(view, QL_AOV_RADIANCE);
+    set("weather.snowfall", "1");
+    shot after = shoot(view, QL_AOV_RADIANCE);
+    expect_at_most("flakes in the sea", largest_difference(&before, &after), 1e-3);
+}
+
 TEST(weather_prints_dent_soft_ground_raise_a_rim_and_fill_in)
 {
     double lowest_m;

@@ -1,6 +1,7 @@
 #include "features/water/bodies.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 enum {
     MOST_SHAPE_POINTS = 4096,
@@ -11,12 +12,16 @@ static const float largest_m = 1e6f;
 static const char *fault_of_style(const ql_water_desc *desc)
 {
     if (!isfinite(desc->color.r + desc->color.g + desc->color.b + desc->clarity_m + desc->foam + desc->wind_mps +
-                  desc->fetch_m + desc->swell_m + desc->swell_period_s + desc->wave_scale + desc->choppiness + desc->flow_mps))
+                  desc->fetch_m + desc->swell_m + desc->swell_period_s + desc->wave_scale + desc->choppiness +
+                  desc->flow_mps))
         return "a number is NaN or infinite";
-    if (MIN(desc->color.r, MIN(desc->color.g, desc->color.b)) < 0 || MAX(desc->color.r, MAX(desc->color.g, desc->color.b)) > 1)
+    if (MIN(desc->color.r, MIN(desc->color.g, desc->color.b)) < 0 ||
+        MAX(desc->color.r, MAX(desc->color.g, desc->color.b)) > 1)
         return "each channel of `color` must be from 0 to 1";
     if (desc->wind_mps > 40 || desc->swell_m > 20 || desc->choppiness > 2 || desc->wave_scale > 10)
         return "`wind_mps` may be at most 40, `swell_m` 20, `choppiness` 2 and `wave_scale` 10";
+    if (desc->flow_mps > 100 || desc->foam > 100)
+        return "`flow_mps` and `foam` may be at most 100";
     if (desc->swell_period_s != 0 && (desc->swell_period_s < 2 || desc->swell_period_s > 16))
         return "`swell_period_s` must be from 2 to 16";
     return desc->clarity_m < 0 || desc->fetch_m < 0 ? "`clarity_m` or `fetch_m` is negative" : NULL;
@@ -46,7 +51,8 @@ static const char *fault_of_shape(const ql_water_desc *desc)
         return "a river needs from 2 to 4,096 points";
     if (shapes == 0 && desc->flow_map)
         return "a sea has no shape to lay `flow_map` over; give `size_m`";
-    return are_points_in_range(desc) ? NULL : "a point is NaN, has a negative width, or lies over 1,000 km from the position";
+    return are_points_in_range(desc) ? NULL
+                                     : "a point is NaN, has a negative width, or lies over 1,000 km from the position";
 }
 
 static void free_body(water_body *body, gpu *device)
@@ -108,16 +114,18 @@ uint32_t water_add(water_world world, const ql_water_desc *desc, const importer 
     free_ended(world);
     const char *fault = fault_of_shape(desc) ? fault_of_shape(desc) : fault_of_style(desc);
     if (fault || waters->bodies.count == MOST_WATERS) {
-        fail(error, fault ? QL_ERROR_ARGUMENT : QL_ERROR_LIMIT, "%s", fault ? fault : "a world holds at most 4,096 waters");
+        fail(error, fault ? QL_ERROR_ARGUMENT : QL_ERROR_LIMIT, "%s",
+             fault ? fault : "a world holds at most 4,096 waters");
         return NO_INDEX;
     }
 
     water_body body = {.desc = *desc};
     decoded_image flows = {0};
     gpu *device = world.contents->assets->device;
-    bool is_made = ((copy_arrays(&body) && ARRAY_RESERVE(waters->bodies, waters->bodies.count + 1)) || fail_memory(error)) &&
-                   (!desc->flow_map || image_load(tools, desc->flow_map, &flows, error)) &&
-                   chart_create(desc, desc->flow_map ? &flows : NULL, &body.shape, error) && upload_chart(&body, device, error);
+    bool is_made =
+        ((copy_arrays(&body) && ARRAY_RESERVE(waters->bodies, waters->bodies.count + 1)) || fail_memory(error)) &&
+        (!desc->flow_map || image_load(tools, desc->flow_map, &flows, error)) &&
+        chart_create(desc, desc->flow_map ? &flows : NULL, &body.shape, error) && upload_chart(&body, device, error);
     memory_free(flows.pixels);
 
     const object_source source = {NO_INDEX, NO_INDEX, NO_INDEX, {.position = desc->position}, .shadows = {true, true}};
@@ -254,6 +262,27 @@ float water_height_m(water_world world, const water_body *body, double x_m, doub
             break;
     }
     return point.x + water_wave_scale(body) * moved_m.y;
+}
+
+uint64_t waters_survey(water_world world, ql_bounds *bounds)
+{
+    const water_set *waters = world.waters;
+    uint64_t signature = 0;
+    for (const water_body *body = waters->bodies.items; body < waters->bodies.items + waters->bodies.count; body++) {
+        uint32_t object = pool_find(&world.contents->objects, body->object);
+        if (object == NO_INDEX || object_at(world.contents, object)->is_unseen)
+            continue;
+
+        const chart *shape = &body->shape;
+        ql_point at = water_position(world, body);
+        float2 low_m = shape->layout.corner_m;
+        float2 high_m = glms_vec2_add(low_m, shape->layout.size_m);
+        const ql_bounds box = {{at.x + low_m.x, at.y + shape->low_m, at.z + low_m.y},
+                               {at.x + high_m.x, at.y + shape->high_m, at.z + high_m.y}};
+        bounds_add(bounds, &box);
+        signature += XXH3_64bits_withSeed(&box, sizeof box, body->object);
+    }
+    return signature;
 }
 
 void waters_update(water_world world)

@@ -7,7 +7,7 @@
 #include "scene/scene.h"
 
 typedef struct water_body {
-    uint64_t object; // Its id. The body is freed some time after the object has gone.
+    uint64_t object;    // Its id. The body is freed some time after the object has gone.
     ql_water_desc desc; // As it was given, but that it points into `copies`.
     void *copies[2];
     chart shape;
@@ -56,6 +56,9 @@ float water_choppiness(const water_body *body);
 
 // Above its position, at a plan place. NaN beyond its shape.
 float water_height_m(water_world world, const water_body *body, double x_m, double z_m);
+
+// Widens a box to hold all that are not hidden, at rest. Returns a number that changes when they do.
+uint64_t waters_survey(water_world world, ql_bounds *bounds);
 
 // Once a frame, after the scene's moves are applied: frees what has gone, and makes rings for what has moved.
 void waters_update(water_world world);

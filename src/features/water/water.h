@@ -25,7 +25,8 @@ typedef struct water_job {
     visibility seen;
     float footprint_px; // How wide a sample is.
     bool has_sun;
-    float rain; // From 0 to 1.
+    float rain;    // From 0 to 1.
+    bool is_level; // It is drawn at rest, with no waves.
 } water_job;
 
 // A batch's water. Zeroed, it has none.
@@ -36,12 +37,16 @@ typedef struct water_layer {
     graph_buffer layer, solids;
     graph_image ambience;
     bool has_eye_in_water;
+    bool drowns_every_eye; // Each is wholly under a surface.
 } water_layer;
 
 // How far an orthographic view must reach to take in all of the water in its picture; or 0.
 float water_farthest_m(water_world world, const view_shape *shape);
 
 water_layer water_draw(graph *frame, const water_job *job);
+
+// Adds the surfaces to the depths of what was seen, and spoils the rest of that.
+void water_cover(graph *frame, const water_job *job);
 
 typedef struct water_light {
     const lighting *light;

@@ -3,7 +3,7 @@
 #include "features/water/patches.h"
 #include "features/water/water.h"
 
-extern const gpu_shader shader_water_raster, shader_water_edges;
+extern const gpu_shader shader_water_raster, shader_water_edges, shader_water_levels;
 
 enum {
     MOST_NEAR = 4,
@@ -22,6 +22,7 @@ typedef struct mesh_work {
     graph *frame;
     const water_job *job;
     uint32_t cells;
+    uint32_t eyes_under;
     patch_list patches;
     bool has_near, has_eye_in_water;
 } mesh_work;
@@ -112,7 +113,10 @@ static bool add_water(mesh_work *work, const sighted_body *seen, uint32_t owner,
                          .cell_per_m = MIN(cell_per_m_of(job, shape), patch_widest_share(work->cells)),
                          .widest_cell_m = plan->tiles ? CHART_MESH_CELLS * plan->layout.cell_m : FLT_MAX};
     describe_water(job, seen, anchor, water);
-    place_eye(job, seen, shape, water);
+    if (job->is_level)
+        water->waves = (gpu_waves){.first = WAVE_CASCADES};
+    else
+        place_eye(job, seen, shape, water);
 
     gpu_view view = view_to_gpu(shape, shape, GLMS_VEC2_ZERO);
     uint32_t start = work->patches.count;
@@ -123,6 +127,8 @@ static bool add_water(mesh_work *work, const sighted_body *seen, uint32_t owner,
         graph_fail(work->frame, QL_ERROR_MEMORY, "out of memory");
     if (work->patches.count == start && !may_be_near)
         return false;
+    if (job->is_level)
+        return true;
 
     const float caustic_px = 12; // The widest of them are about a metre across.
     bool needs_caustics = job->settings->caustics && job->has_sun &&
@@ -175,6 +181,7 @@ static water_view add_view(mesh_work *work, uint32_t index, sighted_body *seen, 
         work->has_eye_in_water |= waters[listed.count++].eye_side != EYE_OUTSIDE;
         listed.near_count += is_near;
     }
+    work->eyes_under += listed.count > 0 && waters[0].eye_side == EYE_UNDER;
     work->has_near |= listed.near_count > 0;
     listed.waters = listed.count > 0 ? graph_constants(work->frame, waters, listed.count * sizeof *waters) : 0;
     return listed;
@@ -248,9 +255,21 @@ water_layer water_draw(graph *frame, const water_job *job)
                               job->world.waters,
                               job->views.size,
                               .solids = job->seen.pixels,
-                              .has_eye_in_water = work.has_eye_in_water};
+                              .has_eye_in_water = work.has_eye_in_water,
+                              .drowns_every_eye = work.eyes_under == job->views.size.z};
         rasterise(&work, &drawn);
     }
     ARRAY_FREE(work.patches);
     return drawn;
+}
+
+void water_cover(graph *frame, const water_job *job)
+{
+    water_layer drawn = water_draw(frame, job);
+    if (!drawn.waters)
+        return;
+
+    graph_pass *pass = water_pass(frame, &drawn, &shader_water_levels, 0);
+    graph_write_buffer(pass, drawn.solids);
+    graph_dispatch(pass, drawn.size, &drawn.params, sizeof drawn.params);
 }

@@ -47,6 +47,14 @@ flake flake_of(gpu_view view, uint index, uint box)
     return made;
 }
 
+// A surface needs some leeway not to shelter itself. A flake has none, or it would show under a ceiling.
+bool is_sheltered(gpu_view view, flake own)
+{
+    shelter_place found = shelter_at(params.weather, view.cell, view.offset + own.position, vec3(0));
+    uvec2 texel = uvec2(max(found.texel, 0));
+    return found.is_mapped && found.drop_m > uintBitsToFloat(found.map.drops_m.at[texel.y * found.map.side + texel.x]);
+}
+
 // It scatters light every way, as a thin white thing would.
 vec3 light_flake(gpu_view view, flake lit, vec2 position_px, float distance_m)
 {
@@ -87,7 +95,7 @@ void draw_streak(gpu_view view, vec2 head_px, vec2 tail_px, float radius_px, flo
         float middle = start.y + way.y * saturate((column - start.x) * way.x / (square(way.x) + 1e-6));
         vec2 centre = vec2(column, floor(middle - 1.42 * reach_px + 0.5) + i % rows + 0.5);
         float apart_px = distance(centre - start, way * saturate(dot(centre - start, way) / (dot(way, way) + 1e-6)));
-        float share = smoothstep(reach_px, max(0.4 * radius_px - 0.5, 0), apart_px);
+        float share = 1 - smoothstep(max(0.4 * radius_px - 0.5, 0), reach_px, apart_px);
         ivec3 pixel = ivec3(floor(is_steep ? centre.yx : centre), gl_WorkGroupID.z);
         if (share == 0 || any(greaterThanEqual(uvec2(pixel.xy), view.size)) ||
             texelFetch(textures[params.depth], pixel, 0).x > depth)
@@ -106,8 +114,7 @@ void main()
     flake own = flake_of(view, gl_GlobalInvocationID.x, gl_WorkGroupID.y);
     float distance_m = dot(own.position, view.forward);
     if (gl_GlobalInvocationID.x >= params.count || own.opacity == 0 || distance_m < 0.1 ||
-        !view_sees_sphere(view, own.position, 0.1) ||
-        open_to_weather(params.weather, view.cell, view.offset + own.position, vec3(0, 1, 0)) < 0.5)
+        !view_sees_sphere(view, own.position, 0.1) || is_sheltered(view, own))
         return;
 
     vec4 head = project(view.clip_from_eye, own.position);

@@ -88,8 +88,8 @@ gpu_address shelters_plan(graph *frame, shelter_set *set, scene *world, const sh
 {
     for (uint32_t i = 0; i < set->count; i++)
         set->maps[i].is_wanted = false;
-    for (uint32_t i = 0; i < eye_count && !bounds_is_empty(&world->bounds); i++)
-        want_for_eye(set, &world->bounds, &eyes[i]);
+    for (uint32_t i = 0; i < eye_count && !bounds_is_empty(&set->bounds); i++)
+        want_for_eye(set, &set->bounds, &eyes[i]);
     for (uint32_t i = set->count; i-- > 0;) {
         if (!set->maps[i].is_wanted) {
             gpu_buffer_destroy(graph_device(frame), &set->maps[i].drops);
@@ -109,30 +109,35 @@ gpu_address shelters_plan(graph *frame, shelter_set *set, scene *world, const sh
         bool is_rested = graph_is_patient(frame) ||
                          (may_refresh && world->frame_count - map->drawn_frame >= FRAMES_BETWEEN_DRAWINGS);
         map->is_due = !map->is_drawn || map->failures != graph_failures(frame) ||
-                      (is_rested && has_changed(map, &world->casters));
+                      (is_rested && (map->waters != set->waters || has_changed(map, &world->casters)));
         may_refresh &= !map->is_due;
-        map->middle.y = map->is_due ? world->bounds.max.y + 1 : map->middle.y;
+        map->middle.y = map->is_due ? set->bounds.max.y + 1 : map->middle.y;
+        map->waters = map->is_due ? set->waters : map->waters;
         described[i] = describe(map);
     }
     return set->count > 0 ? graph_constants(frame, described, set->count * sizeof *described) : 0;
 }
 
-view_array shelter_view(graph *frame, const shelter_map *map, const scene *world)
+view_shape shelter_shape(const shelter_set *set, const shelter_map *map)
 {
-    const view_shape shape = {map->middle,
-                              .right = {{1, 0, 0}},
-                              .down = {{0, 0, 1}},
-                              .forward = {{0, -1, 0}},
-                              .size = {map->side, map->side},
-                              .focal_px = (float)map->side / map->width_m,
-                              .orthographic = true,
-                              .far_m = (float)(map->middle.y - world->bounds.min.y) + 1,
-                              .detail = {map->middle, .width_m = map->width_m / (float)map->side}};
-    gpu_view view = view_to_gpu(&shape, &shape, GLMS_VEC2_ZERO);
+    return (view_shape){map->middle,
+                        .right = {{1, 0, 0}},
+                        .down = {{0, 0, 1}},
+                        .forward = {{0, -1, 0}},
+                        .size = {map->side, map->side},
+                        .focal_px = (float)map->side / map->width_m,
+                        .orthographic = true,
+                        .far_m = (float)(map->middle.y - set->bounds.min.y) + 1,
+                        .detail = {map->middle, .width_m = map->width_m / (float)map->side}};
+}
+
+view_array shelter_view(graph *frame, const view_shape *shape, const scene *world)
+{
+    gpu_view view = view_to_gpu(shape, shape, GLMS_VEC2_ZERO);
     view.last_time_s = split_time(world->time_s);
     view.needed_flags = INSTANCE_CASTS_SHADOW;
     view.finds_shelter = true;
-    return (view_array){graph_constants(frame, &view, sizeof view), {map->side, map->side, 1}};
+    return (view_array){graph_constants(frame, &view, sizeof view), {shape->size.x, shape->size.y, 1}};
 }
 
 // Whatever reads the scene waits for its uploads, and so for this.

@@ -15,6 +15,7 @@ typedef struct shelter_map {
     uint32_t side;
     gpu_buffer drops;
     uint64_t change_count; // Of the casters' log, when it was drawn.
+    uint64_t waters;       // Their signature, then.
     uint32_t drawn_frame, failures;
     uint32_t overflows; // Of the rasteriser's lists, when it was drawn.
     bool is_drawn, is_wanted, is_due;
@@ -24,6 +25,10 @@ typedef struct shelter_map {
 typedef struct shelter_set {
     shelter_map maps[MOST_SHELTERS]; // The finest first.
     uint32_t count;
+
+    // Of all that shelters, and a signature of the waters among it. The caller keeps them up to date.
+    ql_bounds bounds;
+    uint64_t waters;
 } shelter_set;
 
 typedef struct shelter_eye {
@@ -35,7 +40,8 @@ typedef struct shelter_eye {
 gpu_address shelters_plan(graph *frame, shelter_set *set, scene *world, const shelter_eye *eyes, uint32_t eye_count);
 
 // What a map that is due is drawn from, and how it then takes that in. Unless it is `whole`, it is soon drawn again.
-view_array shelter_view(graph *frame, const shelter_map *map, const scene *world);
+view_shape shelter_shape(const shelter_set *set, const shelter_map *map);
+view_array shelter_view(graph *frame, const view_shape *shape, const scene *world);
 void shelter_take(graph *frame, shelter_map *map, const scene_frame *drawn, view_array view, visibility seen,
                   bool is_whole);
 

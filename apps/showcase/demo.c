@@ -1,8 +1,10 @@
 #include "showcase/demo.h"
 
 #include "showcase/field.h"
+#include "showcase/fleet.h"
 #include "showcase/kit/stage.h"
 #include "showcase/shots.h"
+#include "showcase/world.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,8 +16,9 @@ static const demo_scene fields[] = {
     {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera, ""},
 };
 
-static const demo_scene *const demos[] = {&town_shot,   &meadow_shot, &desert_shot, &snowfield_shot, &cave_shot,
-                                          &flight_shot, &fields[0],   &fields[1],   &fields[2]};
+static const demo_scene *const demos[] = {&town_shot,   &lake_shot,      &harbour_shot, &meadow_shot,
+                                          &desert_shot, &snowfield_shot, &cave_shot,    &flight_shot,
+                                          &fields[0],   &fields[1],      &fields[2]};
 
 const demo_scene *demo_at(uint32_t index)
 {
@@ -54,6 +57,12 @@ bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, 
     *contents = stage.contents;
     contents->bounds = ql_world_bounds(world);
     return ql_renderer_check(renderer, error);
+}
+
+void demo_move(const demo_scene *demo, ql_world *world, ql_point eye)
+{
+    if (demo->build == world_build)
+        fleet_float(world, eye);
 }
 
 void demo_turn_sun(const demo_scene *demo, ql_world *world, ql_light sun, double degrees)

@@ -24,6 +24,9 @@ const demo_scene *demo_find(const char *name);
 bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, ql_light *sun, ql_model_info *contents,
                 ql_error *error);
 
+// Puts what moves near the eye where it is at the world's present time. `world` is the one that was built last.
+void demo_move(const demo_scene *demo, ql_world *world, ql_point eye);
+
 // Puts the sun that far round the vertical from where it began.
 void demo_turn_sun(const demo_scene *demo, ql_world *world, ql_light sun, double degrees);
 

@@ -17,12 +17,15 @@
 // The river's mouth, and the top of the cliff to its north.
 #define HARBOUR xy(4200, 1500)
 #define HARBOUR_CLIFF xy(4080, 1050)
+#define HARBOUR_ROADS xy(4275, 1390) // Where ships lie, under that cliff.
 
 // All of the lake is within its radius, and only the river's bed is lower than its level at that radius.
 #define LAKE xy(-330, 760)
 #define LAKE_LEVEL_M (-6.0f)
 #define LAKE_DEPTH_M 9.0f
 #define LAKE_RADIUS_M 420.0f
+#define LAKE_LANDING xy(-380, 492)
+#define LAKE_LANDING_BEARING 205.0f // Of the view from there, in degrees to the right of north.
 
 #define TOWN xy(0, -70) // Its quays are at height 0.
 #define MEADOW xy(-1750, 1250)

@@ -1,6 +1,8 @@
 #include "showcase/shots.h"
 
 #include "showcase/cave/cave.h"
+#include "showcase/desert.h"
+#include "showcase/lake.h"
 #include "showcase/land/land.h"
 #include "showcase/world.h"
 
@@ -35,6 +37,20 @@ static ql_camera town_camera(double time_s)
     return camera_at(xyz(0.4f, 2.9f, -strolled_m(time_s, 14)), xyz(0, 0.075f, -1), 44);
 }
 
+static ql_camera lake_camera(double time_s)
+{
+    placement site = lake_site();
+    vec3s eye = placement_point(site, xyz(0.4f, 1.5f, -strolled_m(time_s / 2, 5)));
+    return camera_at(eye, placement_point((placement){.yaw = site.yaw}, xyz(0, 0.03f, -1)), 46);
+}
+
+// As from a boat that stands in toward the mole.
+static ql_camera harbour_camera(double time_s)
+{
+    vec3s eye = xyz(HARBOUR_ROADS.x, SEA_LEVEL_M + 5, HARBOUR_ROADS.y - strolled_m(time_s, 25));
+    return camera_at(eye, xyz(-0.2f, 0.09f, -1), 44);
+}
+
 static ql_camera meadow_camera(double time_s)
 {
     return walk_camera((land_walk){MEADOW, -33, 1.7f, 0.04f}, time_s);
@@ -42,12 +58,12 @@ static ql_camera meadow_camera(double time_s)
 
 static ql_camera desert_camera(double time_s)
 {
-    return walk_camera((land_walk){land_summit(DESERT, 200), 24, 1.8f, 0}, time_s);
+    return walk_camera((land_walk){desert_lookout(), DESERT_BEARING, 1.6f, -0.035f}, time_s);
 }
 
 static ql_camera snowfield_camera(double time_s)
 {
-    return walk_camera((land_walk){SNOWFIELD, -88, 2.2f, -0.04f}, time_s);
+    return walk_camera((land_walk){SNOWFIELD, -88, 1.7f, -0.13f}, time_s);
 }
 
 // From the back of the hall it walks out on the ledge, turns, and comes in again.
@@ -87,15 +103,26 @@ SHOT(town, "A canal town at dusk, under a thousand lanterns",
      "sky.latitude_degrees=62 sky.day=172 sky.hour=22.25 sky.moon_phase=0 sky.intensity=0.0078 fog.density=0.001 "
      "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-0.85 film.tint=0.35 "
      "film.white_k=6800 film.saturation=1.08");
+SHOT(lake, "A pavilion and a bridge at dusk, after rain",
+     "sky.hour=17.67 sky.rotation_degrees=49.5 sky.intensity=0.0013 sky.haze=3 fog.density=0.0009 fog.height_m=-6 "
+     "fog.height_falloff=0.03 fog.anisotropy=0.6 clouds.coverage=0.3 clouds.type=0.35 weather.wetness=0.8 "
+     "weather.puddles=0.6 "
+     "wind.speed_mps=2 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.25 film.saturation=1.1");
+SHOT(harbour, "Open sea, and a city on the cliff",
+     "sky.hour=6.85 sky.rotation_degrees=-40 sky.haze=1.3 film.saturation=1.15 exposure.compensation_ev=-0.45 "
+     "fog.density=0.0004 fog.height_m=-50 "
+     "fog.height_falloff=0.012 clouds.coverage=0.35 "
+     "wind.speed_mps=9 wind.direction_degrees=-110");
 SHOT(meadow, "Wind over grass and trees, below the mountains",
      "sky.hour=15.6 sky.rotation_degrees=15 fog.density=0.00045 fog.height_falloff=0.012 clouds.coverage=0.3 "
      "wind.speed_mps=7");
 SHOT(desert, "Dunes under the moon",
      "sky.hour=19.45 sky.rotation_degrees=55 sky.moon_phase=0.5 sky.moon_size=5 sky.stars=3 sky.haze=0.4 "
      "exposure.night_ev=1.1 film.saturation=1.25 film.white_k=7800");
-SHOT(snowfield, "A snowy plain, and pine forest to the horizon",
-     "sky.hour=14.6 sky.day=25 sky.haze=1.2 fog.density=0.0002 fog.height_m=640 fog.height_falloff=0.02 "
-     "clouds.coverage=0.25 clouds.base_m=2200 exposure.compensation_ev=0.4");
+SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
+     "sky.hour=14.6 sky.day=25 sky.haze=1.2 fog.color=0.86,0.93,1 film.white_k=5900 fog.density=0.00045 "
+     "fog.height_m=640 fog.height_falloff=0.006 "
+     "clouds.coverage=0.55 clouds.base_m=1900 weather.snowfall=0.45 exposure.compensation_ev=0.4");
 SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
 SHOT(flight, "A flight round all of these, at 100 m/s",
      "sky.hour=16.3 fog.density=0.0003 fog.height_falloff=0.012 clouds.coverage=0.3 clouds.base_m=1900");

@@ -4,6 +4,7 @@
 
 #include "showcase/demo.h"
 
-extern const demo_scene town_shot, meadow_shot, desert_shot, snowfield_shot, cave_shot, flight_shot;
+extern const demo_scene town_shot, lake_shot, harbour_shot, meadow_shot, desert_shot, snowfield_shot, cave_shot,
+    flight_shot;
 
 #endif

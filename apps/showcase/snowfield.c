@@ -7,8 +7,27 @@ static vec2s snowfield_place(float west_m, float north_m)
     return xy(SNOWFIELD.x - west_m, SNOWFIELD.y - north_m);
 }
 
-void snowfield_build(const flora_kit *flora)
+// A traveller has gone to shelter in a pavilion, and a fox has crossed the way.
+static void build_shelter(const town_kit *kit)
 {
+    demo_stage *stage = kit->palette.stage;
+    placement where = {plus(land_at(snowfield_place(24, 4)), xyz(0, 0.25f, 0)), PI / 2 - 0.2f, 1};
+    place_with_lanterns(&kit->lanterns, &kit->pavilion, where);
+
+    const vec2s boots[] = {snowfield_place(-22, 1), snowfield_place(3, -0.7f), snowfield_place(11, 0.2f),
+                           snowfield_place(20.5f, 3.3f)};
+    land_leave_prints(stage, boots, LENGTH_OF(boots), (ql_print_desc){.width_m = 0.15f, .length_m = 0.33f});
+    const vec2s paws[] = {snowfield_place(3, 5), snowfield_place(8, 0), snowfield_place(16, -3),
+                          snowfield_place(45, -12)};
+    land_leave_prints(stage, paws, LENGTH_OF(paws),
+                      (ql_print_desc){QL_PRINT_OVAL, .width_m = 0.07f, .stride_m = 0.28f, .weight = 0.6f});
+}
+
+void snowfield_build(const town_kit *kit)
+{
+    const flora_kit *flora = kit->trees;
+    build_shelter(kit);
+
     // Snow lies over what is bare, so this only keeps the wood off.
     const vec2s outline[] = {{{-30, 0}},   {{20, 35}},    {{150, 45}},   {{330, 10}}, {{560, 70}},
                              {{700, -60}}, {{420, -210}}, {{170, -170}}, {{20, -45}}};

@@ -2,8 +2,8 @@
 #ifndef SHOWCASE_SNOWFIELD_H
 #define SHOWCASE_SNOWFIELD_H
 
-#include "showcase/flora/flora.h"
+#include "showcase/town/kit.h"
 
-void snowfield_build(const flora_kit *flora);
+void snowfield_build(const town_kit *kit);
 
 #endif

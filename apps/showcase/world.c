@@ -1,10 +1,15 @@
 #include "showcase/world.h"
 
 #include "showcase/cave/cave.h"
+#include "showcase/desert.h"
+#include "showcase/fleet.h"
+#include "showcase/harbour.h"
+#include "showcase/lake.h"
 #include "showcase/land/land.h"
 #include "showcase/meadow.h"
 #include "showcase/snowfield.h"
 #include "showcase/town/town.h"
+#include "showcase/waters.h"
 
 void world_build(demo_stage *stage, uint32_t size)
 {
@@ -17,9 +22,17 @@ void world_build(demo_stage *stage, uint32_t size)
 
     flora_kit flora;
     flora_make(&flora, stage, &soils);
-    town_build(stage, &flora);
+    town_kit kit;
+    town_kit_make(&kit, &flora);
+    world_waters waters = waters_build(stage);
+    fleet_clear();
+
+    town_build(&kit);
+    lake_build(&kit, waters.lake);
+    harbour_build(&kit, waters.sea);
+    desert_build(stage);
     cave_build(stage, &flora);
     meadow_build(&flora);
-    snowfield_build(&flora);
+    snowfield_build(&kit);
     flora_sow(&flora);
 }

@@ -14,6 +14,14 @@ shoot town -o town.png
 pixel_has town.png 40 1 'r + g + b > 300'
 pixel_has town.png 49 12 'r > 1.3 * b'
 
+shoot lake -o lake.png
+pixel_has lake.png 40 33 'r > 100 && r > b' # The water mirrors the sunset.
+
+# The sea is 5 m under the eye, and its bed is more than twice as far.
+shoot harbour -o harbour.pfm --aov depth
+depth_m=$("$PIXEL" harbour.pfm 50 34)
+awk "BEGIN { exit !($depth_m > 10 && $depth_m < 26) }" || fail "the sea is $depth_m m away"
+
 shoot meadow -o meadow.png
 pixel_has meadow.png 12 32 'g > r && g > b'
 json_has meadow.json '.land.blades > 1000 and .land.scattered > 1000'

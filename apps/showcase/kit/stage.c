@@ -52,7 +52,16 @@ ql_material stage_material(demo_stage *stage, const ql_material_desc *desc)
 ql_light stage_light(demo_stage *stage, const ql_light_desc *desc)
 {
     stage->contents.light_count++;
-    return has_failed(stage) ? (ql_light){0} : ql_light_create(stage->world, desc);
+    ql_light_desc placed = *desc;
+    if (stage->parent.id)
+        placed.position = to_ql_point(placement_point(
+            stage->berth, xyz((float)desc->position.x, (float)desc->position.y, (float)desc->position.z)));
+    return has_failed(stage) ? (ql_light){0} : ql_light_create(stage->world, &placed);
+}
+
+ql_object stage_water(demo_stage *stage, const ql_water_desc *desc)
+{
+    return has_failed(stage) ? (ql_object){0} : ql_water_create(stage->world, desc, &stage->error);
 }
 
 void stage_edit(demo_stage *stage, const ql_edit_desc *desc)
@@ -101,6 +110,7 @@ void stage_place(demo_stage *stage, const stage_part *part, placement where)
     ql_object_desc desc = {
         .mesh = part->mesh,
         .material = part->material,
+        .parent = stage->parent,
         .transform.position = {where.position.x, where.position.y, where.position.z},
         .transform.rotation = ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(where.yaw)),
         .transform.scale = {scale, scale, scale},

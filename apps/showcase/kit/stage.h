@@ -5,10 +5,18 @@
 #include "showcase/demo.h"
 #include "showcase/kit/vector.h"
 
+typedef struct placement {
+    vec3s position;
+    float yaw;   // Radians, counter-clockwise from above.
+    float scale; // Default 1.
+} placement;
+
 struct demo_stage {
     ql_renderer *renderer;
     ql_world *world;
     ql_object terrain;
+    ql_object parent; // Of the parts that are placed next.
+    placement berth;  // Where it rests. Lights are placed by this, and stay there.
     ql_model_info contents;
     ql_error error;
 };
@@ -20,12 +28,6 @@ typedef struct stage_part {
     uint32_t triangle_count;
     bool no_shadow;
 } stage_part;
-
-typedef struct placement {
-    vec3s position;
-    float yaw;   // Radians, counter-clockwise from above.
-    float scale; // Default 1.
-} placement;
 
 // Where a point of the placed thing lies in the world.
 vec3s placement_point(placement where, vec3s local);
@@ -40,6 +42,7 @@ void stage_set(demo_stage *stage, const char *key, const char *value);
 ql_texture stage_texture(demo_stage *stage, const ql_texture_desc *desc);
 ql_material stage_material(demo_stage *stage, const ql_material_desc *desc);
 ql_light stage_light(demo_stage *stage, const ql_light_desc *desc);
+ql_object stage_water(demo_stage *stage, const ql_water_desc *desc);
 
 // These three work on the stage's terrain.
 void stage_edit(demo_stage *stage, const ql_edit_desc *desc);

@@ -42,6 +42,15 @@ static const tower_sight from_meadow[] = {
     {760, -6, 15}, {900, -15, 9.5f}, {680, 5, 11}, {1250, -70, 8}, {1050, -79, 12}, {1500, -56, 5},
 };
 
+static const tower_sight from_lake[] = {
+    {720, 236, 13}, {900, 227, 9}, {1500, 211, 8.5f}, {1900, 223.5f, 7}, {2100, 206, 6}, {760, 180, 10},
+};
+
+// These stand in the sea, and their heights are from its bed.
+static const tower_sight from_harbour[] = {
+    {620, 17, 9.5f}, {900, 24.5f, 5.5f}, {1500, 8, 7}, {2300, 13, 5}, {2600, 30, 3.6f},
+};
+
 static int cell_along(float place_m)
 {
     return (int)glm_clamp((place_m / WORLD_SIDE_M + 0.5f) * INDEX_CELLS, 0, INDEX_CELLS - 1);
@@ -85,6 +94,8 @@ void karst_plan(const river_course *river)
     memset(lists, 0, sizeof lists);
     add_sights(xy(0, 0), from_town, LENGTH_OF(from_town));
     add_sights(MEADOW, from_meadow, LENGTH_OF(from_meadow));
+    add_sights(LAKE_LANDING, from_lake, LENGTH_OF(from_lake));
+    add_sights(HARBOUR_ROADS, from_harbour, LENGTH_OF(from_harbour));
     add_tower((karst_tower){CAVE_TOWER, 165, 135});
 
     for (int row = 0; row < SITE_CELLS; row++) {

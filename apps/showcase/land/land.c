@@ -6,7 +6,8 @@
 #include "showcase/land/relief.h"
 
 enum {
-    PATH_STEPS = 12 // From one of a path's places to the next.
+    PATH_STEPS = 12, // From one of a path's places to the next.
+    TRAIL_POINTS = 400,
 };
 
 // The terrain reads it for as long as any world lives.
@@ -105,19 +106,34 @@ void land_build(demo_stage *stage, const soil_kit *soils)
     stage->terrain = ql_terrain_create(stage->world, &desc, &stage->error);
 }
 
+static vec2s wandered(const vec2s *places, int stretch, float along)
+{
+    vec2s way = glms_vec2_sub(places[stretch + 1], places[stretch]);
+    float aside = 0.09f * noise_plane(2 * ((float)stretch + along), 0, 252);
+    return glms_vec2_muladds(xy(way.y, -way.x), aside, glms_vec2_muladds(way, along, places[stretch]));
+}
+
 // Each stretch is an edit of its own, so that the ground far from it pays nothing.
 void land_tread(demo_stage *stage, const vec2s *places, int count)
 {
     for (int stretch = 0; stretch + 1 < count; stretch++) {
-        vec2s way = glms_vec2_sub(places[stretch + 1], places[stretch]);
         ql_point points[PATH_STEPS + 1];
         for (int step = 0; step <= PATH_STEPS; step++) {
-            float along = share_of(step, PATH_STEPS);
-            float aside = 0.09f * noise_plane(2 * ((float)stretch + along), 0, 252);
-            vec2s at = glms_vec2_muladds(xy(way.y, -way.x), aside, glms_vec2_muladds(way, along, places[stretch]));
+            vec2s at = wandered(places, stretch, share_of(step, PATH_STEPS));
             points[step] = (ql_point){at.x, 0, at.y};
         }
         stage_edit(stage, &(ql_edit_desc){QL_EDIT_RAISE, points, PATH_STEPS + 1, .radius_m = 0.7f, .fade_m = 2,
                                           .height_m = -0.08f, .bare = true});
     }
+}
+
+void land_leave_prints(demo_stage *stage, const vec2s *places, int count, ql_print_desc prints)
+{
+    ql_point points[TRAIL_POINTS];
+    for (int i = 0; i < TRAIL_POINTS; i++) {
+        float along = share_of(i * (count - 1), TRAIL_POINTS);
+        points[i] = to_ql_point(land_at(wandered(places, (int)along, fraction(along))));
+    }
+    if (stage->error.status == QL_OK)
+        ql_trail_create(stage->world, &(ql_trail_desc){points, TRAIL_POINTS, prints}, &stage->error);
 }

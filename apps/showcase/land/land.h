@@ -19,4 +19,7 @@ void land_stand(demo_stage *stage, const model_prefab *prefab, vec2s place, floa
 // Treads a path that wanders through these places.
 void land_tread(demo_stage *stage, const vec2s *places, int count);
 
+// Leaves lasting prints along such a path.
+void land_leave_prints(demo_stage *stage, const vec2s *places, int count, ql_print_desc prints);
+
 #endif

@@ -107,6 +107,7 @@ static float with_waters_m(float height_m, vec2s place, river_side river)
 
     float sea_m = from_sea_m(place);
     float strand_m = SEA_LEVEL_M + 2 - (SEA_DEPTH_M + 2) * ramp(20, -400, sea_m);
+    strand_m -= 6 * ramp(520, 400, apart_m(place, HARBOUR_CLIFF)); // Waves reach the cliff's foot.
     return glm_lerp(glm_min(strand_m, height_m), height_m, ramp(0, 28, sea_m));
 }
 
@@ -115,6 +116,8 @@ static void choose_cover(vec2s place, float height_m, river_side river, uint8_t 
     float sand = desert_share(place);
     float from_water_m = glm_min(glm_min(river.from_bank_m, from_lake_m(place)), from_sea_m(place) - 20);
     float shingle = ramp(20, 4, from_water_m);
+    if (place.x > COAST_X_M) // Sea stacks are wooded.
+        shingle *= ramp(22, 12, height_m + karst_height_m(place) - SEA_LEVEL_M);
 
     // Woods climb the hills and the towers, and leave the meadow open.
     float growth = hills(place, 480, 4, 225) + 0.9f * ramp(50, 160, height_m) + 1.6f * karst_nearness(place) -

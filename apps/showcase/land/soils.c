@@ -129,21 +129,23 @@ static paint_texel paint_mossy_rock(float u, float v)
 }
 
 static surface_look paint_soil(demo_stage *stage, paint_texel (*paint)(float, float), float repeat_m, float relief_m,
-                               float parallax_m)
+                               ql_material_desc material)
 {
     const paint_desc desc = {paint, 512, 512, repeat_m, .relief_m = relief_m};
-    return paint_surface(stage, &desc, (ql_material_desc){.specular = 0.5f, .parallax.depth_m = parallax_m});
+    material.specular = 0.5f;
+    return paint_surface(stage, &desc, material);
 }
 
 soil_kit soils_paint(demo_stage *stage)
 {
-    soil_kit kit = {.turf = paint_soil(stage, paint_turf, 3, 0.07f, 0)};
-    kit.litter = paint_soil(stage, paint_litter, 3, 0.07f, 0);
-    kit.shingle = paint_soil(stage, paint_shingle, 3, 0.09f, 0.07f);
-    kit.sand = paint_soil(stage, paint_sand, SAND_REPEAT_M, 0.04f, 0);
-    kit.path = paint_soil(stage, paint_path, 2.5f, 0.05f, 0.03f);
-    kit.snow = paint_soil(stage, paint_snow, 6, 0.2f, 0);
-    kit.limestone = paint_soil(stage, paint_limestone, 11, 0.85f, 0);
-    kit.mossy_rock = paint_soil(stage, paint_mossy_rock, 10, 0.85f, 0);
+    const ql_material_desc firm = {0};
+    soil_kit kit = {.turf = paint_soil(stage, paint_turf, 3, 0.07f, firm)};
+    kit.litter = paint_soil(stage, paint_litter, 3, 0.07f, firm);
+    kit.shingle = paint_soil(stage, paint_shingle, 3, 0.09f, (ql_material_desc){.parallax.depth_m = 0.07f});
+    kit.sand = paint_soil(stage, paint_sand, SAND_REPEAT_M, 0.04f, (ql_material_desc){.softness_m = 0.05f});
+    kit.path = paint_soil(stage, paint_path, 2.5f, 0.05f, (ql_material_desc){.parallax.depth_m = 0.03f});
+    kit.snow = paint_soil(stage, paint_snow, 6, 0.2f, (ql_material_desc){.softness_m = 0.14f});
+    kit.limestone = paint_soil(stage, paint_limestone, 11, 0.85f, firm);
+    kit.mossy_rock = paint_soil(stage, paint_mossy_rock, 10, 0.85f, firm);
     return kit;
 }

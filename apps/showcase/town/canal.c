@@ -1,7 +1,6 @@
 #include "showcase/town/canal.h"
 
 #include "showcase/kit/noise.h"
-#include "showcase/kit/paint.h"
 #include "showcase/kit/solids.h"
 
 enum {
@@ -35,34 +34,27 @@ float canal_clearance_m(vec3s point)
     return fabsf(point.x - middle_x(-point.z)) * cosf(heading(-point.z));
 }
 
-// u spans the canal.
-static paint_texel paint_water(float u, float v)
+// It reaches under the quays.
+static void fill(demo_stage *stage)
 {
-    float swell = noise_at(u, v, (noise_layers){5, 12, 2, 40});
-    float ripple = noise_at(u + 0.03f * swell, v + 0.03f * swell, (noise_layers){14, 44, 2, 41});
-    return (paint_texel){
-        .color = xyz(0.03f, 0.06f, 0.055f),
-        .height_m = 0.05f * swell + 0.022f * ripple,
-        .roughness = 0.14f,
-
+    enum {
+        BANK_CORNERS = 14
     };
-}
-
-static void draw_water(model_sketch *sketch)
-{
-    paint_desc ripples = {.paint = paint_water, .width = 512, .height = 512, .reach_m = 2 * CANAL_HALF_WIDTH_M};
-    ql_material_desc material = paint_textures(sketch->stage, &ripples, (ql_material_desc){0});
-    sketch_use(sketch, (surface_look){stage_material(sketch->stage, &material), ripples.reach_m}, grey(1));
-
-    for (int row = 0; row <= LENGTH_M; row++) {
-        float distance_m = (float)(row - BEHIND_M);
-        for (int bank = -1; bank <= 1; bank += 2) {
-            float right_m = (float)bank * (CANAL_HALF_WIDTH_M + 0.1f);
-            sketch_point(sketch, canal_place(distance_m, right_m, WATER_LEVEL_M).position, right_m + CANAL_HALF_WIDTH_M,
-                         -distance_m, grey(1));
-        }
+    ql_vec2 outline[2 * BANK_CORNERS];
+    for (int i = 0; i < 2 * BANK_CORNERS; i++) {
+        bool is_left = i < BANK_CORNERS;
+        float distance_m = LENGTH_M * share_of(is_left ? i : 2 * BANK_CORNERS - 1 - i, BANK_CORNERS - 1) - BEHIND_M;
+        vec3s corner = canal_place(distance_m, (is_left ? -1.0f : 1.0f) * (CANAL_HALF_WIDTH_M + 1), 0).position;
+        outline[i] = (ql_vec2){corner.x, corner.z};
     }
-    sketch_stitch(sketch, 2, LENGTH_M + 1);
+    stage_water(stage, &(ql_water_desc){{0, WATER_LEVEL_M, 0},
+                                        .outline = outline,
+                                        .outline_count = 2 * BANK_CORNERS,
+                                        .color = {0.02f, 0.045f, 0.04f},
+                                        .clarity_m = 0.6f,
+                                        .foam = QL_NONE,
+                                        .wind_mps = 1.2f,
+                                        .fetch_m = 100});
 }
 
 // A point of a bank's cross-section.
@@ -124,7 +116,7 @@ static void draw_landing(model_sketch *sketch, const town_palette *palette, floa
 void canal_build(const town_palette *palette)
 {
     const section_point wall[] = {
-        {CANAL_HALF_WIDTH_M - 0.06f, WATER_LEVEL_M - 0.1f, xyz(0.08f, 0.11f, 0.06f)},
+        {CANAL_HALF_WIDTH_M - 0.06f, WATER_LEVEL_M - 0.9f, xyz(0.08f, 0.11f, 0.06f)},
         {CANAL_HALF_WIDTH_M - 0.04f, WATER_LEVEL_M + 0.3f, xyz(0.25f, 0.33f, 0.18f)},
         {CANAL_HALF_WIDTH_M - 0.02f, -0.6f, grey(0.8f)},
         {CANAL_HALF_WIDTH_M, -0.1f, grey(0.5f)},
@@ -136,8 +128,8 @@ void canal_build(const town_palette *palette)
         {street_m, 0, grey(0.5f)},
     };
 
+    fill(palette->stage);
     model_sketch sketch = {.stage = palette->stage};
-    draw_water(&sketch);
     for (int bank = -1; bank <= 1; bank += 2) {
         sketch_use(&sketch, palette->masonry, grey(1));
         sweep_bank(&sketch, bank, wall, LENGTH_OF(wall));

@@ -3,44 +3,13 @@
 
 #include "showcase/kit/noise.h"
 #include "showcase/town/banner.h"
-#include "showcase/town/boat.h"
-#include "showcase/town/bridge.h"
 #include "showcase/town/canal.h"
-#include "showcase/town/house.h"
 #include "showcase/town/ground.h"
-#include "showcase/town/pagoda.h"
 #include "showcase/town/props.h"
 
 enum {
     LEFT = -1,
     RIGHT = 1,
-};
-
-typedef enum house_kind {
-    TALL_STEPPED,
-    WIDE_STEPPED,
-    BALCONIED,
-    LOW_SHOP,
-    TEAHOUSE,
-    GRAND_TEAHOUSE,
-    DISTANT_STEPPED,
-    DISTANT_GABLED,
-    DISTANT_COTTAGE,
-    DISTANT_HALL,
-    HOUSE_KINDS,
-} house_kind;
-
-static const house_plan house_plans[HOUSE_KINDS] = {
-    [TALL_STEPPED] = {HOUSE_STEPPED, 6.4f, 7, 2, false},
-    [WIDE_STEPPED] = {HOUSE_STEPPED, 8.4f, 6.4f, 2, false},
-    [BALCONIED] = {HOUSE_GABLED, 6.6f, 6, 2, false},
-    [LOW_SHOP] = {HOUSE_GABLED, 7, 5.4f, 1, false},
-    [TEAHOUSE] = {HOUSE_HALL, 8, 6.6f, 2, false},
-    [GRAND_TEAHOUSE] = {HOUSE_HALL, 8.6f, 8, 3, false},
-    [DISTANT_STEPPED] = {HOUSE_STEPPED, 7.5f, 6.5f, 2, true},
-    [DISTANT_GABLED] = {HOUSE_GABLED, 8, 6, 2, true},
-    [DISTANT_COTTAGE] = {HOUSE_GABLED, 7, 5.5f, 1, true},
-    [DISTANT_HALL] = {HOUSE_HALL, 10, 7.5f, 2, true},
 };
 
 // A house that fronts the canal.
@@ -59,13 +28,6 @@ static const waterfront_plot waterfront[] = {
     {WIDE_STEPPED, RIGHT, 6, 4.5f},  {LOW_SHOP, RIGHT, 20.5f, 5.6f}, {GRAND_TEAHOUSE, RIGHT, 35, 3.4f},
     {TALL_STEPPED, RIGHT, 49.5f, 2}, {BALCONIED, RIGHT, 57.5f, 2},   {WIDE_STEPPED, RIGHT, 73, 2},
 };
-
-typedef struct town_kit {
-    town_palette palette;
-    lantern_kit lanterns;
-    const flora_kit *trees;
-    model_prefab houses[HOUSE_KINDS];
-} town_kit;
 
 static placement turned(placement where, float yaw, float scale)
 {
@@ -122,16 +84,14 @@ static void build_back_streets(const town_kit *kit)
         prefab_place(kit->palette.stage, &kit->trees->camphors[0], (placement){at, (float)i, 0.9f});
     }
 
-    model_prefab pagoda = pagoda_model(&kit->palette);
-    place_with_lanterns(&kit->lanterns, &pagoda,
+    place_with_lanterns(&kit->lanterns, &kit->pagoda,
                         (placement){xyz(HILLTOP_X_M, ground_height_m(HILLTOP_X_M, HILLTOP_Z_M), HILLTOP_Z_M), 0.2f, 1});
 }
 
 static void build_crossings(const town_kit *kit)
 {
-    model_prefab bridge = bridge_model(&kit->palette);
-    place_with_lanterns(&kit->lanterns, &bridge, canal_place(27.3f, 0, 0));
-    place_with_lanterns(&kit->lanterns, &bridge, canal_place(66, 0, 0));
+    place_with_lanterns(&kit->lanterns, &kit->bridge, canal_place(27.3f, 0, 0));
+    place_with_lanterns(&kit->lanterns, &kit->bridge, canal_place(66, 0, 0));
 
     // How far down the canal each rope leaves the left bank, and reaches the right.
     static const vec2s ropes[] = {{{36, 32}}, {{41, 39}}, {{46, 50}}, {{60, 58}}, {{72, 73}}};
@@ -162,9 +122,8 @@ static void dress_quays(const town_kit *kit)
     lanterns_string(&kit->lanterns, canal_place(18.15f, -14.5f, 6.2f).position,
                     canal_place(18.15f, -8.9f, 6.2f).position, 5, false);
 
-    model_prefab post = lantern_post_model(&kit->palette);
     for (int i = 0; i < 12; i++)
-        place_with_lanterns(&kit->lanterns, &post, canal_place(33 + 4 * (float)i, i % 2 ? -5.7f : 5.7f, 0));
+        place_with_lanterns(&kit->lanterns, &kit->post, canal_place(33 + 4 * (float)i, i % 2 ? -5.7f : 5.7f, 0));
 
     model_prefab table = tea_table_model(&kit->palette);
     place_with_lanterns(&kit->lanterns, &table, turned(canal_place(12.4f, 7, 0), -1.6f, 1));
@@ -177,10 +136,9 @@ static void dress_quays(const town_kit *kit)
 
 static void dress_water(const town_kit *kit)
 {
-    model_prefab boat = boat_model(&kit->palette);
-    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(16.5f, 1.9f, WATER_LEVEL_M), -0.55f, 1));
-    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(21.5f, -4, WATER_LEVEL_M), 0.04f, 1));
-    place_with_lanterns(&kit->lanterns, &boat, turned(canal_place(38, -0.5f, WATER_LEVEL_M), 2.8f, 1));
+    place_with_lanterns(&kit->lanterns, &kit->boat, turned(canal_place(16.5f, 1.9f, WATER_LEVEL_M), -0.55f, 1));
+    place_with_lanterns(&kit->lanterns, &kit->boat, turned(canal_place(21.5f, -4, WATER_LEVEL_M), 0.04f, 1));
+    place_with_lanterns(&kit->lanterns, &kit->boat, turned(canal_place(38, -0.5f, WATER_LEVEL_M), 2.8f, 1));
 
     uint32_t random = 21;
     for (int i = 0; i < 60; i++) {
@@ -203,21 +161,15 @@ static void release_sky_lanterns(const town_kit *kit)
     }
 }
 
-void town_build(demo_stage *stage, const flora_kit *flora)
+void town_build(const town_kit *kit)
 {
-    town_kit kit = {.palette = palette_paint(stage)};
-    kit.lanterns = lanterns_make(&kit.palette);
-    kit.trees = flora;
-    for (uint32_t kind = 0; kind < HOUSE_KINDS; kind++)
-        kit.houses[kind] = house_model(&kit.palette, house_plans[kind], kind + 1);
-
-    ground_build(stage);
-    canal_build(&kit.palette);
-    build_waterfront(&kit);
-    build_back_streets(&kit);
-    build_crossings(&kit);
-    plant_quays(&kit);
-    dress_quays(&kit);
-    dress_water(&kit);
-    release_sky_lanterns(&kit);
+    ground_build(kit->palette.stage);
+    canal_build(&kit->palette);
+    build_waterfront(kit);
+    build_back_streets(kit);
+    build_crossings(kit);
+    plant_quays(kit);
+    dress_quays(kit);
+    dress_water(kit);
+    release_sky_lanterns(kit);
 }

@@ -2,8 +2,8 @@
 #ifndef SHOWCASE_TOWN_TOWN_H
 #define SHOWCASE_TOWN_TOWN_H
 
-#include "showcase/flora/flora.h"
+#include "showcase/town/kit.h"
 
-void town_build(demo_stage *stage, const flora_kit *flora);
+void town_build(const town_kit *kit);
 
 #endif

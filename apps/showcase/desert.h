@@ -1,0 +1,14 @@
+// A traveller's footprints over the dunes.
+#ifndef SHOWCASE_DESERT_H
+#define SHOWCASE_DESERT_H
+
+#include "showcase/kit/stage.h"
+
+#define DESERT_BEARING 24.0f
+
+// The crest that they start from, toward that bearing.
+vec2s desert_lookout(void);
+
+void desert_build(demo_stage *stage);
+
+#endif

@@ -1,0 +1,110 @@
+#include "showcase/harbour.h"
+
+#include "showcase/kit/noise.h"
+#include "showcase/land/land.h"
+#include "showcase/town/sails.h"
+#include "showcase/town/terrace.h"
+
+enum {
+    STREETS = 6, // From the water's edge inland.
+    PLOTS = 24,  // Along each, from the south.
+};
+
+static const float plot_m = 12.5f;
+static const float south_m = 1370;
+static const float quay_y = SEA_LEVEL_M + 2.8f;
+
+// The first place west of the sea where the ground reaches a height, or a place inland.
+static vec3s coast_at(float z, float height_m)
+{
+    vec2s at = xy(COAST_X_M + 90, z);
+    while (land_at(at).y < height_m && at.x > COAST_X_M - 90)
+        at.x -= 1;
+    return land_at(at);
+}
+
+static void build_plot(const town_kit *kit, const model_prefab *footing, vec2s place, uint32_t *random)
+{
+    float chance = random_between(random, 0, 1);
+    placement where = {land_at(place), PI / 2 + random_between(random, -0.5f, 0.1f), 1};
+    if (chance < 0.2f) {
+        prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees->blossom : &kit->trees->pines[chance < 0.13f],
+                     (placement){where.position, 40 * chance, 1.1f});
+        return;
+    }
+
+    house_kind kind = chance > 0.86f ? DISTANT_HALL : DISTANT_STEPPED + (int)random_between(random, 0, 2.4f);
+    where.position.y = glm_max(glm_max(where.position.y, land_at(xy(place.x - 2, place.y)).y) + 0.6f, quay_y);
+    prefab_place(kit->palette.stage, footing, where);
+    prefab_place(kit->palette.stage, &kit->houses[kind], where);
+}
+
+// The streets climb the cliff where it is low, and keep to its top where it is high.
+static void build_city(const town_kit *kit)
+{
+    model_prefab footing = terrace_model(&kit->palette, (terrace_plan){xy(5.6f, 4.6f), 22, 20, RAIL_FRONT});
+    uint32_t random = 3;
+    ql_point outline[2 * PLOTS];
+    for (int plot = 0; plot < PLOTS; plot++) {
+        float z = south_m - plot_m * (float)plot;
+        float shore_x = coast_at(z, SEA_LEVEL_M + 1).x;
+        for (int street = 0; street < STREETS; street++) {
+            vec2s place = xy(shore_x - 9.5f * (float)street, z + random_between(&random, -2, 2));
+            float drop_m = land_at(xy(place.x - 3, place.y)).y - land_at(xy(place.x + 6, place.y)).y;
+            if (drop_m < 17)
+                build_plot(kit, &footing, place, &random);
+        }
+        outline[plot] = (ql_point){shore_x, 0, z};
+        outline[2 * PLOTS - 1 - plot] = (ql_point){shore_x - 9.5f * STREETS, 0, z};
+    }
+    stage_edit(kit->palette.stage,
+               &(ql_edit_desc){QL_EDIT_RAISE, outline, 2 * PLOTS, .area = true, .fade_m = 6, .bare = true});
+
+    placement crown = {plus(coast_at(south_m - plot_m * (PLOTS + 1), SEA_LEVEL_M + 62), xyz(-3, 3, 0)), 0.2f, 1.6f};
+    prefab_place(kit->palette.stage, &footing, crown);
+    prefab_place(kit->palette.stage, &kit->pagoda, crown);
+}
+
+// It runs out from the city's foot to a beacon, with rocks to break the waves.
+static void build_mole(const town_kit *kit)
+{
+    const float half_length_m = 26;
+    demo_stage *stage = kit->palette.stage;
+    vec3s root = coast_at(1296, SEA_LEVEL_M + 1);
+    placement middle = {xyz(root.x + half_length_m, quay_y, root.z), 0, 1};
+    placement head = placement_within(middle, (placement){xyz(half_length_m + 4, 0.3f, 0), PI / 2, 1});
+    model_prefab mole =
+        terrace_model(&kit->palette, (terrace_plan){xy(half_length_m, 2.5f), 12, 2, RAIL_FRONT | RAIL_BACK});
+    model_prefab platform =
+        terrace_model(&kit->palette, (terrace_plan){xy(5, 5), 12, 2.3f, RAIL_FRONT | RAIL_LEFT | RAIL_RIGHT});
+    prefab_place(stage, &mole, middle);
+    prefab_place(stage, &platform, head);
+    place_with_lanterns(&kit->lanterns, &kit->pavilion, head);
+
+    uint32_t random = 9;
+    for (int i = 0; i < 40; i++) {
+        vec3s at = xyz(random_between(&random, -half_length_m, half_length_m + 12), 0, random_between(&random, 4, 9));
+        at.y = SEA_LEVEL_M - quay_y - 0.3f * (at.z - 3);
+        prefab_place(stage, &kit->trees->boulders[i % BOULDER_KINDS],
+                     placement_within(middle, (placement){at, (float)i, random_between(&random, 1.4f, 2.8f)}));
+    }
+}
+
+static void moor_junks(const town_kit *kit, ql_object sea)
+{
+    // East and north of the roads, yaw and scale.
+    const vec4s junks[] = {{{3, 50, 2.1f, 2.8f}},   {{62, 170, 1.7f, 3.2f}}, {{-28, 250, -2.2f, 3}},
+                           {{20, 420, 1.2f, 3.4f}}, {{-24, 42, 1.2f, 1.5f}}, {{-40, 70, 2, 1.4f}}};
+    model_prefab sails = sails_model(&kit->palette);
+    for (const vec4s *junk = junks; junk < junks + LENGTH_OF(junks); junk++)
+        boat_moor(kit, sea,
+                  (placement){xyz(HARBOUR_ROADS.x + junk->x, SEA_LEVEL_M, HARBOUR_ROADS.y - junk->y), junk->z, junk->w},
+                  junk->w > 2 ? &sails : NULL);
+}
+
+void harbour_build(const town_kit *kit, ql_object sea)
+{
+    build_city(kit);
+    build_mole(kit);
+    moor_junks(kit, sea);
+}

@@ -1,0 +1,50 @@
+#include "showcase/town/kit.h"
+
+#include "showcase/fleet.h"
+#include "showcase/town/boat.h"
+#include "showcase/town/bridge.h"
+#include "showcase/town/pagoda.h"
+#include "showcase/town/pavilion.h"
+#include "showcase/town/props.h"
+
+const house_plan house_plans[HOUSE_KINDS] = {
+    [TALL_STEPPED] = {HOUSE_STEPPED, 6.4f, 7, 2, false},
+    [WIDE_STEPPED] = {HOUSE_STEPPED, 8.4f, 6.4f, 2, false},
+    [BALCONIED] = {HOUSE_GABLED, 6.6f, 6, 2, false},
+    [LOW_SHOP] = {HOUSE_GABLED, 7, 5.4f, 1, false},
+    [TEAHOUSE] = {HOUSE_HALL, 8, 6.6f, 2, false},
+    [GRAND_TEAHOUSE] = {HOUSE_HALL, 8.6f, 8, 3, false},
+    [DISTANT_STEPPED] = {HOUSE_STEPPED, 7.5f, 6.5f, 2, true},
+    [DISTANT_GABLED] = {HOUSE_GABLED, 8, 6, 2, true},
+    [DISTANT_COTTAGE] = {HOUSE_GABLED, 7, 5.5f, 1, true},
+    [DISTANT_HALL] = {HOUSE_HALL, 10, 7.5f, 2, true},
+};
+
+void town_kit_make(town_kit *kit, const flora_kit *flora)
+{
+    kit->palette = palette_paint(flora->stage);
+    kit->lanterns = lanterns_make(&kit->palette);
+    kit->trees = flora;
+    for (uint32_t kind = 0; kind < HOUSE_KINDS; kind++)
+        kit->houses[kind] = house_model(&kit->palette, house_plans[kind], kind + 1);
+    kit->bridge = bridge_model(&kit->palette);
+    kit->boat = boat_model(&kit->palette);
+    kit->pagoda = pagoda_model(&kit->palette);
+    kit->pavilion = pavilion_model(&kit->palette);
+    kit->post = lantern_post_model(&kit->palette);
+}
+
+void boat_moor(const town_kit *kit, ql_object water, placement where, const model_prefab *sails)
+{
+    demo_stage *stage = kit->palette.stage;
+    const placement aboard = {.scale = where.scale};
+    stage->parent = fleet_moor(stage, water, where);
+    stage->berth = (placement){where.position, where.yaw, 1};
+    if (sails) {
+        prefab_place(stage, &kit->boat, aboard);
+        prefab_place(stage, sails, aboard);
+    } else {
+        place_with_lanterns(&kit->lanterns, &kit->boat, aboard);
+    }
+    stage->parent = (ql_object){0};
+}

@@ -1,0 +1,62 @@
+#include "showcase/town/sails.h"
+
+#include "showcase/kit/noise.h"
+#include "showcase/kit/paint.h"
+#include "showcase/kit/solids.h"
+
+enum {
+    PANELS = 6,
+    ROWS = 4 * PANELS,
+    COLUMNS = 8,
+};
+
+// Cloths that were tanned with bark, sewn side by side.
+static paint_texel paint_canvas(float u, float v)
+{
+    float seam = ramp(0.44f, 0.5f, fabsf(fraction(8 * u) - 0.5f));
+    float fading = noise_at(u, v, (noise_layers){5, 3, 4, 60}) + 0.3f * noise_hash((int)(8 * u), 0, 61);
+    return (paint_texel){.color =
+                             times(blend(xyz(0.3f, 0.045f, 0.02f), xyz(0.55f, 0.17f, 0.06f), fading), 1 - 0.35f * seam),
+                         .height_m = 0.004f * seam + 0.02f * noise_at(u, v, (noise_layers){14, 3, 2, 62}),
+                         .roughness = 0.9f};
+}
+
+// For a sail of height 1. Its battens fan upward, and the cloth bellies between them.
+static vec3s sail_point(float aft, float up)
+{
+    float chord = 0.62f + 0.12f * sinf(PI * up) - 0.14f * up * up;
+    float belly = sinf(PI * aft) * (0.05f + 0.018f * fabsf(sinf(PI * PANELS * up)));
+    return xyz(0.015f + belly, 0.72f * up + aft * (0.03f + 0.3f * up * up), 0.14f - chord * aft);
+}
+
+static void draw_sail(model_sketch *sketch, const town_palette *palette, surface_look canvas, placement boom)
+{
+    placement outer = sketch_enter(sketch, boom);
+    sketch_use(sketch, canvas, grey(1));
+    for (int row = 0; row <= ROWS; row++)
+        for (int column = 0; column <= COLUMNS; column++)
+            sketch_point(sketch, sail_point(share_of(column, COLUMNS), share_of(row, ROWS)), share_of(column, COLUMNS),
+                         share_of(row, ROWS), grey(1));
+    sketch_stitch(sketch, COLUMNS + 1, ROWS + 1);
+
+    sketch_use(sketch, palette->timber, DARK_WOOD);
+    solid_rod(sketch, xyz(0, (0.2f - boom.position.y) / boom.scale, 0), xyz(0, 0.98f, 0), 0.011f, 6);
+    for (int panel = 0; panel <= PANELS; panel++) {
+        solid_ring batten[COLUMNS + 1];
+        for (int column = 0; column <= COLUMNS; column++)
+            batten[column] = (solid_ring){sail_point(share_of(column, COLUMNS), share_of(panel, PANELS)), 0.006f};
+        solid_tube(sketch, batten, COLUMNS + 1, 5);
+    }
+    sketch->frame = outer;
+}
+
+model_prefab sails_model(const town_palette *palette)
+{
+    surface_look canvas = paint_surface(palette->stage, &(paint_desc){paint_canvas, 128, 128, .reach_m = 1},
+                                        (ql_material_desc){.double_sided = true, .translucency.share = 0.3f});
+    model_sketch sketch = {.stage = palette->stage};
+    draw_sail(&sketch, palette, canvas, (placement){xyz(0, 1.35f, 0.3f), 0.3f, 3.9f});
+    draw_sail(&sketch, palette, canvas, (placement){xyz(0, 0.95f, 2.3f), 0.4f, 2.6f});
+    draw_sail(&sketch, palette, canvas, (placement){xyz(0, 1.05f, -2.4f), 0.25f, 1.9f});
+    return sketch_finish(&sketch);
+}

@@ -85,8 +85,8 @@ static void build_mole(const town_kit *kit)
     for (int i = 0; i < 40; i++) {
         vec3s at = xyz(random_between(&random, -half_length_m, half_length_m + 12), 0, random_between(&random, 4, 9));
         at.y = SEA_LEVEL_M - quay_y - 0.3f * (at.z - 3);
-        prefab_place(stage, &kit->trees->boulders[i % BOULDER_KINDS],
-                     placement_within(middle, (placement){at, (float)i, random_between(&random, 1.4f, 2.8f)}));
+        flora_pile_stones(kit->trees,
+                          placement_within(middle, (placement){at, (float)i, random_between(&random, 1.4f, 2.8f)}), i);
     }
 }
 

@@ -45,8 +45,8 @@ static void plant(const town_kit *kit)
     const vec3s stones[] = {{{18.5f, 32.5f, 2.4f}}, {{17.6f, 28.6f, 1.4f}}, {{20.6f, 30, 1}},
                             {{6.4f, 12.5f, 1}},     {{7.7f, 13.4f, 0.6f}},  {{-11, 13, 1.1f}}};
     for (int i = 0; i < LENGTH_OF(stones); i++)
-        prefab_place(stage, &kit->trees->boulders[i % BOULDER_KINDS],
-                     lake_place(stones[i].x, WATER_LEVEL_M - 0.3f, stones[i].y, (float)i, stones[i].z));
+        flora_pile_stones(kit->trees, lake_place(stones[i].x, WATER_LEVEL_M - 0.3f, stones[i].y, (float)i, stones[i].z),
+                          i);
 }
 
 static void dress_water(const town_kit *kit, ql_object lake)
@@ -67,9 +67,9 @@ static void dress_water(const town_kit *kit, ql_object lake)
 static void raise_mist(demo_stage *stage)
 {
     if (stage->error.status == QL_OK)
-        ql_fog_create(stage->world, &(ql_fog_desc){{LAKE.x - 90, LAKE_LEVEL_M + 7, LAKE.y + 40},
-                                                   {560, 14, 480},
-                                                   .density = 0.008f,
+        ql_fog_create(stage->world, &(ql_fog_desc){{LAKE.x - 90, LAKE_LEVEL_M + 7, LAKE.y - 20},
+                                                   {600, 14, 640},
+                                                   .density = 0.01f,
                                                    .height_falloff = 0.3f,
                                                    .wisps = 0.9f,
                                                    .wisp_m = 45});

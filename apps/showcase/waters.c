@@ -39,7 +39,7 @@ static ql_object fill_lake(demo_stage *stage)
                                                .clarity_m = fresh_clarity_m,
                                                .wind_mps = 1.2f,
                                                .fetch_m = 100,
-                                               .wave_scale = 0.32f});
+                                               .wave_scale = 0.4f});
 }
 
 // A reach runs from a step of the course until it has dipped under the lake or the sea. Returns the step after it.
@@ -54,10 +54,13 @@ static int fill_reach(demo_stage *stage, const river_course *course, int step)
         points[count++] = (ql_river_point){{at.place.x, at.level_m - 0.006f * glm_max(within_m, 0), at.place.y},
                                            2 * (at.half_width_m + under_banks_m)};
     }
-    stage_water(
-        stage,
-        &(ql_water_desc){
-            .river = points, .river_count = count, .color = fresh_color, .clarity_m = fresh_clarity_m, .wind_mps = 1});
+    stage_water(stage, &(ql_water_desc){.river = points,
+                                        .river_count = count,
+                                        .color = fresh_color,
+                                        .clarity_m = fresh_clarity_m,
+                                        .flow_mps = 0.8f,
+                                        .wind_mps = 0.6f,
+                                        .wave_scale = 0.55f});
     return step;
 }
 

@@ -1,7 +1,7 @@
 #include "showcase/flora/flora.h"
 
 #include "showcase/flora/species.h"
-#include "showcase/places.h"
+#include "showcase/land/land.h"
 
 void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
 {
@@ -28,6 +28,16 @@ void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
         stage_material(stage, &(ql_material_desc){.roughness = 0.8f, .specular = 0.2f, .translucency.share = 0.3f}), 1};
     for (uint32_t i = 0; i < FLOWER_KINDS; i++)
         kit->flowers[i] = flowers_model(stage, soft, petals[i], 51 + 999 * i);
+}
+
+void flora_pile_stones(const flora_kit *kit, placement top, int kind)
+{
+    float ground_m = land_at(xy(top.position.x, top.position.z)).y;
+    for (placement stone = top; stone.position.y + 0.6f * stone.scale > ground_m; stone.yaw += 2) {
+        prefab_place(kit->stage, &kit->boulders[kind++ % BOULDER_KINDS], stone);
+        stone.scale *= 1.25f;
+        stone.position.y -= 0.62f * stone.scale;
+    }
 }
 
 static ql_scatter_kind kind_of(const model_prefab *prefab, float weight, float scale)

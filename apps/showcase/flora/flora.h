@@ -20,6 +20,9 @@ typedef struct flora_kit {
 
 void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils);
 
+// Places one of the boulders, on as many larger ones as it takes to reach the ground.
+void flora_pile_stones(const flora_kit *kit, placement top, int kind);
+
 // Covers the stage's terrain with woods, grass, flowers and stones.
 void flora_sow(const flora_kit *kit);
 

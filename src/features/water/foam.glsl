@@ -24,11 +24,17 @@ float shore_foam(gpu_water_pointer water, vec2 rest_m, float speed_mps, float de
            max(edge, (1 - share) * (0.15 + 0.6 * square(1 - band) * saturate(12 * band)));
 }
 
-// A river is white where it is steep or fast.
-float rapids_foam(wavy_point point)
+// A river is white where it is steep or fast, in patches that stand still as the rocks under them do.
+float rapids_foam(water_pixel top, wavy_point point)
 {
-    return min(6 * max(length(point.level_normal.xz) - 0.015, 0) + 0.12 * max(length(point.chart.yz) - 1.5, 0), 0.9) *
-           saturate(0.75 + 3 * point.waves.compression);
+    float cover = 6 * max(length(point.level_normal.xz) - 0.015, 0) + 0.12 * max(length(point.chart.yz) - 1.5, 0);
+    if (cover == 0)
+        return 0;
+
+    vec2 place = tile_place(top.water, 2, top.rest_m);
+    float patches = 0.5 * lattice_noise(place, 16) + 0.5 * mix(lattice_noise(place, 64), 0.5, saturate(point.width_m));
+    patches = mix(smoothstep(0.3, 0.65, patches), 0.5, saturate(point.width_m / 6));
+    return min(cover, 1) * mix(0.25, 1, patches) * saturate(0.8 + 3 * point.waves.compression);
 }
 
 // 0 at a cell's middle, and near 1 on its walls: Worley (1996).
@@ -60,8 +66,8 @@ float foam_at(water_pixel top, wavy_point point, float depth_m)
     const float lace_m = 0.5; // A sample as wide as this sees none.
     float cover =
         max(crest_foam(top.water, point.waves), shore_foam(top.water, top.rest_m, length(point.chart.yz), depth_m));
-    cover =
-        saturate(top.water.at[0].foam * (top.water.at[0].chart.flows != 0 ? max(cover, rapids_foam(point)) : cover));
+    cover = saturate(top.water.at[0].foam *
+                     (top.water.at[0].chart.flows != 0 ? max(cover, rapids_foam(top, point)) : cover));
     if (cover < 0.01 || point.width_m > lace_m)
         return cover * sqrt(cover);
 

@@ -9,8 +9,8 @@
 // The mean of the waves' focusing along the first metres of a ray, which draws shafts.
 float shafts_along(gpu_lighting light, gpu_water_pointer water, ray way, float length_m, float depth_m, ivec2 pixel)
 {
-    const uint steps = 6;
-    const float blur_m = 0.12, boldness = 2.5;
+    const uint steps = 12;
+    const float blur_m = 0.18, boldness = 3;
     if (light.sun_count == 0 || water.at[0].waves.caustics == 0)
         return 1;
 

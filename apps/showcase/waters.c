@@ -19,9 +19,9 @@ static ql_object fill_sea(demo_stage *stage)
                                                .size_m = {side_m, side_m},
                                                .color = {0.005f, 0.055f, 0.07f},
                                                .clarity_m = 7,
-                                               .foam = 1.9f,
-                                               .wind_mps = 11,
-                                               .fetch_m = 16000,
+                                               .foam = 1.7f,
+                                               .wind_mps = 13,
+                                               .fetch_m = 11000,
                                                .swell_m = 0.6f});
 }
 

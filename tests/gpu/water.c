@@ -181,3 +181,13 @@ TEST(water_foams_in_a_gale_and_at_a_shore)
     add_floor(lambert(0), (vector){0, -0.1, 0}, 100);
     expect_at_least("over a shoal", white_share(view), 0.05);
 }
+
+TEST(water_in_a_torrent_is_white_in_patches)
+{
+    const ql_river_point course[] = {{{-60, 15, 0}, 90}, {{60, -15, 0}, 0}};
+    set("sky.color", "100,100,100");
+    add_water((ql_water_desc){.river = course, .river_count = 2, .wave_scale = QL_NONE});
+    double white = white_share(add_plan_view(64, 80, 30));
+    expect_at_least("the share that is white", white, 0.3);
+    expect_at_most("and no more than", white, 0.85);
+}

@@ -16,7 +16,7 @@ static paint_texel paint_canvas(float u, float v)
     float seam = ramp(0.44f, 0.5f, fabsf(fraction(8 * u) - 0.5f));
     float fading = noise_at(u, v, (noise_layers){5, 3, 4, 60}) + 0.3f * noise_hash((int)(8 * u), 0, 61);
     return (paint_texel){.color =
-                             times(blend(xyz(0.3f, 0.045f, 0.02f), xyz(0.55f, 0.17f, 0.06f), fading), 1 - 0.35f * seam),
+                             times(blend(xyz(0.16f, 0.02f, 0.012f), xyz(0.4f, 0.09f, 0.04f), fading), 1 - 0.35f * seam),
                          .height_m = 0.004f * seam + 0.02f * noise_at(u, v, (noise_layers){14, 3, 2, 62}),
                          .roughness = 0.9f};
 }

@@ -63,11 +63,16 @@ float foam_lace(gpu_water_pointer water, vec2 rest_m, float width_m)
 
 float foam_at(water_pixel top, wavy_point point, float depth_m)
 {
-    const float lace_m = 0.5; // A sample as wide as this sees none.
+    const float lace_m = 0.5; // A sample as wide as this sees none,
+    const float rag_m = 1.5;  // and this no rags.
     float cover =
         max(crest_foam(top.water, point.waves), shore_foam(top.water, top.rest_m, length(point.chart.yz), depth_m));
     cover = saturate(top.water.at[0].foam *
                      (top.water.at[0].chart.flows != 0 ? max(cover, rapids_foam(top, point)) : cover));
+    if (cover > 0.01 && point.width_m < rag_m) {
+        float rags = smoothstep(0.25, 0.75, lattice_noise(tile_place(top.water, 3, top.rest_m), 64));
+        cover *= mix(mix(0.6, 1, rags), 0.9, point.width_m / rag_m);
+    }
     if (cover < 0.01 || point.width_m > lace_m)
         return cover * sqrt(cover);
 

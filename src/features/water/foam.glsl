@@ -71,7 +71,7 @@ float foam_at(water_pixel top, wavy_point point, float depth_m)
                      (top.water.at[0].chart.flows != 0 ? max(cover, rapids_foam(top, point)) : cover));
     if (cover > 0.01 && point.width_m < rag_m) {
         float rags = smoothstep(0.25, 0.75, lattice_noise(tile_place(top.water, 3, top.rest_m), 64));
-        cover *= mix(mix(0.6, 1, rags), 0.9, point.width_m / rag_m);
+        cover = saturate(cover * mix(mix(0.6, 1.4, rags), 1, point.width_m / rag_m));
     }
     if (cover < 0.01 || point.width_m > lace_m)
         return cover * sqrt(cover);

@@ -33,8 +33,10 @@ void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
 void flora_pile_stones(const flora_kit *kit, placement top, int kind)
 {
     float ground_m = land_at(xy(top.position.x, top.position.z)).y;
-    for (placement stone = top; stone.position.y + 0.6f * stone.scale > ground_m; stone.yaw += 2) {
+    placement stone = top;
+    while (stone.position.y + 0.6f * stone.scale > ground_m) {
         prefab_place(kit->stage, &kit->boulders[kind++ % BOULDER_KINDS], stone);
+        stone.yaw += 2;
         stone.scale *= 1.25f;
         stone.position.y -= 0.62f * stone.scale;
     }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 ql_renderer *renderer;
 ql_world *world;
@@ -150,6 +151,10 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < test_count; i++)
         if (argc == 2 ? strstr(tests[i].name, argv[1]) != NULL : i * shares / test_count == share)
             tests[chosen++] = tests[i];
+
+    // Tests write their own files here too, perhaps before the renderer has cached anything.
+    mkdir(TEST_CACHE_PARENT, S_IRWXU);
+    mkdir(TEST_CACHE, S_IRWXU);
 
     // Textures are compressed as they would be on a GPU.
     const ql_renderer_desc desc = {

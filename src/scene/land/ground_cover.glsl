@@ -49,12 +49,12 @@ ground_place ground_place_at(vec3 position, vec3 normal, float bare, float blur_
     return ground_place(position.x, position.y, position.z, degrees(acos(saturate(normal.y))), bare, blur_m, 0);
 }
 
-// Near the eye, what shows between blades is in their shade, and partly the soil. Far off, tussocks mottle it.
+// Near the eye, what shows between blades is in their shade, and partly the soil.
 vec4 thatch_of(ground_turf grass, ground_place place)
 {
     float far = smoothstep(-1, 4, log2(place.blur_m / grass.far_m));
-    float tussocks = 1 + 0.45 * layered_noise(place, 11, 3, grass.colors.seed + 7);
-    return vec4(turf_color(grass.colors, turf_dryness(grass.colors, place)) * TURF_SHADE * mix(0.55, tussocks, far),
+    float tussocks = 1 + TUSSOCK_CONTRAST * turf_tussocks(grass.colors, place);
+    return vec4(turf_color(grass.colors, turf_dryness(grass.colors, place)) * TURF_SHADE * tussocks * mix(0.55, 1, far),
                 mix(0.75, 1, far));
 }
 

@@ -92,6 +92,10 @@ void main()
         tuft * (0.65 + 0.55 * random_for(cell, 5)) * (1.15 - 0.4 * dryness) * mix(0.45, 1, saturate(spot.share));
     dryness += 0.5 * grass.clumping * (random_for(clump, 14) - 0.5) + 0.3 * (random_for(cell, 6) - 0.5);
 
+    // A byte holds its width in the top three bits, and the tussocks' shade in the rest.
+    uint tussocks = uint((0.5 + 0.5 * turf_tussocks(grass.colors, on_ground)) * TUSSOCK_STEPS + random_for(cell, 15));
+    uint width_and_shade = uint(random_for(cell, 9) * 7.99) << 5 | min(tussocks, TUSSOCK_STEPS);
+
     float rank =
         random_for(cell, 7) < spot.share ? rank_of(coarse_cell, level, grass.colors.seed, random_for(cell, 8)) : 0;
     vec2 in_box = (2 * place - 1) * job.at[0].inner_share;
@@ -101,5 +105,5 @@ void main()
         uvec4(packSnorm2x16(in_box), packSnorm2x16(vec2(spot.height, 0)) | packSnorm4x8(vec4(0, 0, spot.slope)),
               packSnorm4x8(vec4(normalize(lean + 1e-6), min(length(lean) * grass.lean, 1), 0)) | uint(rank * RANK_STEPS)
                                                                                                      << 24,
-              packUnorm4x8(vec4(height / 1.6, dryness, random_for(cell, 9), random_for(cell, 10))));
+              packUnorm4x8(vec4(height / 1.6, dryness, 0, random_for(cell, 10))) | width_and_shade << 16);
 }

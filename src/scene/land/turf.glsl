@@ -13,6 +13,16 @@ float turf_dryness(grass_colors colors, ground_place place)
     return saturate(USUAL_DRYNESS + 0.55 * layered_noise(place, 90, 4, colors.seed));
 }
 
+// Tussocks mottle blades and the ground alike, or a patch would brighten or darken as its blades thinned out.
+const float TUSSOCK_CONTRAST = 0.35;
+const uint TUSSOCK_STEPS = 31;
+
+// From -1 to 1.
+float turf_tussocks(grass_colors colors, ground_place place)
+{
+    return clamp(layered_noise(place, 11, 3, colors.seed + 7), -1, 1);
+}
+
 vec3 turf_color(grass_colors colors, float dryness)
 {
     return mix(colors.green, colors.dry, dryness);

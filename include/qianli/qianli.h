@@ -28,6 +28,7 @@
 #include <qianli/light.h>
 #include <qianli/interior.h>
 #include <qianli/probe.h>
+#include <qianli/decal.h>
 #include <qianli/terrain.h>
 #include <qianli/plants.h>
 #include <qianli/view.h>

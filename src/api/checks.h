@@ -33,6 +33,13 @@ uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, c
 // The index of an object whose model has that node in its scene; or NO_INDEX, with the fault kept.
 uint32_t find_with_node(ql_world *world, ql_object object, uint32_t node, const char *function);
 
+// The zero id passes.
+static inline bool check_parent(ql_world *world, ql_object parent, const char *function)
+{
+    return !parent.id ||
+           find_or_report(world->renderer, &world->contents.objects, parent.id, function, "parent") != NO_INDEX;
+}
+
 bool check_camera(ql_renderer *renderer, const ql_camera *camera, const char *function);
 
 // Whether every float in a run of them, such as a vector or a colour, is finite.

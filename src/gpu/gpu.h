@@ -187,8 +187,9 @@ uint64_t gpu_shipment_send(gpu *device, gpu_shipment *shipment, uint64_t most_by
 
 // Pipelines.
 
-// A bit of any variant that a shader sees apart, so that an include may have a switch whatever the rest mean.
-#define GPU_VARIANT_SWITCH (1U << 31U)
+// Bits of any variant that a shader sees apart, so that an include may have switches whatever the rest mean.
+#define GPU_VARIANT_SWITCH(number) (1U << (31U - (number)))
+#define GPU_VARIANT_SWITCHES (GPU_VARIANT_SWITCH(0) | GPU_VARIANT_SWITCH(1))
 
 typedef struct gpu_pipeline_desc {
     const gpu_shader *shader;   // Compute; or a vertex shader, for triangles that keep the greatest 32-bit depth.

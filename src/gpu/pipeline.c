@@ -80,10 +80,12 @@ static void compile(void *context, uint32_t index)
     gpu_pipeline *pipeline = context;
     gpu *device = pipeline->device;
     const gpu_pipeline_desc *desc = &pipeline->desc;
-    const uint32_t constants[] = {desc->variant & ~GPU_VARIANT_SWITCH, device->info.kind == QL_DEVICE_CPU,
-                                  (desc->variant & GPU_VARIANT_SWITCH) != 0}; // As in prelude.glsl.
-    const VkSpecializationMapEntry entries[] = {
-        {0, 0, sizeof(uint32_t)}, {1, sizeof(uint32_t), sizeof(uint32_t)}, {2, 2 * sizeof(uint32_t), sizeof(uint32_t)}};
+    const uint32_t constants[] = {desc->variant & ~GPU_VARIANT_SWITCHES, device->info.kind == QL_DEVICE_CPU,
+                                  (desc->variant & GPU_VARIANT_SWITCH(0)) != 0,
+                                  (desc->variant & GPU_VARIANT_SWITCH(1)) != 0}; // As in prelude.glsl.
+    VkSpecializationMapEntry entries[COUNT_OF(constants)];
+    for (uint32_t i = 0; i < COUNT_OF(entries); i++)
+        entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
     VkSpecializationInfo variant = {COUNT_OF(entries), entries, sizeof constants, constants};
 
     VkPipelineShaderStageCreateInfo stages[2] = {0};

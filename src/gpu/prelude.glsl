@@ -25,7 +25,8 @@ layout(binding = BINDING_SAMPLERS) uniform sampler samplers[];
 // The pipeline's variant: bits whose meaning is the shader's own.
 layout(constant_id = 0) const uint variant = 0;
 layout(constant_id = 1) const bool is_cpu_device = false;
-layout(constant_id = 2) const bool variant_switch = false; // GPU_VARIANT_SWITCH, which `variant` is without.
+layout(constant_id = 2) const bool first_switch = false; // GPU_VARIANT_SWITCHES, which `variant` is without.
+layout(constant_id = 3) const bool second_switch = false;
 
 // clang-format off
 #define PARAMETERS(type) layout(push_constant, scalar) uniform parameter_block { type params; }

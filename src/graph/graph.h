@@ -91,6 +91,9 @@ void graph_section(graph *frame, const char *name);
 // out what needs it, and the frame counts as incomplete.
 bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline);
 
+// While a variant with this bit is not ready, the one without it stands in, and the frame counts as incomplete.
+#define GRAPH_OPTIONAL_SWITCH GPU_VARIANT_SWITCH(1)
+
 // For what must be compiled before its pipeline can be asked for. Leaving something out makes the frame incomplete.
 bool graph_is_patient(const graph *frame);
 void graph_leave_out(graph *frame);

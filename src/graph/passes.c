@@ -31,11 +31,24 @@ static void add_use(graph_pass *pass, graph_resource *resource, access_kind kind
     resource->last_pass = pass->number;
 }
 
+// A frame that cannot wait does without what is optional.
+static gpu_pipeline *request_pipeline(graph *frame, gpu_pipeline_desc pipeline)
+{
+    gpu_pipeline *requested = gpu_pipeline_request(frame->device, &pipeline);
+    if (!requested || frame->patient || !(pipeline.variant & GRAPH_OPTIONAL_SWITCH) ||
+        gpu_pipeline_is_ready(frame->device, requested))
+        return requested;
+
+    graph_leave_out(frame);
+    pipeline.variant &= ~GRAPH_OPTIONAL_SWITCH;
+    return gpu_pipeline_request(frame->device, &pipeline);
+}
+
 static graph_pass *add_shader_pass(graph *frame, pass_kind kind, const gpu_pipeline_desc *pipeline)
 {
     graph_pass *pass = add_pass(frame, kind, pipeline->shader->name);
     pass->shader = pipeline->shader;
-    pass->pipeline = gpu_pipeline_request(frame->device, pipeline);
+    pass->pipeline = request_pipeline(frame, *pipeline);
     if (!pass->pipeline)
         graph_fail_from_device(frame);
     return pass;
@@ -48,7 +61,7 @@ void graph_section(graph *frame, const char *name)
 
 bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline)
 {
-    gpu_pipeline *requested = gpu_pipeline_request(frame->device, &pipeline);
+    gpu_pipeline *requested = request_pipeline(frame, pipeline);
     bool ready = requested && (frame->patient || gpu_pipeline_is_ready(frame->device, requested));
     if (!ready)
         graph_leave_out(frame);

@@ -22,6 +22,7 @@ void scene_init(scene *world, library *assets)
     tree_init(&world->space);
     zones_init(&world->zones);
     lands_init(&world->lands);
+    decals_init(&world->decals);
 }
 
 void scene_free(scene *world)
@@ -30,6 +31,7 @@ void scene_free(scene *world)
         if (pool_is_live(&world->objects, index))
             scene_remove_object(world, index);
 
+    decals_free(world);
     lands_free(&world->lands, world->assets->device);
     pool_free(&world->objects);
     pool_free(&world->instances);
@@ -126,6 +128,7 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     side.land_parts = table_upload(&world->lands.part_table, frame, uploads);
     side.wind = wind_upload(world, frame);
     side.weather = world->weather.address;
+    side.decals = decals_upload(world, frame, uploads);
     side.shown_shaders = scene_show_shaders(world, frame, &drawn);
     drawn.tables.side = graph_constants(frame, &side, sizeof side);
     drawn.tables.meshes = table_upload(&assets->mesh_table, frame, uploads);

@@ -3,6 +3,7 @@
 
 #include "scene/casters.h"
 #include "scene/casts.h"
+#include "scene/decals/decals.h"
 #include "scene/instances.h"
 #include "scene/lamp_order.h"
 #include "scene/land/land.h"
@@ -86,6 +87,7 @@ typedef struct scene {
     index_list unfiled; // Streamed objects that have come, gone or moved.
     land_set lands;
     scene_weather weather;
+    decal_set decals;
     ARRAY(uint32_t) suns; // The lights that are.
     uint32_t lamp_count, unranged_lamp_count, casting_lamp_count;
     uint32_t newest_lights[NEWEST_LIGHTS], lights_added; // A ring, and how many have ever been put in it.
@@ -112,9 +114,10 @@ typedef struct scene {
 } scene;
 
 // To add to the variant of a program that resolves surfaces.
-static inline uint32_t weather_variant(const scene *world)
+static inline uint32_t surface_variant(const scene *world)
 {
-    return world->weather.address ? GPU_VARIANT_SWITCH : 0;
+    return (world->weather.address ? GPU_VARIANT_SWITCH(0) : 0) |
+           (world->decals.order.count > 0 ? GRAPH_OPTIONAL_SWITCH : 0);
 }
 
 // The scene in one frame.

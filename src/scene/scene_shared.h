@@ -6,6 +6,7 @@
 #include "asset/lobes_shared.h"
 #include "asset/slots_shared.h"
 #include "asset/sway_shared.h"
+#include "scene/decals/decals_shared.h"
 #include "scene/land/land_shared.h"
 #include "scene/shaders_shared.h"
 #include "scene/weather/weather_shared.h"
@@ -251,6 +252,7 @@ GPU_STRUCT(gpu_side_tables)
     GPU_POINTER(gpu_land_part) land_parts;
     GPU_POINTER(gpu_wind) wind;
     GPU_POINTER(gpu_weather) weather; // 0 if there is none.
+    GPU_POINTER(gpu_decals) decals;   // The same.
     GPU_POINTER(uint) shown_shaders;  // Zero for each whose pipeline is not ready.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_side_tables, 8);

@@ -3,6 +3,7 @@
 #define SCENE_SEEN_SURFACE_GLSL
 
 #include "scene/attributes.glsl"
+#include "scene/decals/decals.glsl"
 #include "scene/weather/weathering.glsl"
 #include "shading/visibility_shared.h"
 
@@ -12,7 +13,8 @@
 #include "scene/land/land_surface.glsl"
 #endif
 
-const bool has_weather = variant_switch;
+const bool has_weather = first_switch;
+const bool has_decals = second_switch;
 
 struct resolved {
     surface point;
@@ -57,6 +59,17 @@ void apply_weather(gpu_scene scene, gpu_view view, hit found, uint instance_flag
         done.rise_m * dot(found.toward_eye, view.forward) / max(dot(found.toward_eye, result.point.face_normal), 0.1);
 }
 
+void apply_decals(gpu_scene scene, gpu_view view, hit found, gpu_instance instance, vec3 normal,
+                  inout material_values values)
+{
+    mat2x3 edges = mat2x3(found.now[1] - found.now[0], found.now[2] - found.now[0]);
+    lay_decals(scene,
+               marked_place(view.cell, view.offset + found.now * found.weights, edges * found.weights_across.yz,
+                            edges * found.weights_down.yz, normal, object_layers(scene, instance),
+                            instance.object_number),
+               values);
+}
+
 resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uvec2 seen, hit found, uint program)
 {
     bool serves_ground = (program & MATERIAL_GROUND) != 0;
@@ -87,6 +100,8 @@ resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uv
     if (serves_ground && (instance.placement.flags & INSTANCE_GROUND) != 0)
         sheen = paint_ground(scene, view, found, result.material, result.attributes, values, softness_m);
 #endif
+    if (has_decals && gpu_address(scene.side.at[0].decals) != 0 && (instance.placement.flags & INSTANCE_GRASS) == 0)
+        apply_decals(scene, view, found, instance, result.attributes.normal, values);
 
     result.base_color = values.base_color;
     result.point = material_surface(scene, result.material, result.attributes, values, is_textured);

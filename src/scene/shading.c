@@ -70,7 +70,7 @@ gpu_address scene_show_shaders(const scene *world, graph *frame, scene_frame *dr
     shown_shader *shown = graph_scratch(frame, count, sizeof *shown);
     for (uint32_t index = 0; are_shown && shown && index < count; index++) {
         const scene_census *census = &world->shaded.items[index].all;
-        uint32_t variant = costliest_program(census, MATERIAL_RICH) | land_programs(census) | weather_variant(world);
+        uint32_t variant = costliest_program(census, MATERIAL_RICH) | land_programs(census) | surface_variant(world);
         const gpu_shader *resolve =
             census->total > 0 ? shader_use_any(frame, shelf, index, shelf->surface_template, &variant) : NULL;
         are_shown[index] = resolve != NULL;

@@ -99,8 +99,8 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
         traced = texelFetch(uint_textures[light.traced_lamps], ivec3(place.pixel, place.view_index), 0).xy;
 
     gpu_seen_lamp_pointer lamps = grid_lamps(grid, place.view_index);
-    lamp_cell cell = grid_cell(grid, place.view_index, place.pixel, place.distance_m);
-    FOR_EACH_LAMP (index, grid, cell) {
+    strip_cell cell = grid_cell(grid, place.view_index, place.pixel, place.distance_m);
+    FOR_EACH_IN_CELL (index, grid, cell) {
         gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, index);
         vec3 given = light_from_lamp(lamp, lobes, place.position);
         if (has_shadows && point.receives_shadow && given != vec3(0) && lamp.at[0].shadow != NO_SHADOW) {

@@ -34,6 +34,8 @@ void make_one_of_each(one_of_each *things)
     things->cell = ql_cell_create(place, &(ql_cell_desc){.size_m = {9, 9, 9}});
     things->portal = ql_portal_create(place, &(ql_portal_desc){{0, 0, -4.5}, {1, 1, 0}});
     things->probe = ql_probe_create(place, NULL);
+    things->decal = ql_decal_create(
+        place, &(ql_decal_desc){things->material, .parent = things->object, .start_s = -2, .life_s = 1});
     things->fog = ql_fog_create(place, &(ql_fog_desc){.centre.z = 100}); // Out of view.
     things->sky_layer = ql_sky_layer_create(place, &(ql_sky_layer_desc){things->texture});
     things->terrain = ql_terrain_create(place, &(ql_terrain_desc){.position.y = -2, .size_m = {4, 4}}, &error);
@@ -75,6 +77,8 @@ void destroy_one_of_each(const one_of_each *things, bool world_first)
 
     ql_query_destroy(things->view, things->query);
     ql_probe_destroy(things->world, things->probe);
+    if (ql_decal_exists(things->world, things->decal))
+        ql_decal_destroy(things->world, things->decal);
     ql_fog_destroy(things->world, things->fog);
     ql_sky_layer_destroy(things->world, things->sky_layer);
     ql_object_destroy(things->world, things->terrain);

@@ -20,6 +20,7 @@ typedef struct one_of_each {
     ql_cell cell;
     ql_portal portal;
     ql_probe probe;
+    ql_decal decal;
     ql_fog fog;
     ql_sky_layer sky_layer;
     ql_query query;

@@ -4,7 +4,8 @@
 #include "records/schema.h"
 
 extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
-    terrain_section, scatter_section, grass_section, water_section, trails_section, fog_section, sky_layers_section;
+    terrain_section, scatter_section, grass_section, water_section, trails_section, fog_section, sky_layers_section,
+    decals_section;
 
 // clang-format off
 const world_section *const world_sections[] = {
@@ -16,6 +17,7 @@ const world_section *const world_sections[] = {
     &grass_section,
     &water_section,
     &trails_section,
+    &decals_section,
     &lights_section,
     &cameras_section,
     &cells_section,

@@ -86,8 +86,8 @@ vec3 light_in_fog(gpu_lighting light, gpu_view view, fog_stretch stretch, vec2 r
     if ((variant & FOG_LAMPS) != 0) {
         float column_m = params.column_px * view_spread(view, stretch.tested_m) / view.focal_px;
         gpu_seen_lamp_pointer lamps = grid_lamps(light.grid, stretch.view_index);
-        lamp_cell cell = grid_cell(light.grid, stretch.view_index, uvec2(stretch.position_px), stretch.tested_m);
-        FOR_EACH_LAMP (index, light.grid, cell)
+        strip_cell cell = grid_cell(light.grid, stretch.view_index, uvec2(stretch.position_px), stretch.tested_m);
+        FOR_EACH_IN_CELL (index, light.grid, cell)
             radiance += lamp_in_fog(light, fog, stretch, position, column_m, SKIP(gpu_seen_lamp, lamps, index));
     }
 

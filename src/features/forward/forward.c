@@ -14,7 +14,7 @@ float2 multisample_offset_px(uint32_t sample)
 static uint32_t with_lighting(const forward_job *job, uint32_t variant)
 {
     const shadow_set *shadows = &job->light->shadows;
-    return variant | weather_variant(job->scene->source) | (shadows->has_lamps ? FORWARD_LAMP_SHADOWS : 0) |
+    return variant | surface_variant(job->scene->source) | (shadows->has_lamps ? FORWARD_LAMP_SHADOWS : 0) |
            (job->light->has_other_models ? FORWARD_OTHER_MODELS : 0) | (job->light->probes.views ? FORWARD_PROBES : 0) |
            (job->seen.samples > 1 ? FORWARD_MULTISAMPLED : 0) | lighting_filter(job->light) << FORWARD_FILTER_SHIFT;
 }

@@ -19,15 +19,8 @@ void fill_strip(uint strip, uint axis, uint place)
         uint span = spans[axis][bit];
         mask |= place >= (span & 0xffff) && place <= span >> 16 ? 1u << bit : 0;
     }
-    if (mask == 0)
-        return;
-
-    gpu_lamp_grid grid = params.grid;
-    uint word = gl_WorkGroupID.x;
-    uint first = strip * grid.index_words;
-    grid.masks.at[strip * grid.mask_words + word] = mask;
-    atomicOr(grid.indices.at[first + grid.top_words + word / 32], 1u << word % 32);
-    atomicOr(grid.indices.at[first + word / 1024], 1u << word / 32 % 32);
+    if (mask != 0)
+        STORE_IN_STRIP(params.grid, strip, gl_WorkGroupID.x, mask);
 }
 
 void main()

@@ -28,7 +28,7 @@ static bool deforms(uint32_t program)
 
 static uint32_t variant_for(const scene *world, uint32_t program)
 {
-    return program | (deforms(program) ? land_programs(&world->census) & MATERIAL_PLANTS : 0) | weather_variant(world);
+    return program | (deforms(program) ? land_programs(&world->census) & MATERIAL_PLANTS : 0) | surface_variant(world);
 }
 
 gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
@@ -93,7 +93,7 @@ graph_image resolve_aov(graph *frame, const resolve_job *job, ql_aov aov, const 
 
     graph_pass *pass = graph_compute_variant(frame, &shader_resolve,
                                              RESOLVE_AOV | MATERIAL_RICH | land_programs(&job->scene->source->census) |
-                                                 weather_variant(job->scene->source));
+                                                 surface_variant(job->scene->source));
     resolve_params params = bind_job(pass, job);
     const user_targets targets = {.aov = result, .shown = shown[aov] + (aov == QL_AOV_ID ? settings->id : 0)};
     params.outputs = resolve_bind_outputs(pass, &targets.surfaces, result, targets.shown);

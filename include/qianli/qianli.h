@@ -29,6 +29,7 @@
 #include <qianli/interior.h>
 #include <qianli/probe.h>
 #include <qianli/decal.h>
+#include <qianli/particles.h>
 #include <qianli/terrain.h>
 #include <qianli/plants.h>
 #include <qianli/view.h>

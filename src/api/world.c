@@ -45,6 +45,7 @@ void ql_world_destroy(ql_world *world)
     probes_free(&world->probes, renderer->device);
     waters_free(&world->waters, renderer->device);
     weather_free(&world->weather, renderer->device);
+    emitters_free(&world->emitters, &world->contents);
     lut_shelf_free(&world->luts, renderer->device);
     lines_free(&world->lines);
     streamed_regions_free(world);

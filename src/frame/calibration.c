@@ -83,6 +83,7 @@ static bool time_drawing(probe *test, uint32_t edge_px, raster_split split, doub
     for (uint32_t i = 0; i < TIMINGS; i++) {
         graph_begin(frame, true);
         scene_frame drawn = scene_upload(&test->sheets, frame, graph_buffer_with(frame, NULL, 0));
+        scene_fit_tree(&test->sheets, frame, &drawn);
         view_array views = {graph_constants(frame, &view, sizeof view), {test->side_px, test->side_px, 1}};
         geometry_draw(frame, &(geometry_job){&drawn, views, split, .demand = &test->renderer->probe_demand});
         if (!graph_submit(frame, error) || !graph_wait(frame, error))

@@ -54,22 +54,23 @@ static visibility draw_geometry(const stage *at, bool is_lit)
     return geometry_draw(at->frame, &job);
 }
 
-static bool wants_rays(const ql_view *view, ray_detail detail)
+static bool wants_rays(const ql_view *view, ray_detail detail, bool is_for_particles)
 {
     const view_settings *settings = &view->settings;
     bool casts_rays = settings->gi.mode != GI_OFF || settings->shadows.traced ||
                       settings->reflections.mode == REFLECTIONS_TRACED ||
                       probes_are_used(&settings->probes, &view->world->probes);
-    return (view_is_drawn(view) || view->wanted_picture) && casts_rays &&
-           detail == (settings->gi.mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE);
+    return (view_is_drawn(view) || view->wanted_picture) &&
+           (is_for_particles || (casts_rays && detail == (settings->gi.mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE)));
 }
 
-static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *drawn, ray_detail detail)
+static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *drawn, ray_detail detail,
+                              bool is_for_particles)
 {
     ql_point *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
     uint32_t count = 0;
     for (uint32_t i = 0; eyes && i < world->views.count; i++)
-        if (wants_rays(world->views.items[i], detail))
+        if (wants_rays(world->views.items[i], detail, is_for_particles))
             eyes[count++] = world->views.items[i]->camera.position;
     if (count == 0)
         return (ray_frame){0};
@@ -107,10 +108,19 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
     }
     stream_land(frame, world, shared->scene.uploads);
     update_weather(frame, world, shared->scene.uploads);
+    shared->particles = plan_particles(frame, world, shared->scene.uploads);
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
     waters_update(waters_of(world));
-    for (ray_detail detail = 0; needs_light && detail < RAY_DETAILS; detail++)
-        shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail);
+    for (ray_detail detail = 0; detail < RAY_DETAILS; detail++) {
+        bool is_for_particles = detail == RAYS_COARSE && shared->particles.meets_world;
+        if (needs_light || is_for_particles)
+            shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail, is_for_particles);
+    }
+
+    graph_section(frame, "particles");
+    particles_move(frame, &shared->particles, &world->contents, &shared->scene, &shared->rays[RAYS_COARSE]);
+    graph_section(frame, "update");
+    scene_fit_tree(&world->contents, frame, &shared->scene);
 
     draw_shelters(frame, world, &shared->scene);
 

@@ -10,6 +10,7 @@ typedef struct world_frame {
     sun_list suns;
     sky_frame sky;
     clouds_frame clouds;
+    particle_frame particles;
     graph_image reflectance_table;
     graph_buffer exposures; // Stands for every view's gpu_exposure, in the graph's ordering.
 } world_frame;

@@ -73,6 +73,7 @@ const graph_image *finish_frame(const stage *at, graph_image lit, const screen_j
     graph_image color = screen_shade_light(at->frame, screen, lit, true);
     if (at->prepared->is_temporal)
         color = resolve_history(at, color, &lens);
+    color = specks_show(at->frame, screen->surfaces.specks, at->prepared->views, at->prepared->scale, color);
     color = fall_show(at->frame, screen->surfaces.fall, at->prepared->views, at->world->exposures, true, color);
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
     develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA);

@@ -48,6 +48,29 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
     return shadows_finish(at->frame, &job, &plan);
 }
 
+static particle_eyes eyes_of(const stage *at)
+{
+    return (particle_eyes){at->prepared->shapes, at->batch.count};
+}
+
+// How far from the eyes anything in mid-air looks shadows up.
+static float mid_air_m(const stage *at, const air_plan *air)
+{
+    return fmaxf(air->shadowed_m, sprites_shadowed_m(&at->world->particles, eyes_of(at)));
+}
+
+// Returns what sprites need to be laid among the layers, if there are both.
+static graph_buffer draw_layers(const stage *at, forward_job forward, graph_image color)
+{
+    uint3 size = forward.views.size;
+    if (forward.seen.layer_count > 0 && sprites_may_show(&at->world->particles, eyes_of(at)))
+        forward.fronts = graph_buffer_create(at->frame, "fronts",
+                                             sizeof(uint2) * size.x * size.y * size.z * forward.seen.layer_count);
+
+    graph_section(at->frame, "layers");
+    return forward_shade_layers(at->frame, &forward, color) ? forward.fronts : (graph_buffer){0};
+}
+
 static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buffer exposures)
 {
     graph_section(at->frame, "lights");
@@ -87,7 +110,7 @@ static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_
     return traced.sun_mask;
 }
 
-// Paths find their own light, but the fog needs shadow maps and binned lamps.
+// Paths find their own light, but fog and particles need shadow maps and binned lamps.
 static graph_image trace_through_air(const stage *at, visibility seen, water_layer *water, gbuffer surfaces,
                                      const still_sample *still, air_plan *air, lighting *light)
 {
@@ -105,11 +128,12 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
                            still->is_still,
                            surfaces,
                            water_resolve(at->frame, water, &on_water)};
-    if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || air->shadowed_m > 0))
+    float shadowed_m = mid_air_m(at, air);
+    if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || shadowed_m > 0))
         exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), at->world->exposures);
 
-    if (air->shadowed_m > 0) {
-        draw_shadows(at, seen, surfaces, still, air->shadowed_m, &light->shadows);
+    if (shadowed_m > 0) {
+        draw_shadows(at, seen, surfaces, still, shadowed_m, &light->shadows);
         light->lamps = bin_lamps(at, &light->shadows, at->world->exposures);
     }
     fill_air(at, air, surfaces, still, light);
@@ -138,14 +162,17 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                       .has_other_models = census->thin + census->unlit > 0};
     air_plan air = open_air(at, &light);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
+    sprites_job sprites = {
+        .light = &light, .seen = seen->seen, .sample_number = still->number, .is_still = still->is_still};
     if (at->settings->gi.mode == GI_TRACED) {
         graph_image traced = trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
+        draw_sprites(at, sprites, surfaces, traced);
         surfaces->fall = draw_fall(at, &light, &water, *surfaces);
         return traced;
     }
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
-    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, air.shadowed_m, &light.shadows);
+    graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, mid_air_m(at, &air), &light.shadows);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)
@@ -206,9 +233,10 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     graph_section(frame, "water");
     water_surround(frame, &water, &on_water, color);
 
-    graph_section(frame, "layers");
     light.indirect = bounced.lit[GATHER_LAYER];
-    forward_shade_layers(frame, &forward, color);
+    sprites.fronts = draw_layers(at, forward, color);
+    sprites.veil = marks.veil;
+    draw_sprites(at, sprites, surfaces, color);
     surfaces->fall = draw_fall(at, &light, &water, *surfaces);
     return color;
 }

@@ -7,6 +7,7 @@
 #include "features/lines/lines.h"
 #include "features/overlay/fonts.h"
 #include "features/overlay/overlay.h"
+#include "features/particles/particles.h"
 #include "features/paths/paths.h"
 #include "features/probes/probes.h"
 #include "features/queries/queries.h"
@@ -50,6 +51,7 @@ struct ql_renderer {
     reflectance_table reflectance;
     geometry_demand camera_demand, layer_demand, shadow_demand, probe_demand, outline_demand, shelter_demand;
     lamp_demand lamps;
+    sprite_demand sprites;
     uint32_t record_demand;
     pool queries;             // Of every view, since a frame may finish after its view is gone.
     uint32_t partial_shadows; // Counts the times that casters were left out for want of a pipeline.
@@ -69,6 +71,7 @@ struct ql_world {
     probe_set probes;
     water_set waters;
     weather_state weather;
+    emitter_set emitters;
     lut_shelf luts;
     line_list lines;
     ARRAY(ql_view *) views;

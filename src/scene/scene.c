@@ -138,11 +138,14 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     drawn.lamp_order = table_upload(&world->sorted_lamps.places, frame, uploads);
     zones_upload(&world->zones, frame, uploads);
     world->step_is_drawn = true;
-
-    if (!tree_sort(&world->space, &world->instance_table, &assets->mesh_table))
-        graph_fail(frame, QL_ERROR_MEMORY, "out of memory");
-    drawn.space = tree_refit(&world->space, frame, drawn.tables, uploads);
     return drawn;
+}
+
+void scene_fit_tree(scene *world, graph *frame, scene_frame *drawn)
+{
+    if (!tree_sort(&world->space, &world->instance_table, &world->assets->mesh_table))
+        graph_fail(frame, QL_ERROR_MEMORY, "out of memory");
+    drawn->space = tree_refit(&world->space, frame, drawn->tables, drawn->uploads);
 }
 
 gpu_scene scene_bind(graph_pass *pass, const scene_frame *drawn)

@@ -137,6 +137,9 @@ void scene_free(scene *world);
 // Uploads what changed. `uploads` is one for the whole frame, since worlds share the library's tables.
 scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads);
 
+// Completes it, once any pass that places instances has been named.
+void scene_fit_tree(scene *world, graph *frame, scene_frame *drawn);
+
 // Declares that a pass reads the scene.
 gpu_scene scene_bind(graph_pass *pass, const scene_frame *drawn);
 

@@ -23,6 +23,12 @@ uint pack_emission(vec3 emission)
     return steps.r | steps.g << 9 | steps.b << 18 | exponent << 26;
 }
 
+// The same for light that may be none.
+uint pack_light(vec3 light)
+{
+    return largest(light) > 0 ? pack_emission(max(light, 0)) : 0;
+}
+
 vec3 unpack_emission(uint word)
 {
     vec3 steps = vec3(word & 511, word >> 9 & 511, word >> 18 & 255);

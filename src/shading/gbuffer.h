@@ -21,5 +21,6 @@ typedef struct gbuffer {
     uint32_t listed_programs; // A bit for each that has any.
 
     surface_records records;
-    graph_buffer fall; // The snow and rain before it all, or none.
+    graph_image specks; // Small particles, to be shown after TAA: exposed light, and the share that passes. Or none.
+    graph_buffer fall;  // The snow and rain before it all, or none.
 } gbuffer;

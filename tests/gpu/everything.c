@@ -36,6 +36,8 @@ void make_one_of_each(one_of_each *things)
     things->probe = ql_probe_create(place, NULL);
     things->decal = ql_decal_create(
         place, &(ql_decal_desc){things->material, .parent = things->object, .start_s = -2, .life_s = 1});
+    things->emitter = ql_emitter_create(
+        place, &(ql_emitter_desc){things->object, .start_s = 1, .mesh = things->mesh, .material = things->material});
     things->fog = ql_fog_create(place, &(ql_fog_desc){.centre.z = 100}); // Out of view.
     things->sky_layer = ql_sky_layer_create(place, &(ql_sky_layer_desc){things->texture});
     things->terrain = ql_terrain_create(place, &(ql_terrain_desc){.position.y = -2, .size_m = {4, 4}}, &error);
@@ -79,6 +81,7 @@ void destroy_one_of_each(const one_of_each *things, bool world_first)
     ql_probe_destroy(things->world, things->probe);
     if (ql_decal_exists(things->world, things->decal))
         ql_decal_destroy(things->world, things->decal);
+    ql_emitter_destroy(things->world, things->emitter);
     ql_fog_destroy(things->world, things->fog);
     ql_sky_layer_destroy(things->world, things->sky_layer);
     ql_object_destroy(things->world, things->terrain);

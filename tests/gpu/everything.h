@@ -21,6 +21,7 @@ typedef struct one_of_each {
     ql_portal portal;
     ql_probe probe;
     ql_decal decal;
+    ql_emitter emitter;
     ql_fog fog;
     ql_sky_layer sky_layer;
     ql_query query;

@@ -29,12 +29,12 @@ static const void *id_of(const char *type, const one_of_each *things)
     const struct {
         const char *type;
         const void *id;
-    } ids[] = {
-        {"ql_texture", &things->texture}, {"ql_material", &things->material}, {"ql_mesh", &things->mesh},
-        {"ql_model", &things->model},     {"ql_font", &things->font},         {"ql_object", &things->child},
-        {"ql_light", &things->light},     {"ql_cell", &things->cell},         {"ql_portal", &things->portal},
-        {"ql_query", &things->query},     {"ql_shader", &things->shader},     {"ql_probe", &things->probe},
-        {"ql_decal", &things->decal},     {"ql_fog", &things->fog},           {"ql_sky_layer", &things->sky_layer}};
+    } ids[] = {{"ql_texture", &things->texture},    {"ql_material", &things->material}, {"ql_mesh", &things->mesh},
+               {"ql_model", &things->model},        {"ql_font", &things->font},         {"ql_object", &things->child},
+               {"ql_light", &things->light},        {"ql_cell", &things->cell},         {"ql_portal", &things->portal},
+               {"ql_query", &things->query},        {"ql_shader", &things->shader},     {"ql_probe", &things->probe},
+               {"ql_decal", &things->decal},        {"ql_emitter", &things->emitter},   {"ql_fog", &things->fog},
+               {"ql_sky_layer", &things->sky_layer}};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         if (is(type, ids[i].type))
             return ids[i].id;

@@ -5,7 +5,7 @@
 
 extern const world_section lights_section, cameras_section, cells_section, portals_section, probes_section,
     terrain_section, scatter_section, grass_section, water_section, trails_section, fog_section, sky_layers_section,
-    decals_section;
+    decals_section, emitters_section;
 
 // clang-format off
 const world_section *const world_sections[] = {
@@ -18,6 +18,7 @@ const world_section *const world_sections[] = {
     &water_section,
     &trails_section,
     &decals_section,
+    &emitters_section,
     &lights_section,
     &cameras_section,
     &cells_section,

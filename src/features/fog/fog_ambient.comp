@@ -4,12 +4,11 @@
 #include "gpu/prelude.glsl"
 
 #include "features/fog/columns.glsl"
-#include "scene/rays/ray_follow.glsl"
+#include "scene/rays/ray_ambient.glsl"
 
 layout(local_size_x = AMBIENT_RAYS, local_size_y = AMBIENT_ROWS) in;
 
-shared vec4 found[AMBIENT_ROWS][AMBIENT_RAYS];  // Pre-exposed light, and whether the ray went up and reached the sky.
-shared vec3 skylit[AMBIENT_ROWS][AMBIENT_RAYS]; // What its hit would add, were that open to the sky.
+shared ambient_ray found[AMBIENT_ROWS][AMBIENT_RAYS];
 
 const float SLICES_IN_A_CELL = FOG_SLICES / AMBIENT_SLICES;
 
@@ -20,7 +19,6 @@ vec2 cell_px(vec2 place)
 
 void cast_ray(gpu_view view, gpu_lighting light, gpu_fog_slicing slicing, uvec3 cell, uint view_index)
 {
-    const float brightest = 3; // A small lamp's glass would make a cell flicker.
     uvec2 own = gl_LocalInvocationID.yx;
     uint cell_seed = hash(cell.x | cell.y << 8 | cell.z << 16);
     uint seed = hash(cell_seed + params.sample_number * AMBIENT_RAYS + own.y);
@@ -30,22 +28,8 @@ void cast_ray(gpu_view view, gpu_lighting light, gpu_fog_slicing slicing, uvec3 
     ray sight = view_ray(view, line.xy);
 
     vec2 random = sobol_point(params.sample_number * AMBIENT_RAYS + own.y, cell_seed);
-    float rise = 1 - 2 * random.x;
-    vec2 level = sqrt(1 - square(rise)) * vec2(cos(2 * PI * random.y), sin(2 * PI * random.y));
-    ray_query query = ray_query(sight.origin + sight.direction * min(distance_m, 0.9 * line.z),
-                                vec3(level.x, rise, level.y), ENDLESS_M, RAY_PASSES_GLASS, seed, vec3(0));
-    followed_ray met = follow_ray(tracer_open(params.rays, view), light, query);
-
-    float exposure = view.exposure.at[0].next;
-    found[own.x][own.y] = vec4(sky_reflection(light.sky, query.direction, 0.7) * exposure, rise > 0);
-    skylit[own.x][own.y] = vec3(0);
-    if (met.distance_m != ENDLESS_M) {
-        vec3 glow = met.seen.emission * exposure;
-        vec3 lit = met.direct * exposure;
-        found[own.x][own.y] =
-            vec4(glow / max(luminance(glow) / brightest, 1) + lit / max(luminance(lit) / (4 * brightest), 1), 0);
-        skylit[own.x][own.y] = met.seen.albedo * sky_ambient(light.sky, met.seen.place.normal) * exposure;
-    }
+    found[own.x][own.y] = cast_ambient_ray(
+        params.rays, light, view, sight.origin + sight.direction * min(distance_m, 0.9 * line.z), random, seed);
 }
 
 void main()
@@ -65,8 +49,8 @@ void main()
     vec4 sum = vec4(0);
     vec3 if_open = vec3(0);
     for (uint i = 0; i < AMBIENT_RAYS; i++) {
-        sum += found[cell.y][i] / AMBIENT_RAYS;
-        if_open += skylit[cell.y][i] / AMBIENT_RAYS;
+        sum += found[cell.y][i].light / AMBIENT_RAYS;
+        if_open += found[cell.y][i].if_open / AMBIENT_RAYS;
     }
     vec4 ambient = vec4(sum.rgb + if_open * min(2 * sum.a, 1), 1);
 

@@ -1,7 +1,7 @@
 // The light that a stretch of fog sends to the eye.
 #include "features/fog/columns.glsl"
 #include "shading/lamp_grid.glsl"
-#include "shading/shadow.glsl"
+#include "shading/mid_air.glsl"
 
 // Part of one pixel's ray.
 struct fog_stretch {
@@ -12,36 +12,13 @@ struct fog_stretch {
     float tested_m; // and where in that its shadows are looked up.
 };
 
-float share_unhidden(gpu_shadow_map map, vec2 texel, float depth)
-{
-    vec2 corner = round(texel);
-    vec2 within = texel - corner + 0.5;
-    bvec4 hides = read_quad(map, map.depth, receiver(texel, depth, vec2(0), 0, 0), corner, 1).hides;
-    return 1 - dot(vec4(hides), across_and_down(vec2(1 - within.x, within.x), vec2(1 - within.y, within.y)));
-}
-
-float sun_in_air(gpu_cascade_pointer cascades, vec3 position)
-{
-    uint index = 0;
-    while (index < CASCADE_COUNT && cascade_hold(SKIP(gpu_cascade, cascades, index), position) == 0)
-        index++;
-    if (index == CASCADE_COUNT)
-        return 1;
-
-    gpu_cascade_pointer cascade = SKIP(gpu_cascade, cascades, index);
-    vec3 place = cascade_place(cascade, position);
-    return share_unhidden(cascade.at[0].map, place.xy, place.z);
-}
-
 vec3 suns_in_fog(gpu_lighting light, gpu_height_fog fog, fog_stretch stretch, vec3 position)
 {
     vec3 radiance = vec3(0);
     for (uint i = 0; i < light.sun_count; i++) {
         gpu_sun sun = light.suns.at[i];
         float share = i == 0 ? cloud_light(light, stretch.view_index, position) : 1;
-        if (sun.first_cascade < light.shadows.cascades_per_view)
-            share *= sun_in_air(
-                SKIP(gpu_cascade, light.shadows.views.at[stretch.view_index].cascades, sun.first_cascade), position);
+        share *= sun_in_air(light, stretch.view_index, sun, position);
         radiance += sun.lux * (share * fog_phase(fog, dot(stretch.way.direction, sun.toward)));
     }
     return radiance;
@@ -52,22 +29,13 @@ vec3 suns_in_fog(gpu_lighting light, gpu_height_fog fog, fog_stretch stretch, ve
 vec3 lamp_in_fog(gpu_lighting light, gpu_height_fog fog, fog_stretch stretch, vec3 position, float column_m,
                  gpu_seen_lamp_pointer lamp)
 {
-    vec3 toward = lamp.at[0].position - position;
-    float distance_squared = dot(toward, toward) + 1e-12;
-    float fade = 1 - square(distance_squared * lamp.at[0].inverse_range_squared);
-    if (lamp.at[0].inverse_range_squared < 0)
-        fade *= square(saturate(dot(lamp.at[0].cone, vec4(toward * inversesqrt(distance_squared), 1))));
+    float fade = lamp_fade(lamp, position);
     if (fade <= 0)
         return vec3(0);
 
-    if (lamp.at[0].shadow != NO_SHADOW) {
-        gpu_lamp_shadow_pointer maps =
-            SKIP(gpu_lamp_shadow, light.shadows.views.at[stretch.view_index].lamps, lamp.at[0].shadow);
-        lamp_place place = lamp_locate(maps, shaded_point(position, vec3(0), 0, 0, 0, tap_pattern(vec2(0), 0, 0), 0));
-        fade *=
-            mix(1, share_unhidden(place.map, place.texel, maps.at[0].near_m / place.position.z), maps.at[0].strength);
-    }
-
+    fade *= lamp_in_air(light, stretch.view_index, lamp, position);
+    vec3 toward = lamp.at[0].position - position;
+    float distance_squared = dot(toward, toward);
     float ahead_m = dot(toward, stretch.way.direction);
     float aside_m = sqrt(max(distance_squared - square(ahead_m), 0) + square(max(lamp.at[0].radius_m, column_m / 2)));
     vec2 ends = ((stretch.span_m - stretch.tested_m) * stretch.way.length_m - ahead_m) / aside_m;

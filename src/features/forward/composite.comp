@@ -7,6 +7,7 @@
 
 #include "features/forward/forward.glsl"
 #include "shading/air.glsl"
+#include "shading/fronts.glsl"
 #include "shading/veil.glsl"
 
 const bool has_glass = (variant & FORWARD_GLASS) != 0;
@@ -127,6 +128,8 @@ void main()
         air_path air = air_to(light, view, gl_WorkGroupID.z, position_px, seen.distance_m);
         way.radiance += way.passed * alpha * (air.passed * radiance + air.scattered * (1 - through));
         way.passed *= 1 - alpha + alpha * through;
+        if (gpu_address(extras.fronts) != 0)
+            extras.fronts.at[plane_place(view, pixel, layer)] = front_pack(front(way.radiance, way.passed));
 
         // A pixel moves and is focused as the layer that takes it past half covered.
         float covered = uncovered * alpha * (1 - luminance(through));

@@ -43,9 +43,11 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
 {
     const gbuffer *surfaces = &job->surfaces;
     const forward_extras extras = {graph_read_buffer(pass, surfaces->records.places),
-                                   graph_read_buffer(pass, surfaces->records.items), graph_slot(surfaces->velocity),
+                                   graph_read_buffer(pass, surfaces->records.items),
+                                   graph_slot(surfaces->velocity),
                                    graph_slot(surfaces->depth),
-                                   .veil = job->veil.resource ? graph_sample(pass, job->veil) : NO_IMAGE};
+                                   .veil = job->veil.resource ? graph_sample(pass, job->veil) : NO_IMAGE,
+                                   .fronts = graph_write_buffer(pass, job->fronts)};
     graph_read_buffer(pass, job->exposures);
     return (forward_params){.scene = scene_bind(pass, job->scene),
                             .views = job->views.views,
@@ -120,14 +122,14 @@ static graph_image make_backdrop(graph *frame, graph_image color)
     return backdrop;
 }
 
-void forward_shade_layers(graph *frame, const forward_job *job, graph_image color)
+bool forward_shade_layers(graph *frame, const forward_job *job, graph_image color)
 {
     const scene_census *census = &job->scene->source->layered;
     uint32_t variant = with_lighting(job, costliest_program(census, MATERIAL_RICH) | land_programs(census) |
                                               (census->glass > 0 ? FORWARD_GLASS : 0));
     bool reads_records = has_records(job, census->shaded);
     if (job->seen.layer_count == 0 || !is_ready(frame, &shader_composite, variant, reads_records))
-        return;
+        return false;
 
     graph_image backdrop = census->glass > 0 ? make_backdrop(frame, color) : (graph_image){0};
     graph_pass *pass = add_pass(frame, &shader_composite, variant, reads_records);
@@ -139,4 +141,5 @@ void forward_shade_layers(graph *frame, const forward_job *job, graph_image colo
     graph_write(pass, job->surfaces.velocity);
     graph_write(pass, job->surfaces.depth);
     graph_dispatch(pass, job->views.size, &params, sizeof params);
+    return true;
 }

@@ -19,7 +19,8 @@ typedef struct forward_job {
     graph_buffer exposures; // As for lit_picture_create.
     graph_image chiefs;     // Unless it is none, gets each pixel's chief lamp.
     float footprint_px;
-    graph_image veil; // The water that layers are seen through, as shading/veil.glsl has it; or none.
+    graph_image veil;    // The water that layers are seen through, as shading/veil.glsl has it; or none.
+    graph_buffer fronts; // Unless it is none, the layers fill it, as shading/fronts.glsl has it.
 } forward_job;
 
 // Lights every pixel.
@@ -28,8 +29,8 @@ graph_image forward_shade(graph *frame, const forward_job *job);
 // Lights again the pixels of rich materials, if there are any.
 void forward_shade_rich(graph *frame, const forward_job *job, graph_image color);
 
-// Lights the layers, if there are any, and lays them over the picture.
-void forward_shade_layers(graph *frame, const forward_job *job, graph_image color);
+// Lights the layers, if there are any, and lays them over the picture. False if none were.
+bool forward_shade_layers(graph *frame, const forward_job *job, graph_image color);
 
 // Where a multisampled pixel's samples lie, from its centre.
 float2 multisample_offset_px(uint32_t sample);

@@ -32,6 +32,7 @@ GPU_STRUCT(forward_extras)
     gpu_image depth;
     gpu_texture veil; // Or NO_IMAGE.
     uint unused;
+    GPU_POINTER(uint2) fronts; // As in shading/fronts.glsl; or 0.
 };
 GPU_READ_ONLY_POINTER_TYPE(forward_extras, 8);
 

@@ -17,11 +17,6 @@ struct ray_light {
     float room;  // For a probe: how far it is clear that way, in its own spacings.
 };
 
-uint pack_light(vec3 light)
-{
-    return largest(light) > 0 ? pack_emission(max(light, 0)) : 0;
-}
-
 uvec4 light_pack(ray_light light)
 {
     uint sky_and_room = packUnorm2x16(vec2(light.sky, 0)) | packHalf2x16(vec2(0, min(light.room, LARGEST_HALF)));

@@ -3,7 +3,12 @@
 
 #include <malloc.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    LAPS = 10
+};
 
 static double heap_mb(void)
 {
@@ -28,17 +33,27 @@ static void live_rounds(one_of_each *things, int count, int rounds_per_drawn_wor
     assert_true(ql_renderer_check(things->renderer, NULL));
 }
 
-// With no validation, whose layers keep memory of their own.
+// With no validation, whose layers keep memory of their own. So does the CPU driver: it holds on to a block of 1 MB, or
+// some of 64 KB, from a moment that its threads' timing picks. So the whole process is judged by its median lap, in
+// which a leak shows and a lone step does not; and the library's own blocks, which include what grows by doubling, are
+// counted exactly.
 TEST(endurance_keeps_memory_flat_as_everything_is_made_and_destroyed_ten_thousand_times)
 {
     ql_renderer *own = ql_renderer_create(&(ql_renderer_desc){.cache_directory = TEST_CACHE}, NULL);
     one_of_each things = start_one_of_each(own);
     live_rounds(&things, 400, 100);
-    double cpu_mb = heap_mb();
+    double cpu_mb = library_heap_mb();
     double gpu_mb = ql_renderer_stats(own).gpu_memory_mb;
 
-    live_rounds(&things, 10000, 100);
-    expect_at_most("growth of the whole process's heap, MB", heap_mb() - cpu_mb, 0.1);
+    double laps_mb[LAPS];
+    for (int lap = 0; lap < LAPS; lap++) {
+        double before_mb = heap_mb();
+        live_rounds(&things, 10000 / LAPS, 100);
+        laps_mb[lap] = heap_mb() - before_mb;
+    }
+    qsort(laps_mb, LAPS, sizeof *laps_mb, compare_numbers);
+    expect_at_most("growth of the library's heap, MB", library_heap_mb() - cpu_mb, 0.1);
+    expect_at_most("steady growth of the whole process's, MB", LAPS * laps_mb[LAPS / 2], 0.1);
     expect_at_most("growth on the GPU, MB", ql_renderer_stats(own).gpu_memory_mb - gpu_mb, 0);
     expect_at_most("models, MB", ql_renderer_model_memory(own).used_mb, 0);
     ql_renderer_destroy(own);

@@ -124,11 +124,6 @@ static double change_from(const shot *last, const shot *next)
     return sum / count;
 }
 
-static int compare_numbers(const void *first, const void *second)
-{
-    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
-}
-
 TEST(nothing_pops_on_a_run_through_grass)
 {
     enum {

@@ -1,6 +1,7 @@
 // Runs the tests whose names hold the first argument, or all of them.
 #include "harness.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,32 @@ static void *blocks[4096];
 static size_t block_count;
 static atomic_int logged_errors;
 static uint64_t random_state;
+static atomic_size_t library_bytes;
+
+static void *resize_counted(__attribute__((unused)) void *user, void *memory, size_t size)
+{
+    size_t before = malloc_usable_size(memory);
+    void *moved = realloc(memory, size);
+    if (moved)
+        library_bytes += malloc_usable_size(moved) - before;
+    return moved;
+}
+
+static void release_counted(__attribute__((unused)) void *user, void *memory)
+{
+    library_bytes -= malloc_usable_size(memory);
+    free(memory);
+}
+
+double library_heap_mb(void)
+{
+    return (double)library_bytes / (1 << 20);
+}
+
+int compare_numbers(const void *first, const void *second)
+{
+    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
+}
 
 void log_message(__attribute__((unused)) void *user, ql_log_level level, const char *message)
 {
@@ -160,7 +187,7 @@ int main(int argc, char **argv)
     const ql_renderer_desc desc = {
         .cache_directory = TEST_CACHE, .log = log_message, .validate = true, .texture_compression = QL_COMPRESSION_ON};
     ql_error error = {.message = "no test has such a name"};
-    if (chosen > 0)
+    if (chosen > 0 && ql_set_allocator(&(ql_allocator){NULL, resize_counted, release_counted}, &error))
         renderer = ql_renderer_create(&desc, &error);
     if (!renderer) {
         fprintf(stderr, "test_gpu: %s\n", error.message);

@@ -57,3 +57,9 @@ void expect_logged_error(void);
 
 // From -1 to 1, in the same order in each test.
 double random_signed(void);
+
+// What the library itself has allocated, in every renderer.
+double library_heap_mb(void);
+
+// Orders doubles for qsort.
+int compare_numbers(const void *first, const void *second);

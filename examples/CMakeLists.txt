@@ -24,6 +24,7 @@ add_example(custom_shader)
 find_package(glfw3 QUIET)
 if(glfw3_FOUND)
     add_example(glfw_window glfw)
+    add_example(animation glfw)
 endif()
 
 find_package(SDL2 QUIET)

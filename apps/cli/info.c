@@ -49,6 +49,8 @@ static void print_text(const ql_model_info *info, const figure *figures, size_t 
         const char *name = camera_label(&info->cameras[i]);
         print_line("Camera", name[0] ? name : "(no name)");
     }
+    for (uint32_t i = 0; i < info->clip_count; i++)
+        print_line("Animation", info->clips[i].name[0] ? info->clips[i].name : "(no name)");
     for (uint32_t i = 0; i < info->portal_count; i++) {
         const ql_model_portal *portal = &info->portals[i];
         print_line(portal->closed ? "Closed portal" : "Open portal", portal->name[0] ? portal->name : "(no name)");
@@ -89,6 +91,15 @@ static json_t *cameras_json(const ql_model_info *info)
     return array;
 }
 
+static json_t *clips_json(const ql_model_info *info)
+{
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < info->clip_count; i++)
+        json_array_append_new(
+            array, json_pack("{ss sf}", "name", info->clips[i].name, "duration_s", info->clips[i].duration_s));
+    return array;
+}
+
 static json_t *portals_json(const ql_model_info *info)
 {
     json_t *array = json_array();
@@ -109,6 +120,7 @@ static void print_json(const ql_model_info *info, const figure *figures, size_t 
         bounds = json_pack("{so so}", "min", point_json(info->bounds.min), "max", point_json(info->bounds.max));
     json_object_set_new(root, "bounds", bounds);
     json_object_set_new(root, "cameras", cameras_json(info));
+    json_object_set_new(root, "animations", clips_json(info));
     json_object_set_new(root, "portal_nodes", portals_json(info));
     json_object_set_new(root, "extensions", strings_json(info->extensions, info->extension_count));
     char note[DIM_NOTE_BYTES];

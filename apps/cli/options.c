@@ -148,6 +148,8 @@ typedef enum option_id {
     OPTION_SIZE,
     OPTION_DEVICE,
     OPTION_CAMERA,
+    OPTION_ANIMATION,
+
     OPTION_EYE,
     OPTION_TARGET,
     OPTION_FOV,
@@ -191,6 +193,8 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_DEVICE] = {FOR_DRAWING | FOR_INFO, "device", "INDEX|UUID|cpu", "One of `qianli devices`. Default: the best",
                        0},
     [OPTION_CAMERA] = {FOR_DRAWING, "camera", "NAME", "A camera of the scene. Default: its first", 0},
+    [OPTION_ANIMATION] = {FOR_DRAWING, "animation", "NAME", "A model's clip, its number, or `none`. Default: its first",
+                          0},
     [OPTION_EYE] = {FOR_DRAWING, "eye", "X,Y,Z", "Where the camera is, in metres", 0},
     [OPTION_TARGET] = {FOR_DRAWING, "target", "X,Y,Z", "What the camera looks at, in metres", 0},
     [OPTION_FOV] = {FOR_DRAWING, "fov", "DEGREES", "The vertical field of view, 0.01 to 179", 0},
@@ -243,6 +247,8 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_size(options, text);
     case OPTION_DEVICE:
         return read_text(&options->device, text);
+    case OPTION_ANIMATION:
+        return read_text(&options->animation, text);
     case OPTION_CAMERA:
         return read_text(&options->camera_name, text);
     case OPTION_EYE:

@@ -34,7 +34,7 @@ typedef struct command_options {
     const char *device;
     uint32_t width, height;
 
-    const char *camera_name;
+    const char *camera_name, *animation;
     bool has_eye, has_target;
     ql_point eye, target;
     float fov_degrees; // 0 keeps the camera's own.

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -31,6 +32,8 @@ bool session_find_scene(render_session *session, const command_options *options,
 {
     *session = (render_session){.options = options};
     const char *scene = session->options->scene;
+    if (options->animation && (scene_is_demo(scene) || scene_is_world(scene)))
+        return WRONG_USAGE(error, "--animation is for a model. A world's objects each have a \"play\" key.");
     if (!scene_is_demo(scene)) {
         if (access(scene, R_OK) != 0)
             return FAIL(error, QL_ERROR_FILE, "%s: %s.", scene, strerror(errno));
@@ -89,11 +92,36 @@ static bool chooses_brightness(const command_options *options)
     return chooses;
 }
 
-static void place_model(render_session *session, ql_world *world, ql_model model)
+// The scene's bounds grow to hold the whole of the clip.
+static void play_from_time_zero(render_session *session, ql_world *world, const char *clip)
+{
+    const int looks = 24;
+    ql_world_set_time(world, 0);
+    ql_object_play(world, session->object, &(ql_play_desc){.clip = clip});
+
+    float longest_s = 0;
+    for (uint32_t i = 0; i < session->contents.clip_count; i++)
+        longest_s = fmaxf(longest_s, session->contents.clips[i].duration_s);
+    ql_bounds *all = &session->contents.bounds;
+    for (int i = looks - 1; i >= 0; i--) {
+        ql_world_set_time(world, longest_s * (float)i / (float)looks);
+        ql_bounds box = ql_object_bounds(world, session->object);
+        *all =
+            i == looks - 1
+                ? box
+                : (ql_bounds){{fmin(all->min.x, box.min.x), fmin(all->min.y, box.min.y), fmin(all->min.z, box.min.z)},
+                              {fmax(all->max.x, box.max.x), fmax(all->max.y, box.max.y), fmax(all->max.z, box.max.z)}};
+    }
+}
+
+static void place_model(render_session *session, ql_world *world, ql_model model, const char *clip)
 {
     session->model = model;
     session->contents = *ql_model_describe(session->renderer, model);
     session->object = ql_object_create(world, &(ql_object_desc){.model = model});
+
+    if (clip ? strcmp(clip, "none") != 0 : session->contents.clip_count > 0)
+        play_from_time_zero(session, world, clip);
 }
 
 static bool load_world(render_session *session, ql_world *world, ql_error *error)
@@ -115,7 +143,7 @@ static bool fill_world(render_session *session, ql_error *error)
     if (!model.id)
         return false;
 
-    place_model(session, session->world, model);
+    place_model(session, session->world, model, session->options->animation);
     char note[DIM_NOTE_BYTES];
     if (!chooses_brightness(session->options) && dim_emission_note(&session->contents, note))
         report("warning: ", note);
@@ -232,7 +260,7 @@ bool session_replace(render_session *session, ql_model model, ql_error *error)
     session->is_framed = false;
 
     ql_world *world = was_model ? session->world : ql_world_create(session->renderer, NULL);
-    place_model(session, world, model);
+    place_model(session, world, model, NULL);
     return was_model ? choose_file_camera(session, error) : change_world(session, world, was_demo, error);
 }
 
@@ -297,6 +325,8 @@ void session_seek(render_session *session, double time_s)
     }
 
     ql_world_set_time(session->world, time_s);
+    if (session->demo)
+        demo_move(session->demo, session->world, camera.position);
     ql_view_set_camera(session->view, &camera);
 
     ql_bounds box = session->contents.bounds;

@@ -121,6 +121,19 @@ typedef struct ql_translucency {
     ql_texture color_texture;
 } ql_translucency;
 
+// Light that travels under the surface, as in skin, wax or jade, and comes through where it is thin.
+typedef struct ql_subsurface {
+    float strength;              // It multiplies the reach: 1 for skin. Default: none.
+    ql_rgb reach_mm;             // Of each colour. Default: skin's 1.4, 0.65, 0.4.
+    ql_texture strength_texture; // Red.
+} ql_subsurface;
+
+// The highlights of fibres, for cards of hair. The roughness widens them, and `anisotropy` turns and combs the fibres.
+typedef struct ql_hair {
+    float strength;     // From 0 to 1. Default: none.
+    float tilt_degrees; // Of the scales, which parts the two highlights. Default 3.
+} ql_hair;
+
 // Relief under the mesh's surface, which hides and shadows itself. It needs both fields.
 typedef struct ql_parallax {
     ql_texture height_texture; // QL_TEXTURE_DATA. Red: 1 lies on the mesh,
@@ -152,6 +165,8 @@ typedef struct ql_material_desc {
     ql_iridescence iridescence;
     ql_translucency translucency;
     ql_parallax parallax;
+    ql_subsurface subsurface;
+    ql_hair hair;     // Its fibres run from root to tip the way that v grows.
     float softness_m; // How far footprints sink into it, up to 0.5: about 0.03 for sand, and 0.12 for snow.
     bool unlit;       // It shows its base colour, whatever the light and the exposure.
 } ql_material_desc;

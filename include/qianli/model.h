@@ -50,6 +50,11 @@ typedef struct ql_model_portal {
     bool closed;      // At first.
 } ql_model_portal;
 
+typedef struct ql_model_clip {
+    const char *name;
+    float duration_s;
+} ql_model_clip;
+
 typedef struct ql_model_info {
     uint32_t node_count;
     uint32_t mesh_count;     // Distinct primitives.
@@ -76,6 +81,8 @@ typedef struct ql_model_info {
     uint32_t variant_count;
     const char *const *variants; // The names of its KHR_materials_variants.
     const char *extras;          // The scene's.
+    uint32_t clip_count;
+    const ql_model_clip *clips; // Its animations.
 
     // Above 0, all its emission is too dim to see under its sun, or the default one. An `emission_scale` of this would
     // show it.

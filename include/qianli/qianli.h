@@ -34,6 +34,7 @@
 #include <qianli/plants.h>
 #include <qianli/view.h>
 #include <qianli/air.h>
+#include <qianli/animation.h>
 #include <qianli/camera_path.h>
 #include <qianli/world_file.h>
 #include <qianli/streaming.h>

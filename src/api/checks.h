@@ -30,6 +30,9 @@ void report_memory(ql_renderer *renderer, const char *function);
 uint32_t find_or_fail(const pool *items, uint64_t id, const char *function, const char *what, ql_error *error);
 uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what);
 
+// An object's model, and its index; or NULL, with the fault kept.
+const asset_model *find_placed(ql_world *world, ql_object object, uint32_t *index, const char *function);
+
 // The index of an object whose model has that node in its scene; or NO_INDEX, with the fault kept.
 uint32_t find_with_node(ql_world *world, ql_object object, uint32_t node, const char *function);
 

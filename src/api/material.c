@@ -26,7 +26,8 @@ static const struct {
                                 [SLOT_FILM_THICKNESS] = FIELD(iridescence.thickness_texture),
                                 [SLOT_TRANSLUCENCY] = FIELD(translucency.share_texture),
                                 [SLOT_TRANSLUCENT_COLOR] = FIELD(translucency.color_texture),
-                                [SLOT_HEIGHT] = FIELD(parallax.height_texture)};
+                                [SLOT_HEIGHT] = FIELD(parallax.height_texture),
+                                [SLOT_SCATTER] = FIELD(subsurface.strength_texture)};
 
 static ql_texture *texture_member(ql_material_desc *desc, texture_slot slot)
 {
@@ -68,6 +69,17 @@ static void add_lobes(const ql_material_desc *desc, asset_material *material)
     else
         material->transmits_base_color = !desc->translucency.color_texture.id;
     lobes->relief_m = MAX(desc->parallax.depth_m, 0);
+
+    const float3 skin_reach_mm = {{1.4f, 0.65f, 0.4f}};
+    const float least_reach_m = 1e-6f, most_reach_m = 1, most_tilt_degrees = 20;
+    float3 reach_mm = {{desc->subsurface.reach_mm.r, desc->subsurface.reach_mm.g, desc->subsurface.reach_mm.b}};
+    if (desc->subsurface.strength > 0)
+        lobes->scatter_m = glms_vec3_clamp(
+            glms_vec3_scale(glms_vec3_max(reach_mm) > 0 ? reach_mm : skin_reach_mm, desc->subsurface.strength / 1000),
+            least_reach_m, most_reach_m);
+    lobes->hair = unit(desc->hair.strength);
+    if (lobes->hair > 0)
+        lobes->hair_tilt = sinf(glm_rad(MIN(or_default(desc->hair.tilt_degrees, 3), most_tilt_degrees)));
 }
 
 // An unlit material has only a colour, a coverage and a wave.
@@ -148,10 +160,11 @@ static bool read_desc(const library *assets, const ql_material_desc *desc, asset
                              desc->iridescence.least_thickness_nm,
                              desc->translucency.share,
                              desc->parallax.depth_m,
+                             desc->subsurface.strength,
                              desc->softness_m};
     if (!IS_FINITE(numbers) || !IS_FINITE(desc->base_color) || !IS_FINITE(desc->emission) || !IS_FINITE(desc->wave) ||
         !IS_FINITE(desc->sway) || !IS_FINITE(desc->glass.tint) || !IS_FINITE(desc->sheen.color) ||
-        !IS_FINITE(desc->translucency.color))
+        !IS_FINITE(desc->translucency.color) || !IS_FINITE(desc->subsurface.reach_mm) || !IS_FINITE(desc->hair))
         return fail(error, QL_ERROR_ARGUMENT, "a number is NaN or infinite");
 
     const ql_material_desc used = desc->unlit ? without_lighting(desc) : *desc;
@@ -250,6 +263,10 @@ static void describe_lobes(const asset_material *material, ql_material_desc *des
     if (!material->transmits_base_color)
         desc->translucency.color = rgb_from(lobes->translucent_color);
     desc->parallax.depth_m = lobes->relief_m;
+    desc->subsurface =
+        (ql_subsurface){material_is_skin(material), .reach_mm = rgb_from(glms_vec3_scale(lobes->scatter_m, 1000))};
+    if (lobes->hair > 0)
+        desc->hair = (ql_hair){lobes->hair, exactly(glm_deg(asinf(lobes->hair_tilt)))};
 }
 
 ql_material_desc ql_material_describe(ql_renderer *renderer, ql_material material)

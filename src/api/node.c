@@ -11,8 +11,7 @@ static const library_model *find_model(ql_renderer *renderer, ql_model model, co
     return found && (found->is_loaded || report(renderer, function, NOT_LOADED)) ? found : NULL;
 }
 
-// Gives the object's index too.
-static const asset_model *find_placed(ql_world *world, ql_object object, uint32_t *index, const char *function)
+const asset_model *find_placed(ql_world *world, ql_object object, uint32_t *index, const char *function)
 {
     *index =
         world ? find_or_report(world->renderer, &world->contents.objects, object.id, function, "object") : NO_INDEX;
@@ -78,7 +77,11 @@ void ql_object_set_node_transform(ql_world *world, ql_object object, uint32_t no
 ql_transform ql_object_node_transform(ql_world *world, ql_object object, uint32_t node)
 {
     uint32_t index = find_with_node(world, object, node, __func__);
-    return index == NO_INDEX ? (ql_transform){0} : object_node_transform(&world->contents, index, node);
+    if (index == NO_INDEX)
+        return (ql_transform){0};
+
+    scene_pose_object(&world->contents, index);
+    return object_node_transform(&world->contents, index, node);
 }
 
 ql_transform ql_object_node_world_transform(ql_world *world, ql_object object, uint32_t node)
@@ -88,6 +91,7 @@ ql_transform ql_object_node_world_transform(ql_world *world, ql_object object, u
         return (ql_transform){0};
 
     scene_apply_moves(&world->contents);
+    scene_pose_object(&world->contents, index);
     affine placement = object_node_placement(&world->contents, index, node);
     return affine_to_transform(&placement);
 }

@@ -242,7 +242,8 @@ static void add_to_box(scene *contents, uint32_t instance, void *bounds)
 {
     const gpu_instance *row = instance_at(contents, instance);
     affine placement = instance_placement(row);
-    ql_bounds box = instance_box(contents, row, &placement);
+    ql_bounds box = row->placement.flags & INSTANCE_SKINNED ? skin_box(contents, row->node_number)
+                                                            : instance_box(contents, row, &placement);
     bounds_add(bounds, &box);
 }
 
@@ -252,6 +253,7 @@ ql_bounds ql_object_bounds(ql_world *world, ql_object object)
     uint32_t index = FIND_OBJECT(world, object);
     if (index != NO_INDEX) {
         scene_apply_moves(&world->contents);
+        scene_pose_all(&world->contents, NULL);
         scene_visit_instances(&world->contents, index, add_to_box, &bounds);
         ql_bounds dormant = stream_dormant_bounds(world, index);
         bounds_add(&bounds, &dormant);

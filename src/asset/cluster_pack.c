@@ -70,8 +70,10 @@ uint32_t cluster_lay_out(const surface *mesh, const cluster *triangles, cluster_
     float3 max;
     cluster_box(mesh, triangles, &header->origin, &max);
     bool wide_positions = glms_vec3_max(glms_vec3_sub(max, header->origin)) / mesh->step >= 1u << POSITION_BITS;
-    uint32_t flags = (wide_positions ? CLUSTER_WIDE_POSITIONS : 0) | (mesh->past ? CLUSTER_HAS_PAST : 0);
-    header->positions_and_normals = place_stream(&end, count * ((wide_positions ? 3 : 2) + (mesh->past ? 3 : 0)));
+    uint32_t flags = (wide_positions ? CLUSTER_WIDE_POSITIONS : 0) | (mesh->past ? CLUSTER_HAS_PAST : 0) |
+                     (mesh->bindings ? CLUSTER_HAS_BINDINGS : 0);
+    header->positions_and_normals =
+        place_stream(&end, count * ((wide_positions ? 3 : 2) + (mesh->past ? 3 : mesh->bindings != NULL)));
 
     for (uint32_t set = 0; set < 2; set++) {
         if (!mesh->uvs[set])
@@ -110,6 +112,8 @@ static void pack_positions(const surface *mesh, const cluster *triangles, const 
     uint32_t *past = words + triangles->vertex_count * (is_wide ? 3 : 2);
     for (size_t i = 0; mesh->past && i < triangles->vertex_count; i++)
         memcpy(&past[3 * i], &mesh->past[triangles->vertices[i]], sizeof(float3));
+    for (size_t i = 0; mesh->bindings && i < triangles->vertex_count; i++)
+        past[i] = mesh->bindings[triangles->vertices[i]];
 
     for (size_t i = 0; i < triangles->vertex_count; i++) {
         float3 position = mesh->positions[triangles->vertices[i]];

@@ -24,6 +24,13 @@
 // In a dynamic mesh, three floats for each vertex follow the positions directly: where it was when last drawn.
 #define CLUSTER_HAS_PAST 8u
 
+// In one that is skinned or morphed, a word for each does instead: its row among the mesh's bindings. A row has four
+// words for each set of joints, which are four numbers and then four weights in 16 bits each; and six floats for each
+// morph target, which move the position and the normal.
+#define CLUSTER_HAS_BINDINGS 16u
+#define BINDING_SET_WORDS 4u
+#define BINDING_TARGET_WORDS 6u
+
 // Triangles follow the header, one word each: three vertex numbers in the low three bytes.
 #define CLUSTER_HEADER_WORDS 12u
 

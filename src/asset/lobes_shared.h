@@ -18,7 +18,9 @@ GPU_STRUCT(material_lobes)
     float iridescence, film_ior;
     float2 film_nm; // Its thickness where its texture is 0, and 1.
     float relief_m; // From the height map's top, which is the mesh, to its bottom.
-    float unused;
+    float hair;
+    float3 scatter_m; // How far light travels under the surface: Burley's d.
+    float hair_tilt;  // The sine of its scales' slope.
 };
 
 #endif

@@ -96,7 +96,12 @@ static inline uint32_t material_tangent_set(const asset_material *material)
     for (size_t i = 0; i < sizeof directed / sizeof *directed; i++)
         if (material->textures[directed[i]].present)
             return material->textures[directed[i]].uv_set;
-    return material->lobes.anisotropy > 0 ? 0 : NO_TANGENTS;
+    return material->lobes.anisotropy > 0 || material->lobes.hair > 0 ? 0 : NO_TANGENTS;
+}
+
+static inline bool material_is_skin(const asset_material *material)
+{
+    return material->lobes.scatter_m.r > 0;
 }
 
 // Of a medium that turns white light to `color` over a distance, which is 0 for a clear one.

@@ -67,13 +67,29 @@ bool mesh_gather(const surface *source, const packed_clusters *clusters, asset_m
     return fill_pages(clusters, mesh);
 }
 
+static bool append_bindings(const mesh_bindings *bindings, asset_mesh *mesh)
+{
+    size_t bytes = sizeof(uint32_t) * bindings->row_count * binding_words(bindings->set_count, bindings->target_count);
+    uint8_t *data = bytes > 0 ? memory_resize(mesh->data, mesh->data_size + bytes) : NULL;
+    if (!data)
+        return bytes == 0;
+
+    memcpy(data + mesh->data_size, bindings->rows, bytes);
+    mesh->data = data;
+    mesh->bindings_at = mesh->data_size;
+    mesh->data_size += bytes;
+    mesh->set_count = bindings->set_count;
+    mesh->target_count = bindings->target_count;
+    return true;
+}
+
 static bool build_levels(surface *prepared, const mesh_source *source, jobs *pool, asset_mesh *mesh)
 {
     packed_clusters clusters = {0};
     bool done = hierarchy_build(prepared, &source->material, pool, source->meter, &clusters);
     if (done) {
         qsort(clusters.items, clusters.count, sizeof *clusters.items, compare_coarseness);
-        done = mesh_gather(prepared, &clusters, mesh);
+        done = mesh_gather(prepared, &clusters, mesh) && append_bindings(&source->bindings, mesh);
     }
     hierarchy_free(&clusters);
     return done;

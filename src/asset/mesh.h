@@ -24,6 +24,18 @@ static inline mesh_material mesh_material_from(const asset_material *material, c
                            is_masked ? material->alpha_cutoff / material->base_color.w : 0};
 }
 
+// As cluster_shared.h has them. Zeroed, there are none.
+typedef struct mesh_bindings {
+    const uint32_t *numbers; // A row for each vertex.
+    const uint32_t *rows;
+    uint32_t row_count, set_count, target_count;
+} mesh_bindings;
+
+static inline size_t binding_words(uint32_t set_count, uint32_t target_count)
+{
+    return (size_t)set_count * BINDING_SET_WORDS + (size_t)target_count * BINDING_TARGET_WORDS;
+}
+
 // Borrowed arrays, tightly packed. All but the positions may be NULL.
 typedef struct mesh_source {
     uint32_t vertex_count;
@@ -38,6 +50,7 @@ typedef struct mesh_source {
     uint32_t tangent_uv_set; // The set that they are generated from.
     mesh_material material;
     struct progress *meter; // May be NULL.
+    mesh_bindings bindings;
 } mesh_source;
 
 typedef struct mesh_page {
@@ -58,6 +71,8 @@ typedef struct asset_mesh {
     float3 centre;           // A sphere round every level.
     float radius;
     bool has_colors;
+    size_t bindings_at; // In `data`, after the pages.
+    uint32_t set_count, target_count;
 } asset_mesh;
 
 // What it counts for in the budget for models.

@@ -84,6 +84,27 @@ static bool copy_colors(const asset_mesh *mesh, mesh_bvh *tree)
     return next != NULL;
 }
 
+static bool copy_bindings(const asset_mesh *mesh, mesh_bvh *tree)
+{
+    size_t row_bytes = mesh->data_size - mesh->bindings_at;
+    uint32_t *rows = memory_allocate(row_bytes + sizeof *rows);
+    uint32_t *next = memory_allocate(((size_t)tree->full.word_count / 2 + 1) * sizeof *next);
+    tree->bindings = (mesh_bindings){next, rows, .set_count = mesh->set_count, mesh->target_count};
+    if (!rows || !next)
+        return false;
+
+    memcpy(rows, mesh->data + mesh->bindings_at, row_bytes);
+    for (uint32_t i = 0; i < mesh->cluster_count; i++) {
+        const cluster_header *header = drawn_cluster(mesh, &mesh->clusters[i]);
+        size_t count = is_in_cut(&mesh->clusters[i], 0) ? header->counts & 255U : 0;
+        const uint32_t *positions = (const uint32_t *)header + (header->positions_and_normals & 0xFFFFU);
+        memcpy(next, positions + count * (header->counts >> 16U & CLUSTER_WIDE_POSITIONS ? 3 : 2),
+               count * sizeof *next);
+        next += count;
+    }
+    return true;
+}
+
 bool bvh_create_with(const asset_mesh *mesh, float error, mesh_bvh *tree)
 {
     *tree = (mesh_bvh){0};
@@ -92,7 +113,8 @@ bool bvh_create_with(const asset_mesh *mesh, float error, mesh_bvh *tree)
 
 bool bvh_create(const asset_mesh *mesh, mesh_bvh *tree)
 {
-    return bvh_create_with(mesh, proxy_error(mesh), tree) && (!mesh->has_colors || copy_colors(mesh, tree));
+    return bvh_create_with(mesh, proxy_error(mesh), tree) && (!mesh->has_colors || copy_colors(mesh, tree)) &&
+           (mesh->set_count + mesh->target_count == 0 || copy_bindings(mesh, tree));
 }
 
 void bvh_free(mesh_bvh *tree)
@@ -100,6 +122,8 @@ void bvh_free(mesh_bvh *tree)
     memory_free(tree->full.words);
     memory_free(tree->proxy.words);
     memory_free(tree->colors);
+    memory_free((void *)tree->bindings.numbers);
+    memory_free((void *)tree->bindings.rows);
     ARRAY_FREE(tree->nodes);
     *tree = (mesh_bvh){0};
 }

@@ -21,8 +21,9 @@ typedef struct cluster_copies {
 typedef struct mesh_bvh {
     cluster_copies full;
     bvh_nodes nodes;
-    cluster_copies proxy; // For the GPU's rays, which take it over.
-    uint32_t *colors;     // RGBA, for the vertices of the full clusters in their order; or NULL.
+    cluster_copies proxy;   // For the GPU's rays, which take it over.
+    uint32_t *colors;       // RGBA, for the vertices of the full clusters in their order; or NULL.
+    mesh_bindings bindings; // It owns them. The numbers are for those vertices too.
 } mesh_bvh;
 
 // False when memory runs out, as is each bool here.
@@ -87,7 +88,7 @@ static inline float3 bvh_position(const bvh_cluster *copy, size_t vertex)
 }
 
 // Its word is the triangle's.
-bvh_item bvh_triangle_item(const bvh_cluster *copy, uint32_t triangle);
+bvh_item bvh_triangle_item(const bvh_cluster *cluster, uint32_t triangle);
 
 typedef enum bvh_outcome {
     BVH_MISSED,

@@ -49,12 +49,14 @@ bool mesh_identify(const mesh_source *source, cache_key *key)
                              source->needs_tangents,
                              source->tangent_uv_set,
                              source->material,
-                             NULL};
+                             NULL,
+                             source->bindings};
     if (all.vertex_count > SURFACE_MAX_VERTICES || all.index_count > SURFACE_MAX_INDICES)
         return false;
 
-    const uint32_t numbers[] = {all.vertex_count, all.index_count, all.indices != NULL, all.needs_tangents,
-                                all.tangent_uv_set};
+    const uint32_t numbers[] = {all.vertex_count,         all.index_count,    all.indices != NULL,
+                                all.needs_tangents,       all.tangent_uv_set, all.bindings.set_count,
+                                all.bindings.target_count};
     *key = cache_key_add(*key, numbers, sizeof numbers);
     add_array(key, all.positions, sizeof(float3), all.vertex_count);
     add_array(key, all.normals, sizeof(float3), all.vertex_count);
@@ -63,6 +65,10 @@ bool mesh_identify(const mesh_source *source, cache_key *key)
     add_array(key, all.uvs[1], sizeof(float2), all.vertex_count);
     add_array(key, all.colors, sizeof(float4), all.vertex_count);
     add_array(key, all.indices, sizeof(uint32_t), all.index_count);
+    add_array(key, all.bindings.numbers, sizeof(uint32_t), all.vertex_count);
+    add_array(key, all.bindings.rows,
+              sizeof(uint32_t) * binding_words(all.bindings.set_count, all.bindings.target_count),
+              all.bindings.row_count);
     add_material(key, &all.material);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "asset/gltf/document.h"
 #include "asset/gltf/labels.h"
+#include "asset/gltf/motion.h"
 #include "asset/gltf/primitive.h"
 #include "asset/gltf/brightness.h"
 #include "asset/gltf/scene.h"
@@ -116,7 +117,8 @@ static void gather_parts(gltf_reader *reader)
 
         const asset_mesh *mesh = &model->meshes[part.mesh];
         ql_bounds bounds = bounds_of_box(&part.model_from_mesh, mesh->min, mesh->max);
-        bounds_add(&model->info.bounds, &bounds);
+        bool is_skinned = part.deformer && mesh->set_count > 0 && model->deformers[part.deformer - 1].joint_count > 0;
+        bounds_add(&model->info.bounds, is_skinned ? &model->deformers[part.deformer - 1].rest_bounds : &bounds);
         model->info.placed_triangle_count += mesh->triangle_count;
     }
     if (model->info.instance_count == 0)
@@ -133,7 +135,7 @@ static void describe(gltf_reader *reader)
 {
     asset_model *model = reader->model;
     ql_model_info *info = &model->info;
-    info->node_count = reader->nodes.count;
+
     for (uint32_t i = 0; i < info->texture_count; i++)
         info->texture_bytes += model->textures[i].size;
 
@@ -199,9 +201,10 @@ bool model_import(const char *path, const importer *tools, model_options options
     gltf_reader reader = {.path = path, .tools = tools, .options = options, .model = model};
     open_scene(&reader, (byte_span){file.data, file.size});
 
-    void (*const steps[])(gltf_reader *) = {
-        allocate_states,       gltf_read_scene,         build_in_parallel,     gather_parts,        share_alpha,
-        gltf_finish_materials, gltf_describe_materials, gltf_scale_brightness, gltf_describe_zones, describe};
+    void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,       gltf_read_deformers,
+                                            gltf_read_clips,       build_in_parallel,     gather_parts,
+                                            share_alpha,           gltf_finish_materials, gltf_describe_materials,
+                                            gltf_scale_brightness, gltf_describe_zones,   describe};
     for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
         steps[i](&reader);
 

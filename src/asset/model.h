@@ -1,6 +1,7 @@
 // A model on the CPU, ready for upload: what a glTF file becomes.
 #pragma once
 
+#include "asset/clip.h"
 #include "asset/import.h"
 #include "asset/material.h"
 #include "asset/mesh.h"
@@ -24,11 +25,14 @@ typedef struct model_part {
     uint32_t node;     // The file's index.
     shadow_use shadows;
     uint32_t variants; // Where its material for each variant starts in `variant_materials`, plus one; or 0.
+    uint32_t deformer; // Plus one; or 0. A skinned part is placed by its chief joint, and not by its node.
+    bool is_at_node;   // It is not one of many instances.
 } model_part;
 
 typedef struct model_node {
     affine model_from_node;
     uint32_t place, end; // In `node_order`: its own, and that after the last node under it.
+    uint32_t deformer;   // Plus one; or 0.
 } model_node;
 
 typedef struct asset_model {
@@ -40,8 +44,13 @@ typedef struct asset_model {
     model_node *nodes;
     uint32_t *node_order; // The scene's nodes, each followed by those under it.
     uint32_t *variant_materials;
-    zone_source *zones; // Its cells and portals, in the file's order.
-    arena memory;       // Holds these arrays and all that `info` points to.
+    asset_clip *clips;
+    node_pose *rest_poses; // Of the nodes.
+    model_deformer *deformers;
+    float *rest_weights;                                      // Of all their morph targets.
+    uint32_t placed_node_count, deformer_count, weight_count; // The first is the length of `node_order`.
+    zone_source *zones;                                       // Its cells and portals, in the file's order.
+    arena memory;                                             // Holds these arrays and all that `info` points to.
 } asset_model;
 
 // Zeroed, it asks for nothing.

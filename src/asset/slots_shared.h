@@ -22,7 +22,8 @@
 #define SLOT_TRANSLUCENCY 17u
 #define SLOT_TRANSLUCENT_COLOR 18u
 #define SLOT_HEIGHT 19u
-#define SLOT_COUNT 20u
+#define SLOT_SCATTER 20u
+#define SLOT_COUNT 21u
 
 #define SOLID_ALPHA 0.998f // From here up, a blended surface is drawn as an opaque one.
 

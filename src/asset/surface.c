@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    ATTRIBUTE_COUNT = 6,
+    ATTRIBUTE_COUNT = 7,
     FINEST_STEP_EXPONENT = -100, // Clear of the subnormal floats that GPUs flush to zero.
 };
 
@@ -22,9 +22,10 @@ typedef struct attribute {
 static attribute attribute_at(surface *mesh, int index)
 {
     const attribute all[ATTRIBUTE_COUNT] = {
-        {(void *)&mesh->positions, sizeof(float3)}, {(void *)&mesh->normals, sizeof(float3)},
-        {(void *)&mesh->tangents, sizeof(float4)},  {(void *)&mesh->uvs[0], sizeof(float2)},
-        {(void *)&mesh->uvs[1], sizeof(float2)},    {(void *)&mesh->colors, sizeof(float4)},
+        {(void *)&mesh->positions, sizeof(float3)},  {(void *)&mesh->normals, sizeof(float3)},
+        {(void *)&mesh->tangents, sizeof(float4)},   {(void *)&mesh->uvs[0], sizeof(float2)},
+        {(void *)&mesh->uvs[1], sizeof(float2)},     {(void *)&mesh->colors, sizeof(float4)},
+        {(void *)&mesh->bindings, sizeof(uint32_t)},
     };
     return all[index];
 }
@@ -85,8 +86,9 @@ static bool check_source(const mesh_source *source, uint32_t index_count, ql_err
 static bool copy_source(const mesh_source *source, surface *mesh)
 {
     const float4 *tangents = source->normals ? source->tangents : NULL; // As glTF says.
-    const void *arrays[ATTRIBUTE_COUNT] = {source->positions, source->normals, tangents,
-                                           source->uvs[0],    source->uvs[1],  source->colors};
+    const void *arrays[ATTRIBUTE_COUNT] = {source->positions,       source->normals, tangents,
+                                           source->uvs[0],          source->uvs[1],  source->colors,
+                                           source->bindings.numbers};
     for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
         if (!arrays[i])
             continue;

@@ -18,6 +18,7 @@ typedef struct surface {
     float4 *tangents;  // Unit, and w is 1 or -1; or all zero where surface_fill_tangents has yet to find one.
     float2 *uvs[2];
     float4 *colors;
+    uint32_t *bindings;
     uint32_t index_count;
     uint32_t *indices;  // surface_prepare leaves no triangle degenerate.
     const float3 *past; // Borrowed: where a dynamic mesh's vertices were.

@@ -122,7 +122,7 @@ static bool split_mirrored_vertices(const tangent_work *work, const bool *lackin
 // Vertices that differ only in colour or in the other UV set share a tangent. NULL when memory runs out.
 static const uint32_t *group_corners(const surface *mesh, uint32_t uv_set, arena *memory)
 {
-    if (!mesh->uvs[uv_set] || (!mesh->colors && !mesh->uvs[1 - uv_set]))
+    if (!mesh->uvs[uv_set] || (!mesh->colors && !mesh->bindings && !mesh->uvs[1 - uv_set]))
         return mesh->indices;
 
     const struct meshopt_Stream key[] = {{mesh->positions, sizeof(float3), sizeof(float3)},

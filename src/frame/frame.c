@@ -106,6 +106,7 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
         if (needs_light)
             shared->reflectance_table = reflectance_table_use(frame, &world->renderer->reflectance);
     }
+    scene_pose_all(&world->contents, world->renderer->workers);
     stream_land(frame, world, shared->scene.uploads);
     update_weather(frame, world, shared->scene.uploads);
     shared->particles = plan_particles(frame, world, shared->scene.uploads);

@@ -5,6 +5,7 @@
 #include "features/antialiasing/antialiasing.h"
 #include "features/ao/ao.h"
 #include "features/bloom/bloom.h"
+#include "features/diffusion/diffusion.h"
 #include "features/clouds/clouds.h"
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
@@ -36,6 +37,7 @@ typedef struct view_settings {
     culling_settings culling;
     shadows_settings shadows;
     gi_settings gi;
+    diffusion_settings skin;
     ao_settings ao;
     reflections_settings reflections;
     probes_settings probes;

@@ -67,6 +67,9 @@ typedef struct gpu_buffer {
 bool gpu_buffer_create(gpu *device, gpu_memory_kind kind, uint64_t size, gpu_buffer *buffer);
 void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer);
 
+// Makes a device buffer anew, with room to spare, if it has fewer than `size` bytes. Its contents are then lost.
+bool gpu_buffer_reserve(gpu *device, uint64_t size, gpu_buffer *buffer);
+
 // Part of a buffer. It owns nothing.
 gpu_buffer gpu_buffer_slice(const gpu_buffer *buffer, uint64_t offset, uint64_t size);
 

@@ -263,6 +263,15 @@ void gpu_buffer_destroy(gpu *device, gpu_buffer *buffer)
     *buffer = (gpu_buffer){0};
 }
 
+bool gpu_buffer_reserve(gpu *device, uint64_t size, gpu_buffer *buffer)
+{
+    if (buffer->size >= size)
+        return true;
+
+    gpu_buffer_destroy(device, buffer);
+    return gpu_buffer_create(device, GPU_MEMORY_DEVICE, size + size / 2, buffer);
+}
+
 gpu_buffer gpu_buffer_slice(const gpu_buffer *buffer, uint64_t offset, uint64_t size)
 {
     return (gpu_buffer){buffer->block, buffer->offset + offset, size, buffer->address + offset,

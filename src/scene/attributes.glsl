@@ -95,15 +95,12 @@ mat3x2 hit_uv_from_step(hit found, uint set)
 }
 
 // The front face's tangent frame: the mesh's own, or else that of the triangle's UVs.
-void hit_tangents(hit found, uint uv_set, mat3 jacobian, float mirror, inout surface_input point)
+void hit_tangents(hit found, mat3x4 tangents, uint uv_set, mat3 jacobian, float mirror, inout surface_input point)
 {
     vec3 along_u;
     float side;
     if (cluster_has_tangents(found.source)) {
-        vec4 tangent =
-            mat3x4(cluster_tangent(found.source, found.vertices.x), cluster_tangent(found.source, found.vertices.y),
-                   cluster_tangent(found.source, found.vertices.z)) *
-            found.weights;
+        vec4 tangent = tangents * found.weights;
         along_u = jacobian * tangent.xyz;
         side = tangent.w;
     } else {
@@ -133,9 +130,25 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
         shader_offset_gradient(found.source, vertices, found.weights, found.instance.shaded_now, found.instance.reach);
 #endif
     jacobian /= max(largest(abs(jacobian[0]) + abs(jacobian[1]) + abs(jacobian[2])), 1e-30);
+    uint tangent_set = material.at[0].tangent_set;
+#ifdef AS_TEMPLATE
+    is_textured = true; // A user's function is given UVs and tangents, whatever the material needs.
+    tangent_set = tangent_set == NO_TANGENTS ? 0 : tangent_set;
+#endif
+    bool needs_tangents = is_textured && tangent_set != NO_TANGENTS;
+    mat3 normals = mat3(0);
+    mat3x4 tangents = mat3x4(0);
+    [[unroll]] for (int i = 0; i < 3; i++)
+    {
+        if (cluster_has_normals(found.source))
+            normals[i] = cluster_normal(found.source, vertices[i]);
+        if (needs_tangents && cluster_has_tangents(found.source))
+            tangents[i] = cluster_tangent(found.source, vertices[i]);
+    }
+    if (found.instance.is_skinned && cluster_has_flag(found.source, CLUSTER_HAS_BINDINGS))
+        skin_directions(found.instance.skin, found.source, vertices, normals, tangents);
+
     if (cluster_has_normals(found.source)) {
-        mat3 normals = mat3(cluster_normal(found.source, vertices.x), cluster_normal(found.source, vertices.y),
-                            cluster_normal(found.source, vertices.z));
         mat3 cofactors =
             mat3(cross(jacobian[1], jacobian[2]), cross(jacobian[2], jacobian[0]), cross(jacobian[0], jacobian[1]));
         vec3 normal = cofactors * (normals * found.weights);
@@ -155,16 +168,11 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
                       found.weights;
 
     point.tangent = point.bitangent = vec3(0);
-    uint tangent_set = material.at[0].tangent_set;
-#ifdef AS_TEMPLATE
-    is_textured = true; // A user's function is given UVs and tangents, whatever the material needs.
-    tangent_set = tangent_set == NO_TANGENTS ? 0 : tangent_set;
-#endif
     if (is_textured) {
         point.uvs = varying_uv[](hit_uv(found, 0), hit_uv(found, 1));
         point.uv_from_step = mat3x2[](hit_uv_from_step(found, 0), hit_uv_from_step(found, 1));
         if (tangent_set != NO_TANGENTS)
-            hit_tangents(found, tangent_set, jacobian, mirror, point);
+            hit_tangents(found, tangents, tangent_set, jacobian, mirror, point);
     }
 
     // Only a double-sided surface shows its back; on any other, a ray that says so merely grazed it.

@@ -23,6 +23,7 @@ static ql_bounds box_of_instance(const scene *world, uint32_t index)
     const library_mesh *mesh = pool_at(&world->assets->meshes, row->mesh);
     affine placement = instance_placement(row);
     float slack = 4 * FLT_EPSILON * MAX(glms_vec3_max(mesh->max), -glms_vec3_min(mesh->min));
+    slack += row->placement.flags & INSTANCE_SKINNED ? row->padding : 0;
     return bounds_of_box(&placement, glms_vec3_subs(mesh->min, slack), glms_vec3_adds(mesh->max, slack));
 }
 
@@ -90,6 +91,7 @@ static bool bring_up_to_date(scene *world)
     tree *space = &world->space;
     cast_boxes *boxes = &world->casts;
     scene_apply_moves(world);
+    scene_pose_all(world, NULL);
     if (space->stale[FOR_CASTS].count == 0 && space->arrivals.count == 0)
         return true;
     if (!sort_instances(world))
@@ -130,12 +132,15 @@ static void visit_instance(world_walk *walk, uint32_t index)
         return;
 
     library_mesh *mesh = pool_at(&walk->world->assets->meshes, row->mesh);
+    mesh_bvh *triangles = flags & INSTANCE_SKINNED ? skin_triangles(walk->world, row->node_number) : &mesh->triangles;
     affine placement = instance_placement(row);
     bool two_sided = walk->filter->back_faces || flags & INSTANCE_DOUBLE_SIDED;
     bool is_land = flags & INSTANCE_LAND;
-    note_outcome(walk, bvh_cast(&mesh->triangles, &placement, two_sided, walk->path),
-                 (cast_target){row->object_number - 1, is_land ? QL_NO_NODE : row->node_number - 1,
-                               is_land ? NO_INDEX : row->material});
+    uint32_t node =
+        flags & INSTANCE_SKINNED ? skin_at(&walk->world->motion, row->node_number)->node : row->node_number - 1;
+    note_outcome(
+        walk, triangles ? bvh_cast(triangles, &placement, two_sided, walk->path) : BVH_OUT_OF_MEMORY,
+        (cast_target){row->object_number - 1, is_land ? QL_NO_NODE : node, is_land ? NO_INDEX : row->material});
 }
 
 static void visit_terrains(world_walk *walk)

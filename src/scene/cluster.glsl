@@ -73,12 +73,22 @@ vec3 cluster_position(cluster source, uint vertex)
     return source.header.origin + vec3(steps) * source.header.step;
 }
 
+gpu_address stream_after_positions(cluster source)
+{
+    uint position_words = cluster_vertex_count(source) * (cluster_has_flag(source, CLUSTER_WIDE_POSITIONS) ? 3 : 2);
+    return cluster_stream(source, (source.header.positions_and_normals & 0xffff) + position_words);
+}
+
 // Only in a cluster that has CLUSTER_HAS_PAST.
 vec3 cluster_past_position(cluster source, uint vertex)
 {
-    uint position_words = cluster_vertex_count(source) * (cluster_has_flag(source, CLUSTER_WIDE_POSITIONS) ? 3 : 2);
-    return stream_of_vec3(cluster_stream(source, (source.header.positions_and_normals & 0xffff) + position_words))
-        .at[vertex];
+    return stream_of_vec3(stream_after_positions(source)).at[vertex];
+}
+
+// Only in one that has CLUSTER_HAS_BINDINGS.
+uint cluster_binding(cluster source, uint vertex)
+{
+    return stream_of_words(stream_after_positions(source)).at[vertex];
 }
 
 vec3 cluster_normal(cluster source, uint vertex)

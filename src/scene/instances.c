@@ -41,7 +41,7 @@ static void count_in(scene_census *census, const library_mesh *mesh, uint32_t fl
     census->thin += flags & INSTANCE_THIN ? (uint64_t)change : 0;
     census->unlit += flags & INSTANCE_UNLIT ? (uint64_t)change : 0;
     census->ground += flags & INSTANCE_GROUND ? (uint64_t)change : 0;
-    census->plants += flags & (INSTANCE_SWAYS | INSTANCE_GRASS) ? (uint64_t)change : 0;
+    census->plants += flags & (INSTANCE_SWAYS | INSTANCE_GRASS | INSTANCE_SKINNED) ? (uint64_t)change : 0;
     census->masked += flags & PROGRAM_MASKED ? (uint64_t)change : 0;
     if (flags & INSTANCE_SHADED) {
         census->shaded += (uint64_t)change;
@@ -132,12 +132,30 @@ static float material_padding(const scene *world, uint32_t material)
     return own->padding + material_shading(world->assets, material)->padding;
 }
 
+// These two add its skin's to its material's.
+static uint32_t program_flags(const scene *world, const gpu_instance *row)
+{
+    const uint32_t program_bits = 3U << INSTANCE_MATERIAL_SHIFT;
+    uint32_t flags = material_flags(world, row->material);
+    if (!(row->placement.flags & INSTANCE_SKINNED))
+        return flags;
+    return (flags & ~program_bits) | MAX(flags & program_bits, MATERIAL_DEFORMED << INSTANCE_MATERIAL_SHIFT) |
+           PROGRAM_DEFORMED;
+}
+
+static float padding_of(const scene *world, const gpu_instance *row)
+{
+    bool is_skinned = row->placement.flags & INSTANCE_SKINNED;
+    return material_padding(world, row->material) +
+           (is_skinned ? skin_at(&world->motion, row->node_number)->padding : 0);
+}
+
 // Also puts the material's flags on the row.
 static void take_material(scene *world, uint32_t index, gpu_instance *row, uint32_t material)
 {
     row->material = material;
-    row->placement.flags |= material_flags(world, row->material);
-    row->padding = material_padding(world, row->material);
+    row->placement.flags |= program_flags(world, row);
+    row->padding = padding_of(world, row);
     pool_retain(&world->assets->materials, material);
     users_join(&world->material_users, material, index);
 }
@@ -224,13 +242,13 @@ void instance_stir(scene *world, uint32_t index)
 static void leave_census(scene *world, gpu_instance *row)
 {
     count_instance(world, row, -1);
-    row->placement.flags &= ~material_flags(world, row->material);
+    row->placement.flags &= ~program_flags(world, row);
 }
 
 static void join_census(scene *world, uint32_t index, gpu_instance *row)
 {
-    row->placement.flags |= material_flags(world, row->material);
-    row->padding = material_padding(world, row->material);
+    row->placement.flags |= program_flags(world, row);
+    row->padding = padding_of(world, row);
     count_instance(world, row, 1);
 
     affine world_from_mesh = instance_placement(row);
@@ -243,6 +261,25 @@ static void note_shadow(scene *world, const gpu_instance *row)
 {
     casters_note(world, row);
     world->revision++;
+}
+
+void instance_give_skin(scene *world, uint32_t index, uint32_t skin)
+{
+    instance_withdraw(world, index);
+    gpu_instance *row = table_edit(&world->instance_table, index);
+    row->placement.flags |= INSTANCE_SKINNED;
+    row->node_number = skin;
+    instance_restore(world, index);
+}
+
+// Its old shadow must be noted with its old padding.
+void instance_pose(scene *world, uint32_t index, const affine *world_from_mesh)
+{
+    gpu_instance *row = table_edit(&world->instance_table, index);
+    if (!(row->placement.flags & INSTANCE_RESTLESS))
+        casters_stir(world, index, row);
+    row->padding = padding_of(world, row);
+    instance_move(world, index, world_from_mesh, true);
 }
 
 void instance_note_inputs(scene *world, uint32_t index)

@@ -169,8 +169,11 @@ static void empty_mesh(gpu *device, library_mesh *mesh)
 
 bool library_make_mesh(library *assets, const asset_mesh *mesh, mesh_bvh *triangles, made_mesh *made, ql_error *error)
 {
-    made->kept = (library_mesh){
-        .min = mesh->min, .max = mesh->max, .triangle_count = mesh->triangle_count, .has_colors = mesh->has_colors};
+    made->kept = (library_mesh){.bindings_at = mesh->bindings_at,
+                                .min = mesh->min,
+                                .max = mesh->max,
+                                .triangle_count = mesh->triangle_count,
+                                .has_colors = mesh->has_colors};
     if (triangles) {
         made->kept.triangles = *triangles;
         *triangles = (mesh_bvh){0};

@@ -41,6 +41,7 @@ typedef struct library_texture {
 typedef struct library_mesh {
     gpu_buffer buffer;
     mesh_bvh triangles;
+    uint64_t bindings_at; // In the buffer.
     mesh_shape shapes[RAY_DETAILS];
     mesh_topology topology; // Of a dynamic one.
     float3 min, max;
@@ -74,6 +75,7 @@ typedef struct library {
     pool models; // Of pointers, so that a model's description stays where it is.
     table texture_table, material_table, mesh_table;
     uint32_t plain_material; // NO_INDEX until it is needed.
+    int32_t skin_material_count;
     shader_shelf shelf;
     uint64_t model_bytes;
     bool has_new_pins;

@@ -22,7 +22,8 @@ static uint32_t shading_model(const asset_material *material)
         return MODEL_UNLIT;
     if (material->lobes.translucency > 0)
         return MODEL_THIN;
-    return material->lobes.coat > 0 ? MODEL_COATED : MODEL_STANDARD;
+    return material->lobes.coat > 0 || material->lobes.hair > 0 || material_is_skin(material) ? MODEL_COATED
+                                                                                              : MODEL_STANDARD;
 }
 
 // The G-buffer holds a thin surface's second colour where its reflectance would be, so that must be the usual one.
@@ -33,7 +34,8 @@ static bool is_rich(const asset_material *material)
                              glms_vec3_eq(material->specular_color, 1) && !material->specular_glossiness &&
                              !material->textures[SLOT_SPECULAR_COLOR].present;
     return lobes->coat > 0 || glms_vec3_max(lobes->sheen_color) > 0 || lobes->anisotropy > 0 ||
-           lobes->iridescence > 0 || (lobes->relief_m > 0 && material->textures[SLOT_HEIGHT].present) ||
+           lobes->iridescence > 0 || lobes->hair > 0 || material_is_skin(material) ||
+           (lobes->relief_m > 0 && material->textures[SLOT_HEIGHT].present) ||
            (lobes->translucency > 0 && !reflects_as_usual);
 }
 
@@ -164,6 +166,7 @@ void library_set_material(library *assets, uint32_t index, const asset_material 
     row->number = number;
     kept->instance_flags = instance_flags_of(material, row);
     kept->padding = padding_of(row);
+    assets->skin_material_count += material_is_skin(material) - material_is_skin(&kept->source);
     kept->source = *material;
 }
 
@@ -189,7 +192,9 @@ void library_release_material(library *assets, uint32_t index)
         return;
 
     library_set_shading(assets, index, NULL);
-    release_textures(assets, &((const library_material *)pool_at(&assets->materials, index))->source);
+    const asset_material *source = &((const library_material *)pool_at(&assets->materials, index))->source;
+    assets->skin_material_count -= material_is_skin(source);
+    release_textures(assets, source);
 }
 
 mesh_material material_for_meshes(const library *assets, uint32_t index)

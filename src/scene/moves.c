@@ -59,7 +59,9 @@ affine part_placement(const affine *world_from_model, const object_rig *rig, con
     if (!rig || !rig->nodes)
         return affine_multiply(world_from_model, &part->model_from_mesh);
 
-    affine model_from_mesh = affine_multiply(&rig->nodes[part->node].posed_from_rest, &part->model_from_mesh);
+    affine model_from_mesh = rig->motion && rig->motion->model
+                                 ? motion_part_placement(rig->motion, part)
+                                 : affine_multiply(&rig->nodes[part->node].posed_from_rest, &part->model_from_mesh);
     return affine_multiply(world_from_model, &model_from_mesh);
 }
 

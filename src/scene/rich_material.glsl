@@ -51,6 +51,16 @@ void material_add_lobes(gpu_scene scene, gpu_material_pointer material, surface_
     result.rich.grain =
         mat2x3(point.tangent, point.bitangent) * mat2(lobes.grain, -lobes.grain.y, lobes.grain.x) * grain;
 
+    result.rich.scatter_m = lobes.scatter_m * TEXEL(SLOT_SCATTER).r;
+
+    // The surface's own lobe is left to reflect its surroundings, dully. A normal map tips each fibre.
+    const float roughness_of_hair = 0.7;
+    vec3 along = normalize_or(cross(result.rich.grain, result.normal), result.normal) *
+                 sign(dot(cross(point.tangent, point.bitangent), point.normal));
+    result.rich.fibre = fibre_point(lobes.hair, along, result.roughness, lobes.hair_tilt, 0);
+    result.roughness = mix(result.roughness, max(result.roughness, roughness_of_hair), lobes.hair);
+    result.is_mirror = result.is_mirror && lobes.hair == 0;
+
     float iridescence = lobes.iridescence * TEXEL(SLOT_IRIDESCENCE).r;
     if (iridescence > 0) {
         float thickness_nm = mix(lobes.film_nm.x, lobes.film_nm.y, TEXEL(SLOT_FILM_THICKNESS).g);

@@ -13,6 +13,12 @@ static const posed_node *posed_at(const scene *world, uint32_t object, uint32_t 
     return rig && rig->nodes && node != QL_NO_NODE ? &rig->nodes[node] : NULL;
 }
 
+static const object_motion *motion_at(const scene *world, uint32_t object, uint32_t node)
+{
+    const object_rig *rig = object_rig_of(world, object_at(world, object));
+    return rig && rig->motion && rig->motion->model && node != QL_NO_NODE ? rig->motion : NULL;
+}
+
 bool object_node_is_unseen(const scene *world, uint32_t object, uint32_t node)
 {
     const posed_node *posed = posed_at(world, object, node);
@@ -25,13 +31,30 @@ ql_transform object_node_transform(const scene *world, uint32_t object, uint32_t
     const node_edit *edit = posed && posed->edit != NO_INDEX
                                 ? &object_rig_of(world, object_at(world, object))->edits.items[posed->edit]
                                 : NULL;
-    return edit && edit->is_moved ? edit->transform : model_of(world, object)->info.nodes[node].transform;
+    const object_motion *motion = motion_at(world, object, node);
+    if (edit && edit->is_moved)
+        return edit->transform;
+    if (!motion || !motion->are_driven[node])
+        return model_of(world, object)->info.nodes[node].transform;
+
+    const node_pose *pose = &motion->pose.nodes[node];
+    float4 turn = glms_vec4_normalize(pose->rotation);
+    return (ql_transform){{pose->position.x, pose->position.y, pose->position.z},
+                          {turn.x, turn.y, turn.z, turn.w},
+                          {pose->scale.x, pose->scale.y, pose->scale.z}};
 }
 
 affine object_rest_placement(const scene *world, uint32_t object, uint32_t node)
 {
+    const object_motion *motion = motion_at(world, object, node);
+    if (motion && motion->are_driven[node]) {
+        affine posed = object_node_placement(world, object, node);
+        affine unplaced = node_from_model(motion->model, node);
+        return affine_multiply(&posed, &unplaced);
+    }
+
     affine placement = object_placement(world, object);
-    const posed_node *posed = posed_at(world, object, node);
+    const posed_node *posed = motion ? NULL : posed_at(world, object, node);
     return posed ? affine_multiply(&placement, &posed->posed_from_rest) : placement;
 }
 
@@ -43,7 +66,9 @@ affine object_node_placement(const scene *world, uint32_t object, uint32_t node)
 
     const posed_node *posed = posed_at(world, object, node);
     affine model_from_node = model_of(world, object)->nodes[node].model_from_node;
-    if (posed)
+    if (motion_at(world, object, node))
+        model_from_node = motion_node_placement(motion_at(world, object, node), node);
+    else if (posed)
         model_from_node = affine_multiply(&posed->posed_from_rest, &model_from_node);
     return affine_multiply(&placement, &model_from_node);
 }
@@ -119,7 +144,7 @@ static bool open_nodes(scene *world, uint32_t object, object_rig *rig)
     return true;
 }
 
-static object_rig *give_rig(scene *world, uint32_t index)
+object_rig *rig_give(scene *world, uint32_t index)
 {
     scene_object *object = object_at(world, index);
     if (object->rig == NO_INDEX) {
@@ -130,12 +155,19 @@ static object_rig *give_rig(scene *world, uint32_t index)
     return object_rig_of(world, object);
 }
 
+bool rig_open_nodes(scene *world, uint32_t object)
+{
+    object_rig *rig = rig_give(world, object);
+    return rig && (rig->nodes || open_nodes(world, object, rig));
+}
+
 static node_edit *edit_node(scene *world, uint32_t object, uint32_t node)
 {
     scene_keep_object(world, object);
-    object_rig *rig = give_rig(world, object);
-    if (!rig || (!rig->nodes && !open_nodes(world, object, rig)))
+    if (!rig_open_nodes(world, object))
         return NULL;
+
+    object_rig *rig = object_rig_of(world, object_at(world, object));
 
     if (rig->nodes[node].edit == NO_INDEX) {
         if (!ARRAY_PUSH(rig->edits, (node_edit){.mark = model_mark_node(model_of(world, object), node)}))
@@ -162,10 +194,22 @@ static void carry_children(scene *world, uint32_t object, uint32_t root, bool mo
     }
 }
 
+void rig_carry(scene *world, uint32_t object)
+{
+    scene_begin_change(world);
+    object_place_fittings(world, object, QL_NO_NODE);
+    carry_children(world, object, QL_NO_NODE, true);
+}
+
 static void follow_edit(scene *world, uint32_t object, uint32_t root, bool moves)
 {
     const asset_model *model = model_of(world, object);
     object_rig *rig = object_rig_of(world, object_at(world, object));
+    if (moves && motion_at(world, object, root)) {
+        motion_stir(rig->motion);
+        return;
+    }
+
     scene_apply_moves(world);
     pose_under(model, rig, root);
     if (moves) {
@@ -223,7 +267,7 @@ uint32_t model_find_variant(const asset_model *model, uint64_t key)
 
 bool scene_set_variant(scene *world, uint32_t object, uint64_t key)
 {
-    object_rig *rig = instances_expect_materials(world) ? give_rig(world, object) : NULL;
+    object_rig *rig = instances_expect_materials(world) ? rig_give(world, object) : NULL;
     if (!rig)
         return false;
 
@@ -240,6 +284,8 @@ void rig_strip(scene *world, uint32_t object)
         family_of(world, child)->node = QL_NO_NODE;
 
     object_rig *rig = object_rig_of(world, object_at(world, object));
+    if (rig && rig->motion)
+        motion_strip(world, rig);
     if (rig) {
         close_nodes(rig);
         rig->variant = NO_INDEX;
@@ -255,6 +301,9 @@ bool rig_dress(scene *world, uint32_t object)
         return false;
     if (rig && rig->nodes)
         object_place(world, object);
+    if ((model->deformer_count > 0 || (rig && rig->motion)) &&
+        !(motion_of(world, object) && motion_dress(world, object_rig_of(world, object_at(world, object)))))
+        return false;
 
     for (uint32_t child = object_first_child(world, object); child != NO_INDEX;
          child = object_next_sibling(world, child))
@@ -266,6 +315,8 @@ bool rig_dress(scene *world, uint32_t object)
 void rig_remove(scene *world, uint32_t object)
 {
     object_rig *rig = object_rig_of(world, object_at(world, object));
+    if (rig && rig->motion)
+        motion_remove(world, rig->motion);
     if (rig) {
         ARRAY_FREE(rig->edits);
         pool_release(&world->rigs, object_at(world, object)->rig);

@@ -21,10 +21,11 @@ typedef struct posed_node {
 // The edits and the key outlast a reload. The rest is worked out from them and from the model.
 typedef struct object_rig {
     ARRAY(node_edit) edits;
-    uint64_t variant_key; // 0 is the default.
-    uint32_t variant;     // Or NO_INDEX.
-    posed_node *nodes;    // These two are NULL while there are no edits, or the object is bare.
-    uint32_t *instances;  // For each part.
+    uint64_t variant_key;         // 0 is the default.
+    uint32_t variant;             // Or NO_INDEX.
+    posed_node *nodes;            // These two are NULL while there are no edits, or the object is bare.
+    uint32_t *instances;          // For each part.
+    struct object_motion *motion; // Or NULL. While it is dressed, it places the nodes in their stead.
 } object_rig;
 
 // Every `node` here is in the scene of the object's model. Each bool that changes something is false when memory runs
@@ -43,6 +44,12 @@ bool object_node_is_unseen(const struct scene *world, uint32_t object, uint32_t 
 // of the last scene_apply_moves, and both take QL_NO_NODE for the object itself.
 affine object_rest_placement(const struct scene *world, uint32_t object, uint32_t node);
 affine object_node_placement(const struct scene *world, uint32_t object, uint32_t node);
+
+// For an object's motion. The first is NULL, and the second false, when memory runs out. The third brings its lights,
+// zones and attached objects to their nodes.
+object_rig *rig_give(struct scene *world, uint32_t index);
+bool rig_open_nodes(struct scene *world, uint32_t object);
+void rig_carry(struct scene *world, uint32_t object);
 
 // These stand on either side of a change of model: the second once the object has its instances again.
 void rig_strip(struct scene *world, uint32_t object);

@@ -32,6 +32,7 @@ void scene_free(scene *world)
             scene_remove_object(world, index);
 
     decals_free(world);
+    motion_set_free(&world->motion, world->assets->device);
     lands_free(&world->lands, world->assets->device);
     pool_free(&world->objects);
     pool_free(&world->instances);
@@ -82,14 +83,9 @@ float2 split_time(double time_s)
 // new rows instead, and the movers have no velocity.
 static void keep_placements(scene *world, graph *frame, graph_buffer uploads)
 {
-    gpu *device = graph_device(frame);
     uint32_t count = world->movers.count;
-    if (world->motions.size < count * sizeof(gpu_placement)) {
-        gpu_buffer_destroy(device, &world->motions);
-        if (!gpu_buffer_create(device, GPU_MEMORY_DEVICE, world->movers.capacity * sizeof(gpu_placement),
-                               &world->motions))
-            graph_fail(frame, QL_ERROR_MEMORY, "the device has no memory for the objects that moved");
-    }
+    if (!gpu_buffer_reserve(graph_device(frame), count * sizeof(gpu_placement), &world->motions))
+        graph_fail(frame, QL_ERROR_MEMORY, "the device has no memory for the objects that moved");
 
     graph_pass *pass = graph_compute(frame, &shader_keep_placements);
     graph_write_buffer(pass, uploads);
@@ -127,6 +123,7 @@ scene_frame scene_upload(scene *world, graph *frame, graph_buffer uploads)
     side.shadings = table_upload(&assets->shading_table, frame, uploads);
     side.land_parts = table_upload(&world->lands.part_table, frame, uploads);
     side.wind = wind_upload(world, frame);
+    side.skins = skins_upload(world, frame);
     side.weather = world->weather.address;
     side.decals = decals_upload(world, frame, uploads);
     side.shown_shaders = scene_show_shaders(world, frame, &drawn);

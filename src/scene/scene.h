@@ -8,6 +8,7 @@
 #include "scene/lamp_order.h"
 #include "scene/land/land.h"
 #include "scene/library.h"
+#include "scene/motion/motion.h"
 #include "scene/news.h"
 #include "scene/objects.h"
 #include "scene/shading.h"
@@ -86,6 +87,7 @@ typedef struct scene {
     region_news news;
     index_list unfiled; // Streamed objects that have come, gone or moved.
     land_set lands;
+    motion_set motion;
     scene_weather weather;
     decal_set decals;
     ARRAY(uint32_t) suns; // The lights that are.

@@ -8,6 +8,7 @@
 #include "asset/sway_shared.h"
 #include "scene/decals/decals_shared.h"
 #include "scene/land/land_shared.h"
+#include "scene/motion/skin_shared.h"
 #include "scene/shaders_shared.h"
 #include "scene/weather/weather_shared.h"
 #include "shading/models_shared.h"
@@ -29,7 +30,8 @@
 #define MATERIAL_RICH 3u // It has more than the G-buffer holds, and so is shaded forward in either pipeline.
 #define MATERIAL_PROGRAMS 4u
 
-// Terrain's. Added to another program, it serves both. One that deforms serves grass and what sways only with the next.
+// Terrain's. Added to another program, it serves both. One that deforms serves grass, what sways and skins only with
+// the next.
 #define MATERIAL_GROUND 4u
 #define MATERIAL_PLANTS 8u
 #define MATERIAL_LISTS 5u
@@ -62,6 +64,7 @@
 #define INSTANCE_ALIVE (1u << 27u)
 #define INSTANCE_SWAYS (1u << 28u)
 #define INSTANCE_SHEDS_WEATHER (1u << 29u)
+#define INSTANCE_SKINNED (1u << 30u) // Or morphed. Its node number is its place among the skins.
 
 // Those that follow from its placement, and from its object. Setting one kind leaves all other bits alone.
 #define INSTANCE_PLACEMENT_FLAGS (INSTANCE_MIRRORED | INSTANCE_KEEPS_ANGLES)
@@ -250,6 +253,7 @@ GPU_STRUCT(gpu_side_tables)
     GPU_POINTER(gpu_look) looks;
     GPU_POINTER(gpu_shader_inputs) shadings; // By material.
     GPU_POINTER(gpu_land_part) land_parts;
+    GPU_POINTER(gpu_skin) skins;
     GPU_POINTER(gpu_wind) wind;
     GPU_POINTER(gpu_weather) weather; // 0 if there is none.
     GPU_POINTER(gpu_decals) decals;   // The same.

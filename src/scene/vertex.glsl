@@ -6,6 +6,7 @@
 #include "scene/land/blades.glsl"
 #include "scene/land/patch.glsl"
 #include "scene/land/sway.glsl"
+#include "scene/motion/skin.glsl"
 #include "scene/object.glsl"
 #include "shading/view.glsl"
 
@@ -27,7 +28,8 @@ struct posed_instance {
     bool is_deformed;     // A constant of the program, so that rigid ones pay nothing.
     bool is_reshaped;     // Since the view's last frame.
     gpu_land_part ground; // Only for terrain. Its blend is otherwise 0.
-    bool sways, is_grass;
+    bool sways, is_grass, is_skinned;
+    gpu_skin skin;
     gpu_wave wave;
     sward region;
 #ifdef AS_TEMPLATE
@@ -76,6 +78,15 @@ void pose_in_wind(gpu_scene scene, gpu_instance instance, gpu_view view, uint mo
         sway_plant(posed.air, sway, foot, scale, land_part(scene, instance).blend, (instance.node_number & 1) != 0);
 }
 
+void instance_put_on_skin(gpu_scene scene, gpu_instance instance, bool has_moved, inout posed_instance posed)
+{
+    posed.is_skinned = (instance.placement.flags & INSTANCE_SKINNED) != 0;
+    if (posed.is_skinned) {
+        posed.skin = scene.side.at[0].skins.at[instance.node_number];
+        posed.skin.last = has_moved ? posed.skin.last : posed.skin.now;
+    }
+}
+
 // `program` is a constant of the shader: the material programs that it serves.
 posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view view, uint program)
 {
@@ -103,6 +114,9 @@ posed_instance instance_pose(gpu_scene scene, gpu_instance instance, gpu_view vi
         posed.ground = land_part(scene, instance);
     posed.sways = serves_plants && (flags & INSTANCE_SWAYS) != 0;
     posed.is_grass = serves_plants && (flags & INSTANCE_GRASS) != 0;
+    posed.is_skinned = false;
+    if (serves_plants)
+        instance_put_on_skin(scene, instance, has_moved, posed);
     if (posed.sways || posed.is_grass) {
         pose_in_wind(scene, instance, view, 0, posed.now);
         pose_in_wind(scene, instance, view, 1, posed.last);
@@ -173,11 +187,16 @@ placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
     if (instance.ground.blend > 0)
         rest.y += patch_rise_m(instance.ground, rest);
 
-    vec3 now = deform(instance, instance.now, rest);
-    vec3 last_rest = rest;
+    vec3 now = rest;
+    vec3 last = rest;
     if (instance.is_reshaped && cluster_has_flag(source, CLUSTER_HAS_PAST))
-        last_rest = cluster_past_position(source, vertex);
-    vec3 last = deform(instance, instance.last, last_rest);
+        last = cluster_past_position(source, vertex);
+    if (instance.is_skinned) {
+        now = skin_position(instance.skin, instance.skin.now, source, vertex, rest);
+        last = skin_position(instance.skin, instance.skin.last, source, vertex, rest);
+    }
+    now = deform(instance, instance.now, now);
+    last = deform(instance, instance.last, last);
 #ifdef AS_TEMPLATE
     now += shader_offset(vertex_read(source, vertex), instance.shaded_now, instance.reach);
     last += shader_offset(vertex_read(source, vertex), instance.shaded_last, instance.reach);

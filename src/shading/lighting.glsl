@@ -6,7 +6,7 @@
 #include "shading/cloud_shadow.glsl"
 #include "shading/lamp_grid.glsl"
 #include "shading/lobes.glsl"
-#include "shading/shadow.glsl"
+#include "shading/through_skin.glsl"
 
 // Where a point is, and who is looking.
 struct lit_place {
@@ -18,6 +18,23 @@ struct lit_place {
     vec4 sun_shares; // How much of each sun with shadows reaches it.
 };
 
+// What light_surface last found of skin: the part of its radiance that diffusion spreads is the product of these.
+vec3 skin_color, skin_light;
+
+// The share of a light behind the skin that the far side takes in. At the side, diffusion brings it round instead.
+float skin_backlit(lobe_stack lobes, vec3 toward_light)
+{
+    return saturate(0.15 - dot(lobes.base.normal, toward_light));
+}
+
+// Notes a light, of which `share` reaches the surface and `through` comes from behind. Returns the radiance of that.
+vec3 skin_soak(lobe_stack lobes, vec3 toward_light, vec3 lux, float share, vec3 through)
+{
+    through *= lux * skin_backlit(lobes, toward_light) / PI;
+    skin_light += lux * (share * saturate(dot(lobes.base.normal, toward_light)) / PI) + through;
+    return skin_color * through;
+}
+
 vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
 {
     vec3 radiance = vec3(0);
@@ -27,12 +44,19 @@ vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
         if (stack_exposure(lobes, sun.toward, sine) <= 0)
             continue;
 
-        float reaching = sun.first_cascade < light.shadows.cascades_per_view
-                             ? place.sun_shares[sun.first_cascade / CASCADE_COUNT]
-                             : 1;
-        if (i == 0)
-            reaching *= cloud_light(light, place.view_index, place.position);
-        radiance += stack_respond(lobes, sun.toward, sine) * sun.lux * reaching;
+        bool has_maps = sun.first_cascade < light.shadows.cascades_per_view;
+        float reaching = has_maps ? place.sun_shares[sun.first_cascade / CASCADE_COUNT] : 1;
+        vec3 lux = sun.lux * (i == 0 ? cloud_light(light, place.view_index, place.position) : 1);
+        radiance += stack_respond(lobes, sun.toward, sine) * lux * reaching;
+        if (!lobes.is_skin)
+            continue;
+
+        vec3 through = vec3(0);
+        if (has_maps && skin_backlit(lobes, sun.toward) > 0)
+            through = sun_through_skin(
+                SKIP(gpu_cascade, light.shadows.views.at[place.view_index].cascades, sun.first_cascade), place.position,
+                lobes.base.normal, lobes.rich.scatter_m);
+        radiance += skin_soak(lobes, sun.toward, lux, reaching, through);
     }
     return radiance;
 }
@@ -51,8 +75,9 @@ vec4 look_up_suns(gpu_lighting light, surface point, lit_place place, bool may_b
 }
 
 // The window and the cone are those that KHR_lights_punctual recommends. Light grows no stronger within the source.
-vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, lobe_stack lobes, vec3 position)
+vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, lobe_stack lobes, vec3 position, out vec3 lux)
 {
+    lux = vec3(0);
     vec3 toward = lamp.at[0].position - position;
     float inverse_range_squared = lamp.at[0].inverse_range_squared;
     float distance_squared = dot(toward, toward) + 1e-20;
@@ -66,7 +91,8 @@ vec3 light_from_lamp(gpu_seen_lamp_pointer lamp, lobe_stack lobes, vec3 position
         fade *= square(saturate(dot(lamp.at[0].cone, vec4(toward * inversesqrt(distance_squared), 1))));
 
     float nearness = inversesqrt(max(distance_squared, square(radius_m)));
-    return stack_respond(lobes, toward * nearness, radius_m * nearness) * candela * (fade * square(nearness));
+    lux = candela * (fade * square(nearness));
+    return stack_respond(lobes, toward * nearness, radius_m * nearness) * lux;
 }
 
 // Ranks the lamps that have shadows, and applies none.
@@ -102,11 +128,13 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
     strip_cell cell = grid_cell(grid, place.view_index, place.pixel, place.distance_m);
     FOR_EACH_IN_CELL (index, grid, cell) {
         gpu_seen_lamp_pointer lamp = SKIP(gpu_seen_lamp, lamps, index);
-        vec3 given = light_from_lamp(lamp, lobes, place.position);
-        if (has_shadows && point.receives_shadow && given != vec3(0) && lamp.at[0].shadow != NO_SHADOW) {
+        vec3 lux;
+        vec3 given = light_from_lamp(lamp, lobes, place.position, lux);
+        bool has_map = has_shadows && point.receives_shadow && lamp.at[0].shadow != NO_SHADOW;
+        float share = 1;
+        if (has_map && given != vec3(0)) {
             if (lobes.is_thin)
                 shaded.face_normal = shadowed_side(point, lamp.at[0].position - place.position);
-            float share = 1;
             if (light.shadows.method != FILTER_SKIPPED)
                 share = lamp_shadow(light.shadows, SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded,
                                     luminance(given) / luminance(given + radiance));
@@ -116,6 +144,15 @@ vec3 light_from_lamps(gpu_lighting light, lobe_stack lobes, surface point, lit_p
             contest_enter(contest, index, share, luminance(given));
         }
         radiance += given;
+
+        if (lobes.is_skin && lux != vec3(0)) {
+            vec3 toward = normalize_or(lamp.at[0].position - place.position, lobes.base.normal);
+            vec3 through = vec3(0);
+            if (has_map && skin_backlit(lobes, toward) > 0)
+                through = lamp_through_skin(SKIP(gpu_lamp_shadow, shadows.lamps, lamp.at[0].shadow), shaded,
+                                            lobes.base.normal, lobes.rich.scatter_m);
+            radiance += skin_soak(lobes, toward, lux, share, through);
+        }
     }
     return radiance;
 }
@@ -131,11 +168,15 @@ vec3 light_surface_in(gpu_lighting light, surface point, lit_place place, ambien
     vec3 radiance =
         stack_in_surroundings(lobes, light.sky, probed, around, point, light.gloss.roughest_replaced, sharpest);
     gloss_store(light.gloss, ivec3(place.pixel, place.view_index), sharpest);
+    if (lobes.is_skin) {
+        skin_color = lobes.base.diffuse * lobes.under_all;
+        skin_light = (around.is_known ? around.diffuse : sky_ambient(light.sky, lobes.base.normal)) * point.occlusion;
+    }
     radiance += light_from_suns(light, lobes, place);
 
     lamp_contest contest = NO_CONTEST;
     radiance = light_from_lamps(light, lobes, point, place, has_lamp_shadows, radiance, contest);
-    chief = served == LOBES_RICH && point.is_rich ? 0 : contest_chief(contest, luminance(radiance));
+    chief = served >= LOBES_RICH && point.is_rich ? 0 : contest_chief(contest, luminance(radiance));
     return radiance;
 }
 

@@ -4,6 +4,7 @@
 #define SHADING_LOBES_GLSL
 
 #include "shading/brdf.glsl"
+#include "shading/fibre.glsl"
 #include "shading/gloss.glsl"
 #include "shading/indirect.glsl"
 #include "shading/probes.glsl"
@@ -14,11 +15,12 @@
 const uint LOBES_STANDARD = 0;
 const uint LOBES_THIN = 1;
 const uint LOBES_RICH = 2;
+const uint LOBES_SKIN = 3;
 
 struct lobe_stack {
     uint served;
     brdf base;
-    bool is_thin;
+    bool is_thin, is_skin;
     vec3 transmitted;
 
     rich_surface rich;
@@ -81,12 +83,13 @@ lobe_stack stack_prepare(surface point, vec3 toward_eye, gpu_texture reflectance
     stack.rich = point.rich;
     stack.toward_eye = toward_eye;
     stack.base = brdf_prepare(point, toward_eye, reflectance_table);
-    if (served == LOBES_RICH && point.rich.anisotropy > 0)
+    if (served >= LOBES_RICH && point.rich.anisotropy > 0)
         stack_add_grain(stack, point, reflectance_table);
 
     stack.is_thin = served >= LOBES_THIN && point.model == MODEL_THIN;
+    stack.is_skin = served == LOBES_SKIN && point.rich.scatter_m != vec3(0);
     stack.transmitted = point.transmitted * saturate(1 - largest(stack.base.specular));
-    if (served == LOBES_RICH)
+    if (served >= LOBES_RICH)
         stack_add_coatings(stack, point, reflectance_table);
     return stack;
 }
@@ -95,9 +98,10 @@ lobe_stack stack_prepare(surface point, vec3 toward_eye, gpu_texture reflectance
 float stack_exposure(lobe_stack stack, vec3 toward, float radius)
 {
     float height = dot(toward, stack.base.normal);
-    if (stack.served == LOBES_RICH && stack.rich.coat > 0)
+    if (stack.served >= LOBES_RICH && stack.rich.coat > 0)
         height = max(height, dot(toward, stack.coat.normal));
-    return stack.is_thin ? 1 : height + radius;
+    bool has_fibres = stack.served >= LOBES_RICH && stack.rich.fibre.share > 0;
+    return stack.is_thin || stack.is_skin || has_fibres ? 1 : height + radius;
 }
 
 // GGX with two widths (Burley 2012, and Heitz 2014 for its masking), each widened by the source's.
@@ -118,7 +122,7 @@ vec3 anisotropic_respond(lobe_stack stack, vec3 toward_light, float sine)
 // As brdf_respond.
 vec3 stack_respond(lobe_stack stack, vec3 toward_light, float sine)
 {
-    bool is_rich = stack.served == LOBES_RICH;
+    bool is_rich = stack.served >= LOBES_RICH;
     float lit = dot(stack.base.normal, toward_light);
     vec3 radiance = is_rich && stack.rich.anisotropy > 0 ? anisotropic_respond(stack, toward_light, sine)
                                                          : brdf_respond(stack.base, toward_light, sine);
@@ -127,6 +131,9 @@ vec3 stack_respond(lobe_stack stack, vec3 toward_light, float sine)
     if (!is_rich)
         return radiance;
 
+    if (stack.rich.fibre.share > 0)
+        radiance = mix(radiance, fibre_respond(stack.rich.fibre, stack.base, stack.toward_eye, toward_light, sine),
+                       stack.rich.fibre.share);
     radiance *= stack.under_all;
     if (lit > 0 && stack.sheen_scale != vec3(0)) {
         float halfway = dot(stack.base.normal, normalize_or(stack.toward_eye + toward_light, stack.base.normal));
@@ -218,7 +225,7 @@ gloss gloss_under_coat(gloss base, gloss coat)
 vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, probed_place probed, ambience around, surface point,
                            float roughest_replaced, out gloss sharpest)
 {
-    bool is_rich = stack.served == LOBES_RICH;
+    bool is_rich = stack.served >= LOBES_RICH;
     brdf base = stack.base;
     vec3 ambient = sky_ambient(sky, base.normal);
     if (!around.is_known)

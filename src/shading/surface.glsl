@@ -11,6 +11,14 @@ const uint ROLE_MAY_BE_SHADE = 1; // It casts, but its material glows elsewhere,
 const uint ROLE_CASTS_NONE = 2;
 const uint ROLE_GLOWS = 3; // It casts none, since it has no face normal to go by.
 
+// Hair or fur.
+struct fibre_point {
+    float share; // Of the surface's response.
+    vec3 along;  // From root to tip.
+    float roughness, tilt;
+    float buried; // The optical depth of the fibres above it.
+};
+
 // What the G-buffer has no room for.
 struct rich_surface {
     float coat, coat_roughness;
@@ -21,6 +29,8 @@ struct rich_surface {
     float anisotropy;
     vec3 grain; // The direction in which highlights stretch.
     relief_point relief;
+    vec3 scatter_m; // Zero unless light travels under it.
+    fibre_point fibre;
 };
 
 struct surface {

@@ -123,16 +123,10 @@ TEST(what_is_ignored_is_warned_of)
 {
     file_begin();
     file_set("extensionsUsed", "['KHR_texture_transform','ACME_\\n\\u009b']");
-    file_set("animations", "[{}]");
-    file_set("skins", "[{}]");
-    file_set(PRIMITIVE "targets", "[{}]");
     const asset_model *model = import_file();
-    assert_true(model->info.warning_count == 4 && model->info.extension_count == 2);
+    assert_true(model->info.warning_count == 1 && model->info.extension_count == 2);
     assert_string_equal(model->info.extensions[1], "ACME_???");
     check_warned(model, "ACME_??? is not supported");
-    check_warned(model, "animations");
-    check_warned(model, "skins");
-    check_warned(model, "morph targets");
 }
 
 int main(void)

@@ -60,7 +60,7 @@ static inline const uint8_t *element_bytes(const gltf_accessor *accessor, uint32
             high = middle;
     }
 
-    static const uint8_t zeros[sizeof(float4)];
+    static const uint8_t zeros[sizeof(mat4)];
     return accessor->data ? accessor->data + (size_t)element * accessor->stride : zeros;
 }
 
@@ -162,7 +162,7 @@ static uint32_t read_width(gltf_reader *reader, const json_t *object)
     const char *type = gltf_text(reader, object, "type", "");
     for (uint32_t i = 0; i < COUNT_OF(types); i++)
         if (strcmp(type, types[i]) == 0)
-            return i < 4 ? i + 1 : 0;
+            return i < 4 ? i + 1 : i == 6 ? 16 : 0;
 
     GLTF_MALFORMED(reader, AT(object, "type"), "must be SCALAR, VEC2 to VEC4, or MAT2 to MAT4");
     return 0;
@@ -201,6 +201,15 @@ const gltf_accessor *gltf_find_accessor(gltf_reader *reader, gltf_place place, u
         GLTF_MALFORMED(reader, place, "needs elements of %u numbers, but accessors[%u].type is %s", least_width, index,
                        gltf_text(reader, accessor->object, "type", ""));
     return gltf_ok(reader) ? accessor : NULL;
+}
+
+const gltf_accessor *gltf_find_attribute(gltf_reader *reader, gltf_place place, const gltf_accessor *positions,
+                                         uint32_t least_width, uint32_t most_width)
+{
+    const gltf_accessor *accessor = gltf_find_accessor(reader, place, least_width, most_width);
+    if (accessor && accessor->count < positions->count)
+        GLTF_MALFORMED(reader, place, "has %u elements, but POSITION has %u", accessor->count, positions->count);
+    return accessor;
 }
 
 const gltf_accessor *gltf_find_index_accessor(gltf_reader *reader, gltf_place place)

@@ -15,7 +15,7 @@ typedef enum gltf_component {
 typedef struct gltf_accessor {
     const json_t *object; // NULL until it has been checked.
     uint32_t count;
-    uint32_t width; // Components in an element, 1 to 4; 0 for a matrix, which cannot be read.
+    uint32_t width; // Components in an element, 1 to 4, or 16; 0 for a smaller matrix, which cannot be read.
     gltf_component component;
     bool normalized;
     const uint8_t *data; // NULL: zeros.
@@ -29,6 +29,10 @@ typedef struct gltf_accessor {
 // The accessor that a member names, which must be this wide. NULL if the member is absent, and after an error.
 const gltf_accessor *gltf_find_accessor(gltf_reader *reader, gltf_place place, uint32_t least_width,
                                         uint32_t most_width);
+
+// The same for one that has an element for each of the positions.
+const gltf_accessor *gltf_find_attribute(gltf_reader *reader, gltf_place place, const gltf_accessor *positions,
+                                         uint32_t least_width, uint32_t most_width);
 
 // The same for one of unsigned whole numbers.
 const gltf_accessor *gltf_find_index_accessor(gltf_reader *reader, gltf_place place);

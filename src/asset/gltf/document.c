@@ -205,8 +205,6 @@ void gltf_open(gltf_reader *reader, byte_span file)
     reader->textures = gltf_read_list(reader, root, "textures");
     reader->variants = gltf_read_list(reader, gltf_extension(reader, root, "KHR_materials_variants"), "variants");
 
-    if (json_array_size(gltf_array(reader, root, "animations")) > 0)
-        gltf_warn(reader, AT(root, "animations"), "are not supported, and are ignored");
-    if (json_array_size(gltf_array(reader, root, "skins")) > 0)
-        gltf_warn(reader, AT(root, "skins"), "are not supported; skinned meshes are shown unposed");
+    reader->skins = gltf_read_list(reader, root, "skins");
+    reader->animations = gltf_read_list(reader, root, "animations");
 }

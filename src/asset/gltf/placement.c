@@ -82,6 +82,7 @@ void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *mod
     gltf_extras extras = gltf_open_extras(reader, node, gltf_item(&reader->meshes, index));
     shadow_use shadows = {gltf_extra_switch(&extras, "qianli_cast_shadow"),
                           gltf_extra_switch(&extras, "qianli_receive_shadow")};
+    bool may_grow = !instances.attributes && (reader->animations.count > 0 || gltf_has(node, "skin"));
     for (uint32_t i = 0; i < instances.count && gltf_ok(reader); i++) {
         affine model_from_mesh = *model_from_node;
         if (instances.attributes) {
@@ -89,10 +90,10 @@ void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *mod
             model_from_mesh = affine_multiply(model_from_node, &node_from_mesh);
             gltf_check_transform(reader, instances.attributes, &model_from_mesh);
         }
-        for (uint32_t piece = 0; piece < mesh->piece_count && !is_collapsed(&model_from_mesh); piece++)
-            reader->parts.items[reader->parts.count++] =
-                (model_part){model_from_mesh, mesh->pieces[piece].primitive, mesh->pieces[piece].material, node_index,
-                             shadows,         mesh->pieces[piece].variants};
+        for (uint32_t piece = 0; piece < mesh->piece_count && (may_grow || !is_collapsed(&model_from_mesh)); piece++)
+            reader->parts.items[reader->parts.count++] = (model_part){
+                model_from_mesh, mesh->pieces[piece].primitive, mesh->pieces[piece].material,       node_index,
+                shadows,         mesh->pieces[piece].variants,  .is_at_node = !instances.attributes};
     }
 }
 

@@ -11,15 +11,6 @@ enum {
     MOST_TRIANGLES = 1 << 28,
 };
 
-static const gltf_accessor *find_attribute(gltf_reader *reader, gltf_place place, const gltf_accessor *positions,
-                                           uint32_t least_width, uint32_t most_width)
-{
-    const gltf_accessor *accessor = gltf_find_accessor(reader, place, least_width, most_width);
-    if (accessor && accessor->count < positions->count)
-        GLTF_MALFORMED(reader, place, "has %u elements, but POSITION has %u", accessor->count, positions->count);
-    return accessor;
-}
-
 static const gltf_accessor *find_uvs(gltf_reader *reader, const json_t *attributes, const gltf_accessor *positions,
                                      uint32_t file_set)
 {
@@ -29,9 +20,9 @@ static const gltf_accessor *find_uvs(gltf_reader *reader, const json_t *attribut
     char name[32];
     snprintf(name, sizeof name, "TEXCOORD_%u", file_set);
     if (gltf_has(attributes, name))
-        return find_attribute(reader, AT(attributes, name), positions, 2, 2);
+        return gltf_find_attribute(reader, AT(attributes, name), positions, 2, 2);
 
-    const gltf_accessor *first = find_attribute(reader, AT(attributes, "TEXCOORD_0"), positions, 2, 2);
+    const gltf_accessor *first = gltf_find_attribute(reader, AT(attributes, "TEXCOORD_0"), positions, 2, 2);
     gltf_warn(reader, AT(attributes, name), "is missing, though the material needs it%s",
               first ? "; TEXCOORD_0 stands in" : "");
     return first;
@@ -51,7 +42,7 @@ static void find_streams_for(gltf_reader *reader, const json_t *attributes, uint
     if (primitive->tangent_uv_set == NO_TANGENTS)
         primitive->tangent_uv_set = material_tangent_set(&reader->model->materials[material]);
     if (primitive->tangent_uv_set != NO_TANGENTS && streams[STREAM_NORMALS])
-        streams[STREAM_TANGENTS] = find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
+        streams[STREAM_TANGENTS] = gltf_find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
 }
 
 static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t material, gltf_primitive *primitive)
@@ -60,8 +51,8 @@ static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t
     const gltf_material *state = gltf_use_material(reader, material);
     primitive->mask = primitive->material->alpha_cutoff > 0 ? state->color_image : NULL;
     primitive->tangent_uv_set = NO_TANGENTS;
-    streams[STREAM_NORMALS] = find_attribute(reader, AT(attributes, "NORMAL"), streams[STREAM_POSITIONS], 3, 3);
-    streams[STREAM_COLORS] = find_attribute(reader, AT(attributes, "COLOR_0"), streams[STREAM_POSITIONS], 3, 4);
+    streams[STREAM_NORMALS] = gltf_find_attribute(reader, AT(attributes, "NORMAL"), streams[STREAM_POSITIONS], 3, 3);
+    streams[STREAM_COLORS] = gltf_find_attribute(reader, AT(attributes, "COLOR_0"), streams[STREAM_POSITIONS], 3, 4);
     find_streams_for(reader, attributes, material, primitive);
 }
 
@@ -136,9 +127,8 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
     if (!positions->data && gltf_extension(reader, object, "KHR_draco_mesh_compression"))
         return gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(object, NULL),
                          "needs KHR_draco_mesh_compression, which is not supported; export the model without Draco");
-    if (gltf_has(object, "targets"))
-        gltf_warn(reader, AT(object, "targets"), "morph targets are not supported, and are ignored");
 
+    gltf_find_bindings(reader, object, positions, &primitive->bindings);
     primitive->mode = mode;
     primitive->streams[STREAM_POSITIONS] = positions;
     primitive->streams[STREAM_INDICES] = gltf_find_index_accessor(reader, AT(object, "indices"));
@@ -150,10 +140,11 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
 // Returns its place among the reader's primitives, which an equal one may already have.
 static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primitive)
 {
-    char key[12 * (STREAM_COUNT + 4)];
-    int length = snprintf(key, sizeof key, "%u %u %d %td", primitive->mode, primitive->tangent_uv_set,
-                          primitive->material->double_sided,
-                          primitive->mask ? primitive->material - reader->model->materials : -1);
+    char key[12 * (STREAM_COUNT + 6)];
+    int length =
+        snprintf(key, sizeof key, "%llx %u %u %d %td", (unsigned long long)gltf_bindings_key(&primitive->bindings),
+                 primitive->mode, primitive->tangent_uv_set, primitive->material->double_sided,
+                 primitive->mask ? primitive->material - reader->model->materials : -1);
     for (int i = 0; i < STREAM_COUNT; i++)
         length += snprintf(key + length, sizeof key - (size_t)length, " %td",
                            primitive->streams[i] ? primitive->streams[i] - reader->accessor_forms : -1);
@@ -165,7 +156,11 @@ static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primiti
     uint64_t triangles = primitive->triangle_count;
     uint64_t vertices = MIN(primitive->streams[STREAM_POSITIONS]->count, 3 * triangles);
     gltf_spend(reader, AT(counted_stream(primitive)->object, "count"),
-               sizeof *primitive + vertices * BYTES_PER_VERTEX + triangles * BYTES_PER_TRIANGLE);
+               sizeof *primitive +
+                   vertices * (BYTES_PER_VERTEX +
+                               2 * sizeof(uint32_t) *
+                                   binding_words(primitive->bindings.set_count, primitive->bindings.target_count)) +
+                   triangles * BYTES_PER_TRIANGLE);
 
     index = reader->primitives.count;
     gltf_primitive *kept = GLTF_SCRATCH(reader, gltf_primitive, 1);

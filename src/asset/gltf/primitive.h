@@ -1,7 +1,7 @@
 // Primitives: checked on the reader's thread, then built in parallel.
 #pragma once
 
-#include "asset/gltf/accessor.h"
+#include "asset/gltf/bindings.h"
 #include "asset/gltf/materials.h"
 
 typedef enum gltf_mode {
@@ -25,6 +25,7 @@ typedef enum gltf_stream {
 typedef struct gltf_primitive {
     const json_t *object;
     const gltf_accessor *streams[STREAM_COUNT]; // NULL where absent, or of no use to the material.
+    gltf_bindings bindings;
     gltf_mode mode;
     uint32_t tangent_uv_set; // NO_TANGENTS if its material needs none.
     uint32_t triangle_count;

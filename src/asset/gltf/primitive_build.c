@@ -96,7 +96,8 @@ static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *s
                             .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0,
                             .material = mesh_material_from(primitive->material, swatch)};
     primitive->vertex_alpha = measure_alpha(source->colors, vertex_count);
-    return true;
+    return gltf_read_bindings(&primitive->bindings, picked, vertex_count, memory, &source->bindings) ||
+           fail_memory(&primitive->fault);
 }
 
 // The key is of the decoded arrays, so the same mesh in another file or layout is found too. They are read again if it

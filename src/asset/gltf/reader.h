@@ -35,7 +35,7 @@ typedef struct gltf_reader {
     uint64_t bytes_read, bytes_spent;
 
     gltf_list accessors, buffers, views, cameras, images, lights, materials, meshes, nodes, samplers, scenes, textures,
-        variants;
+        variants, skins, animations;
 
     // For naming places in messages.
     ARRAY(struct gltf_container) containers;

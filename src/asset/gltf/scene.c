@@ -148,7 +148,7 @@ static void visit(gltf_reader *reader, walk *tree, uint32_t index)
     if (!gltf_check_transform(reader, node, &placement))
         return;
 
-    model->nodes[index] = (model_node){placement, tree->visited, tree->visited + 1};
+    model->nodes[index] = (model_node){placement, tree->visited, .end = tree->visited + 1};
     model->node_order[tree->visited++] = index;
     tree->described[index].is_in_scene = true;
     tree->described[index].transform = describe_transform(reader, node, &local);
@@ -211,6 +211,7 @@ void gltf_read_scene(gltf_reader *reader)
     queue_roots(reader, &tree);
     while (tree.depth > 0 && gltf_ok(reader))
         visit(reader, &tree, tree.stack[--tree.depth]);
+    model->placed_node_count = tree.visited;
     find_ends(model, &tree);
     label_nodes(reader, &tree);
 }

@@ -38,8 +38,10 @@ void main()
         return;
 
     vec3 toward_eye = -normalize(view_ray(view, vec2(pixel.xy) + 0.5).direction);
-    vec3 radiance = light_from_lamp(
-        lamp, stack_prepare(surface_of(point), toward_eye, light.reflectance_table, LOBES_STANDARD), point.position);
+    vec3 lux;
+    vec3 radiance =
+        light_from_lamp(lamp, stack_prepare(surface_of(point), toward_eye, light.reflectance_table, LOBES_STANDARD),
+                        point.position, lux);
     float exposure = params.is_exposed != 0 ? view.exposure.at[0].next : 1;
 
     vec4 color = texelFetch(textures[params.darkened], pixel, 0);

@@ -44,6 +44,7 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
     const gbuffer *surfaces = &job->surfaces;
     const forward_extras extras = {graph_read_buffer(pass, surfaces->records.places),
                                    graph_read_buffer(pass, surfaces->records.items),
+                                   graph_write_buffer(pass, job->skin),
                                    graph_slot(surfaces->velocity),
                                    graph_slot(surfaces->depth),
                                    .veil = job->veil.resource ? graph_sample(pass, job->veil) : NO_IMAGE,
@@ -66,7 +67,7 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
 static uint32_t rich_variant(const forward_job *job)
 {
     return with_lighting(job, MATERIAL_RICH | (land_programs(&job->scene->source->census) & MATERIAL_PLANTS) |
-                                  FORWARD_LISTED | FORWARD_OTHER_MODELS);
+                                  FORWARD_LISTED | FORWARD_OTHER_MODELS | (job->skin.resource ? FORWARD_SKIN : 0));
 }
 
 static bool shades_rich_apart(graph *frame, const forward_job *job)
@@ -94,7 +95,8 @@ graph_image forward_shade(graph *frame, const forward_job *job)
     const scene_census *census = &job->scene->source->census;
     uint32_t program = costliest_program(census, job->seen.samples > 1 ? MATERIAL_RICH : MATERIAL_DEFORMED);
     uint32_t variant =
-        with_lighting(job, program | land_programs(census) | (shades_rich_apart(frame, job) ? FORWARD_SKIPS_RICH : 0));
+        with_lighting(job, program | land_programs(census) | (shades_rich_apart(frame, job) ? FORWARD_SKIPS_RICH : 0) |
+                               (program == MATERIAL_RICH && job->skin.resource ? FORWARD_SKIN : 0));
 
     graph_image color = lit_picture_create(frame, job->views.size, job->exposures);
     graph_pass *pass = add_pass(frame, &shader_forward, variant, has_records(job, census->shaded));

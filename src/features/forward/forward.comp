@@ -8,11 +8,16 @@
 
 const bool is_listed = (variant & FORWARD_LISTED) != 0;
 
+// Of the last sample that was shaded. The distance is 0 unless it was skin.
+vec3 skin_scatter_m;
+float skin_distance_m;
+
 vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint number, bool fills_pixel, out uint chief)
 {
     gpu_view view = params.views.at[number * params.view_count + pixel.z];
     vec2 position_px = vec2(pixel.xy) + 0.5 + (is_multisampled && fills_pixel ? FIRST_SAMPLE_TO_CENTRE_PX : vec2(0));
     chief = 0;
+    skin_distance_m = 0;
     if (number > 0)
         light.gloss.roughest = 0; // A pixel reflects as its first sample does.
     gloss_clear(light.gloss, pixel);
@@ -27,6 +32,10 @@ vec4 shade_sample(gpu_lighting light, ivec3 pixel, pixel_sample taken, uint numb
         place.sun_shares = texelFetch(textures[params.sun_mask], pixel, 0);
 
     vec3 radiance = light_forward(light, seen.point, place, chief);
+    if (has_skin && !is_unlit(seen.point) && seen.point.rich.scatter_m != vec3(0)) {
+        skin_scatter_m = seen.point.rich.scatter_m;
+        skin_distance_m = seen.distance_m;
+    }
     return vec4(radiance, is_unlit(seen.point) ? -1 : metering_factor(seen.point, radiance));
 }
 
@@ -54,6 +63,9 @@ void main()
     float unlit = 0;
     uint chief;
     uint left = all_samples;
+    vec4 skin_lights = vec4(0);
+    vec3 skin_colors = vec3(0);
+    float nearest_skin_m = 1e30;
     do {
         uint number = is_multisampled ? findLSB(left) : 0;
         pixel_sample taken = sample_at(planes, pixel, number);
@@ -67,10 +79,19 @@ void main()
         float weight = bitCount(alike) / (exposure > 0 && is_multisampled ? 1 + luminance(color.rgb) : 1);
         sum += color * weight;
         total += weight;
+        if (has_skin && skin_distance_m > 0) {
+            skin_lights += vec4(exposed(skin_light, exposure), 1) * weight;
+            skin_colors += skin_color * weight;
+            nearest_skin_m = min(nearest_skin_m, skin_distance_m);
+        }
         unlit += has_other_models && color.a < 0 ? weight : 0;
     } while (is_multisampled && left != 0);
 
     imageStore(images[params.color], pixel, vec4(sum.rgb, unlit > 0 ? -unlit : sum.a) / total);
+    if (has_skin && skin_lights.w > 0)
+        params.extras.at[0].skin.at[plane_place(view, pixel, 0)] =
+            skin_pixel(pack_emission(skin_lights.rgb / skin_lights.w + 1e-9), nearest_skin_m,
+                       pack_emission(skin_colors / total + 1e-9), pack_emission(skin_scatter_m));
     if (params.chiefs != NO_IMAGE)
         imageStore(uint_images[params.chiefs], pixel, uvec4(chief));
 }

@@ -11,6 +11,7 @@ const uint program = variant % MATERIAL_PROGRAMS;
 const uint served_programs = variant % FORWARD_LISTED;
 const bool is_multisampled = (variant & FORWARD_MULTISAMPLED) != 0;
 const bool has_other_models = (variant & FORWARD_OTHER_MODELS) != 0;
+const bool has_skin = (variant & FORWARD_SKIN) != 0;
 const uint sample_count = is_multisampled ? MULTISAMPLES : 1;
 
 gpu_lighting open_lighting()
@@ -84,7 +85,10 @@ bool is_unlit(surface point)
 
 vec3 light_forward(gpu_lighting light, surface point, lit_place place, out uint chief)
 {
-    const uint served = program == MATERIAL_RICH ? LOBES_RICH : has_other_models ? LOBES_THIN : LOBES_STANDARD;
+    const uint served = has_skin                   ? LOBES_SKIN
+                        : program == MATERIAL_RICH ? LOBES_RICH
+                        : has_other_models         ? LOBES_THIN
+                                                   : LOBES_STANDARD;
     chief = 0;
     if (is_unlit(point))
         return unlit_radiance(light, params.views.at[place.view_index], point);

@@ -21,6 +21,7 @@ typedef struct forward_job {
     float footprint_px;
     graph_image veil;    // The water that layers are seen through, as shading/veil.glsl has it; or none.
     graph_buffer fronts; // Unless it is none, the layers fill it, as shading/fronts.glsl has it.
+    graph_buffer skin;   // Unless it is none, gets a skin_pixel for each that is skin.
 } forward_job;
 
 // Lights every pixel.

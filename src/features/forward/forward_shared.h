@@ -6,6 +6,7 @@
 #include "shading/lighting_shared.h"
 #include "shading/list_shared.h"
 #include "shading/records_shared.h"
+#include "shading/skin_pixel_shared.h"
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
@@ -18,7 +19,8 @@
 #define FORWARD_OTHER_MODELS 512u // Thin and unlit surfaces.
 #define FORWARD_RECORDS 1024u     // Users' shaders have left some.
 #define FORWARD_PROBES 2048u
-#define FORWARD_FILTER_SHIFT 12u
+#define FORWARD_SKIN 4096u
+#define FORWARD_FILTER_SHIFT 13u
 
 #define MULTISAMPLES 4u
 #define MOST_BACKDROP_MIPS 9u
@@ -28,6 +30,7 @@ GPU_STRUCT(forward_extras)
 {
     GPU_POINTER(uint) record_places;
     GPU_POINTER(surface_record) records;
+    GPU_POINTER(skin_pixel) skin;
     gpu_image velocity;
     gpu_image depth;
     gpu_texture veil; // Or NO_IMAGE.

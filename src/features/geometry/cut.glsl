@@ -111,7 +111,10 @@ vec2 wave_bend(sighting seen)
         gpu_shader_inputs_pointer inputs = material_shading(params.scene, seen.instance.material);
         bend += inputs.at[0].padding > 0 ? inputs.at[0].bend : vec2(0);
     }
-    return bend;
+
+    // A triangle that spans a joint cuts its corner.
+    const float skin_stray = 0.08;
+    return bend + vec2((seen.instance.placement.flags & INSTANCE_SKINNED) != 0 ? skin_stray : 0, 0);
 }
 
 bool is_fine(sighting seen, lod_error error)

@@ -15,7 +15,8 @@ static uint32_t variant_for(const scene *world)
 {
     uint64_t rich = world->census.instances[MATERIAL_RICH] + world->layered.instances[MATERIAL_RICH];
     return (rich > 0 ? MATERIAL_RICH : MATERIAL_TEXTURED) | (world->census.ground > 0 ? PATHS_GROUND : 0) |
-           (world->layered.glass > 0 ? PATHS_GLASS : 0) | surface_variant(world);
+           (world->layered.glass > 0 ? PATHS_GLASS : 0) | (motion_has_skins(&world->motion) ? PATHS_SKINS : 0) |
+           surface_variant(world);
 }
 
 // `means` stands for all the views'.

@@ -170,7 +170,8 @@ bool open_surface(inout path walk, tracer world, gpu_lighting light, gpu_view vi
     met.place = place_of_hit(world, walk.ray, found);
     walk.width_m += walk.spread * found.distance_m;
     resolved seen = resolve_ray_hit(world, walk.ray, found, met.place, walk.width_m,
-                                    program + ((variant & PATHS_GROUND) != 0 ? MATERIAL_GROUND : 0));
+                                    program + ((variant & PATHS_GROUND) != 0 ? MATERIAL_GROUND : 0) +
+                                        ((variant & PATHS_SKINS) != 0 ? MATERIAL_PLANTS : 0));
     if (seen.point.model == MODEL_UNLIT && !walk.is_scattered) {
         walk.radiance += walk.throughput * unlit_radiance(light, view, seen.point);
         walk.metering = is_first ? -1 : walk.metering;

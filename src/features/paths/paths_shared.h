@@ -11,6 +11,7 @@
 #define PATHS_GROUND 8u
 #define PATHS_WATER 16u
 #define PATHS_AIR 32u
+#define PATHS_SKINS 64u
 
 GPU_STRUCT(path_view)
 {

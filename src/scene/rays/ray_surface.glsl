@@ -30,8 +30,10 @@ resolved resolve_ray_hit(tracer world, ray_query query, ray_hit found, hit_place
     gpu_instance instance = scene.instances.at[found.instance];
     gpu_view view = view_along(world, query, place.position, width_m);
     cluster source = triangle_cluster(scene, instance.mesh, found.triangle);
-    hit met = find_hit(source, instance_pose(scene, instance, view, program & MATERIAL_GROUND),
-                       triangle_vertices(found.triangle), view, vec2(0), 1);
+    posed_instance posed = instance_pose(scene, instance, view, program & MATERIAL_GROUND);
+    if ((program & MATERIAL_PLANTS) != 0)
+        instance_put_on_skin(scene, instance, false, posed);
+    hit met = find_hit(source, posed, triangle_vertices(found.triangle), view, vec2(0), 1);
     met.weights = vec3(1 - found.weights.x - found.weights.y, found.weights);
 
     resolved seen = resolve_hit(scene, view, visible_cluster(source.data, found.instance, 0), uvec2(0), met, program);

@@ -1,5 +1,6 @@
 #include "scene/rays/rays.h"
 
+#include "scene/rays/posed_shapes.h"
 #include "scene/rays/rays_shared.h"
 
 ray_frame rays_prepare(scene *world, const scene_frame *drawn, ray_detail detail, ray_eyes eyes, jobs *workers,
@@ -15,6 +16,7 @@ ray_frame rays_prepare(scene *world, const scene_frame *drawn, ray_detail detail
                        .lamp_order = drawn->lamp_order,
                        .cell = tops->cell,
                        .default_radius_m = lamp_radius_m(world, &(ql_light_desc){0})};
+    tables.skins = posed_shapes_update(world, drawn, detail, eyes, frame);
     if (world->lamp_count > 0) {
         tables.lamp_nodes = lamp_tree_update(world, eyes.points[0], frame, drawn->uploads);
         tables.lamp_count = world->sorted_lamps.places.count;

@@ -246,7 +246,9 @@ bvh_node_pointer enter_instance(tracer world, ray_query query, uint index, out v
                                 inout bool is_in_doubt)
 {
     gpu_instance instance = world.tables.at[0].scene.instances.at[index];
-    ray_mesh mesh = world.tables.at[0].meshes.at[instance.mesh];
+    bool is_skinned = (instance.placement.flags & INSTANCE_SKINNED) != 0;
+    ray_mesh_pointer meshes = is_skinned ? world.tables.at[0].skins : world.tables.at[0].meshes;
+    ray_mesh mesh = meshes.at[is_skinned ? instance.node_number : instance.mesh];
     mat3 linear = placement_linear(instance.placement) / instance.scale;
     mat3 mesh_from_eye = inverse(linear) / instance.scale;
     at = walker_at(mesh_from_eye * (query.origin - placement_origin(world, instance.placement)),

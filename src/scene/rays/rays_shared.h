@@ -43,6 +43,7 @@ GPU_STRUCT(gpu_rays)
     GPU_POINTER(bvh_node) still; // Either may be 0.
     GPU_POINTER(bvh_node) moving;
     GPU_POINTER(ray_mesh) meshes;
+    GPU_POINTER(ray_mesh) skins; // A skinned instance has a tree of its own.
     GPU_POINTER(gpu_lamp) lamps;
     GPU_POINTER(uint2) lamp_order;
     GPU_POINTER(lamp_node) lamp_nodes;
@@ -51,8 +52,25 @@ GPU_STRUCT(gpu_rays)
     int3 lamp_cell; // and the lamps'.
     uint first_lamp_leaf;
     float default_radius_m;
-    uint unused[3];
+    uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_rays, 16);
+
+// A mesh's tree, and the copy of it that a skin poses. A word for each node follows the copy's triangles.
+GPU_STRUCT(shape_posing)
+{
+    gpu_address rest, posed;
+    uint node_count, triangle_count;
+    uint mesh, skin;
+};
+GPU_READ_ONLY_POINTER_TYPE(shape_posing, 16);
+
+#define POSING_THREADS 256u
+
+GPU_STRUCT(posing_params)
+{
+    gpu_scene scene;
+    GPU_POINTER(shape_posing) shapes;
+};
 
 #endif

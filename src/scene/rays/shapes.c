@@ -183,7 +183,7 @@ static void install(library *assets, ray_detail detail, shape_job *job)
     if (!shape->is_being_built)
         return;
 
-    *shape = (mesh_shape){job->buffer, false};
+    *shape = (mesh_shape){job->buffer, false, job->source.triangle_count};
     *(ray_mesh *)table_edit(&assets->shapes[detail].rows, job->mesh) =
         (ray_mesh){job->buffer.address, job->nodes.count, job->source.error};
     job->buffer = (gpu_buffer){0};

@@ -16,6 +16,7 @@ typedef enum ray_detail {
 typedef struct mesh_shape {
     gpu_buffer buffer;
     bool is_being_built;
+    uint32_t triangle_count;
 } mesh_shape;
 
 // A zeroed one is unused.

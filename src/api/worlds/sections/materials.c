@@ -99,6 +99,25 @@ static const field parallax_fields[] = {
 static const record_form parallax_form = RECORD_FORM("parallax", "Relief under the surface.", parallax_fields);
 #undef FIELDS_OF
 
+#define FIELDS_OF ql_subsurface
+static const field subsurface_fields[] = {
+    FIELD(strength, "It multiplies the reach: 1 for skin.", FROM_ZERO),
+    FIELD(reach_mm, "Of each colour. Default: skin's [1.4, 0.65, 0.4].", FROM_ZERO),
+    FIELD(strength_texture, "Red.", DATA),
+};
+static const record_form subsurface_form =
+    RECORD_FORM("subsurface", "Light that travels under the surface of skin, wax or jade.", subsurface_fields);
+#undef FIELDS_OF
+
+#define FIELDS_OF ql_hair
+static const field hair_fields[] = {
+    FIELD(strength, "Of the fibres' highlights.", SHARE),
+    FIELD(tilt_degrees, "Of their scales.", RANGE(0, 20), .fallback = 3),
+};
+static const record_form hair_form =
+    RECORD_FORM("hair", "Fibres that run from root to tip the way that v grows.", hair_fields);
+#undef FIELDS_OF
+
 #define FIELDS_OF ql_material_desc
 static const field material_fields[] = {
     FIELD(base_color, "Default: white.", SHARE),
@@ -127,6 +146,8 @@ static const field material_fields[] = {
     FIELD_RECORD(iridescence, &iridescence_form, "Default: none."),
     FIELD_RECORD(translucency, &translucency_form, "Default: none."),
     FIELD_RECORD(parallax, &parallax_form, "Default: none."),
+    FIELD_RECORD(subsurface, &subsurface_form, "Default: none."),
+    FIELD_RECORD(hair, &hair_form, "Default: none."),
 };
 static const record_form material_form = RECORD_FORM("material", "A surface, as in glTF.", material_fields);
 

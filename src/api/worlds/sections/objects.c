@@ -6,6 +6,33 @@
 
 const node_entry blank_node = {.transform.position = {NAN, NAN, NAN}};
 
+#define FIELDS_OF morph_entry
+static const field morph_fields[] = {
+    FIELD(target, "Its number among the mesh's."),
+    FIELD(weight, "In place of what clips give it."),
+};
+static const record_form morph_form = RECORD_FORM("morph", "The weight of a morph target.", morph_fields);
+#undef FIELDS_OF
+
+#define FIELDS_OF ql_play_desc
+static const field play_fields[] = {
+    FIELD(clip, "Its name, or else its number. Default: the first."),
+    FIELD(model, "That has the clip. Default: the object's own."),
+    FIELD(layer, "Each lies over those before it.", RANGE(0, QL_ANIMATION_LAYERS - 1)),
+    FIELD(speed, "0 holds it still.", FROM_ZERO, .fallback = 1),
+    FIELD(reverse, "It runs backward."),
+    FIELD(start_s, "Where in the clip it is when the file is loaded."),
+    FIELD(once, "It holds its last pose, and does not loop."),
+    FIELD(weight, "Over the layers under it.", RANGE(0, 1), .fallback = 1),
+    FIELD(additive, "It adds how far it is from its own first pose."),
+    FIELD(mask, "It moves only this node, and those under it."),
+    FIELD(root, "A node whose travel in x and z is taken out of the pose."),
+    FIELD_LIST(marks_s, mark_count, ITEMS(float), "Times in the clip that give the host events."),
+};
+static const record_form play_form =
+    RECORD_FORM("play", "A clip that an object plays.", play_fields, .shorthand = "clip");
+#undef FIELDS_OF
+
 #define FIELDS_OF node_entry
 static const field node_fields[] = {
     FIELD(name, "In the model.", REQUIRED),
@@ -13,6 +40,7 @@ static const field node_fields[] = {
     FIELD_AS("rotation", transform.rotation, "As an object's."),
     FIELD_OF_TYPE("scale", transform.scale, &given_scale_field, "Along its own axes."),
     FIELD(hidden, "With all that is under it."),
+    FIELD_LIST(morphs, morph_count, RECORDS(morph_entry, &morph_form), "Of its mesh."),
 };
 static const record_form node_form =
     RECORD_FORM("node", "A change to one node of an object's model. What it leaves out stays.", node_fields,
@@ -54,6 +82,8 @@ static const field object_fields[] = {
     FIELD(sheds_weather, "It holds no snow, and shelters nothing."),
     FIELD(leaves_prints, "Where its origin goes, in snow and soft ground. It then sheds the weather."),
     FIELD_RECORD(prints, &prints_form, "Those that it leaves. Default: boots."),
+    FIELD_LIST(play, play_count, RECORDS(ql_play_desc, &play_form), "Its model's animations: one for each layer."),
+    FIELD(keeps_volume, "Its joints blend as dual quaternions."),
     FIELD_LIST(nodes, node_count, RECORDS(node_entry, &node_form), "Nodes that are moved or hidden in this object."),
     FIELD(at, "Makes a copy at each place. A name, extras or transform is then that of an empty object which holds the "
               "copies."),
@@ -110,13 +140,20 @@ static void edit_node(ql_world *world, ql_object object, uint32_t node, const no
                                                      has_scale ? given.scale : own.scale});
     if (edit->hidden)
         ql_object_set_node_hidden(world, object, node, true);
+    for (uint32_t i = 0; i < edit->morph_count; i++)
+        ql_object_set_morph(world, object, node, edit->morphs[i].target, edit->morphs[i].weight);
 }
 
 static void edit_model(world_loader *loader, ql_object object, const object_entry *entry, ql_error *error)
 {
-    const ql_model_info *model = wait_for_model(loader, object, "only a model has variants and nodes", error);
+    const ql_model_info *model =
+        wait_for_model(loader, object, "only a model has variants, nodes and animations", error);
     if (model && entry->variant)
         ql_object_set_variant(loader->world, object, entry->variant);
+    if (model && entry->keeps_volume)
+        ql_object_keep_volume(loader->world, object, true);
+    for (uint32_t i = 0; model && i < entry->play_count; i++)
+        ql_object_play(loader->world, object, &entry->play[i]);
 
     for (uint32_t i = 0; model && i < entry->node_count && error->status == QL_OK; i++) {
         uint32_t node = find_node(model, entry->nodes[i].name, error);
@@ -159,7 +196,7 @@ static void finish_object(world_loader *loader, ql_object object, const object_e
         ql_object_leave_prints(world, object, &entry->prints);
     if (entry->outline.width > 0)
         ql_object_set_outline(world, object, &entry->outline);
-    if (entry->variant || entry->node_count > 0)
+    if (entry->variant || entry->node_count > 0 || entry->play_count > 0 || entry->keeps_volume)
         edit_model(loader, object, entry, error);
 }
 

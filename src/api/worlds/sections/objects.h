@@ -3,10 +3,17 @@
 
 #include "api/worlds/section.h"
 
+typedef struct morph_entry {
+    uint32_t target;
+    float weight;
+} morph_entry;
+
 typedef struct node_entry {
     const char *name;
     ql_transform transform; // A part that is not given is the model's own. The position is then NaN.
     bool hidden;
+    const morph_entry *morphs;
+    uint32_t morph_count;
 } node_entry;
 
 typedef struct object_entry {
@@ -18,6 +25,9 @@ typedef struct object_entry {
     float parts_plants_m, stirs_water_m;
     bool sheds_weather, leaves_prints;
     ql_print_desc prints;
+    const ql_play_desc *play;
+    uint32_t play_count;
+    bool keeps_volume;
     const node_entry *nodes;
     uint32_t node_count;
     transform_list at;

@@ -28,6 +28,39 @@ static const char *node_name(world_saver *saver, const library_model *model, nod
     return NULL;
 }
 
+// Each clip is saved as it stands, with any fade finished.
+static void describe_clips(world_saver *saver, const object_motion *motion, object_entry *entry)
+{
+    const scene *contents = &saver->world->contents;
+    ql_play_desc *clips = saver_allocate(saver, QL_ANIMATION_LAYERS, sizeof *clips);
+    for (uint32_t layer = 0; clips && layer < QL_ANIMATION_LAYERS; layer++) {
+        const clip_track *track = motion_track(motion, layer);
+        if (!track)
+            continue;
+
+        ql_play_desc *desc = &clips[entry->play_count++];
+        *desc = track->desc;
+        desc->model.id = pool_id(&contents->assets->models, track->source);
+        desc->start_s = track_start_for(track, contents->time_s);
+        entry->play = clips;
+    }
+    entry->keeps_volume = motion->keeps_volume;
+}
+
+// An entry for each, after the edits that `nodes` holds.
+static void describe_morphs(world_saver *saver, const library_model *model, const object_motion *motion,
+                            node_entry *nodes, uint32_t *count)
+{
+    for (const morph_edit *edit = motion->morphs.items; edit < motion->morphs.items + motion->morphs.count; edit++) {
+        morph_entry *morph = saver_allocate(saver, 1, sizeof *morph);
+        const char *name = node_name(saver, model, edit->mark);
+        if (morph && name) {
+            *morph = (morph_entry){edit->target, edit->weight};
+            nodes[(*count)++] = (node_entry){name, blank_node.transform, .morphs = morph, 1};
+        }
+    }
+}
+
 static void describe_rig(world_saver *saver, const library_model *model, const object_rig *rig, object_entry *entry)
 {
     uint32_t variant = model_find_variant(&model->asset, rig->variant_key);
@@ -36,7 +69,8 @@ static void describe_rig(world_saver *saver, const library_model *model, const o
     else if (rig->variant_key)
         saver_omit(saver, "its model has not loaded, or lacks its variant");
 
-    node_entry *nodes = rig->edits.count ? saver_allocate(saver, rig->edits.count, sizeof *nodes) : NULL;
+    uint32_t most_nodes = rig->edits.count + (rig->motion ? rig->motion->morphs.count : 0);
+    node_entry *nodes = most_nodes ? saver_allocate(saver, most_nodes, sizeof *nodes) : NULL;
     entry->nodes = nodes;
     for (const node_edit *edit = rig->edits.items; nodes && edit < rig->edits.items + rig->edits.count; edit++) {
         const char *name = edit->is_moved || edit->is_hidden ? node_name(saver, model, edit->mark) : NULL;
@@ -48,8 +82,13 @@ static void describe_rig(world_saver *saver, const library_model *model, const o
         moved.rotation.w +=
             moved.rotation.x == 0 && moved.rotation.y == 0 && moved.rotation.z == 0 && moved.rotation.w == 0;
         moved.scale = glms_vec3_eq(float3_from(moved.scale), 0) ? (ql_vec3){1, 1, 1} : moved.scale;
-        nodes[entry->node_count++] = (node_entry){name, edit->is_moved ? moved : blank_node.transform, edit->is_hidden};
+        nodes[entry->node_count++] =
+            (node_entry){name, edit->is_moved ? moved : blank_node.transform, .hidden = edit->is_hidden};
     }
+    if (rig->motion && nodes)
+        describe_morphs(saver, model, rig->motion, nodes, &entry->node_count);
+    if (rig->motion)
+        describe_clips(saver, rig->motion, entry);
 }
 
 static bool shines_alike(const ql_light_desc *first, const ql_light_desc *second)
@@ -137,7 +176,7 @@ static bool add_to_groups(world_saver *saver, object_groups *all, uint32_t index
 {
     object_entry entry;
     saver_describe(saver, index, &entry);
-    if (entry.parent_node || entry.node_count > 0 || saver_is_labelled(saver, index) ||
+    if (entry.parent_node || entry.node_count > 0 || entry.play_count > 0 || saver_is_labelled(saver, index) ||
         object_first_child(&saver->world->contents, index) != NO_INDEX) {
         saver_put(saver, index, &entry);
         return true;

@@ -1,0 +1,139 @@
+// Objects that play clips, or whose models are skinned or morphed.
+//
+// An object is posed on any thread, from its tracks and its nodes' edits; its instances and what it carries then follow
+// on the world's. The vertex function skins whatever a view draws.
+#pragma once
+
+#include "asset/mesh_bvh.h"
+#include "base/jobs.h"
+#include "graph/graph.h"
+#include "scene/motion/skin_shared.h"
+#include "scene/motion/track.h"
+#include "scene/rays/shapes.h"
+
+struct scene;
+struct object_rig;
+
+typedef struct morph_edit {
+    node_mark mark;
+    uint32_t target;
+    float weight;
+} morph_edit;
+
+// A deformer in one object.
+typedef struct posed_deformer {
+    float4 *palette; // As gpu_skin has it.
+    uint32_t row_count;
+    joint_matrix model_from_mesh; // Only if it has joints.
+    float padding;
+    bool has_changed;
+    uint32_t changed_step;
+    uint32_t first_rows[2]; // In each of the world's buffers, plus one; or 0.
+} posed_deformer;
+
+// Its tracks and edits outlast a reload. `model` and all after it are there only while the object is dressed.
+typedef struct object_motion {
+    struct motion_set *set;
+    uint32_t object, place;   // The second is among the world's.
+    ARRAY(clip_track) tracks; // By layer, and then the oldest first.
+    ARRAY(morph_edit) morphs;
+    bool keeps_volume;
+    bool is_stale;
+    double time_s; // That it was posed for.
+    float3 travel; // In the model's space.
+
+    const asset_model *model;
+    arena memory;
+    model_pose pose, spares[2];
+    joint_matrix *model_from_nodes;
+    bool *are_driven; // The others are at rest, and keep all of their digits.
+    bool *have_moved; // At the last posing.
+    posed_deformer *deformers;
+} object_motion;
+
+// What one skinned instance needs.
+typedef struct scene_skin {
+    object_motion *owner;
+    uint32_t part, node;
+    float padding;
+    uint32_t instance;
+    mesh_bvh triangles; // As they were posed for the last cast.
+    bool has_triangles; // It has not moved since.
+} scene_skin;
+
+// A world's. A zeroed one is empty.
+typedef struct motion_set {
+    ARRAY(object_motion *) all, due;
+    double time_s; // That all were posed for.
+    bool has_stale;
+    pool skins;
+    ARRAY(ql_clip_event) events;
+    uint32_t first_event;
+    ARRAY(float4) rows;
+    gpu_buffer palettes[2];
+    gpu_buffer shapes[RAY_DETAILS]; // Of the skins that rays see.
+    uint32_t side, failures;
+    bool has_new_palettes;
+} motion_set;
+
+static inline scene_skin *skin_at(const motion_set *set, uint32_t index)
+{
+    return pool_at(&set->skins, index);
+}
+
+static inline bool motion_has_skins(const motion_set *set)
+{
+    return set->skins.slots.count > set->skins.free_slots.count;
+}
+
+// Has it posed again.
+static inline void motion_stir(object_motion *motion)
+{
+    motion->is_stale = motion->set->has_stale = true;
+}
+
+// motion.c. Each of these is NULL or false when memory runs out.
+
+// Made if it has none. The object is a model.
+object_motion *motion_of(struct scene *world, uint32_t object);
+
+bool motion_play(struct scene *world, object_motion *motion, const ql_play_desc *desc, uint32_t source, bool is_stop);
+bool motion_set_morph(object_motion *motion, node_mark mark, uint32_t target, float weight);
+
+void motion_keep_volume(object_motion *motion, bool keeps);
+
+// The newest of a layer, unless that is a stop; or NULL.
+const clip_track *motion_track(const object_motion *motion, uint32_t layer);
+
+// These follow the rig's.
+bool motion_dress(struct scene *world, struct object_rig *rig);
+void motion_strip(struct scene *world, struct object_rig *rig);
+void motion_remove(struct scene *world, object_motion *motion);
+
+// Bring one object, or all, to the world's time.
+void scene_pose_object(struct scene *world, uint32_t object);
+void scene_pose_all(struct scene *world, jobs *workers);
+
+bool motion_next_event(motion_set *set, ql_clip_event *event);
+void motion_set_free(motion_set *set, gpu *device);
+
+// posing.c
+
+// On any thread, once its tracks are bound.
+void motion_pose(object_motion *motion, const struct object_rig *rig, double time_s);
+
+affine motion_node_placement(const object_motion *motion, uint32_t node);
+affine motion_part_placement(const object_motion *motion, const model_part *part);
+
+// Round a skinned instance, in the world. It is closer than the box that culling uses.
+ql_bounds skin_box(const struct scene *world, uint32_t index);
+
+// skins.c
+
+// Returns the address of the skins' records.
+gpu_address skins_upload(struct scene *world, graph *frame);
+
+// Its mesh as it is posed, for casts. NULL when memory runs out.
+mesh_bvh *skin_triangles(struct scene *world, uint32_t index);
+
+void skin_remove(motion_set *set, uint32_t skin);

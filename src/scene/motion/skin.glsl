@@ -1,0 +1,91 @@
+// Morphs and skins a vertex. Dual quaternions are from Kavan et al. 2008, "Geometric Skinning with Approximate Dual
+// Quaternion Blending".
+#ifndef SCENE_MOTION_SKIN_GLSL
+#define SCENE_MOTION_SKIN_GLSL
+
+#include "scene/cluster.glsl"
+#include "scene/motion/skin_shared.h"
+
+gpu_address binding_of(gpu_skin skin, cluster source, uint vertex)
+{
+    uint words = skin.set_count * BINDING_SET_WORDS + skin.target_count * BINDING_TARGET_WORDS;
+    return skin.bindings + uint64_t(cluster_binding(source, vertex)) * (4 * words);
+}
+
+// `part` is 0 for the position, and 1 for the normal.
+vec3 morph_offset(gpu_skin skin, skin_row_pointer palette, gpu_address binding, uint part)
+{
+    precise vec3 sum = vec3(0);
+    stream_of_vec3 offsets = stream_of_vec3(binding + 4 * skin.set_count * BINDING_SET_WORDS);
+    for (uint target = 0; target < skin.target_count; target++) {
+        float weight = palette.at[3 * skin.joint_count + target / 4].value[target % 4];
+        if (weight != 0)
+            sum += weight * offsets.at[2 * target + part];
+    }
+    return sum;
+}
+
+mat3x4 matrix_from_dual(mat3x4 blend)
+{
+    float size = inversesqrt(dot(blend[0], blend[0]));
+    vec4 q = blend[0] * size;
+    vec4 dual = blend[1] * size;
+    vec3 shift = 2 * (q.w * dual.xyz - dual.w * q.xyz + cross(q.xyz, dual.xyz));
+    mat3 turn = mat3(q.w * q.w - dot(q.xyz, q.xyz)) + 2 * outerProduct(q.xyz, q.xyz) +
+                2 * q.w * mat3(0, -q.z, q.y, q.z, 0, -q.x, -q.y, q.x, 0);
+    return mat3x4(turn[0] * blend[2].xyz, shift.x, turn[1] * blend[2].xyz, shift.y, turn[2] * blend[2].xyz, shift.z);
+}
+
+// Its columns are the map's rows.
+mat3x4 skin_matrix(gpu_skin skin, skin_row_pointer palette, gpu_address binding)
+{
+    if (skin.joint_count == 0 || skin.set_count == 0)
+        return mat3x4(1);
+
+    precise mat3x4 sum = mat3x4(0);
+    float total = 0;
+    for (uint i = 0; i < 2 * skin.set_count; i++) {
+        uint first = i / 2 * BINDING_SET_WORDS + i % 2;
+        uint joints = stream_of_words(binding).at[first];
+        vec2 weights = unpackUnorm2x16(stream_of_words(binding).at[first + 2]);
+        [[unroll]] for (uint k = 0; k < 2; k++)
+        {
+            if (weights[k] == 0)
+                continue;
+
+            uint row = 3 * (joints >> 16 * k & 0xffff);
+            mat3x4 joint = mat3x4(palette.at[row].value, palette.at[row + 1].value, palette.at[row + 2].value);
+            float side = skin.is_dual != 0 && dot(joint[0], sum[0]) < 0 ? -1 : 1;
+            sum += mat3x4(side * joint[0], side * joint[1], joint[2]) * weights[k];
+            total += weights[k];
+        }
+    }
+    sum /= total;
+    return skin.is_dual != 0 ? matrix_from_dual(sum) : sum;
+}
+
+vec3 skin_position(gpu_skin skin, skin_row_pointer palette, cluster source, uint vertex, vec3 rest)
+{
+    if (!cluster_has_flag(source, CLUSTER_HAS_BINDINGS))
+        return rest;
+
+    gpu_address binding = binding_of(skin, source, vertex);
+    precise vec3 position =
+        vec4(rest + morph_offset(skin, palette, binding, 0), 1) * skin_matrix(skin, palette, binding);
+    return position;
+}
+
+// Turns a triangle's normals and tangents.
+void skin_directions(gpu_skin skin, cluster source, uvec3 vertices, inout mat3 normals, inout mat3x4 tangents)
+{
+    [[unroll]] for (int i = 0; i < 3; i++)
+    {
+        gpu_address binding = binding_of(skin, source, vertices[i]);
+        mat3 rows = mat3(skin_matrix(skin, skin.now, binding));
+        mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+        normals[i] = normalize_or((normals[i] + morph_offset(skin, skin.now, binding, 1)) * cofactors, normals[i]);
+        tangents[i].xyz = tangents[i].xyz * rows;
+    }
+}
+
+#endif

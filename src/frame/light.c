@@ -193,18 +193,13 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     const gloss_images gloss =
         census->total > 0 ? reflections_begin(frame, &at->settings->reflections, views.size) : (gloss_images){0};
     light.gloss = gloss;
-    forward_job forward = {&world->scene,
-                           views,
-                           seen->seen,
-                           *surfaces,
-                           sun_mask,
-                           &light,
-                           deferred.exposures,
-                           deferred.chiefs,
-                           .footprint_px = seen->footprint_px,
-                           .skin = diffusion_begin(frame, world->scene.source, views)};
+    forward_job forward = {&world->scene,      views,           seen->seen,
+                           *surfaces,          sun_mask,        &light,
+                           deferred.exposures, deferred.chiefs, .footprint_px = seen->footprint_px};
+    forward.skin = diffusion_begin(frame, world->scene.source, views);
     graph_image color = seen->is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
     forward_shade_rich(frame, &forward, color);
+    debug_spoil_pixel(frame, &at->settings->debug, color);
     diffusion_apply(frame, &at->settings->skin, views, forward.skin, sample_number(at, still), color);
     forward.skin = (graph_buffer){0};
     light.gloss = (gloss_images){0};

@@ -32,6 +32,14 @@ float schlick_weight(float cosine)
     return square(square(away)) * away;
 }
 
+// For what spreads or remembers a picture's light, so that one bad pixel stays one. Drivers differ in what min and max
+// make of a NaN, and may assume that there is none, so the bits are tested.
+vec4 finite_or_zero(vec4 color)
+{
+    const uint exponent = 0x7f800000;
+    return mix(color, vec4(0), equal(floatBitsToUint(color) & exponent, uvec4(exponent)));
+}
+
 // The weight of an exposed sample in a pixel's mean. Light is kept exactly up to four times white; above that samples
 // weigh less, or one glint would turn its whole pixel white.
 float glint_weight(vec3 exposed)

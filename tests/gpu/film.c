@@ -151,3 +151,43 @@ TEST(film_is_exposed_by_aperture_shutter_and_iso)
     set("lens.iso", "50");
     expect_shown("a stop over", shown_as(view, card), srgb_of(0.36, 0.36, 0.36));
 }
+
+// Those that touch it may be a little darker, since it counts as black.
+static double error_away_from_middle(const shot *picture, const shot *clean)
+{
+    double worst = 0;
+    for (uint32_t pixel = 0; pixel < picture->pixel_count; pixel++)
+        if (hypot(pixel % picture->width - picture->width / 2.0,
+                  floor((double)pixel / picture->width) - picture->height / 2.0) > 2)
+            worst = worse(worst, value_at(picture, pixel, 1) - value_at(clean, pixel, 1));
+    return worst;
+}
+
+TEST(film_keeps_one_bad_pixel_out_of_history_bloom_and_the_exposure)
+{
+    add_floor(glow(5), (vector){0}, 100);
+    set("bloom.strength", "0.1");
+    ql_view *view = add_view(32, 32, (vector){0, 1, 0.1}, (vector){0});
+    shot clean_still = shoot(view, QL_AOV_DISPLAY);
+    draw_frames(8);
+    shot clean = read_last_frame(view);
+
+    const char *spoils[] = {"nan", "infinite"};
+    for (size_t i = 0; i < COUNT_OF(spoils); i++) {
+        set("debug.bad_pixel", "%s", spoils[i]);
+        shot still = shoot(view, QL_AOV_DISPLAY);
+        expect_at_most("its own brightness, of 255", value_at(&still, 16 * 32 + 16, 1), 0.5 * mean_of(&clean_still, 1));
+        expect_at_most("error round it in a still", error_away_from_middle(&still, &clean_still), 2);
+        for (int frame = 0; frame < 8; frame++) {
+            ql_view_look_at(view, (vector){0.01 * frame, 1, 0.1}, (vector){0.01 * frame, 0, 0});
+            draw_frames(1);
+        }
+        shot moving = read_last_frame(view);
+        expect_at_most("and in motion", error_away_from_middle(&moving, &clean), 2);
+
+        set("debug.bad_pixel", "none");
+        draw_frames(24);
+        shot after = read_last_frame(view);
+        expect_at_most("its fading trace, once it is gone", largest_difference(&after, &clean), 16);
+    }
+}

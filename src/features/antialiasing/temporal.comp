@@ -80,7 +80,7 @@ void slide_window_down(gpu_view view, ivec2 texel, int new_row)
     [[unroll]] for (int i = 0; i < 3; i++)
     {
         ivec3 near = texel_near(view, texel, i - 1, new_row);
-        colors[6 + i] = max(texelFetch(textures[params.color], near, 0).rgb, 0);
+        colors[6 + i] = max(finite_or_zero(texelFetch(textures[params.color], near, 0)).rgb, 0);
         depths[6 + i] = texelFetch(textures[params.depth], near, 0).x;
     }
 }

@@ -3,6 +3,7 @@
 #include "gpu/prelude.glsl"
 
 #include "features/bloom/bloom_shared.h"
+#include "shading/common.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(bloom_params);
@@ -14,7 +15,7 @@ vec3 blur(bloom_source source)
     [[unroll]] for (int i = 0; i < 4; i++)
     {
         vec2 corner = vec2(i % 2, i / 2) * 2 - 1;
-        sum += sample_clamped(source.image, uv + corner * source.reach_uv, gl_WorkGroupID.z).rgb;
+        sum += finite_or_zero(sample_clamped(source.image, uv + corner * source.reach_uv, gl_WorkGroupID.z)).rgb;
     }
     return sum / 4;
 }

@@ -1,7 +1,7 @@
 // The passes that replace the picture.
 #include "features/debug/debug.h"
 
-extern const gpu_shader shader_show_image, shader_show_geometry;
+extern const gpu_shader shader_show_image, shader_show_geometry, shader_spoil_pixel;
 
 static graph_pass *paint_over(graph_pass *pass, view_array views, const graph_image *targets)
 {
@@ -42,4 +42,16 @@ void debug_show(graph *frame, const debug_settings *settings, view_array views, 
                        .clusters = graph_read_buffer(pass, seen.clusters),
                        .traces = graph_read_buffer(pass, seen.traces), .shown = settings->view);
     }
+}
+
+void debug_spoil_pixel(graph *frame, const debug_settings *settings, graph_image color)
+{
+    static const uint32_t float_bits[] = {0, 0x7fc00000, 0x7f800000}; // In the order of the setting.
+    if (!settings->bad_pixel)
+        return;
+
+    uint3 size = graph_size(color);
+    graph_pass *pass = graph_compute(frame, &shader_spoil_pixel);
+    GRAPH_DISPATCH(pass, ((uint3){1, 1, size.z}), spoil_pixel_params, .pixel = {size.x / 2, size.y / 2},
+                   .color = graph_write(pass, color), .bits = float_bits[settings->bad_pixel]);
 }

@@ -18,3 +18,6 @@ static inline bool debug_needs_traces(const debug_settings *settings)
 // Replaces the views' finished pictures, if the settings ask for anything.
 void debug_show(graph *frame, const debug_settings *settings, view_array views, visibility seen,
                 const graph_image *targets);
+
+// Puts a NaN or an infinity in the middle of the lit picture, if the settings ask for one.
+void debug_spoil_pixel(graph *frame, const debug_settings *settings, graph_image color);

@@ -34,4 +34,11 @@ GPU_STRUCT(show_geometry_params)
     uint unused;
 };
 
+GPU_STRUCT(spoil_pixel_params)
+{
+    uint2 pixel;
+    gpu_image color;
+    uint bits;
+};
+
 #endif

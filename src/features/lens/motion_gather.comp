@@ -24,7 +24,7 @@ vec3 smear(ivec2 pixel, vec3 own_color, vec2 line_px)
         {
             ivec3 texel = texel_within(pixel + ivec2(round(line_px * along)) * (2 * side - 1), params.picture.size);
             taps[side] = texelFetch(textures[params.streaks], texel, 0).xy;
-            colors[side] = texelFetch(textures[params.picture.color], texel, 0).rgb;
+            colors[side] = finite_or_zero(texelFetch(textures[params.picture.color], texel, 0)).rgb;
 
             // A short streak is the denser for it.
             float reach_px = mix(own.x, taps[side].x, saturate(0.5 + (own.y - taps[side].y) / LAYER_STOPS));

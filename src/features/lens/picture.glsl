@@ -14,7 +14,7 @@ ivec3 texel_within(ivec2 texel, uvec2 size)
 
 vec4 color_at(lens_picture picture, ivec2 pixel)
 {
-    return texelFetch(textures[picture.color], texel_within(pixel, picture.size), 0);
+    return finite_or_zero(texelFetch(textures[picture.color], texel_within(pixel, picture.size), 0));
 }
 
 ivec3 surface_texel(lens_picture picture, gpu_view view, ivec2 pixel)

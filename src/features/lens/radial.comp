@@ -17,7 +17,7 @@ void main()
     vec4 sum = vec4(0);
     [[unroll]] for (int i = 0; i < RADIAL_TAPS; i++)
     {
-        sum += sample_clamped(params.color, params.centre_uv + outward, pixel.z);
+        sum += finite_or_zero(sample_clamped(params.color, params.centre_uv + outward, pixel.z));
         outward *= params.step;
     }
     imageStore(images[params.result], pixel, sum / RADIAL_TAPS);

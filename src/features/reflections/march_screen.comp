@@ -49,7 +49,7 @@ reflection read_picture(gpu_view view, glossy_point point, ivec3 pixel, float de
 {
     // A glint that few of a wide lobe's rays find would be shown as specks. The limit is in whites.
     const float brightest_times_alpha = 4;
-    vec3 radiance = texelFetch(textures[params.color], pixel, 0).rgb / picture_exposure(view);
+    vec3 radiance = finite_or_zero(texelFetch(textures[params.color], pixel, 0)).rgb / picture_exposure(view);
     if (params.lighting.at[0].is_for_display != 0)
         radiance /=
             max(largest(radiance) * view.exposure.at[0].next * square(point.lobe.roughness) / brightest_times_alpha, 1);

@@ -16,7 +16,7 @@ void main()
     if (any(greaterThanEqual(pixel.xy, view.size)))
         return;
 
-    vec3 radiance = texelFetch(textures[params.radiance], pixel, 0).rgb;
+    vec3 radiance = finite_or_zero(texelFetch(textures[params.radiance], pixel, 0)).rgb;
     vec4 sum = params.is_first != 0 ? vec4(0) : texelFetch(textures[params.sum], pixel, 0);
     sum += vec4(radiance, 1) * glint_weight(radiance * exposure);
     imageStore(images[params.sum], pixel, sum);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -88,6 +89,43 @@ bool outputs_check(const command_options *options, const char *picture_path, ql_
 
     return (!picture_path || check_writable(picture_path, options->scene, error)) &&
            (!stats_path || check_writable(stats_path, options->scene, error));
+}
+
+typedef struct earlier_file {
+    char target[PATH_MAX]; // With links followed, as they are when it is written.
+    char aside[PATH_MAX + 32];
+} earlier_file;
+
+static earlier_file earlier_file_of(const char *path)
+{
+    earlier_file file;
+    if (!realpath(path, file.target))
+        snprintf(file.target, sizeof file.target, "%s", path);
+    snprintf(file.aside, sizeof file.aside, "%s.%d.earlier", file.target, (int)getpid());
+    return file;
+}
+
+// A second name leaves the first in its place. Some file systems have none.
+void output_set_aside(const char *path)
+{
+    earlier_file file = earlier_file_of(path);
+    if (!is_special(file.target) && link(file.target, file.aside) != 0)
+        rename(file.target, file.aside);
+}
+
+// Renaming does nothing if both names are of one file.
+bool output_restore(const char *path)
+{
+    earlier_file file = earlier_file_of(path);
+    bool is_restored = rename(file.aside, file.target) == 0;
+    if (is_restored)
+        remove(file.aside);
+    return is_restored;
+}
+
+void output_forget_earlier(const char *path)
+{
+    remove(earlier_file_of(path).aside);
 }
 
 static json_t *land_json(ql_land_stats land)

@@ -28,3 +28,9 @@ json_t *stats_json(const render_session *session, const ql_stats *stats);
 bool json_save(json_t *json, const char *path, ql_error *error);
 
 #endif
+
+// A file that is about to be replaced is kept beside itself until the command ends, so that a failure loses nothing.
+// Restoring it returns false if there was none.
+void output_set_aside(const char *path);
+bool output_restore(const char *path);
+void output_forget_earlier(const char *path);

@@ -47,6 +47,15 @@ static bool draw_frame_before(render_session *session, ql_error *error)
     return done;
 }
 
+static bool save_picture(const ql_picture *picture, const char *path, ql_error *error)
+{
+    output_set_aside(path);
+    bool is_saved = ql_picture_save(picture, path, error);
+    if (!is_saved)
+        output_restore(path);
+    return is_saved;
+}
+
 static bool render_frame(render_session *session, uint32_t frame, ql_error *error)
 {
     const command_options *options = session->options;
@@ -57,7 +66,7 @@ static bool render_frame(render_session *session, uint32_t frame, ql_error *erro
     ql_picture picture = {0};
     bool done = ql_view_capture(session->view, is_radiance ? QL_AOV_RADIANCE : options->aov, &picture, error) &&
                 session_check(session, error) && picture_path(path, options, frame, error) &&
-                ql_picture_save(&picture, path, error);
+                save_picture(&picture, path, error);
     ql_picture_free(&picture);
     return done;
 }
@@ -72,13 +81,18 @@ static bool save_stats(render_session *session, ql_error *error)
     return json_save(stats_json(session, &stats), options->stats_path, error);
 }
 
-static void remove_frames_before(const command_options *options, uint32_t end)
+static void settle_frames_before(const command_options *options, uint32_t end, bool are_kept)
 {
     char path[PATH_MAX];
     ql_error ignored;
-    for (uint32_t frame = options->first_frame; frame < end; frame++)
-        if (picture_path(path, options, frame, &ignored))
+    for (uint32_t frame = options->first_frame; frame < end; frame++) {
+        if (!picture_path(path, options, frame, &ignored))
+            continue;
+        if (are_kept)
+            output_forget_earlier(path);
+        else if (!output_restore(path))
             remove(path);
+    }
 }
 
 static bool render_frames(render_session *session, ql_error *error)
@@ -94,11 +108,9 @@ static bool render_frames(render_session *session, ql_error *error)
             fprintf(stderr, "Frame %" PRIu32 " of %" PRIu32 "%c", frame, options->last_frame,
                     frame < options->last_frame ? '\r' : '\n');
 
-    if (frame > options->last_frame && save_stats(session, error))
-        return true;
-
-    remove_frames_before(options, frame);
-    return false;
+    bool is_done = frame > options->last_frame && save_stats(session, error);
+    settle_frames_before(options, frame, is_done);
+    return is_done;
 }
 
 bool command_render(const command_options *options, ql_error *error)

@@ -19,8 +19,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(QIANLI_USES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg stb OpenEXR libxxhash
-    freetype2 fontconfig)
+pkg_check_modules(QIANLI_USES REQUIRED IMPORTED_TARGET jansson spng libturbojpeg libwebp libzstd zlib stb OpenEXR
+    draco libxxhash freetype2 fontconfig)
 include(cmake/shaderc.cmake)
 
 # The warnings that all source is held to.

@@ -6,7 +6,7 @@ configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 
 PREFIX ?= /usr/local
 
-.PHONY: all demo install deb test test-install lint format clean
+.PHONY: all demo install deb test test-install fuzz lint format clean
 .NOTPARALLEL:
 
 all:
@@ -36,6 +36,10 @@ test:
 	@cmake --build $(BUILD)
 	@scripts/setup-driver $(BUILD)/qianli
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel 2
+
+fuzz:
+	@scripts/setup build test fuzz
+	@scripts/fuzz $(BUILD)/fuzz
 
 lint:
 	@scripts/setup build test lint

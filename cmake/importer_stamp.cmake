@@ -18,7 +18,8 @@ endif()
 function(qianli_stamp_importer target)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/* src/asset/* include/qianli/material.h)
     string(JOIN " " tools ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}
-        ${QIANLI_USES_spng_VERSION} ${QIANLI_USES_libturbojpeg_VERSION} ${QIANLI_USES_stb_VERSION})
+        ${QIANLI_USES_spng_VERSION} ${QIANLI_USES_libturbojpeg_VERSION} ${QIANLI_USES_stb_VERSION}
+        ${QIANLI_USES_libwebp_VERSION} ${QIANLI_USES_draco_VERSION})
     set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/importer_stamp.h)
     add_custom_command(OUTPUT ${header}
         COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" "-DTOOLS=${tools}" -DHEADER=${header}

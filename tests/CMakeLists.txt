@@ -2,8 +2,16 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # Tests never use the user's cache.
 set(test_cache ${PROJECT_BINARY_DIR}/test-cache)
+set(gltf_seeds ${PROJECT_BINARY_DIR}/gltf-seeds)
+
+# The library with all its symbols showing.
+add_library(qianli_inside INTERFACE)
+target_sources(qianli_inside INTERFACE $<TARGET_OBJECTS:qianli_objects>)
+target_link_libraries(qianli_inside INTERFACE qianli_internal ${QIANLI_SYSTEM_LIBRARIES})
 
 add_subdirectory(cpu)
+add_subdirectory(faults)
+add_subdirectory(fuzz)
 add_subdirectory(gpu)
 add_subdirectory(cli)
 

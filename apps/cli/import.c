@@ -47,6 +47,7 @@ ql_renderer_desc import_desc(const command_options *options)
     const char *terminal = getenv("TERM");
     bool can_redraw = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     return (ql_renderer_desc){.cache_directory = options->no_cache ? "" : options->cache_folder,
+                              .files.root = options->root,
                               .cache_limit_mb = options->cache_limit_mb,
                               .texture_compression = options->compression,
                               .progress = can_redraw ? show_progress : NULL,

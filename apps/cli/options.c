@@ -165,6 +165,7 @@ typedef enum option_id {
     OPTION_BUDGET,
     OPTION_AOV,
     OPTION_STATS,
+    OPTION_ROOT,
     OPTION_CACHE,
     OPTION_CACHE_LIMIT,
     OPTION_NO_CACHE,
@@ -210,6 +211,7 @@ static const option_info option_table[OPTION_COUNT] = {
     [OPTION_BUDGET] = {FOR_DRAWING, "budget", "MB", "GPU memory for models, at least 1. Default: 3/4 of a GPU's", 0},
     [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
     [OPTION_STATS] = {FOR_FRAMES, "stats", "FILE", "A file for timings and counts, as JSON", 0},
+    [OPTION_ROOT] = {FOR_SCENES, "root", "FOLDER", "Lets the scene refer to files anywhere inside this folder", 0},
     [OPTION_CACHE] = {FOR_SCENES, "cache", "FOLDER", "Where imports are kept. Default: ~/.cache/qianli", 0},
     [OPTION_CACHE_LIMIT] = {FOR_SCENES, "cache-limit", "MB", "The cache's size, at least 1. Default: 4096", 0},
     [OPTION_NO_CACHE] = {FOR_SCENES, "no-cache", NULL, "Neither reads nor writes the cache", 0},
@@ -281,6 +283,8 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_text(&options->late_model, text);
     case OPTION_STATS:
         return read_text(&options->stats_path, text);
+    case OPTION_ROOT:
+        return read_text(&options->root, text);
     case OPTION_CACHE:
         return read_text(&options->cache_folder, text);
     case OPTION_CACHE_LIMIT:

@@ -50,7 +50,7 @@ typedef struct command_options {
     assignment *settings;
     uint32_t setting_count;
 
-    const char *cache_folder;
+    const char *root, *cache_folder;
     uint32_t cache_limit_mb, budget_mb;
     ql_compression compression;
     ql_load_desc load;

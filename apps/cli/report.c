@@ -14,8 +14,11 @@ void describe_failure(ql_error *error, ql_status status, const char *format, ...
 
 void print_plain(FILE *stream, const char *text)
 {
-    for (; *text; text++)
-        fputc(iscntrl((unsigned char)*text) && *text != '\n' ? '?' : *text, stream);
+    for (; *text; text++) {
+        bool is_wide_control = *text == '\xc2' && ((unsigned char)text[1] & 0xe0U) == 0x80; // U+0080 to U+009F.
+        text += is_wide_control;
+        fputc(is_wide_control || (iscntrl((unsigned char)*text) && *text != '\n') ? '?' : *text, stream);
+    }
 }
 
 void report(const char *label, const char *message)

@@ -15,6 +15,10 @@ typedef struct ql_files {
     void *user;
     int64_t (*size)(void *user, const char *path); // Negative if there is no such file.
     bool (*read)(void *user, const char *path, void *bytes, size_t size);
+
+    // A glTF or world file may refer to regular files inside the folder above its own, and also inside this one. It
+    // needs no hooks, and is copied. "/" allows every file. Default: none.
+    const char *root;
 } ql_files;
 
 // Both may be called on several threads at once.

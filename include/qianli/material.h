@@ -30,7 +30,7 @@ typedef struct ql_texture_desc {
 // Returns the zero id on failure.
 QL_API ql_texture ql_texture_create(ql_renderer *renderer, const ql_texture_desc *desc, ql_error *error);
 
-// The same from a PNG or JPEG file, which gives the size and the pixels. `desc` may be NULL.
+// The same from a PNG, JPEG, WebP or KTX2 file, which gives the size and the pixels. `desc` may be NULL.
 QL_API ql_texture ql_texture_load(ql_renderer *renderer, const char *path, const ql_texture_desc *desc,
                                   ql_error *error);
 

@@ -24,7 +24,7 @@ typedef enum ql_channel {
 
 // A splat or density map. A picture is stretched over the whole ground, with its top row at the least z.
 typedef struct ql_mask {
-    const char *path;      // A PNG or JPEG file;
+    const char *path;      // A PNG, JPEG, WebP or KTX2 file;
     const uint8_t *pixels; // or RGBA, which is copied;
     bool vertex_colors;    // or, for plants on a mesh, its vertices' colours.
     uint32_t width, height;

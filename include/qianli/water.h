@@ -27,7 +27,8 @@ typedef struct ql_water_desc {
     uint32_t outline_count, river_count;
 
     float flow_mps;       // In a river's midstream, or at a flow map's greatest, up to 100. Default 1.
-    const char *flow_map; // A PNG or JPEG file over the shape. Red is flow toward +X and green toward +Z; grey is none.
+    const char *flow_map; // A PNG, JPEG, WebP or KTX2 file over the shape. Red is flow toward +X and green toward +Z;
+                          // grey is none.
 
     ql_rgb color;    // Of deep water, as a surface's albedo. Default: a dark blue-green.
     float clarity_m; // The depth at which a pale bed is lost from sight. Default 8.

@@ -68,6 +68,11 @@ static bool start(ql_renderer *renderer, const ql_renderer_desc *desc, ql_error 
                    .files = desc->files,
                    .refuses_blocks = !wants_compression(
                        renderer->device, desc->texture_compression ? desc->texture_compression : QL_COMPRESSION_ON)};
+    if (desc->files.root) {
+        if (desc->files.read || !path_resolve(desc->files.root, renderer->root))
+            snprintf(renderer->root, sizeof renderer->root, "%s", desc->files.root);
+        renderer->imports.files.root = renderer->root;
+    }
     renderer->loader.budget_bytes = model_budget_bytes(gpu_info(renderer->device), desc->model_budget_mb);
     library_init(&renderer->assets, renderer->device);
     user_shaders_init(renderer);

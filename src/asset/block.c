@@ -40,10 +40,11 @@ static void decode_channel(const uint8_t *part, int channel, texel_block *block)
         block->texels[i][channel] = levels[choices & 7U];
 }
 
-// stb never picks the mode that has three colours and a clear texel.
-static void decode_color(const uint8_t *part, texel_block *block)
+// In BC1 alone, ends that do not fall give three colours and a clear black.
+static void decode_color(const uint8_t *part, bool is_bc1, texel_block *block)
 {
     uint64_t bits = load_part(part);
+    bool has_clear = is_bc1 && (uint16_t)bits <= (uint16_t)(bits >> 16U);
     uint8_t colors[4][3];
     for (int end = 0; end < 2; end++, bits >>= 16U) {
         colors[end][0] = (uint8_t)((bits >> 11U & 31U) * 33 / 4);
@@ -51,11 +52,16 @@ static void decode_color(const uint8_t *part, texel_block *block)
         colors[end][2] = (uint8_t)((bits & 31U) * 33 / 4);
     }
     for (int channel = 0; channel < 3; channel++) {
-        colors[2][channel] = (uint8_t)((2 * colors[0][channel] + colors[1][channel]) / 3);
-        colors[3][channel] = (uint8_t)((colors[0][channel] + 2 * colors[1][channel]) / 3);
+        int first = colors[0][channel];
+        int second = colors[1][channel];
+        colors[2][channel] = (uint8_t)(has_clear ? (first + second) / 2 : (2 * first + second) / 3);
+        colors[3][channel] = (uint8_t)(has_clear ? 0 : (first + 2 * second) / 3);
     }
-    for (int i = 0; i < BLOCK_TEXELS; i++, bits >>= 2U)
+    for (int i = 0; i < BLOCK_TEXELS; i++, bits >>= 2U) {
         memcpy(block->texels[i], colors[bits & 3U], 3);
+        if (has_clear && (bits & 3U) == 3)
+            block->texels[i][ALPHA] = 0;
+    }
 }
 
 static void encode_channel(const texel_block *block, int channel, uint8_t *part)
@@ -125,14 +131,24 @@ texel_block block_decode(texture_format format, const uint8_t *bytes)
         block.texels[i][ALPHA] = 255;
 
     if (format == TEXTURE_BC1_SRGB) {
-        decode_color(bytes, &block);
+        decode_color(bytes, true, &block);
     } else if (format == TEXTURE_BC4 || format == TEXTURE_BC5) {
         decode_channel(bytes, 0, &block);
         if (format == TEXTURE_BC5)
             decode_channel(bytes + PART_BYTES, 1, &block);
     } else {
         decode_channel(bytes, ALPHA, &block);
-        decode_color(bytes + PART_BYTES, &block);
+        decode_color(bytes + PART_BYTES, false, &block);
     }
+    return block;
+}
+
+texel_block block_decode_bc2(const uint8_t *bytes)
+{
+    texel_block block;
+    uint64_t alphas = load_part(bytes);
+    for (int i = 0; i < BLOCK_TEXELS; i++, alphas >>= 4U)
+        block.texels[i][ALPHA] = (uint8_t)((alphas & 15U) * 17);
+    decode_color(bytes + PART_BYTES, false, &block);
     return block;
 }

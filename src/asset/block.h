@@ -1,4 +1,4 @@
-// One block of 4 x 4 texels in BC1, BC3, BC4 or BC5. The Khronos Data Format Specification defines them.
+// One block of 4 x 4 texels in a BC format. The Khronos Data Format Specification defines them.
 #pragma once
 
 #include "asset/texture.h"
@@ -19,3 +19,7 @@ void block_encode(texture_format format, const texel_block *block, uint32_t cuto
 
 // As a sampler sees it: channels that the format lacks are 0, but for alpha, which is 255.
 texel_block block_decode(texture_format format, const uint8_t *bytes);
+
+// These two are read from files, and never made.
+texel_block block_decode_bc2(const uint8_t *bytes);
+texel_block block_decode_bc7(const uint8_t *bytes);

@@ -119,17 +119,12 @@ bool read_pixels(byte_span bytes, float_image *image, ql_error *error)
     return true;
 }
 
-// OpenEXR's messages may quote the file.
 bool fail_with(const std::exception &cause, ql_status status, const char *what, ql_error *error)
 {
     if (dynamic_cast<const std::bad_alloc *>(&cause))
         return fail_memory(error);
 
-    fail(error, status, "%s (%s)", what, cause.what());
-    for (char *letter = error ? error->message : nullptr; letter && *letter; letter++)
-        if (*letter < ' ' || *letter > '~')
-            *letter = '?';
-    return false;
+    return fail(error, status, "%s (%s)", what, cause.what());
 }
 } // namespace
 

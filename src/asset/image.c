@@ -1,12 +1,14 @@
-// Decodes PNG with libspng and JPEG with libjpeg-turbo.
+// Decodes PNG with libspng, JPEG with libjpeg-turbo and WebP with libwebp.
 #include "asset/image.h"
 
+#include "asset/ktx.h"
 #include "asset/mips.h"
 
 #include <spng.h>
 #include <stdlib.h>
 #include <string.h>
 #include <turbojpeg.h>
+#include <webp/decode.h>
 
 bool span_starts_with(byte_span bytes, const char *prefix)
 {
@@ -116,6 +118,16 @@ static bool jpeg_succeeded(tjhandle jpeg, int result, ql_error *error)
            fail(error, QL_ERROR_FORMAT, "the JPEG is damaged or cut off (%s)", cause);
 }
 
+// Photoshop stores the light that each ink lets through.
+static void mix_inks(const decoded_image *image)
+{
+    for (uint8_t *texel = image->pixels; texel < image->pixels + pixel_bytes(image); texel += 4) {
+        for (int channel = 0; channel < 3; channel++)
+            texel[channel] = (uint8_t)((texel[channel] * texel[3] + 127) / 255);
+        texel[3] = 255;
+    }
+}
+
 static bool read_jpeg(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
 {
     tjhandle jpeg = tjInitDecompress();
@@ -125,17 +137,50 @@ static bool read_jpeg(byte_span bytes, bool with_pixels, decoded_image *image, q
     int width = 0;
     int height = 0;
     int subsampling;
-    int colorspace;
+    int colorspace = TJCS_RGB;
     int result = tjDecompressHeader3(jpeg, bytes.data, bytes.size, &width, &height, &subsampling, &colorspace);
     bool done = jpeg_succeeded(jpeg, result, error) &&
                 accept_size(image, (uint32_t)width, (uint32_t)height, with_pixels, error);
     if (done && with_pixels) {
-        result = tjDecompress2(jpeg, bytes.data, bytes.size, image->pixels, width, 0, height, TJPF_RGBA,
-                               TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
+        bool has_inks = colorspace == TJCS_CMYK || colorspace == TJCS_YCCK;
+        result = tjDecompress2(jpeg, bytes.data, bytes.size, image->pixels, width, 0, height,
+                               has_inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
         done = jpeg_succeeded(jpeg, result, error);
+        if (done && has_inks)
+            mix_inks(image);
     }
     tjDestroy(jpeg);
     return done;
+}
+
+static bool read_webp(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
+{
+    WebPDecoderConfig config;
+    WebPInitDecoderConfig(&config);
+    VP8StatusCode status = WebPGetFeatures(bytes.data, bytes.size, &config.input);
+    if (status == VP8_STATUS_OK && config.input.has_animation)
+        return fail(error, QL_ERROR_UNSUPPORTED, "the WebP is an animation; save one frame of it");
+    if (status == VP8_STATUS_OK &&
+        !accept_size(image, (uint32_t)config.input.width, (uint32_t)config.input.height, with_pixels, error))
+        return false;
+
+    if (status == VP8_STATUS_OK && with_pixels) {
+        config.output.colorspace = MODE_RGBA;
+        config.output.is_external_memory = true;
+        config.output.u.RGBA = (WebPRGBABuffer){image->pixels, 4 * config.input.width, pixel_bytes(image)};
+        status = WebPDecode(bytes.data, bytes.size, &config);
+    }
+    if (status == VP8_STATUS_OUT_OF_MEMORY)
+        return fail_memory(error);
+    return status == VP8_STATUS_OK || fail(error, QL_ERROR_FORMAT, "the WebP is damaged or cut off");
+}
+
+static bool read_ktx(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
+{
+    uint32_t width;
+    uint32_t height;
+    return ktx_measure(bytes, &width, &height, error) && accept_size(image, width, height, with_pixels, error) &&
+           (!with_pixels || ktx_decode(bytes, image, error));
 }
 
 static bool read_image(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
@@ -145,12 +190,12 @@ static bool read_image(byte_span bytes, bool with_pixels, decoded_image *image, 
         return read_png(bytes, with_pixels, image, error);
     if (span_starts_with(bytes, "\xff\xd8\xff"))
         return read_jpeg(bytes, with_pixels, image, error);
-
-    bool webp = span_starts_with(bytes, "RIFF");
-    if (webp || span_starts_with(bytes, "\xabKTX"))
-        return fail(error, QL_ERROR_UNSUPPORTED, "the image is %s, which is not supported; convert it to PNG or JPEG",
-                    webp ? "WebP" : "KTX");
-    return check_not_lfs_pointer(bytes, error) && fail(error, QL_ERROR_FORMAT, "the image is neither PNG nor JPEG");
+    if (span_starts_with(bytes, "RIFF"))
+        return read_webp(bytes, with_pixels, image, error);
+    if (span_starts_with(bytes, KTX_MAGIC))
+        return read_ktx(bytes, with_pixels, image, error);
+    return check_not_lfs_pointer(bytes, error) &&
+           fail(error, QL_ERROR_FORMAT, "the image is not PNG, JPEG, WebP or KTX2");
 }
 
 bool image_measure(byte_span bytes, decoded_image *image, ql_error *error)

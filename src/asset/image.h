@@ -1,4 +1,4 @@
-// Decodes PNG and JPEG. The bytes say which it is; names and MIME types are often wrong.
+// Decodes PNG, JPEG, WebP and KTX2. The bytes say which it is; names and MIME types are often wrong.
 #pragma once
 
 #include "base/system.h"

@@ -2,6 +2,7 @@
 #include "asset/model.h"
 
 #include "asset/gltf/document.h"
+#include "asset/gltf/draco.h"
 #include "asset/gltf/labels.h"
 #include "asset/gltf/motion.h"
 #include "asset/gltf/primitive.h"
@@ -46,7 +47,7 @@ static void build_in_parallel(gltf_reader *reader)
 
     uint32_t count = 0;
     for (uint32_t i = 0; i < reader->images.count; i++)
-        if (reader->image_states[i].fault)
+        if (reader->image_states[i].is_wanted)
             items[count++] = gltf_image_item(reader, i);
 
     for (uint32_t i = 0; i < reader->primitives.count; i++)
@@ -54,11 +55,7 @@ static void build_in_parallel(gltf_reader *reader)
     make_items(reader, items, count);
 
     gltf_report_images(reader);
-    for (uint32_t i = 0; i < reader->primitives.count; i++) {
-        const gltf_primitive *primitive = reader->primitives.items[i];
-        if (primitive->fault.status != QL_OK)
-            gltf_fail(reader, primitive->fault.status, AT(primitive->object, NULL), "%s", primitive->fault.message);
-    }
+    gltf_report_primitives(reader);
     for (uint32_t i = 0; reader->options.packer && gltf_ok(reader) && i < count; i++)
         pack_add_result(reader->options.packer, &items[i]);
 }
@@ -153,8 +150,10 @@ static void close_reader(gltf_reader *reader)
 {
     for (uint32_t i = 0; i < reader->files.count; i++)
         memory_free(reader->files.items[i].data);
-    for (uint32_t i = 0; i < reader->primitives.count; i++)
+    for (uint32_t i = 0; i < reader->primitives.count; i++) {
         mesh_free(&reader->primitives.items[i]->mesh);
+        gltf_free_draco(reader->primitives.items[i]);
+    }
     for (uint32_t i = 0; reader->image_states && i < reader->images.count; i++)
         memory_free(reader->image_states[i].swatch);
 
@@ -201,10 +200,19 @@ bool model_import(const char *path, const importer *tools, model_options options
     gltf_reader reader = {.path = path, .tools = tools, .options = options, .model = model};
     open_scene(&reader, (byte_span){file.data, file.size});
 
-    void (*const steps[])(gltf_reader *) = {allocate_states,       gltf_read_scene,       gltf_read_deformers,
-                                            gltf_read_clips,       build_in_parallel,     gather_parts,
-                                            share_alpha,           gltf_finish_materials, gltf_describe_materials,
-                                            gltf_scale_brightness, gltf_describe_zones,   describe};
+    void (*const steps[])(gltf_reader *) = {allocate_states,
+                                            gltf_read_scene,
+                                            gltf_decode_deformed,
+                                            gltf_read_deformers,
+                                            gltf_read_clips,
+                                            build_in_parallel,
+                                            gather_parts,
+                                            share_alpha,
+                                            gltf_finish_materials,
+                                            gltf_describe_materials,
+                                            gltf_scale_brightness,
+                                            gltf_describe_zones,
+                                            describe};
     for (size_t i = 0; i < COUNT_OF(steps) && gltf_ok(&reader); i++)
         steps[i](&reader);
 

@@ -112,10 +112,12 @@ static bool decode(byte_span bytes, float_image *image, asset_panorama *panorama
         clean_values(image);
         return true;
     }
-    panorama->is_painted = span_starts_with(bytes, "\x89PNG") || span_starts_with(bytes, "\xff\xd8");
+    panorama->is_painted =
+        span_starts_with(bytes, "\x89PNG") || span_starts_with(bytes, "\xff\xd8") || span_starts_with(bytes, "RIFF");
     if (panorama->is_painted)
         return decode_painted(bytes, image, error);
-    return check_not_lfs_pointer(bytes, error) && fail(error, QL_ERROR_FORMAT, "is not an HDR, EXR, PNG or JPEG image");
+    return check_not_lfs_pointer(bytes, error) &&
+           fail(error, QL_ERROR_FORMAT, "is not an HDR, EXR, PNG, JPEG or WebP image");
 }
 
 // A power of two that brings the mean near 1, unless the brightest texel would then overflow.

@@ -206,6 +206,19 @@ static void colour_clear_texels(const asset_texture *texture)
     }
 }
 
+// A map with two channels has no blue anywhere.
+static void complete_normals(uint8_t *texels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (texels[4 * i + 2] > 0)
+            return;
+
+    for (uint8_t *texel = texels; texel < texels + 4 * count; texel += 4) {
+        float2 across = {{(float)texel[0] / 127.5f - 1, (float)texel[1] / 127.5f - 1}};
+        texel[2] = (uint8_t)(sqrtf(fmaxf(1 - glms_vec2_norm2(across), 0)) * 127.5f + 128);
+    }
+}
+
 static void fill_mips(mipper *work, uint16_t *const scratch[2], jobs *pool, const asset_texture *texture)
 {
     for (uint32_t level = 1; level < texture->mip_count; level++) {
@@ -248,8 +261,10 @@ bool texture_build(const texture_source *source, jobs *pool, asset_texture *text
 
     size_t texel_count = mip_offset(texture, 1);
     memcpy(texture->data, source->pixels, 4 * texel_count);
+    if (source->kind == QL_TEXTURE_NORMAL)
+        complete_normals(texture->data, texel_count);
     work->kind = source->kind;
-    work->source_bytes = source->pixels;
+    work->source_bytes = texture->data;
     fill_tables(work, srgb);
     work->cutoff_byte = cutout ? 255 : 0;
     if (cutout && source->alpha_cutoff > 0) {

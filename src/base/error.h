@@ -14,6 +14,9 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #endif
 
+// Puts '?' for each byte that is not UTF-8, or that would control a terminal. Every message is given this.
+void text_make_printable(char *text, bool keeps_lines);
+
 // Fills `error`, which may be NULL, and returns false so that callers can `return fail(...)`.
 PRINTF_LIKE(3) bool fail(ql_error *error, ql_status status, const char *format, ...);
 bool fail_with_list(ql_error *error, ql_status status, const char *format, va_list arguments);

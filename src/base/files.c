@@ -73,6 +73,7 @@ bool draft_begin(file_draft *draft, const char *path, uint32_t permissions)
 
 bool draft_end(file_draft *draft, bool is_complete)
 {
+    is_complete = is_complete && !ferror(draft->file);
     if (fclose(draft->file) == 0 && is_complete && file_rename(draft->temporary, draft->path))
         return true;
 
@@ -132,6 +133,63 @@ bool path_beside(const ql_files *hooks, const char *file, const char *name, char
     if (hooks && hooks->read)
         fold_dots(joined);
     return true;
+}
+
+// Of the path itself, or else of the deepest folder on it that exists.
+static bool resolve_nearest(const char *path, char resolved[PATH_BYTES])
+{
+    char rest[PATH_BYTES];
+    snprintf(rest, sizeof rest, "%s", path);
+    while (rest[0] && !path_resolve(rest, resolved)) {
+        rest[strlen(rest) - 1] = '\0';
+        rest[path_folder_length(rest)] = '\0';
+    }
+    return rest[0] || path_resolve(".", resolved);
+}
+
+// The first `length` bytes of `folder` name it, with or without a last slash.
+static bool lies_in(const char *path, const char *folder, size_t length)
+{
+    length -= length > 0 && folder[length - 1] == '/';
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+static bool disk_reaches(const char *root, const char *file, const char *joined)
+{
+    char found[PATH_BYTES];
+    char named[PATH_BYTES];
+    char folder[PATH_BYTES];
+    if (!resolve_nearest(joined, found))
+        return false;
+    if (root && path_resolve(root, folder) && lies_in(found, folder, strlen(folder)))
+        return true;
+    return path_beside(NULL, file, ".", named) && path_resolve(named, folder) &&
+           lies_in(found, folder, path_folder_length(folder));
+}
+
+static bool host_reaches(const ql_files *hooks, const char *root, const char *name, const char *joined)
+{
+    char folded[PATH_BYTES];
+    if (root && (strcmp(root, "/") == 0 || lies_in(joined, root, strlen(root))))
+        return true;
+    return path_beside(hooks, "", name, folded) && !path_is_absolute(folded) &&
+           strncmp(folded, "../../", strlen("../../")) != 0;
+}
+
+bool path_check_reach(const ql_files *hooks, const char *file, const char *name, ql_error *error)
+{
+    char joined[PATH_BYTES];
+    const char *root = hooks && hooks->root && hooks->root[0] ? hooks->root : NULL;
+    if (strstr(name, "://") || strncmp(name, "//", 2) == 0 || strncmp(name, "\\\\", 2) == 0)
+        return fail(error, QL_ERROR_FILE, "%.300s is a URL, and is never fetched; put the file beside the scene", name);
+    if (!path_beside(hooks, file, name, joined))
+        return fail(error, QL_ERROR_FILE, "%.300s: the path is too long", name);
+
+    return (hooks && hooks->read ? host_reaches(hooks, root, name, joined) : disk_reaches(root, file, joined)) ||
+           fail(error, QL_ERROR_FILE,
+                "%.300s lies outside the folder above the scene's own%s%.200s, and is not read; allow a folder that "
+                "holds it with --root, or with `files.root` in C",
+                name, root ? " and outside " : "", root ? root : "");
 }
 
 void path_anchor(char path[PATH_BYTES])

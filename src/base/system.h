@@ -84,9 +84,12 @@ size_t path_folder_length(const char *path);
 bool path_resolve(const char *path, char resolved[PATH_BYTES]);
 
 // The path of what `file` calls `name`, with forward slashes in that part. False if it is too long. A host's archive
-// knows no `.` or
-// `..`, so with hooks they are folded in wherever they can be.
+// knows no `.` or `..`, so with hooks they are folded in wherever they can be.
 bool path_beside(const ql_files *hooks, const char *file, const char *name, char joined[PATH_BYTES]);
+
+// Whether `file` may refer to `name`, which need not exist: it is no URL, and lies inside the folder above the file's
+// own or inside the hooks' root, once links are followed. The error names it.
+bool path_check_reach(const ql_files *hooks, const char *file, const char *name, ql_error *error);
 
 // Puts the folder's absolute path in place of its given one, if it exists.
 void path_anchor(char path[PATH_BYTES]);

@@ -36,6 +36,7 @@ struct ql_renderer {
     logger log;
     cache store;
     jobs *workers;
+    char root[PATH_BYTES]; // That of `imports.files`.
     importer imports;
     gpu *device;
     graph *frame;

@@ -141,6 +141,8 @@ bool gpu_pipeline_wait(gpu *device, gpu_pipeline *pipeline)
     if (!pipeline->known_ready)
         jobs_wait(device->desc.workers, &pipeline->compilation);
     pipeline->known_ready = true;
+    if (pipeline->result != VK_SUCCESS) // The memory that it lacked may be there now.
+        compile(pipeline, 0);
     return vulkan_ok(device, pipeline->result, "compile a shader");
 }
 
@@ -197,7 +199,7 @@ void pipelines_stop(gpu *device)
         while (*bucket) {
             gpu_pipeline *pipeline = *bucket;
             *bucket = pipeline->next;
-            gpu_pipeline_wait(device, pipeline);
+            jobs_wait(device->desc.workers, &pipeline->compilation);
             device->vk.vkDestroyPipeline(device->handle, pipeline->handle, NULL);
             memory_free(pipeline);
         }

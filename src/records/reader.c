@@ -46,6 +46,7 @@ void reader_locate(const record_reader *reader, ql_error *note)
     print_way(reader->step, way);
     fail_within(note, "%s:%zu%s%s", reader->path, source_line_of(&reader->source, reader->step), way[0] ? ": " : "",
                 way);
+    text_make_printable(note->message, false);
 }
 
 // A bad argument to the API is here a fault of the file.

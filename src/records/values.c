@@ -54,6 +54,10 @@ static bool read_path(record_reader *reader, const field *row, json_t *value, vo
     if (*typed || !path_beside(reader->files, reader->path, name, joined))
         return reader_fail(reader, "the path is too long");
 
+    ql_error cause;
+    if (!path_check_reach(reader->files, reader->path, name, &cause))
+        return reader_forward(reader, &cause);
+
     char *kept = reader_allocate(reader, strlen(joined) + 1, 1);
     *(const char **)member = kept ? memcpy(kept, joined, strlen(joined) + 1) : NULL;
     return kept != NULL;

@@ -1,6 +1,7 @@
 #include "gltf_file.h"
 
 #include <ctype.h>
+#include <xxhash.h>
 
 static json_t *root;
 static uint8_t binary[4 << 20];
@@ -149,8 +150,19 @@ const asset_model *import_path(const char *path)
     return &imported;
 }
 
+// Each small model that a test reads also seeds the fuzzer.
+static void keep_seed(byte_buffer glb)
+{
+    const size_t most_bytes = 1 << 14;
+    char path[PATH_BYTES];
+    snprintf(path, sizeof path, GLTF_SEEDS "/%016llx.glb", (unsigned long long)XXH3_64bits(glb.data, glb.size));
+    if (glb.size <= most_bytes && folder_make(GLTF_SEEDS))
+        file_write(path, glb.data, glb.size, NULL);
+}
+
 const asset_model *import_file(void)
 {
+    keep_seed(file_glb());
     return import_path(write_glb());
 }
 

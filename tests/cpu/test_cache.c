@@ -2,6 +2,9 @@
 #include "base/cache_folder.h"
 #include "cache_files.h"
 
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -150,6 +153,43 @@ TEST(a_folder_is_shared_safely)
     assert_true(list_files(all.stores[0])->bytes <= 1 << 20);
 }
 
+// A file that outgrows its limit kills the process in mid-write or, with that signal ignored, fails as on a full disk.
+TEST(a_writer_that_is_killed_or_runs_out_of_room_leaves_the_entry_whole)
+{
+    cache *store = test_cache("full", 1);
+    write_entry(store, 1, 1000);
+    for (int is_killed = 0; is_killed < 2; is_killed++) {
+        pid_t child = fork();
+        if (child == 0) {
+            signal(SIGXFSZ, is_killed ? SIG_DFL : SIG_IGN);
+            setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+            setrlimit(RLIMIT_FSIZE, &(struct rlimit){5000, 5000});
+            write_entry(store, 1, 20000);
+            _exit(0);
+        }
+        int status;
+        assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status) == is_killed);
+        assert_int_equal(read_entry(store, 1), 1);
+        assert_int_equal(list_files(store)->count, 1 + is_killed);
+    }
+}
+
+TEST(two_processes_share_a_folder)
+{
+    cache *store = test_cache("processes", 1);
+    pid_t child = fork();
+    uint32_t hits = 0;
+    for (uint32_t turn = 0; turn < 200; turn++) {
+        write_entry(store, turn % 3, child ? 30000 : 50000);
+        hits += read_entry(store, turn % 3) == 1;
+    }
+    if (child == 0)
+        _exit(hits < 200);
+
+    int status;
+    assert_true(waitpid(child, &status, 0) == child && status == 0 && hits == 200);
+}
+
 TEST(an_unwritable_folder_is_no_fault)
 {
     test_write("file", "", 0);
@@ -161,9 +201,14 @@ TEST(an_unwritable_folder_is_no_fault)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_damage_is_a_miss),      cmocka_unit_test(the_least_recently_used_go_first),
-        cmocka_unit_test(the_limit_always_holds),    cmocka_unit_test(only_its_own_files_are_deleted),
-        cmocka_unit_test(a_folder_is_shared_safely), cmocka_unit_test(an_unwritable_folder_is_no_fault),
+        cmocka_unit_test(any_damage_is_a_miss),
+        cmocka_unit_test(the_least_recently_used_go_first),
+        cmocka_unit_test(the_limit_always_holds),
+        cmocka_unit_test(only_its_own_files_are_deleted),
+        cmocka_unit_test(a_folder_is_shared_safely),
+        cmocka_unit_test(a_writer_that_is_killed_or_runs_out_of_room_leaves_the_entry_whole),
+        cmocka_unit_test(two_processes_share_a_folder),
+        cmocka_unit_test(an_unwritable_folder_is_no_fault),
     };
     return RUN_TESTS(tests);
 }

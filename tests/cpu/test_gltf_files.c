@@ -169,6 +169,23 @@ TEST(malformed_files_are_refused_by_place)
     check_file_refused(QL_ERROR_FORMAT, "primitives[0]: the position of vertex 1 is not a finite number");
 }
 
+TEST(a_root_widens_what_they_reach_and_no_further)
+{
+    file_begin();
+    write_binary("../../outside.bin");
+    const char *path = write_gltf("../../outside.bin");
+    check_path_refused(path, QL_ERROR_FILE, "--root");
+    test_importer()->files.root = test_path("../..");
+    check_loads(path);
+
+    // The folder's name is only the start of the file's, and a refusal does not tell whether a file exists.
+    assert_true(folder_make(test_path("../../outside")));
+    test_importer()->files.root = test_path("../../outside");
+    check_path_refused(path, QL_ERROR_FILE, "lies outside");
+    check_path_refused(write_gltf("../../absent/a.bin"), QL_ERROR_FILE, "lies outside");
+    test_importer()->files.root = NULL;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +196,7 @@ int main(void)
         cmocka_unit_test(other_files_are_named_for_what_they_are),
         cmocka_unit_test(every_prefix_of_a_glb_is_refused),
         cmocka_unit_test(malformed_files_are_refused_by_place),
+        cmocka_unit_test(a_root_widens_what_they_reach_and_no_further),
     };
     return RUN_TESTS(tests);
 }

@@ -45,11 +45,6 @@ TEST(every_index_size_and_mode_gives_the_square)
     file_set(PRIMITIVE "indices", "null");
     file_set(PRIMITIVE "mode", "5");
     check_square(import_file());
-
-    file_set(PRIMITIVE "mode", "1");
-    const asset_model *model = import_file();
-    assert_int_equal(model->info.instance_count, 0);
-    check_warned(model, "meshes[0].primitives[0].mode: points and lines");
 }
 
 TEST(interleaved_quantised_attributes_are_read)
@@ -182,14 +177,49 @@ TEST(meshopt_views_are_decoded_and_filtered)
     check_file_refused(QL_ERROR_FORMAT, "EXT_meshopt_compression.byteStride");
 }
 
-TEST(draco_needs_a_fallback)
+// Of the square's corners, in the order of a loop round it.
+TEST(points_and_lines_become_thin_shapes_that_face_outward)
+{
+    const struct {
+        uint32_t triangles;
+        float3 middle;
+    } modes[] = {{16, {{0.5f, 0.5f}}}, {12, {{0.5f, 0.5f}}}, {24, {{0.5f, 0.5f}}}, {18, {{2 / 3.0f, 0.5f}}}};
+    file_begin();
+    file_set(PRIMITIVE "indices", "%u",
+             file_add_accessor((uint8_t[]){0, 1, 3, 2}, 4, "'componentType':5121,'count':4,'type':'SCALAR'"));
+    for (uint32_t mode = 0; mode < COUNT_OF(modes); mode++) {
+        file_set(PRIMITIVE "mode", "%u", mode);
+        decoded_mesh decoded = decode_mesh(import_file()->meshes);
+        assert_int_equal(decoded.corner_count, 3 * modes[mode].triangles);
+
+        float3 sum = glms_vec3_zero();
+        float rising = 0; // Positive if what lies above the square faces up, and what lies below it down.
+        for (uint32_t i = 0; i < decoded.corner_count; i++) {
+            float3 place = decoded.corners[i].position;
+            assert_near(place.z, 0, 0.003);
+            sum = glms_vec3_add(sum, place);
+            rising += place.z * face_normal(&decoded.corners[i - i % 3]).z;
+        }
+        assert_near3(glms_vec3_divs(sum, decoded.corner_count), modes[mode].middle.x, modes[mode].middle.y, 0, 1e-3);
+        assert_true(rising > 0);
+    }
+
+    assert_false(import_file()->materials[0].unlit);
+    file_set(PRIMITIVE "attributes/NORMAL", "null");
+    assert_true(import_file()->materials[0].unlit);
+}
+
+TEST(degenerate_triangles_and_stale_bounds_do_no_harm)
 {
     file_begin();
-    file_set("extensionsUsed", "['KHR_draco_mesh_compression']");
-    file_set(PRIMITIVE "extensions/KHR_draco_mesh_compression", "{'bufferView':0}");
-    check_square(import_file());
-    file_set("accessors/0/bufferView", "null");
-    check_file_refused(QL_ERROR_UNSUPPORTED, "KHR_draco_mesh_compression");
+    file_set("accessors/0/min", "[7,7,7]");
+    file_set("accessors/0/max", "[8,8,8]");
+    file_set(PRIMITIVE "indices", "%u",
+             file_add_accessor((uint8_t[]){0, 0, 1, 0, 1, 2, 3, 3, 3, 2, 1, 3}, 12,
+                               "'componentType':5121,'count':12,'type':'SCALAR'"));
+    const asset_model *model = import_file();
+    check_square(model);
+    assert_true(model->info.bounds.min.x == 0 && model->info.bounds.max.y == 1 && model->info.warning_count == 0);
 }
 
 int main(void)
@@ -202,7 +232,8 @@ int main(void)
         cmocka_unit_test(a_primitive_may_use_part_of_its_accessors),
         cmocka_unit_test(equal_primitives_share_a_mesh),
         cmocka_unit_test(meshopt_views_are_decoded_and_filtered),
-        cmocka_unit_test(draco_needs_a_fallback),
+        cmocka_unit_test(points_and_lines_become_thin_shapes_that_face_outward),
+        cmocka_unit_test(degenerate_triangles_and_stale_bounds_do_no_harm),
     };
     return RUN_TESTS(tests);
 }

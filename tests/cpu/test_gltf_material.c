@@ -84,18 +84,18 @@ static void check_first_texel(byte_buffer image, const uint8_t expected[4], int 
         assert_near(texel[i], expected[i], tolerance);
 }
 
-static byte_buffer flat_jpeg(int subsampling, int flags)
+static byte_buffer jpeg_of(int format, int subsampling, int flags)
 {
-    uint8_t pixels[9 * 9][3];
+    uint8_t pixels[9 * 9][4];
     for (size_t i = 0; i < COUNT_OF(pixels); i++)
-        memcpy(pixels[i], (uint8_t[]){200, 100, 50}, 3);
+        memcpy(pixels[i], (uint8_t[]){200, 100, 50, 204}, 4);
 
-    unsigned long size = tjBufSize(9, 9, subsampling);
+    unsigned long size = 2 * tjBufSize(9, 9, subsampling);
     uint8_t *data = test_allocate(size, 1);
     tjhandle jpeg = tjInitCompress();
-    assert_int_equal(tjCompress2(jpeg, (uint8_t *)pixels, 9, 0, 9, TJPF_RGB, &data, &size, subsampling, 95,
-                                 flags | TJFLAG_NOREALLOC),
-                     0);
+    assert_int_equal(
+        tjCompress2(jpeg, (uint8_t *)pixels, 9, 0, 9, format, &data, &size, subsampling, 95, flags | TJFLAG_NOREALLOC),
+        0);
     tjDestroy(jpeg);
     return (byte_buffer){data, size};
 }
@@ -109,8 +109,9 @@ TEST(every_kind_of_png_and_jpeg_is_decoded)
                       (uint8_t[]){70, 70, 70, 9}, 0);
     check_first_texel(test_png(1, 1, SPNG_COLOR_TYPE_INDEXED, 8, (uint8_t[]){5}), (uint8_t[]){5, 5, 5, 255}, 0);
     check_first_texel(test_png(1, 1, SPNG_COLOR_TYPE_INDEXED, 8, (uint8_t[]){0}), (uint8_t[]){0, 0, 0, 0}, 0);
-    check_first_texel(flat_jpeg(TJSAMP_420, TJFLAG_PROGRESSIVE), (uint8_t[]){200, 100, 50, 255}, 2);
-    check_first_texel(flat_jpeg(TJSAMP_GRAY, 0), (uint8_t[]){124, 124, 124, 255}, 2);
+    check_first_texel(jpeg_of(TJPF_RGBX, TJSAMP_420, TJFLAG_PROGRESSIVE), (uint8_t[]){200, 100, 50, 255}, 2);
+    check_first_texel(jpeg_of(TJPF_CMYK, TJSAMP_444, 0), (uint8_t[]){160, 80, 40, 255}, 2);
+    check_first_texel(jpeg_of(TJPF_RGBX, TJSAMP_GRAY, 0), (uint8_t[]){124, 124, 124, 255}, 2);
 }
 
 TEST(samplers_and_transforms_are_read)
@@ -183,7 +184,7 @@ static void check_placeholder(const char *uri, const char *warning)
 TEST(a_bad_image_beside_the_file_gives_a_placeholder)
 {
     byte_buffer png = two_alphas(255, 255);
-    byte_buffer jpeg = flat_jpeg(TJSAMP_444, 0);
+    byte_buffer jpeg = jpeg_of(TJPF_RGBX, TJSAMP_444, 0);
     test_write("cut.png", png.data, png.size - 20);
     test_write("cut.jpg", jpeg.data, jpeg.size - 4);
     test_write("lfs.png", "version https://git-lfs.github.com/spec/v1\n", 43);
@@ -206,16 +207,6 @@ TEST(a_bad_image_inside_the_file_is_refused)
     check_file_refused(QL_ERROR_LIMIT, "images[0]: the image is 16385 x 1");
 }
 
-TEST(webp_needs_a_fallback)
-{
-    begin_textured(two_alphas(255, 255));
-    file_set("extensionsRequired", "['EXT_texture_webp']");
-    file_set("textures/0/extensions/EXT_texture_webp/source", "0");
-    assert_int_equal(texture_in(import_file(), SLOT_BASE_COLOR)->width, 2);
-    file_set("textures/0/source", "null");
-    check_file_refused(QL_ERROR_UNSUPPORTED, "textures[0]: needs EXT_texture_webp");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,7 +219,6 @@ int main(void)
         cmocka_unit_test(alpha_modes_become_opaque_where_nothing_shows_through),
         cmocka_unit_test(a_bad_image_beside_the_file_gives_a_placeholder),
         cmocka_unit_test(a_bad_image_inside_the_file_is_refused),
-        cmocka_unit_test(webp_needs_a_fallback),
     };
     return RUN_TESTS(tests);
 }

@@ -1,6 +1,7 @@
 // Panoramas: their formats, and the sun's light.
 #include "asset/panorama.h"
 #include "asset/picture_file.h"
+#include "encoders.h"
 #include "support.h"
 
 #include <spng.h>
@@ -145,12 +146,36 @@ TEST(exr_files_load_only_when_whole)
     check_prefixes_are_refused(file.data, file.size);
 }
 
+// B44 and DWA are lossy, and the latter takes floats as halves.
+TEST(exr_files_load_in_every_compression)
+{
+    enum {
+        WIDE = 256,
+        FIRST_DWA = 8,
+    };
+    static float3 texels[WIDE * WIDE / 2];
+    for (int form = 0; form < 3 * EXR_COMPRESSIONS; form++) {
+        int compression = form / 3;
+        bool has_floats = form % 3 > 0;
+        float sun = has_floats && compression < FIRST_DWA ? 1e9f : 6e4f;
+        for (size_t i = 0; i < COUNT_OF(texels); i++)
+            texels[i] = i == 40 * WIDE + 40 ? glms_vec3_broadcast(sun) : (float3){{1, 0.5f, 0.25f}};
+
+        byte_buffer file = test_exr(texels->raw, WIDE, WIDE / 2, compression, has_floats, form % 3 == 2);
+        asset_panorama panorama = load(test_write("SKY.EXR", file.data, file.size));
+        assert_near3(texel(&panorama, 100 * WIDE), 1, 0.5f, 0.25f, 0.02);
+        assert_near(panorama.sun_lux.x / (sun * texel_sr(40, WIDE, WIDE / 2)), 1, sun > 1e5f ? 1e-3 : 0.2);
+        panorama_free(&panorama);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(taking_the_sun_out_conserves_light), cmocka_unit_test(a_broad_or_weak_light_is_no_sun),
-        cmocka_unit_test(negative_and_nan_texels_are_black),  cmocka_unit_test(painted_white_is_one),
-        cmocka_unit_test(hdr_files_load_only_when_whole),     cmocka_unit_test(exr_files_load_only_when_whole),
+        cmocka_unit_test(taking_the_sun_out_conserves_light),  cmocka_unit_test(a_broad_or_weak_light_is_no_sun),
+        cmocka_unit_test(negative_and_nan_texels_are_black),   cmocka_unit_test(painted_white_is_one),
+        cmocka_unit_test(hdr_files_load_only_when_whole),      cmocka_unit_test(exr_files_load_only_when_whole),
+        cmocka_unit_test(exr_files_load_in_every_compression),
     };
     return RUN_TESTS(tests);
 }

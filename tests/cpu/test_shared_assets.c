@@ -5,7 +5,6 @@
 #include <ftw.h>
 
 static const char *const refusals[][2] = {
-    {"glTF-Draco", "KHR_draco_mesh_compression"},
     {"Embedded-KTX", "KHR_texture_basisu"},
     {"Compatibility_04", "minVersion"},
     {"Compatibility_05", "quantumRendering"},
@@ -23,7 +22,7 @@ static void check_model(const char *path)
         }
 
     const asset_model *model = import_path(path);
-    assert_true(model->info.instance_count > 0 || strstr(path, "PrimitiveMode"));
+    assert_true(model->info.instance_count > 0);
     for (uint32_t i = 0; i < model->info.warning_count; i++)
         assert_null(strstr(model->info.warnings[i], "placeholder"));
     for (uint32_t i = 0; i < model->info.mesh_count; i++)

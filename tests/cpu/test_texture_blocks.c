@@ -40,7 +40,8 @@ TEST(the_format_follows_use_and_content)
         {QL_TEXTURE_DATA, "abc1", TEXTURE_BC3_LINEAR},
         {QL_TEXTURE_COLOR, "nnn1", TEXTURE_RGBA8_SRGB},
         {QL_TEXTURE_DATA, "nnn1", TEXTURE_RGBA8_LINEAR},
-        {QL_TEXTURE_NORMAL, "ab01", TEXTURE_RGBA8_LINEAR}, // These normals point into the surface.
+        {QL_TEXTURE_NORMAL, "ab01", TEXTURE_BC5},
+        {QL_TEXTURE_NORMAL, "abc1", TEXTURE_RGBA8_LINEAR}, // These normals point into the surface.
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         asset_texture texture = build(256, 256, cases[i].kind, cases[i].channels);

@@ -58,6 +58,7 @@ void log_message(__attribute__((unused)) void *user, ql_log_level level, const c
 ql_renderer *start_renderer(ql_renderer_desc desc)
 {
     desc.cache_directory = TEST_CACHE;
+    desc.files.root = TEST_FILES;
     desc.log = log_message;
     desc.validate = true;
     ql_error error = {0};
@@ -183,9 +184,12 @@ int main(int argc, char **argv)
     mkdir(TEST_CACHE_PARENT, S_IRWXU);
     mkdir(TEST_CACHE, S_IRWXU);
 
-    // Textures are compressed as they would be on a GPU.
-    const ql_renderer_desc desc = {
-        .cache_directory = TEST_CACHE, .log = log_message, .validate = true, .texture_compression = QL_COMPRESSION_ON};
+    // Textures are compressed as they would be on a GPU, and worlds that are saved elsewhere refer to the tests' files.
+    const ql_renderer_desc desc = {.cache_directory = TEST_CACHE,
+                                   .log = log_message,
+                                   .validate = true,
+                                   .texture_compression = QL_COMPRESSION_ON,
+                                   .files.root = TEST_FILES};
     ql_error error = {.message = "no test has such a name"};
     if (chosen > 0 && ql_set_allocator(&(ql_allocator){NULL, resize_counted, release_counted}, &error))
         renderer = ql_renderer_create(&desc, &error);

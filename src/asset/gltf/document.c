@@ -11,21 +11,16 @@ enum {
 };
 
 static const char *const supported_extensions[] = {
-    "EXT_mesh_gpu_instancing",   "EXT_meshopt_compression",
-    "KHR_lights_punctual",       "KHR_materials_emissive_strength",
-    "KHR_materials_ior",         "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",    "KHR_materials_transmission",
-    "KHR_materials_volume",      "KHR_mesh_quantization",
-    "KHR_texture_transform",     "KHR_materials_clearcoat",
-    "KHR_materials_sheen",       "KHR_materials_anisotropy",
-    "KHR_materials_iridescence", "KHR_materials_diffuse_transmission",
-    "KHR_materials_unlit",       "KHR_materials_variants",
-};
-
-// These are refused only where the scene needs something that has no plain form beside it.
-static const char *const extensions_with_fallbacks[] = {
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+    "KHR_lights_punctual",        "KHR_materials_emissive_strength",
+    "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",     "KHR_materials_transmission",
+    "KHR_materials_volume",       "KHR_mesh_quantization",
+    "KHR_texture_transform",      "KHR_materials_clearcoat",
+    "KHR_materials_sheen",        "KHR_materials_anisotropy",
+    "KHR_materials_iridescence",  "KHR_materials_diffuse_transmission",
+    "KHR_materials_unlit",        "KHR_materials_variants",
+    "KHR_draco_mesh_compression", "EXT_texture_webp",
     "KHR_texture_basisu",
 };
 
@@ -123,22 +118,12 @@ static void check_version(gltf_reader *reader)
         gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(asset, "minVersion"), "is %.40s; only glTF 2.0 is supported", least);
 }
 
-static bool is_among(const char *name, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
-}
-
 static bool is_supported(const char *name)
 {
-    return is_among(name, supported_extensions, COUNT_OF(supported_extensions));
-}
-
-static bool has_fallback(const char *name)
-{
-    return is_among(name, extensions_with_fallbacks, COUNT_OF(extensions_with_fallbacks));
+    for (size_t i = 0; i < COUNT_OF(supported_extensions); i++)
+        if (strcmp(name, supported_extensions[i]) == 0)
+            return true;
+    return false;
 }
 
 static const json_t *extension_names(gltf_reader *reader, const char *key)
@@ -157,7 +142,7 @@ static void check_extensions(gltf_reader *reader)
     const json_t *required = extension_names(reader, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
-        if (!is_supported(name) && !has_fallback(name))
+        if (!is_supported(name))
             gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(required, NULL), "%.100s is not supported", name);
     }
 
@@ -169,8 +154,7 @@ static void check_extensions(gltf_reader *reader)
         const char *name = json_string_value(json_array_get(used, i));
         names[info->extension_count++] = gltf_keep_text(reader, name);
         if (!is_supported(name))
-            gltf_warn(reader, AT(NULL, NULL), "%.100s is not supported, and %s", name,
-                      has_fallback(name) ? "the file's fallback is used" : "is ignored");
+            gltf_warn(reader, AT(NULL, NULL), "%.100s is not supported, and is ignored", name);
     }
 }
 

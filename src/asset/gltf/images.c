@@ -72,32 +72,49 @@ static void open_image(gltf_reader *reader, const json_t *object, gltf_image *im
     image->texel_count = MAX((uint64_t)size.width * size.height, (uint64_t)PLACEHOLDER_SIZE * PLACEHOLDER_SIZE);
 }
 
-static void report_no_source(gltf_reader *reader, const json_t *texture)
+static bool opens(gltf_reader *reader, uint32_t source)
 {
-    static const char *const extensions[] = {"EXT_texture_webp", "KHR_texture_basisu"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (gltf_extension(reader, texture, extensions[i]) && gltf_requires(reader, extensions[i]))
-            gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(texture, NULL),
-                      "needs %s, which is not supported; export the model with PNG or JPEG images", extensions[i]);
-    gltf_warn(reader, AT(texture, NULL), "has no PNG or JPEG image, and is left out");
+    if (source == GLTF_NONE)
+        return false;
+
+    gltf_image *image = &reader->image_states[source];
+    if (!image->fault)
+        open_image(reader, gltf_item(&reader->images, source), image);
+    return image->fault && image->fault->status == QL_OK;
+}
+
+// A WebP comes before its fallback, which may be only a thumbnail. A KTX2 image comes after, as it is mostly Basis.
+static uint32_t choose_source(gltf_reader *reader, const json_t *texture)
+{
+    const char *ktx = "KHR_texture_basisu";
+    const json_t *holders[] = {gltf_extension(reader, texture, "EXT_texture_webp"), texture,
+                               gltf_extension(reader, texture, ktx)};
+    uint32_t first = GLTF_NONE;
+    for (size_t i = 0; i < COUNT_OF(holders); i++) {
+        uint32_t source = gltf_index(reader, holders[i], "source", &reader->images);
+        if (opens(reader, source))
+            return source;
+        first = first == GLTF_NONE ? source : first;
+    }
+
+    const ql_error *fault = first == GLTF_NONE ? NULL : reader->image_states[first].fault;
+    if (!fault)
+        gltf_warn(reader, AT(texture, NULL), "has no image, and is left out");
+    else if (fault->status == QL_ERROR_UNSUPPORTED && holders[2] && gltf_requires(reader, ktx))
+        gltf_fail(reader, fault->status, AT(texture, NULL), "has no fallback for %s: %s", ktx, fault->message);
+    return first;
 }
 
 const gltf_image *gltf_want_texture(gltf_reader *reader, uint32_t texture, ql_texture_kind kind, float alpha_cutoff,
                                     texture_use *use)
 {
     const json_t *object = gltf_item(&reader->textures, texture);
-    uint32_t source = gltf_index(reader, object, "source", &reader->images);
-    if (source == GLTF_NONE) {
-        report_no_source(reader, object);
+    uint32_t source = choose_source(reader, object);
+    if (source == GLTF_NONE || !gltf_ok(reader))
         return NULL;
-    }
 
     gltf_image *image = &reader->image_states[source];
-    if (!image->fault)
-        open_image(reader, gltf_item(&reader->images, source), image);
-    if (!gltf_ok(reader))
-        return NULL;
-
+    image->is_wanted = true;
     if (image->textures[kind] == GLTF_NONE) {
         gltf_spend(reader, AT(gltf_item(&reader->images, source), NULL), image->texel_count * BYTES_PER_TEXEL);
         image->textures[kind] = reader->model->info.texture_count++;
@@ -117,7 +134,7 @@ void gltf_report_images(gltf_reader *reader)
 {
     for (uint32_t i = 0; i < reader->images.count; i++) {
         const gltf_image *image = &reader->image_states[i];
-        if (!image->fault || image->fault->status == QL_OK)
+        if (!image->is_wanted || image->fault->status == QL_OK)
             continue;
 
         gltf_place place = {gltf_item(&reader->images, i), NULL};

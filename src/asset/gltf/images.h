@@ -14,10 +14,11 @@ typedef struct alpha_range {
 
 typedef struct gltf_image {
     const char *external_uri; // NULL if the image is inside the file.
+    bool is_wanted;           // One that was opened may have given way to its fallback.
     bool is_exact;            // Its texels are shown as squares, so it is never compressed.
     byte_span bytes;
     uint64_t texel_count;
-    ql_error *fault;                       // Why there are no pixels; NULL until it is wanted.
+    ql_error *fault;                       // Why there are no pixels; NULL until it is opened.
     uint32_t textures[TEXTURE_KIND_COUNT]; // The model's, for each kind; or GLTF_NONE.
     float alpha_cutoff;                    // That of the first material to cut it out.
     alpha_range alpha;                     // Known once it is decoded,

@@ -311,6 +311,11 @@ static void settle_alpha(gltf_reader *reader, uint32_t index)
 
 void gltf_finish_materials(gltf_reader *reader)
 {
+    for (uint32_t i = 0; i <= reader->materials.count; i++) {
+        asset_material *material = &reader->model->materials[i];
+        const gltf_material *state = &reader->material_states[i];
+        material->unlit |= state->used && !state->is_lit && glms_vec3_max(material->emission) == 0;
+    }
     for (uint32_t i = 0; i < reader->materials.count; i++) {
         if (reader->material_states[i].used)
             settle_alpha(reader, i);

@@ -6,6 +6,7 @@
 // What the reader knows of a material besides the model's own asset_material.
 typedef struct gltf_material {
     bool used;
+    bool is_lit; // Something uses it other than points or lines with no normals, which glTF shows unlit.
 
     uint32_t file_uv_sets[2];      // The TEXCOORD_n behind each of our two sets; GLTF_NONE for one that is not used.
     const gltf_image *color_image; // NULL if it has none.

@@ -1,6 +1,9 @@
 // Checks a mesh's primitives, and works out what to build for each.
 #include "asset/gltf/primitive.h"
 
+#include "asset/gltf/draco.h"
+#include "asset/gltf/strokes.h"
+
 #include <stdio.h>
 
 enum {
@@ -39,6 +42,7 @@ static void find_streams_for(gltf_reader *reader, const json_t *attributes, uint
         if (!streams[STREAM_UVS_0 + set])
             streams[STREAM_UVS_0 + set] = find_uvs(reader, attributes, positions, state->file_uv_sets[set]);
 
+    reader->material_states[material].is_lit |= primitive->mode >= MODE_TRIANGLES || streams[STREAM_NORMALS];
     if (primitive->tangent_uv_set == NO_TANGENTS)
         primitive->tangent_uv_set = material_tangent_set(&reader->model->materials[material]);
     if (primitive->tangent_uv_set != NO_TANGENTS && streams[STREAM_NORMALS])
@@ -86,23 +90,26 @@ static uint32_t read_variants(gltf_reader *reader, gltf_primitive *primitive, ui
     return first + 1;
 }
 
-// The accessor whose count is that of the corners.
-static const gltf_accessor *counted_stream(const gltf_primitive *primitive)
+const gltf_accessor *gltf_counted_stream(const gltf_primitive *primitive)
 {
     return primitive->streams[primitive->streams[STREAM_INDICES] ? STREAM_INDICES : STREAM_POSITIONS];
 }
 
 static uint32_t count_triangles(gltf_reader *reader, const gltf_primitive *primitive)
 {
-    const gltf_accessor *counted = counted_stream(primitive);
-    gltf_place place = {counted->object, "count"};
+    const gltf_accessor *counted = gltf_counted_stream(primitive);
+    gltf_place place = {counted->object, primitive->draco ? NULL : "count"};
     if (primitive->mode == MODE_TRIANGLES && counted->count % 3 != 0)
         gltf_warn(reader, place, "is %u, which is not a multiple of 3; the rest is left out", counted->count);
 
-    uint32_t count = primitive->mode == MODE_TRIANGLES ? counted->count / 3 : MAX(counted->count, 2) - 2;
+    uint64_t count = primitive->mode == MODE_TRIANGLES ? counted->count / 3 : MAX(counted->count, 2) - 2;
+    if (primitive->mode < MODE_TRIANGLES)
+        count =
+            (uint64_t)stroke_count(primitive->mode, counted->count) * stroke_shape_of(primitive->mode).triangle_count;
     if (count > MOST_TRIANGLES)
-        gltf_fail(reader, QL_ERROR_LIMIT, place, "gives %u triangles, and the limit is %d", count, MOST_TRIANGLES);
-    return count;
+        gltf_fail(reader, QL_ERROR_LIMIT, place, "gives %llu triangles, and the limit is %d", (unsigned long long)count,
+                  MOST_TRIANGLES);
+    return (uint32_t)count;
 }
 
 // False if it is left out, or is wrong.
@@ -112,10 +119,6 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
     uint32_t mode = gltf_whole(reader, object, "mode", MODE_TRIANGLES);
     if (mode > MODE_FAN)
         return GLTF_MALFORMED(reader, AT(object, "mode"), "is %u, and must be from 0 to 6", mode);
-    if (mode < MODE_TRIANGLES) {
-        gltf_warn(reader, AT(object, "mode"), "points and lines are not supported, and are left out");
-        return false;
-    }
 
     gltf_require(reader, object, "attributes");
     const json_t *attributes = gltf_object(reader, object, "attributes");
@@ -124,14 +127,12 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
         gltf_warn(reader, AT(object, NULL), "has no positions, and is left out");
         return false;
     }
-    if (!positions->data && gltf_extension(reader, object, "KHR_draco_mesh_compression"))
-        return gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(object, NULL),
-                         "needs KHR_draco_mesh_compression, which is not supported; export the model without Draco");
 
     gltf_find_bindings(reader, object, positions, &primitive->bindings);
     primitive->mode = mode;
     primitive->streams[STREAM_POSITIONS] = positions;
-    primitive->streams[STREAM_INDICES] = gltf_find_index_accessor(reader, AT(object, "indices"));
+    if (!gltf_open_draco(reader, primitive))
+        primitive->streams[STREAM_INDICES] = gltf_find_index_accessor(reader, AT(object, "indices"));
     find_streams(reader, attributes, material, primitive);
     primitive->triangle_count = count_triangles(reader, primitive);
     return gltf_ok(reader);
@@ -141,11 +142,11 @@ static bool read_primitive(gltf_reader *reader, gltf_primitive *primitive, uint3
 static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primitive)
 {
     char key[12 * (STREAM_COUNT + 6)];
-    int length =
-        snprintf(key, sizeof key, "%llx %u %u %d %td", (unsigned long long)gltf_bindings_key(&primitive->bindings),
-                 primitive->mode, primitive->tangent_uv_set, primitive->material->double_sided,
-                 primitive->mask ? primitive->material - reader->model->materials : -1);
-    for (int i = 0; i < STREAM_COUNT; i++)
+    int length = snprintf(key, sizeof key, "%llx %u %u %d %td",
+                          (unsigned long long)(gltf_bindings_key(&primitive->bindings) ^ gltf_draco_key(primitive)),
+                          primitive->mode, primitive->tangent_uv_set, primitive->material->double_sided,
+                          primitive->mask ? primitive->material - reader->model->materials : -1);
+    for (int i = 0; i < (primitive->draco ? STREAM_INDICES : STREAM_COUNT); i++)
         length += snprintf(key + length, sizeof key - (size_t)length, " %td",
                            primitive->streams[i] ? primitive->streams[i] - reader->accessor_forms : -1);
 
@@ -155,7 +156,9 @@ static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primiti
 
     uint64_t triangles = primitive->triangle_count;
     uint64_t vertices = MIN(primitive->streams[STREAM_POSITIONS]->count, 3 * triangles);
-    gltf_spend(reader, AT(counted_stream(primitive)->object, "count"),
+    if (primitive->mode < MODE_TRIANGLES)
+        vertices = triangles;
+    gltf_spend(reader, AT(gltf_counted_stream(primitive)->object, "count"),
                sizeof *primitive +
                    vertices * (BYTES_PER_VERTEX +
                                2 * sizeof(uint32_t) *
@@ -164,10 +167,12 @@ static uint32_t add_primitive(gltf_reader *reader, const gltf_primitive *primiti
 
     index = reader->primitives.count;
     gltf_primitive *kept = GLTF_SCRATCH(reader, gltf_primitive, 1);
-    if (kept && ARRAY_PUSH(reader->primitives, kept))
+    if (kept && ARRAY_PUSH(reader->primitives, kept)) {
         *kept = *primitive;
-    else
+        gltf_bind_draco(reader, kept);
+    } else {
         gltf_fail_memory(reader);
+    }
     gltf_map_add(reader, &reader->primitive_from_key, key, index);
     return index;
 }
@@ -194,4 +199,13 @@ const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index)
         mesh->pieces[mesh->piece_count++] = (gltf_piece){add_primitive(reader, &primitive), material, variants};
     }
     return mesh;
+}
+
+void gltf_report_primitives(gltf_reader *reader)
+{
+    for (uint32_t i = 0; i < reader->primitives.count; i++) {
+        const gltf_primitive *primitive = reader->primitives.items[i];
+        if (primitive->fault.status != QL_OK)
+            gltf_fail(reader, primitive->fault.status, AT(primitive->object, NULL), "%s", primitive->fault.message);
+    }
 }

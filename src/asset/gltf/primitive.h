@@ -5,9 +5,13 @@
 #include "asset/gltf/materials.h"
 
 typedef enum gltf_mode {
-    MODE_TRIANGLES = 4, // Those below are points and lines.
-    MODE_STRIP = 5,
-    MODE_FAN = 6,
+    MODE_POINTS,
+    MODE_LINES,
+    MODE_LINE_LOOP,
+    MODE_LINE_STRIP,
+    MODE_TRIANGLES,
+    MODE_STRIP,
+    MODE_FAN,
 } gltf_mode;
 
 typedef enum gltf_stream {
@@ -26,6 +30,7 @@ typedef struct gltf_primitive {
     const json_t *object;
     const gltf_accessor *streams[STREAM_COUNT]; // NULL where absent, or of no use to the material.
     gltf_bindings bindings;
+    struct gltf_draco *draco; // NULL unless it is compressed.
     gltf_mode mode;
     uint32_t tangent_uv_set; // NO_TANGENTS if its material needs none.
     uint32_t triangle_count;
@@ -52,6 +57,12 @@ typedef struct gltf_mesh {
 
 // Checks a mesh and asks for its primitives and materials, if that is not yet done.
 const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index);
+
+// The accessor whose count is that of its listed vertices.
+const gltf_accessor *gltf_counted_stream(const gltf_primitive *primitive);
+
+// Gives the reader the first fault that any primitive has kept.
+void gltf_report_primitives(gltf_reader *reader);
 
 // The work of building it.
 import_item gltf_primitive_item(gltf_primitive *primitive);

@@ -1,37 +1,76 @@
 // Reads one checked primitive's accessors, and builds its mesh.
 #include "asset/gltf/primitive.h"
 
+#include "asset/gltf/draco.h"
+#include "asset/gltf/strokes.h"
 #include "asset/mesh_import.h"
 
-// Which of the primitive's listed vertices a triangle's corner is.
-static uint32_t listed_vertex(gltf_mode mode, uint32_t triangle, uint32_t corner)
+// Which of the primitive's listed vertices a triangle's corner is, or a vertex of a point's or a line's shape.
+static uint32_t listed_vertex(const gltf_primitive *primitive, uint32_t place)
 {
-    if (mode == MODE_TRIANGLES)
-        return 3 * triangle + corner;
-    if (mode == MODE_FAN)
+    uint32_t triangle = place / 3;
+    uint32_t corner = place % 3;
+    if (primitive->mode < MODE_TRIANGLES)
+        return stroke_listed_vertex(primitive->mode, gltf_counted_stream(primitive)->count, place);
+    if (primitive->mode == MODE_TRIANGLES)
+        return place;
+    if (primitive->mode == MODE_FAN)
         return corner == 0 ? 0 : triangle + corner;
     return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner); // Every other one is turned over.
 }
 
-static bool read_corners(gltf_primitive *primitive, uint32_t *corners)
+// The vertex at each of `count` places. NULL after a fault.
+static uint32_t *read_places(gltf_primitive *primitive, uint32_t count, arena *memory)
 {
     const gltf_accessor *indices = primitive->streams[STREAM_INDICES];
-    uint32_t count = 3 * primitive->triangle_count;
-    if (indices && primitive->mode == MODE_TRIANGLES) {
-        gltf_read_indices(indices, count, corners);
-    } else {
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t listed = listed_vertex(primitive->mode, i / 3, i % 3);
-            corners[i] = indices ? gltf_read_index(indices, listed) : listed;
-        }
+    uint32_t *places = ARENA_NEW(memory, uint32_t, count);
+    if (!places) {
+        fail_memory(&primitive->fault);
+        return NULL;
     }
 
+    if (indices && primitive->mode == MODE_TRIANGLES)
+        gltf_read_indices(indices, count, places);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            places[i] = indices ? gltf_read_index(indices, listed_vertex(primitive, i)) : listed_vertex(primitive, i);
+
     uint32_t vertex_count = primitive->streams[STREAM_POSITIONS]->count;
-    for (uint32_t i = 0; i < count; i++)
-        if (corners[i] >= vertex_count)
-            return fail(&primitive->fault, QL_ERROR_FORMAT, "index %u is %u, but there are only %u vertices",
-                        listed_vertex(primitive->mode, i / 3, i % 3), corners[i], vertex_count);
-    return true;
+    for (uint32_t i = 0; i < count; i++) {
+        if (places[i] >= vertex_count) {
+            fail(&primitive->fault, QL_ERROR_FORMAT, "index %u is %u, but there are only %u vertices",
+                 listed_vertex(primitive, i), places[i], vertex_count);
+            return NULL;
+        }
+    }
+    return places;
+}
+
+// These two give the source its indices and counts, and list the file's vertices that it has, unless it has them all.
+// Many small primitives may share one great vertex array, so a small one reads only its own corners.
+static bool pick_for_triangles(gltf_primitive *primitive, arena *memory, mesh_source *source, const uint32_t **picked)
+{
+    uint32_t *corners = read_places(primitive, source->index_count, memory);
+    source->vertex_count = MIN(primitive->streams[STREAM_POSITIONS]->count, source->index_count);
+    *picked = source->vertex_count < primitive->streams[STREAM_POSITIONS]->count ? corners : NULL;
+    source->indices = *picked ? NULL : corners;
+    return corners != NULL;
+}
+
+static bool pick_for_strokes(gltf_primitive *primitive, arena *memory, mesh_source *source, const uint32_t **picked)
+{
+    stroke_shape shape = stroke_shape_of(primitive->mode);
+    uint32_t corner_count = 3 * shape.triangle_count;
+    uint32_t *corners = ARENA_NEW(memory, uint32_t, source->index_count);
+    if (!corners)
+        return fail_memory(&primitive->fault);
+
+    for (uint32_t i = 0; i < source->index_count; i++)
+        corners[i] = i / corner_count * shape.vertex_count + shape.corners[i % corner_count];
+    source->indices = corners;
+    source->vertex_count = source->index_count / corner_count * shape.vertex_count;
+    *picked = read_places(primitive, source->vertex_count, memory);
+    return *picked != NULL;
 }
 
 // Reads these vertices or, with none given, the first `count`. NULL when memory runs out.
@@ -58,55 +97,57 @@ static alpha_range measure_alpha(const float4 *colors, uint32_t count)
     return range;
 }
 
+// All but its arrays.
+static mesh_source describe_source(const gltf_primitive *primitive)
+{
+    bool needs_tangents = primitive->tangent_uv_set != NO_TANGENTS;
+    return (mesh_source){.index_count = 3 * primitive->triangle_count,
+                         .needs_tangents = needs_tangents,
+                         .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0,
+                         .material =
+                             mesh_material_from(primitive->material, primitive->mask ? primitive->mask->swatch : NULL)};
+}
+
 static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *source)
 {
-    uint32_t corner_count = 3 * primitive->triangle_count;
-    uint32_t *corners = ARENA_NEW(memory, uint32_t, corner_count);
-    if (!corners)
-        return fail_memory(&primitive->fault);
-    if (!read_corners(primitive, corners))
+    bool has_strokes = primitive->mode < MODE_TRIANGLES;
+    const uint32_t *picked;
+    *source = describe_source(primitive);
+    if (!gltf_decode_draco(primitive) ||
+        !(has_strokes ? pick_for_strokes : pick_for_triangles)(primitive, memory, source, &picked))
         return false;
-
-    // Many small primitives may share one great vertex array, so a small one reads only its own corners.
-    uint32_t vertex_count = primitive->streams[STREAM_POSITIONS]->count;
-    const uint32_t *picked = corner_count < vertex_count ? corners : NULL;
-    vertex_count = MIN(vertex_count, corner_count);
 
     static const size_t widths[STREAM_INDICES] = {3, 3, 4, 2, 2, 4};
     const void *arrays[STREAM_INDICES] = {0};
     for (int i = 0; i < STREAM_INDICES; i++) {
         if (!primitive->streams[i])
             continue;
-        arrays[i] = read_stream(primitive->streams[i], widths[i], picked, vertex_count, memory);
+        arrays[i] = read_stream(primitive->streams[i], widths[i], picked, source->vertex_count, memory);
         if (!arrays[i])
             return fail_memory(&primitive->fault);
     }
+    if (has_strokes) // Picked vertices are a copy.
+        strokes_widen(primitive->mode, (float3 *)arrays[STREAM_POSITIONS], source->vertex_count);
 
-    const texture_swatch *swatch = primitive->mask ? primitive->mask->swatch : NULL;
-    bool needs_tangents = primitive->tangent_uv_set != NO_TANGENTS;
-    *source = (mesh_source){.vertex_count = vertex_count,
-                            .positions = arrays[STREAM_POSITIONS],
-                            .normals = arrays[STREAM_NORMALS],
-                            .tangents = arrays[STREAM_TANGENTS],
-                            .uvs = {arrays[STREAM_UVS_0], arrays[STREAM_UVS_1]},
-                            .colors = arrays[STREAM_COLORS],
-                            .index_count = corner_count,
-                            .indices = picked ? NULL : corners,
-                            .needs_tangents = needs_tangents,
-                            .tangent_uv_set = needs_tangents ? primitive->tangent_uv_set : 0,
-                            .material = mesh_material_from(primitive->material, swatch)};
-    primitive->vertex_alpha = measure_alpha(source->colors, vertex_count);
-    return gltf_read_bindings(&primitive->bindings, picked, vertex_count, memory, &source->bindings) ||
+    source->positions = arrays[STREAM_POSITIONS];
+    source->normals = arrays[STREAM_NORMALS];
+    source->tangents = arrays[STREAM_TANGENTS];
+    source->uvs[0] = arrays[STREAM_UVS_0];
+    source->uvs[1] = arrays[STREAM_UVS_1];
+    source->colors = arrays[STREAM_COLORS];
+    primitive->vertex_alpha = measure_alpha(source->colors, source->vertex_count);
+    return gltf_read_bindings(&primitive->bindings, picked, source->vertex_count, memory, &source->bindings) ||
            fail_memory(&primitive->fault);
 }
 
 // The key is of the decoded arrays, so the same mesh in another file or layout is found too. They are read again if it
-// must be built, which costs little beside that, and keeps only those in hand in memory.
+// must be built, which costs little beside that, and keeps only those in hand in memory. Draco is too slow for that.
 static bool identify(void *subject, cache_key *key)
 {
     arena memory = {0};
-    mesh_source source = {0};
-    bool has_key = read_source(subject, &memory, &source) && mesh_identify(&source, key);
+    mesh_source source = describe_source(subject);
+    bool has_key =
+        (gltf_identify_draco(subject, key) || read_source(subject, &memory, &source)) && mesh_identify(&source, key);
     arena_free(&memory);
     return has_key;
 }
@@ -120,6 +161,7 @@ static bool build(void *subject, const importer *tools, progress *meter)
     source.meter = meter;
     built = built && mesh_build(&source, tools->pool, &primitive->mesh, &primitive->fault);
     arena_free(&memory);
+    gltf_free_draco(primitive);
 
     if (primitive->fault.status == QL_ERROR_ARGUMENT)
         primitive->fault.status = QL_ERROR_FORMAT; // The arguments came from the file.

@@ -74,46 +74,23 @@ static bool read_data_uri(gltf_reader *reader, const char *uri, byte_span *bytes
            fail(error, QL_ERROR_FORMAT, "the data URI is not valid base64");
 }
 
-// This and the next leave `error` alone if there is just no such file.
-static bool find_on_disk(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
+// Leaves `error` alone if there is just no such file.
+static bool find(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
 {
+    const ql_files *hooks = &reader->tools->files;
     char joined[PATH_BYTES];
-    char folder[PATH_BYTES];
-    if (!path_beside(NULL, reader->path, ".", joined) || !path_resolve(joined, folder) ||
-        !path_beside(NULL, reader->path, name, joined))
+    if (!path_check_reach(hooks, reader->path, name, error) || !path_beside(hooks, reader->path, name, joined))
         return false;
 
     watch_add(reader->options.watch, joined);
-    if (!path_resolve(joined, found))
-        return false;
-
-    // Both paths have had their links followed.
-    size_t parent_length = path_folder_length(folder);
-    return strncmp(found, folder, parent_length) == 0 ||
-           fail(error, QL_ERROR_FILE, "%.300s lies outside %.*s, the folder above the scene's own, and is not read",
-                name, (int)parent_length, folder);
-}
-
-static bool find_in_host(const gltf_reader *reader, const char *name, char found[PATH_BYTES], ql_error *error)
-{
-    const ql_files *hooks = &reader->tools->files;
-    if (!path_beside(hooks, "", name, found))
-        return false;
-    if (path_is_absolute(found) || strncmp(found, "../../", strlen("../../")) == 0)
-        return fail(error, QL_ERROR_FILE, "%.300s lies outside the folder above the scene's own, and is not read",
-                    name);
-    if (!path_beside(hooks, reader->path, name, found))
-        return false;
-
-    watch_add(reader->options.watch, found);
+    if (!hooks->read)
+        return path_resolve(joined, found);
+    memcpy(found, joined, strlen(joined) + 1);
     return hooks->size(hooks->user, found) >= 0;
 }
 
 static bool resolve(const gltf_reader *reader, const char *uri, char found[PATH_BYTES], ql_error *error)
 {
-    if (strstr(uri, "://") || strncmp(uri, "//", 2) == 0)
-        return fail(error, QL_ERROR_FILE, "%.300s is a URL, and is never fetched; put the file beside the scene", uri);
-
     ql_error cause;
     fail(&cause, QL_ERROR_FILE, "%.300s: no such file", uri);
     if (strlen(uri) >= PATH_BYTES || strstr(uri, "%00"))
@@ -122,7 +99,6 @@ static bool resolve(const gltf_reader *reader, const char *uri, char found[PATH_
     // Some exporters do not escape names, so one with a percent sign is also tried as it stands.
     char name[PATH_BYTES];
     decode_percents(uri, name);
-    __typeof__(find_on_disk) *find = reader->tools->files.read ? find_in_host : find_on_disk;
     return find(reader, name, found, &cause) || find(reader, uri, found, &cause) || error_forward(&cause, error);
 }
 

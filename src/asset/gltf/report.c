@@ -74,38 +74,6 @@ static void name_container(const gltf_reader *reader, uint32_t index, char name[
         snprintf(name + length, PLACE_BYTES - length, "[%u]", container->position);
 }
 
-// The bytes in the character at `text`; 0 if it is not UTF-8, or is a control or reorders the text round it.
-static size_t printable_length(const unsigned char *text)
-{
-    if (text[0] < 0x80)
-        return text[0] >= ' ' && text[0] != 0x7f;
-    if (text[0] < 0xc2 || text[0] > 0xf4)
-        return 0;
-
-    size_t length = 2 + (text[0] >= 0xe0) + (text[0] >= 0xf0);
-    uint32_t code = text[0] & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0u) != 0x80)
-            return 0;
-        code = code << 6u | (text[i] & 0x3fu);
-    }
-
-    const uint32_t least[] = {0xa0, 0x800, 0x10000};
-    bool valid = code >= least[length - 2] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return valid && !reorders ? length : 0;
-}
-
-static void replace_controls(char *text)
-{
-    while (*text) {
-        size_t length = printable_length((const unsigned char *)text);
-        if (length == 0)
-            *text = '?';
-        text += MAX(length, 1);
-    }
-}
-
 static void compose(gltf_reader *reader, gltf_place place, ql_error *message, const char *format, va_list arguments)
 {
     char name[PLACE_BYTES] = "";
@@ -115,7 +83,7 @@ static void compose(gltf_reader *reader, gltf_place place, ql_error *message, co
     const char *key = place.key ? place.key : "";
     if (name[0] || key[0])
         fail_within(message, "%s%s%s", name, name[0] && key[0] && key[0] != '[' ? "." : "", key);
-    replace_controls(message->message);
+    text_make_printable(message->message, false);
 }
 
 bool gltf_fail(gltf_reader *reader, ql_status status, gltf_place place, const char *format, ...)
@@ -160,7 +128,7 @@ const char *gltf_keep_text(gltf_reader *reader, const char *text)
     if (!copy)
         return "";
 
-    replace_controls(memcpy(copy, text, size));
+    text_make_printable(memcpy(copy, text, size), false);
     return copy;
 }
 

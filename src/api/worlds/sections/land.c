@@ -2,7 +2,8 @@
 
 #define FIELDS_OF ql_mask
 static const field mask_fields[] = {
-    FIELD_PATH("file", path, "A PNG or JPEG file, stretched over the ground with its top row at the least z."),
+    FIELD_PATH("file", path,
+               "A PNG, JPEG, WebP or KTX2 file, stretched over the ground with its top row at the least z."),
     FIELD(vertex_colors, "For plants on a mesh, in place of a file."),
     FIELD(channel, "Default: red.", .choices = "red|green|blue|alpha"),
 };

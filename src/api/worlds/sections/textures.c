@@ -8,7 +8,7 @@ typedef struct texture_entry {
 
 #define FIELDS_OF texture_entry
 static const field texture_fields[] = {
-    FIELD_PATH("file", path, "A PNG or JPEG file.", REQUIRED),
+    FIELD_PATH("file", path, "A PNG, JPEG, WebP or KTX2 file.", REQUIRED),
     FIELD_AS("kind", desc.kind, "Default: what its use calls for.", .choices = "color|cutout|normal|data|blended"),
     FIELD_AS("clamp", desc.clamp, "It does not repeat."),
     FIELD_AS("nearest", desc.nearest, "It is not smoothed when magnified."),

@@ -28,7 +28,7 @@ static const field water_fields[] = {
     FIELD_AS("flow_mps", desc.flow_mps, "In a river's midstream, or at a flow map's greatest.", RANGE(0, 100),
              .fallback = 1),
     FIELD_PATH("flow_map", desc.flow_map,
-               "A PNG or JPEG file over the shape. Red is flow toward +X and green toward +Z."),
+               "A PNG, JPEG, WebP or KTX2 file over the shape. Red is flow toward +X and green toward +Z."),
     FIELD_AS("color", desc.color, "Of deep water, as an albedo. Default: a dark blue-green.", RANGE(0, 1)),
     FIELD_AS("clarity_m", desc.clarity_m, "The depth at which a pale bed is lost from sight.", ABOVE_ZERO,
              .fallback = 8),

@@ -1,6 +1,7 @@
 #include "showcase/cave/cave.h"
 
 #include "showcase/cave/hall.h"
+#include "showcase/cave/vents.h"
 #include "showcase/kit/noise.h"
 #include "showcase/kit/paint.h"
 #include "showcase/land/land.h"
@@ -116,6 +117,63 @@ static void float_pearl(demo_stage *stage, placement site)
         stage,
         &(ql_light_desc){
             .position = place, .color = tint, .intensity = 36000, .range_m = 25, .source_radius_m = pearl_radius_m});
+    stage_emitter(stage,
+                  &(ql_emitter_desc){.transform.position = place,
+                                     .rate_per_s = 22,
+                                     .start_s = -6,
+                                     .life_s = 6,
+                                     .launch = {{2.2f, 1.8f, 2.2f}, true, true, .speed_mps = 0.2f, .outward = true},
+                                     .forces = {.drag_per_s = 1, .turbulence = 0.4f, .attraction = 0.3f, .swirl = 0.4f},
+                                     .size_m = 0.03f,
+                                     .size_variation = 0.6f,
+                                     .emission = {nits * tint.r, nits * tint.g, nits * tint.b},
+                                     .curves.opacity = {{0, 0}, {0.3f, 1}, {1, 0}},
+                                     .additive = 1,
+                                     .visible_m = 70,
+                                     .unlit = true});
+}
+
+// A running stag, in red ochre that has flaked.
+static paint_texel paint_stag(float u, float v)
+{
+    // Each is from, to and half a width, in hundredths.
+    static const uint8_t strokes[][5] = {
+        {36, 55, 66, 54, 9}, {34, 54, 42, 55, 10}, {32, 50, 22, 36, 4}, {22, 35, 11, 39, 3}, {33, 60, 21, 70, 2},
+        {21, 70, 9, 72, 1},  {39, 62, 33, 76, 2},  {33, 76, 38, 88, 1}, {68, 58, 78, 71, 3}, {78, 71, 93, 78, 1},
+        {63, 60, 65, 75, 2}, {65, 75, 76, 88, 1},  {73, 49, 80, 43, 2}, {23, 33, 31, 19, 1}, {31, 19, 47, 11, 1},
+        {27, 26, 20, 15, 1}, {32, 19, 29, 8, 1},   {39, 15, 39, 5, 1},  {24, 33, 40, 26, 1}, {40, 26, 51, 21, 1}};
+    float outside = 1;
+    for (int i = 0; i < LENGTH_OF(strokes); i++) {
+        const uint8_t *at = strokes[i];
+        outside =
+            fminf(outside, distance_to_stroke(xy(100 * u, 100 * v), xy(at[0], at[1]), xy(at[2], at[3])) - (float)at[4]);
+    }
+
+    float flakes = noise_at(u, v, (noise_layers){14, 14, 4, 151});
+    return (paint_texel){.color =
+                             blend(xyz(0.05f, 0.025f, 0.02f), xyz(0.33f, 0.07f, 0.025f), ramp(-0.5f, -3.5f, outside)),
+                         .roughness = 1,
+                         .clearness = 1 - ramp(0.5f, -0.4f, outside + 2 * flakes - 1) * ramp(0.15f, 0.5f, flakes)};
+}
+
+// On the wall that the pearl lights.
+static void paint_herd(demo_stage *stage, placement site)
+{
+    ql_material ochre =
+        paint_surface(stage, &(paint_desc){paint_stag, 256, .height = 256}, (ql_material_desc){.blended = true})
+            .material;
+    const vec3s into_wall = placement_point((placement){.yaw = site.yaw}, xyz(0.6f, 0.1f, -0.8f));
+
+    // Round the vault, how far in, and how large.
+    const vec3s stags[] = {{{0.215f, 0.345f, 2.8f}}, {{0.165f, 0.365f, 1.7f}}, {{0.275f, 0.365f, 1.8f}}};
+    for (int i = 0; i < LENGTH_OF(stags); i++)
+        stage_decal(stage, &(ql_decal_desc){
+                               ochre,
+                               .position = to_ql_point(placement_point(site, hall_vault_point(stags[i].x, stags[i].y))),
+                               to_ql_vec3(into_wall),
+                               8 - 7 * (float)i,
+                               {1.2f * stags[i].z, stags[i].z},
+                               4});
 }
 
 // Where the tower is first high enough to roof it.
@@ -156,5 +214,7 @@ void cave_build(demo_stage *stage, const flora_kit *flora)
     hall_build(stage, site, rock, lava);
     grow_spikes(stage, site, rock);
     float_pearl(stage, site);
+    vents_build(stage, site);
+    paint_herd(stage, site);
     dress_ledge(stage, flora, site);
 }

@@ -20,6 +20,11 @@ static float stream_x_m(float z_m)
     return -3.6f + 2.2f * sinf(0.3f * z_m + 4.7f) + 0.6f * sinf(0.9f * z_m);
 }
 
+vec3s hall_lava_point(float z_m)
+{
+    return xyz(stream_x_m(z_m), lava_level_m, z_m);
+}
+
 // Terraces that rise toward the walls, cut by the stream's bed. Outside the mouth it dips under the ledge.
 float hall_floor_m(float x_m, float z_m)
 {

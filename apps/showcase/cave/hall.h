@@ -8,6 +8,9 @@
 vec3s hall_vault_point(float around, float in);
 float hall_floor_m(float x_m, float z_m);
 
+// In the middle of the stream.
+vec3s hall_lava_point(float z_m);
+
 // Cuts a ledge and the hole, too.
 void hall_build(demo_stage *stage, placement site, surface_look rock, surface_look lava);
 

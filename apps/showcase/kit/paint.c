@@ -50,7 +50,7 @@ static vec4s encode_texel(const paint_canvas *canvas, map_kind map, uint32_t x, 
     const paint_texel *texel = &canvas->texels[y * canvas->desc->width + x];
     switch (map) {
     case MAP_COLOR:
-        return encode_color(texel->color, texel->is_hole ? 0 : 1);
+        return encode_color(texel->color, texel->is_hole ? 0 : 1 - texel->clearness);
     case MAP_GLOW:
         return encode_color(texel->glow, 1);
     case MAP_FINISH:
@@ -115,8 +115,9 @@ ql_material_desc paint_textures(demo_stage *stage, const paint_desc *desc, ql_ma
 {
     const bool wanted[MAP_KINDS] = {true, material.emission.r + material.emission.g + material.emission.b > 0, true,
                                     desc->reach_m > 0, desc->relief_m > 0};
-    const ql_texture_kind kinds[MAP_KINDS] = {material.alpha_cutoff > 0 ? QL_TEXTURE_CUTOUT : QL_TEXTURE_COLOR,
-                                              QL_TEXTURE_COLOR, QL_TEXTURE_DATA, QL_TEXTURE_NORMAL, QL_TEXTURE_DATA};
+    const ql_texture_kind uncut = material.blended ? QL_TEXTURE_BLENDED : QL_TEXTURE_COLOR;
+    const ql_texture_kind kinds[MAP_KINDS] = {material.alpha_cutoff > 0 ? QL_TEXTURE_CUTOUT : uncut, QL_TEXTURE_COLOR,
+                                              QL_TEXTURE_DATA, QL_TEXTURE_NORMAL, QL_TEXTURE_DATA};
     ql_texture *const slots[MAP_KINDS] = {&material.base_color_texture, &material.emission_texture,
                                           &material.metallic_roughness_texture, &material.normal_texture,
                                           &material.parallax.height_texture};

@@ -12,6 +12,7 @@ typedef struct paint_texel {
     float roughness;
     float occlusion; // The share of the sky that is hidden.
     bool is_hole;
+    float clearness; // One less its alpha, for a material that is blended.
 } paint_texel;
 
 typedef struct paint_desc {

@@ -64,6 +64,20 @@ ql_object stage_water(demo_stage *stage, const ql_water_desc *desc)
     return has_failed(stage) ? (ql_object){0} : ql_water_create(stage->world, desc, &stage->error);
 }
 
+void stage_decal(demo_stage *stage, const ql_decal_desc *desc)
+{
+    if (!has_failed(stage))
+        ql_decal_create(stage->world, desc);
+}
+
+void stage_emitter(demo_stage *stage, const ql_emitter_desc *desc)
+{
+    ql_emitter_desc seeded = *desc;
+    seeded.seed = stage->emitter_count++;
+    if (!has_failed(stage))
+        ql_emitter_create(stage->world, &seeded);
+}
+
 void stage_edit(demo_stage *stage, const ql_edit_desc *desc)
 {
     if (!has_failed(stage))

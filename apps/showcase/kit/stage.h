@@ -17,6 +17,7 @@ struct demo_stage {
     ql_object terrain;
     ql_object parent; // Of the parts that are placed next.
     placement berth;  // Where it rests. Lights are placed by this, and stay there.
+    uint32_t emitter_count;
     ql_model_info contents;
     ql_error error;
 };
@@ -43,6 +44,10 @@ ql_texture stage_texture(demo_stage *stage, const ql_texture_desc *desc);
 ql_material stage_material(demo_stage *stage, const ql_material_desc *desc);
 ql_light stage_light(demo_stage *stage, const ql_light_desc *desc);
 ql_object stage_water(demo_stage *stage, const ql_water_desc *desc);
+void stage_decal(demo_stage *stage, const ql_decal_desc *desc);
+
+// It gives each a seed of its own.
+void stage_emitter(demo_stage *stage, const ql_emitter_desc *desc);
 
 // These three work on the stage's terrain.
 void stage_edit(demo_stage *stage, const ql_edit_desc *desc);

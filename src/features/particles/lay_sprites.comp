@@ -31,7 +31,6 @@ struct backdrop {
     vec4 veil;
     ray sight;
     float near_m, exposure;
-    float noise;
 };
 
 // Light, and in alpha the share of what is behind that gets through: of all the sprites so far, and of the large.
@@ -39,7 +38,6 @@ vec4 whole = vec4(0, 0, 0, 1);
 vec4 large = vec4(0, 0, 0, 1);
 float passed_by_small = 1;
 float restless = 0;
-uint shadowed_count = 0;
 
 float distance_in(uvec2_pointer planes, gpu_view view, ivec3 pixel, uint plane)
 {
@@ -54,7 +52,7 @@ backdrop open_backdrop(sprite_canvas canvas, gpu_view view, ivec3 pixel)
         solids_m[i] = distance_in(canvas.pixels, view, pixel, i);
     return backdrop(pixel, solids_m, canvas.layer_count > 0 ? distance_in(canvas.layers, view, pixel, 0) : OPEN_M,
                     canvas.veil != NO_IMAGE ? texelFetch(textures[canvas.veil], pixel, 0) : vec4(0),
-                    view_ray(view, vec2(pixel.xy) + 0.5), distance_from_depth(view, 1), view.exposure.at[0].next, gradient_noise(pixel.xy) + canvas.lighting.at[0].shadows.noise_turns);
+                    view_ray(view, vec2(pixel.xy) + 0.5), distance_from_depth(view, 1), view.exposure.at[0].next);
 }
 
 // What the layers before a distance add and pass. There is at least one.
@@ -69,11 +67,14 @@ front front_before(sprite_canvas canvas, gpu_view view, ivec3 pixel, float dista
     return found;
 }
 
-vec3 radiance_at(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprite_pointer sprite, sprite_spot spot, bool is_large)
+vec3 radiance_at(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprite_pointer sprite, sprite_spot spot,
+                 float thickness, bool is_large)
 {
     vec2 within = clamp(0.5 + 0.5 * spot.place, 0, 1);
     uvec2 glows = sprite.at[0].glows;
     vec3 radiance = mix(unpack_emission(glows.x), unpack_emission(glows.y), within.x);
+    if (!is_large)
+        return radiance;
 
     uvec4 lights = sprite.at[0].lights;
     vec4 weights = across_and_down(vec2(1 - within.x, within.x), vec2(1 - within.y, within.y)).wzxy;
@@ -82,13 +83,17 @@ vec3 radiance_at(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprit
 
     uint sunlight = sprite.at[0].sunlight;
     float share = dot(unpackUnorm4x8(sprite.at[0].sun_shares), weights);
-    if (sunlight != 0 && is_large) {
-        // Each sprite is shadowed at another depth of the ball that it stands for, or the shadow's edge would show it flat.
+    if (sunlight != 0) {
+        // It is shadowed before and behind, as far apart as it is thick there; or a shadow's edge would show it flat.
         float radius_m = view_spread(view, spot.distance_m) / (2 * view.focal_px * spot.pixel.y);
-        float depth = fract(behind.noise + 0.618034 * shadowed_count++) - 0.5;
         gpu_lighting light = canvas.lighting.at[0];
-        share *= sun_in_air(light, behind.pixel.z, light.suns.at[0],
-                            behind.sight.origin + behind.sight.direction * (spot.distance_m + depth * radius_m));
+        float sunlit = 0;
+        for (float side = -0.5; side < 1; side++) {
+            float distance_m = spot.distance_m + side * radius_m * sqrt(thickness);
+            sunlit += sun_in_air(light, behind.pixel.z, light.suns.at[0],
+                                 behind.sight.origin + behind.sight.direction * distance_m);
+        }
+        share *= sunlit / 2;
     }
     return radiance + unpack_emission(sunlight) * share;
 }
@@ -120,8 +125,9 @@ void lay_sprite(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprite
     vec2 kinds = unpackUnorm4x8(traits).zw;
     vec3 unveiled = veil_passed(behind.veil, spot.distance_m);
     float cover = min(texel.a, 1) * (1 - book.additive) * largest(unveiled);
-    vec3 light = texel.rgb * unveiled * radiance_at(canvas, view, behind, sprite, spot, kinds.x > 0) +
-                 cover * unpack_emission(sprite.at[0].haze);
+    vec3 light =
+        texel.rgb * unveiled * radiance_at(canvas, view, behind, sprite, spot, texel.a / opacity, kinds.x > 0) +
+        cover * unpack_emission(sprite.at[0].haze);
     if (spot.distance_m > behind.layer_m) {
         front before = front_before(canvas, view, behind.pixel, spot.distance_m);
         light = light * before.passed + cover * before.radiance;

@@ -101,7 +101,7 @@ bool outline_quad(gpu_view view, emitter_turn_pointer turn, uint rank, inout out
 
     radii_m *= growth;
     mat3 quad = mat3(axes[0] * radii_m.x, axes[1] * radii_m.y, centre);
-    vec2 padded_m = radii_m + 0.5 / scale;
+    vec2 padded_m = radii_m + (emitter.at[0].book.texture_entry != NO_TEXTURE ? 0.5 / scale : 0);
     footprint place =
         volume_footprint(volume(centre, mat3(axes[0] * padded_m.x, axes[1] * padded_m.y, vec3(0)), length(padded_m)),
                          view.clip_from_eye, view.size);
@@ -256,17 +256,45 @@ float restlessness(gpu_view view, emitter_turn_pointer turn, outline made, float
     return 40 * (moved + spun + view.elapsed_s / made.head.own.life_s) + 2 * frames_per_s * view.elapsed_s;
 }
 
+struct look {
+    vec3 color, glow;
+    float opacity;
+};
+
+look look_at(gpu_emitter_pointer emitter, float lived)
+{
+    return look(curve_at(emitter, CURVE_COLOR, lived), curve_at(emitter, CURVE_EMISSION, lived),
+                curve_at(emitter, CURVE_OPACITY, lived).x);
+}
+
+// A small sprite is lit alike across its width, so all of its light goes with its glow, which a pixel reads fastest.
+void store_light(sprite_light lit, look ends[2], uint point_count, vec3 passed, bool is_large, inout gpu_sprite sprite)
+{
+    vec4 sun_shares;
+    [[unroll]] for (uint i = 0; i < 4; i++)
+    {
+        uint point = i & point_count - 1;
+        sun_shares[i] = lit.sun_shares[point];
+        sprite.lights[i] = is_large ? pack_light(lit.radiances[point] * ends[i % 2].color * passed) : 0;
+        vec3 folded = is_large ? vec3(0) : (lit.radiances[point] + lit.sunlight * sun_shares[i]) * ends[i % 2].color;
+        if (i < 2)
+            sprite.glows[i] = pack_light((ends[i % 2].glow + folded) * passed);
+    }
+    sprite.sunlight = is_large ? pack_light(lit.sunlight * (ends[0].color + ends[1].color) / 2 * passed) : 0;
+    sprite.sun_shares = packUnorm4x8(sun_shares);
+}
+
 // False if nothing of it shows.
 bool finish_sprite(gpu_view view, uint turn_index, outline made, out gpu_sprite sprite)
 {
     emitter_turn_pointer turn = SKIP(emitter_turn, params.run.turns, turn_index);
     gpu_emitter_pointer emitter = emitter_of(turn);
-    mat2x3 colors, glows;
-    for (uint i = 0; i < 2; i++) {
-        made.opacities[i] *= curve_at(emitter, CURVE_OPACITY, made.lived[i]).x;
-        colors[i] = curve_at(emitter, CURVE_COLOR, made.lived[i]);
-        glows[i] = curve_at(emitter, CURVE_EMISSION, made.lived[i]);
-    }
+    bool is_ribbon = emitter.at[0].kind >= KIND_TRAIL;
+    look ends[2];
+    ends[0] = ends[1] = look_at(emitter, made.lived.x);
+    if (is_ribbon)
+        ends[1] = look_at(emitter, made.lived.y);
+    made.opacities *= vec2(ends[0].opacity, ends[1].opacity);
     if (emitter.at[0].visible_m > 0)
         made.opacities *= saturate(5 - 5 * length(made.points.middle) / emitter.at[0].visible_m);
     if (made.opacities == vec2(0))
@@ -281,20 +309,11 @@ bool finish_sprite(gpu_view view, uint turn_index, outline made, out gpu_sprite 
     if (emitter_is(emitter, EMITTER_LIT))
         lit = light_sprite(light, turn, made.points, uvec2(position_px), distance_m, largeness > 0);
 
-    vec4 sun_shares;
-    [[unroll]] for (uint i = 0; i < 4; i++)
-    {
-        uint point = i & made.points.count - 1;
-        sprite.lights[i] = pack_light(lit.radiances[point] * colors[i % 2] * air.passed);
-        sun_shares[i] = lit.sun_shares[point];
-    }
+    store_light(lit, ends, made.points.count, air.passed, largeness > 0, sprite);
 
     float frames_per_s;
     float soft_m = emitter.at[0].soft_m < 0 ? made.points.radius_m : emitter.at[0].soft_m;
     sprite.shape = made.shape;
-    sprite.glows = uvec2(pack_light(glows[0] * air.passed), pack_light(glows[1] * air.passed));
-    sprite.sunlight = pack_light(lit.sunlight * (colors[0] + colors[1]) / 2 * air.passed);
-    sprite.sun_shares = packUnorm4x8(sun_shares);
     sprite.haze = pack_light(air.scattered);
     sprite.opacities = packHalf2x16(made.opacities);
     sprite.frame_and_soft =

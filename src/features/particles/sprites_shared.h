@@ -18,7 +18,7 @@
 GPU_STRUCT(gpu_sprite)
 {
     float4 shape[3];
-    uint4 lights;              // At its corners, row by row. A ribbon runs along the rows.
+    uint4 lights;              // At a large one's corners, row by row. A ribbon runs along the rows.
     uint2 glows;               // At its ends.
     uint sunlight, sun_shares; // The first sun's, and a byte of that for each corner.
     uint haze;                 // What the air before it scatters.

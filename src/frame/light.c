@@ -118,6 +118,7 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
     graph_section(at->frame, "paths");
     const water_light on_water = {
         light, surfaces, .exposures = still->is_still ? (graph_buffer){0} : at->world->exposures, still->number};
+    const visibility particles = at->world->particles.has_meshes ? seen : (visibility){0};
     const paths_job job = {at->world->scene.source,
                            &at->world->rays[RAYS_FULL],
                            light,
@@ -127,7 +128,8 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
                            at->world->exposures,
                            still->is_still,
                            surfaces,
-                           water_resolve(at->frame, water, &on_water)};
+                           water_resolve(at->frame, water, &on_water),
+                           particles};
     float shadowed_m = mid_air_m(at, air);
     if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || shadowed_m > 0))
         exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), at->world->exposures);

@@ -11,6 +11,12 @@ uint object_layers(gpu_scene scene, gpu_instance instance)
     return scene.side.at[0].objects.at[instance.object_number - 1].layers;
 }
 
+// It then belongs to no node.
+bool instance_is_particle(gpu_instance instance)
+{
+    return instance.node_number == 0 && (instance.placement.flags & (INSTANCE_LAND | INSTANCE_SKINNED)) == 0;
+}
+
 bool object_has_look(gpu_instance instance)
 {
     return (instance.placement.flags & INSTANCE_HAS_LOOK) != 0;

@@ -33,7 +33,8 @@ typedef struct particle_frame {
     uint32_t count;
     gpu_address turns_address;
     graph_buffer states; // Stands for every emitter's.
-    bool meets_world;    // So it needs rays.
+    bool has_meshes;
+    bool meets_world; // So it needs rays.
 } particle_frame;
 
 typedef struct particle_eyes {

@@ -214,6 +214,7 @@ static void plan_emitter(planning *at, uint32_t index)
         turn.layers = is_seen ? turn.layers : 0;
         if (is_mesh)
             turn.instances = graph_constants(at->frame, own->instances.items, own->instances.count * sizeof(uint32_t));
+        at->planned.has_meshes |= is_mesh;
         at->planned.meets_world |= (row->flags & EMITTER_MEETS_WORLD) != 0;
         at->planned.awake[at->planned.count] = awake;
         at->planned.turns[at->planned.count++] = turn;

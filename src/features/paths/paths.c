@@ -32,9 +32,12 @@ static graph_image run(graph *frame, const paths_job *job, uint3 size, const pat
     for (; params.path < path_count; params.path++) {
         graph_pass *pass = graph_compute_variant(frame, &shader_paths,
                                                  variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0) |
-                                                     (job->light->air.is_seen ? PATHS_AIR : 0));
+                                                     (job->light->air.is_seen ? PATHS_AIR : 0) |
+                                                     (job->particles.pixels.resource ? PATHS_PARTICLES : 0));
         graph_write_buffer(pass, means);
         graph_read_buffer(pass, job->exposures);
+        params.pixels = graph_read_buffer(pass, job->particles.pixels);
+        params.clusters = graph_read_buffer(pass, job->particles.clusters);
         params.water = graph_sample(pass, job->water);
         params.depth = graph_sample(pass, job->surfaces.depth);
         params.normals = graph_sample(pass, job->surfaces.normals);

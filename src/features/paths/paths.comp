@@ -185,17 +185,27 @@ bool open_surface(inout path walk, tracer world, gpu_lighting light, gpu_view vi
     return true;
 }
 
-// Water is in no tree, so only a camera's ray meets it, where the rasteriser drew it. False if it drew none.
-bool open_water(inout path walk, gpu_lighting light, gpu_view view, vec2 position_px, out meeting met)
+bool shows_particle(gpu_view view, ivec3 pixel)
+{
+    uvec2 seen = params.pixels.at[(pixel.z * view.size.y + pixel.y) * view.size.x + pixel.x];
+    return seen.y != 0 &&
+           instance_is_particle(
+               params.rays.at[0].scene.instances.at[params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS].instance]);
+}
+
+// Water and particles are in no tree, so only a camera's ray meets them, where the rasteriser drew them. False if it
+// drew neither.
+bool open_drawn(inout path walk, gpu_lighting light, gpu_view view, vec2 position_px, out meeting met)
 {
     const float rounding = 1e-5;
     ivec3 pixel = ivec3(position_px, gl_WorkGroupID.z);
-    vec4 passing = texelFetch(textures[params.water], pixel, 0);
-    if (passing.a == 0)
+    vec4 passing = (variant & PATHS_WATER) != 0 ? texelFetch(textures[params.water], pixel, 0) : vec4(0);
+    if (passing.a == 0 && ((variant & PATHS_PARTICLES) == 0 || !shows_particle(view, pixel)))
         return false;
 
-    met.point = gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
-                               texelFetch(uint_textures[params.material], pixel, 0).xy, false);
+    met.point =
+        gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
+                       texelFetch(uint_textures[params.material], pixel, 0).xy, (variant & PATHS_PARTICLES) != 0);
     met.point.rich.coat = met.point.rich.anisotropy = met.point.rich.sheen_roughness = met.point.rich.relief.depth = 0;
     met.point.rich.sheen = vec3(0);
     vec3 position = view_position(view, position_px, texelFetch(textures[params.depth], pixel, 0).x);
@@ -276,18 +286,19 @@ vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
 
     for (uint bounce = 0; bounce < MOST_BOUNCES; bounce++) {
         meeting met;
-        bool is_water = (variant & PATHS_WATER) != 0 && bounce == 0 && open_water(walk, light, view, position_px, met);
+        bool is_drawn = (variant & (PATHS_WATER | PATHS_PARTICLES)) != 0 && bounce == 0 &&
+                        open_drawn(walk, light, view, position_px, met);
         ray_hit found = no_hit(0);
-        if (!is_water)
+        if (!is_drawn)
             found = trace(world, walk.ray, ALL_TEXELS);
 
-        bool is_sky = !is_water && found.instance == NO_HIT;
-        float length_m = is_sky ? FAR_AWAY_M : is_water ? distance(met.place.position, origin) : found.distance_m;
+        bool is_sky = !is_drawn && found.instance == NO_HIT;
+        float length_m = is_sky ? FAR_AWAY_M : is_drawn ? distance(met.place.position, origin) : found.distance_m;
         if (sees_air && !walk.is_scattered && !cross_air(walk, light, view, position_px, length_m, bounce == 0))
             break;
         if (is_sky)
             add_sky(walk, light, view);
-        if (is_sky || (!is_water && !open_surface(walk, world, light, view, found, bounce == 0, met)) ||
+        if (is_sky || (!is_drawn && !open_surface(walk, world, light, view, found, bounce == 0, met)) ||
             !leave_surface(walk, world, light, met, bounce == 0))
             break;
     }

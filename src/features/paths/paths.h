@@ -5,6 +5,7 @@
 #include "shading/gbuffer.h"
 #include "shading/lighting.h"
 #include "shading/view.h"
+#include "shading/visibility.h"
 
 // A view's. A zeroed one is empty.
 typedef struct path_history {
@@ -32,6 +33,7 @@ typedef struct paths_job {
     // Where a camera sees water, the G-buffer has its surface, and this is as shading/veil.glsl has it; or none.
     gbuffer surfaces;
     graph_image water;
+    visibility particles; // Only if some of what was drawn may be particles, which are in no tree.
 } paths_job;
 
 // A small picture in cd/m² with little noise, to meter.

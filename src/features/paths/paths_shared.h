@@ -5,12 +5,14 @@
 #include "scene/rays/rays_shared.h"
 #include "shading/lighting_shared.h"
 #include "shading/view_shared.h"
+#include "shading/visibility_shared.h"
 
 // Bits of the variant, above the material program.
 #define PATHS_GLASS 4u
 #define PATHS_GROUND 8u
 #define PATHS_WATER 16u
 #define PATHS_AIR 32u
+#define PATHS_PARTICLES 64u
 #define PATHS_SKINS 64u
 
 GPU_STRUCT(path_view)
@@ -27,6 +29,8 @@ GPU_STRUCT(paths_params)
     GPU_POINTER(path_view) histories;
     GPU_POINTER(gpu_rays) rays;
     GPU_POINTER(gpu_lighting) lighting;
+    GPU_POINTER(uint2) pixels;
+    GPU_POINTER(visible_cluster) clusters;
     uint2 size;
     float2 stride_px;
     uint path; // Within the frame.

@@ -98,7 +98,7 @@ static void place_decal(scene *world, uint32_t index, const mounted *place)
 
 static void strike_out(index_list *list, uint32_t index)
 {
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = list->count; i-- > 0;) {
         if (list->items[i] == index) {
             memmove(list->items + i, list->items + i + 1, (--list->count - i) * sizeof *list->items);
             return;

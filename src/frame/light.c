@@ -59,8 +59,9 @@ static float mid_air_m(const stage *at, const air_plan *air)
     return fmaxf(air->shadowed_m, sprites_shadowed_m(&at->world->particles, eyes_of(at)));
 }
 
-// Returns what sprites need to be laid among the layers, if there are both.
-static graph_buffer draw_layers(const stage *at, forward_job forward, graph_image color)
+// And the sprites among them.
+static void draw_layers(const stage *at, forward_job forward, const still_sample *still, gbuffer *surfaces,
+                        graph_image color)
 {
     uint3 size = forward.views.size;
     if (forward.seen.layer_count > 0 && sprites_may_show(&at->world->particles, eyes_of(at)))
@@ -68,7 +69,10 @@ static graph_buffer draw_layers(const stage *at, forward_job forward, graph_imag
                                              sizeof(uint2) * size.x * size.y * size.z * forward.seen.layer_count);
 
     graph_section(at->frame, "layers");
-    return forward_shade_layers(at->frame, &forward, color) ? forward.fronts : (graph_buffer){0};
+    sprites_job sprites = {.light = forward.light, .seen = forward.seen, .veil = forward.veil};
+    if (forward_shade_layers(at->frame, &forward, color))
+        sprites.fronts = forward.fronts;
+    draw_sprites(at, sprites, still, surfaces, color);
 }
 
 static lamp_grid bin_lamps(const stage *at, const shadow_set *shadows, graph_buffer exposures)
@@ -164,11 +168,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                       .has_other_models = census->thin + census->unlit > 0};
     air_plan air = open_air(at, &light);
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
-    sprites_job sprites = {
-        .light = &light, .seen = seen->seen, .sample_number = still->number, .is_still = still->is_still};
     if (at->settings->gi.mode == GI_TRACED) {
         graph_image traced = trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
-        draw_sprites(at, sprites, surfaces, traced);
+        draw_sprites(at, (sprites_job){.light = &light, .seen = seen->seen}, still, surfaces, traced);
         surfaces->fall = draw_fall(at, &light, &water, *surfaces);
         return traced;
     }
@@ -240,9 +242,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     water_surround(frame, &water, &on_water, color);
 
     light.indirect = bounced.lit[GATHER_LAYER];
-    sprites.fronts = draw_layers(at, forward, color);
-    sprites.veil = marks.veil;
-    draw_sprites(at, sprites, surfaces, color);
+    draw_layers(at, forward, still, surfaces, color);
     surfaces->fall = draw_fall(at, &light, &water, *surfaces);
     return color;
 }

@@ -12,7 +12,7 @@ particle_frame plan_particles(graph *frame, ql_world *world, graph_buffer upload
     return particles_plan(frame, &world->emitters, &world->contents, (particle_eyes){shapes, count}, uploads);
 }
 
-void draw_sprites(const stage *at, sprites_job job, gbuffer *surfaces, graph_image color)
+void draw_sprites(const stage *at, sprites_job job, const still_sample *still, gbuffer *surfaces, graph_image color)
 {
     const ray_frame *rays = &at->world->rays[at->settings->gi.mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE];
     job.particles = &at->world->particles;
@@ -22,6 +22,8 @@ void draw_sprites(const stage *at, sprites_job job, gbuffer *surfaces, graph_ima
     job.shapes = at->prepared->shapes;
     job.exposures = at->world->exposures;
     job.demand = &at->renderer->sprites;
+    job.sample_number = still->number;
+    job.is_still = still->is_still;
     job.is_temporal = at->prepared->is_temporal;
     graph_section(at->frame, "particles");
     sprites_draw(at->frame, &job, surfaces, color);

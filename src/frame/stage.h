@@ -37,8 +37,8 @@ graph_buffer draw_fall(const stage *at, const lighting *light, const water_layer
 // Before the scene's upload.
 particle_frame plan_particles(graph *frame, ql_world *world, graph_buffer uploads);
 
-// The job needs only its light, what else the pixels show, and its sample.
-void draw_sprites(const stage *at, sprites_job job, gbuffer *surfaces, graph_image color);
+// The job needs only its light, and what else the pixels show.
+void draw_sprites(const stage *at, sprites_job job, const still_sample *still, gbuffer *surfaces, graph_image color);
 
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);

@@ -162,9 +162,10 @@ void vents_build(demo_stage *stage, placement site)
         stage_decal(stage, &(ql_decal_desc){melt, .position = place, .turn_degrees = turn_degrees, {2.4f, 2.4f}, 0.2f});
 
         place.y += 0.05;
-        const ql_emitter_desc vent = {.transform = {place, ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(site.yaw))},
-                                      .start_s = -20 - 0.37f * (float)i,
-                                      .visible_m = seen_from_m};
+        const ql_emitter_desc vent = {
+            .transform = {place, .rotation = ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(site.yaw))},
+            .start_s = -20 - 0.37f * (float)i,
+            .visible_m = seen_from_m};
         spray(stage, vent, vents[i].y, gobs);
         sparkle(stage, vent, vents[i].y);
         smoulder(stage, vent, smoke);

@@ -35,6 +35,8 @@
 #include <qianli/view.h>
 #include <qianli/air.h>
 #include <qianli/animation.h>
+#include <qianli/cloth.h>
+#include <qianli/fur.h>
 #include <qianli/camera_path.h>
 #include <qianli/world_file.h>
 #include <qianli/streaming.h>

@@ -44,6 +44,7 @@ void ql_world_destroy(ql_world *world)
     pool_free(&world->fog_volumes);
     probes_free(&world->probes, renderer->device);
     waters_free(&world->waters, renderer->device);
+    coats_free(&world->coats, &renderer->assets);
     weather_free(&world->weather, renderer->device);
     emitters_free(&world->emitters, &world->contents);
     lut_shelf_free(&world->luts, renderer->device);

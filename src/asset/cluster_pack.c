@@ -90,22 +90,6 @@ uint32_t cluster_lay_out(const surface *mesh, const cluster *triangles, cluster_
     return (uint32_t)align_up(end * sizeof(uint32_t), 16);
 }
 
-static uint32_t snorm16(float value)
-{
-    return (uint16_t)(int32_t)(value * 32767 + copysignf(0.5f, value));
-}
-
-// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors" (2014). +Z is the centre.
-static uint32_t octahedral(float3 direction)
-{
-    float scale = 1 / (fabsf(direction.x) + fabsf(direction.y) + fabsf(direction.z));
-    float x = direction.x * scale;
-    float y = direction.y * scale;
-    if (direction.z >= 0)
-        return snorm16(x) | snorm16(y) << 16u;
-    return snorm16(copysignf(1 - fabsf(y), x)) | snorm16(copysignf(1 - fabsf(x), y)) << 16u;
-}
-
 static void pack_positions(const surface *mesh, const cluster *triangles, const cluster_header *header, uint32_t *words)
 {
     bool is_wide = header->counts >> 16u & CLUSTER_WIDE_POSITIONS;
@@ -162,9 +146,9 @@ void cluster_pack(const surface *mesh, const cluster *triangles, const cluster_h
     for (size_t i = 0; i < triangles->vertex_count; i++) {
         uint32_t vertex = triangles->vertices[i];
         if (mesh->normals)
-            normals[i] = octahedral(mesh->normals[vertex]);
+            normals[i] = pack_direction(mesh->normals[vertex]);
         if (mesh->tangents)
-            tangents[i] = (octahedral(glms_vec3(mesh->tangents[vertex])) & ~1u) | (mesh->tangents[vertex].w < 0);
+            tangents[i] = (pack_direction(glms_vec3(mesh->tangents[vertex])) & ~1u) | (mesh->tangents[vertex].w < 0);
         if (mesh->colors) {
             float4 color = mesh->colors[vertex];
             colors[2 * i] = half_from_amount(color.x) | (uint32_t)half_from_amount(color.y) << 16u;

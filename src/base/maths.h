@@ -67,6 +67,22 @@ static inline uint32_t pack_color(float4 color)
     return packed;
 }
 
+static inline uint32_t snorm16(float value)
+{
+    return (uint16_t)(int32_t)(value * 32767 + copysignf(0.5f, value));
+}
+
+// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors" (2014). +Z is the centre.
+static inline uint32_t pack_direction(float3 direction)
+{
+    float scale = 1 / (fabsf(direction.x) + fabsf(direction.y) + fabsf(direction.z));
+    float x = direction.x * scale;
+    float y = direction.y * scale;
+    if (direction.z >= 0)
+        return snorm16(x) | snorm16(y) << 16U;
+    return snorm16(copysignf(1 - fabsf(y), x)) | snorm16(copysignf(1 - fabsf(x), y)) << 16U;
+}
+
 static inline float luminance(float3 color)
 {
     return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z; // Rec. 709.

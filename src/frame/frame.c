@@ -110,8 +110,11 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
     stream_land(frame, world, shared->scene.uploads);
     update_weather(frame, world, shared->scene.uploads);
     shared->particles = plan_particles(frame, world, shared->scene.uploads);
+    cloths_update(&world->contents, frame);
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
+    cloths_step(&world->contents, &shared->scene, frame);
     waters_update(waters_of(world));
+    coats_update(&world->coats, &world->contents);
     for (ray_detail detail = 0; detail < RAY_DETAILS; detail++) {
         bool is_for_particles = detail == RAYS_COARSE && shared->particles.meets_world;
         if (needs_light || is_for_particles)

@@ -114,6 +114,17 @@ static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_
     return traced.sun_mask;
 }
 
+// `light` is NULL if the picture was traced.
+static void draw_fur(const stage *at, gbuffer surfaces, const lighting *light, const still_sample *still,
+                     graph_image color)
+{
+    graph_section(at->frame, "fur");
+    fur_draw(at->frame,
+             &(fur_job){&at->settings->fur, &at->batch.views[0]->world->coats, &at->world->scene, at->prepared->views,
+                        at->prepared->shapes, surfaces, light, at->world->exposures, !still->is_still},
+             color);
+}
+
 // Paths find their own light, but fog and particles need shadow maps and binned lamps.
 static graph_image trace_through_air(const stage *at, visibility seen, water_layer *water, gbuffer surfaces,
                                      const still_sample *still, air_plan *air, lighting *light)
@@ -135,7 +146,8 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
                            water_resolve(at->frame, water, &on_water),
                            particles};
     float shadowed_m = mid_air_m(at, air);
-    if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || shadowed_m > 0))
+    if (at->prepared->has_cut &&
+        (still->aov == QL_AOV_DISPLAY || shadowed_m > 0 || at->batch.views[0]->world->coats.coats.count > 0))
         exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), at->world->exposures);
 
     if (shadowed_m > 0) {
@@ -145,6 +157,7 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
     fill_air(at, air, surfaces, still, light);
 
     graph_image color = trace_surfaces(at, job);
+    draw_fur(at, surfaces, NULL, still, color);
     water_surround(at->frame, water, &on_water, color);
     return color;
 }
@@ -237,6 +250,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 
     graph_section(frame, "air");
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
+
+    draw_fur(at, *surfaces, &light, still, color);
 
     graph_section(frame, "water");
     water_surround(frame, &water, &on_water, color);

@@ -29,6 +29,7 @@ static const struct {
     {"air.fog_detail",        {"1",    "1",     "0.7",  "1.5",  "3"}},
     {"air.cloud_detail",      {"1",    "0.5",   "0.7",  "1.5",  "2"}},
     {"transparency.layers",   {"4",    "2",     "3",    "8",    "16"}},
+    {"fur.detail",            {"1",    "0.5",   "0.7",  "1.5",  "2"}},
     {"skin.taps",             {"32",   "12",    "20",   "64",   "64"}},
     {"water.cell_px",         {"10",   "20",    "14",   "6",    "3"}},
     {"aa.mode",               {"taa",  "fxaa",  "taa",  "taa",  "taa"}},

@@ -62,6 +62,10 @@ static const setting rows[] = {
 #include "features/gi/settings.def"
 #undef SETTINGS_GROUP
 
+#define SETTINGS_GROUP fur
+#include "features/fur/settings.def"
+#undef SETTINGS_GROUP
+
 #define SETTINGS_GROUP skin
 #include "features/diffusion/settings.def"
 #undef SETTINGS_GROUP

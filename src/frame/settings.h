@@ -6,6 +6,7 @@
 #include "features/ao/ao.h"
 #include "features/bloom/bloom.h"
 #include "features/diffusion/diffusion.h"
+#include "features/fur/fur.h"
 #include "features/clouds/clouds.h"
 #include "features/debug/debug.h"
 #include "features/exposure/exposure.h"
@@ -37,6 +38,7 @@ typedef struct view_settings {
     culling_settings culling;
     shadows_settings shadows;
     gi_settings gi;
+    fur_settings fur;
     diffusion_settings skin;
     ao_settings ao;
     reflections_settings reflections;

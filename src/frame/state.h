@@ -71,6 +71,7 @@ struct ql_world {
     uint64_t fog_edits;
     probe_set probes;
     water_set waters;
+    coat_set coats;
     weather_state weather;
     emitter_set emitters;
     lut_shelf luts;

@@ -66,7 +66,7 @@ typedef struct transform_list {
 
 extern const field_type switch_field, whole_field, float_field, double_field, vec2_field, vec3_field, vec4_field,
     point_field, rgb_field, rgba_field, rotation_field, scale_field, given_scale_field, text_field, path_field,
-    layers_field, extras_field, transforms_field, record_field, list_field, array_field;
+    layers_field, extras_field, transforms_field, record_field, optional_field, list_field, array_field;
 
 // These are in src/api/worlds/, since they name things in a world.
 extern const field_type model_field, material_field, texture_field, shape_field, object_field, reference_field;
@@ -92,6 +92,10 @@ extern const field_type model_field, material_field, texture_field, shape_field,
 
 // A struct inside the struct.
 #define FIELD_RECORD(member, inner, ...) FIELD_OF_TYPE(#member, member, &record_field, __VA_ARGS__, .form = inner)
+
+// The same, where an empty one is not the same as none. The member is a MAYBE of the struct.
+#define MAYBE(c_type) struct { c_type value; bool is_given; }
+#define FIELD_OPTIONAL(member, inner, ...) FIELD_OF_TYPE(#member, member, &optional_field, __VA_ARGS__, .form = inner)
 
 // The id of a named entry of another section.
 #define FIELD_REFERENCE(member, key, ...) FIELD_OF_TYPE(#member, member, &reference_field, __VA_ARGS__, .section = key)

@@ -155,6 +155,14 @@ static bool is_inner_blank(const field *row, const void *member)
 
 const field_type record_field = {0, "{}", read_inner, write_inner, .is_blank = is_inner_blank};
 
+static bool read_optional(record_reader *reader, const field *row, json_t *value, void *member)
+{
+    ((bool *)member)[row->form->size] = true;
+    return read_inner(reader, row, value, member);
+}
+
+const field_type optional_field = {0, "{}", read_optional, .write = write_inner};
+
 static bool read_items(record_reader *reader, const field *row, json_t *value, void *member)
 {
     size_t count = json_array_size(value);

@@ -145,8 +145,8 @@ surface_input hit_attributes(hit found, uint instance_flags, gpu_material_pointe
         if (needs_tangents && cluster_has_tangents(found.source))
             tangents[i] = cluster_tangent(found.source, vertices[i]);
     }
-    if (found.instance.is_skinned && cluster_has_flag(found.source, CLUSTER_HAS_BINDINGS))
-        skin_directions(found.instance.skin, found.source, vertices, normals, tangents);
+    if (found.instance.is_skinned)
+        skin_directions(found.instance.skin, found.source, vertices, found.rest, normals, tangents);
 
     if (cluster_has_normals(found.source)) {
         mat3 cofactors =

@@ -140,14 +140,14 @@ static uint32_t program_flags(const scene *world, const gpu_instance *row)
     if (!(row->placement.flags & INSTANCE_SKINNED))
         return flags;
     return (flags & ~program_bits) | MAX(flags & program_bits, MATERIAL_DEFORMED << INSTANCE_MATERIAL_SHIFT) |
-           PROGRAM_DEFORMED;
+           PROGRAM_DEFORMED | (skin_at(&world->motion, row->node_number)->sheet ? INSTANCE_DOUBLE_SIDED : 0);
 }
 
 static float padding_of(const scene *world, const gpu_instance *row)
 {
-    bool is_skinned = row->placement.flags & INSTANCE_SKINNED;
-    return material_padding(world, row->material) +
-           (is_skinned ? skin_at(&world->motion, row->node_number)->padding : 0);
+    const scene_skin *skin = row->placement.flags & INSTANCE_SKINNED ? skin_at(&world->motion, row->node_number) : NULL;
+    return material_padding(world, row->material) + (skin ? skin->padding : 0) +
+           (skin && skin->sheet ? skin->sheet->padding : 0);
 }
 
 // Also puts the material's flags on the row.
@@ -198,6 +198,8 @@ void instance_remove(scene *world, uint32_t index)
     gpu_instance *row = table_edit(&world->instance_table, index);
     count_instance(world, row, -1);
     casters_note(world, row);
+    if (row->placement.flags & INSTANCE_SKINNED)
+        skin_remove(world, row->node_number);
     row->placement.flags &= INSTANCE_LAND;
     world->bounds_are_loose = true;
     tree_remove(&world->space, index);
@@ -263,12 +265,12 @@ static void note_shadow(scene *world, const gpu_instance *row)
     world->revision++;
 }
 
-void instance_give_skin(scene *world, uint32_t index, uint32_t skin)
+void instance_set_skin(scene *world, uint32_t index, bool is_skinned, uint32_t number)
 {
     instance_withdraw(world, index);
     gpu_instance *row = table_edit(&world->instance_table, index);
-    row->placement.flags |= INSTANCE_SKINNED;
-    row->node_number = skin;
+    row->placement.flags = (row->placement.flags & ~INSTANCE_SKINNED) | (is_skinned ? INSTANCE_SKINNED : 0);
+    row->node_number = number;
     instance_restore(world, index);
 }
 

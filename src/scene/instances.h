@@ -50,8 +50,8 @@ void instance_remove(struct scene *world, uint32_t index);
 // After scene_begin_change. Unless it `turns`, only the translation is taken.
 void instance_move(struct scene *world, uint32_t index, const affine *world_from_mesh, bool turns);
 
-// Makes it skinned for the rest of its life, with that of the world's skins.
-void instance_give_skin(struct scene *world, uint32_t index, uint32_t skin);
+// `number` is its place among the world's skins; or, if it is no longer skinned, its node's number.
+void instance_set_skin(struct scene *world, uint32_t index, bool is_skinned, uint32_t number);
 
 // As instance_move, for one whose skin may have changed too.
 void instance_pose(struct scene *world, uint32_t index, const affine *world_from_mesh);

@@ -160,6 +160,7 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
 static void empty_mesh(gpu *device, library_mesh *mesh)
 {
     gpu_buffer_destroy(device, &mesh->buffer);
+    gpu_buffer_destroy(device, &mesh->areas);
     bvh_free(&mesh->triangles);
     for (mesh_shape *shape = mesh->shapes; shape < mesh->shapes + RAY_DETAILS; shape++) {
         gpu_buffer_destroy(device, &shape->buffer);
@@ -190,9 +191,11 @@ void library_set_mesh(library *assets, uint32_t index, const made_mesh *made)
 {
     library_mesh *mesh = pool_at(&assets->meshes, index);
     mesh_topology topology = mesh->topology;
+    uint32_t revision = mesh->revision;
     empty_mesh(assets->device, mesh);
     *mesh = made->kept;
     mesh->topology = topology;
+    mesh->revision = revision + 1;
     *(gpu_mesh *)table_edit(&assets->mesh_table, index) = made->row;
 }
 

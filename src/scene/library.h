@@ -43,8 +43,11 @@ typedef struct library_mesh {
     mesh_bvh triangles;
     uint64_t bindings_at; // In the buffer.
     mesh_shape shapes[RAY_DETAILS];
+    gpu_buffer areas;       // Made when fur first grows on it,
+    float area;             // and so is this.
     mesh_topology topology; // Of a dynamic one.
     float3 min, max;
+    uint32_t revision;       // Changes with its triangles.
     uint32_t slot_count;     // That the clusters of all its levels would take.
     uint32_t triangle_count; // At full detail.
     bool has_colors, is_shape;

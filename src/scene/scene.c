@@ -32,6 +32,7 @@ void scene_free(scene *world)
             scene_remove_object(world, index);
 
     decals_free(world);
+    cloths_free(&world->cloths);
     motion_set_free(&world->motion, world->assets->device);
     lands_free(&world->lands, world->assets->device);
     pool_free(&world->objects);

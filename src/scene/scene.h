@@ -88,6 +88,7 @@ typedef struct scene {
     index_list unfiled; // Streamed objects that have come, gone or moved.
     land_set lands;
     motion_set motion;
+    cloth_set cloths;
     scene_weather weather;
     decal_set decals;
     ARRAY(uint32_t) suns; // The lights that are.

@@ -42,7 +42,7 @@ vec3 fibre_respond(fibre_point fibre, brdf base, vec3 toward_eye, vec3 toward_li
                     exp(17 * round_cosine - 16.78) * pow(color, vec3(0.8 / slant));
 
     // Light that has met many fibres wraps round the lock, and keeps a Lambert surface's energy.
-    const float wrap = 0.4;
+    const float wrap = 0.3;
     float lit = dot(base.normal, toward_light);
     float reached = saturate((lit + wrap) / (1 + wrap));
     vec3 scattered = base.diffuse / PI * reached / (1 + wrap);

@@ -44,6 +44,8 @@ void make_one_of_each(one_of_each *things)
     ql_terrain_edit(place, things->terrain, &(ql_edit_desc){QL_EDIT_HOLE, &(ql_point){0}, 1, .radius_m = 1}, &error);
     ql_scatter_create(place, &(ql_scatter_desc){things->terrain, &(ql_scatter_kind){.mesh = things->mesh}, 1}, &error);
     ql_object_part_plants(place, things->object, 1);
+    ql_object_set_fur(place, things->object, &(ql_fur_desc){.length_texture = things->texture});
+    ql_object_set_cloth(place, things->object, &(ql_cloth_desc){0});
     ql_water_create(
         place, &(ql_water_desc){.position.y = -1, .outline = (ql_vec2[]){{0, 0}, {2, 0}, {0, 2}}, .outline_count = 3},
         &error);

@@ -112,9 +112,12 @@ vec2 wave_bend(sighting seen)
         bend += inputs.at[0].padding > 0 ? inputs.at[0].bend : vec2(0);
     }
 
-    // A triangle that spans a joint cuts its corner.
-    const float skin_stray = 0.08;
-    return bend + vec2((seen.instance.placement.flags & INSTANCE_SKINNED) != 0 ? skin_stray : 0, 0);
+    // A triangle that spans a joint cuts its corner. Cloth may fold anywhere, so it is never simplified.
+    const float skin_stray = 0.08, cloth_stray = 1e4;
+    if ((seen.instance.placement.flags & INSTANCE_SKINNED) != 0)
+        bend.x +=
+            params.scene.side.at[0].skins.at[seen.instance.node_number].kind == SKIN_CLOTH ? cloth_stray : skin_stray;
+    return bend;
 }
 
 bool is_fine(sighting seen, lod_error error)

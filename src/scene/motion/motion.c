@@ -151,16 +151,15 @@ bool motion_dress(scene *world, object_rig *rig)
 
     motion->model = model;
     motion_stir(motion);
-    world->motion.skins.item_size = sizeof(scene_skin);
     for (uint32_t part = 0; part < model->info.instance_count && rig->instances[part] != NO_INDEX; part++) {
-        uint32_t skin = model->parts[part].deformer ? pool_add(&world->motion.skins) : 0;
-        if (skin == NO_INDEX)
+        if (!model->parts[part].deformer)
+            continue;
+
+        scene_skin *skin = skin_give(world, rig->instances[part]);
+        if (!skin)
             return false;
-        if (model->parts[part].deformer) {
-            *skin_at(&world->motion, skin) =
-                (scene_skin){motion, part, model->parts[part].node, .instance = rig->instances[part]};
-            instance_give_skin(world, rig->instances[part], skin);
-        }
+        skin->owner = motion;
+        skin->part = part;
     }
     scene_pose_object(world, motion->object);
     return true;
@@ -172,7 +171,7 @@ void motion_strip(scene *world, object_rig *rig)
     object_motion *motion = rig->motion;
     for (uint32_t at = object_at(world, motion->object)->first_instance; at != NO_INDEX; at = *next_instance(world, at))
         if (instance_at(world, at)->placement.flags & INSTANCE_SKINNED)
-            skin_remove(&world->motion, instance_at(world, at)->node_number);
+            skin_at(&world->motion, instance_at(world, at)->node_number)->owner = NULL;
     for (uint32_t i = 0; i < motion->tracks.count; i++)
         motion->tracks.items[i].bound_to[1] = motion->tracks.items[i].clip = NULL;
     arena_free(&motion->memory);

@@ -7,7 +7,7 @@
 #include "asset/mesh_bvh.h"
 #include "base/jobs.h"
 #include "graph/graph.h"
-#include "scene/motion/skin_shared.h"
+#include "scene/motion/cloth.h"
 #include "scene/motion/track.h"
 #include "scene/rays/shapes.h"
 
@@ -51,9 +51,10 @@ typedef struct object_motion {
     posed_deformer *deformers;
 } object_motion;
 
-// What one skinned instance needs.
+// What one instance needs that is skinned, or cloth, or both.
 typedef struct scene_skin {
-    object_motion *owner;
+    object_motion *owner; // Either may be NULL.
+    cloth_sheet *sheet;
     uint32_t part, node;
     float padding;
     uint32_t instance;
@@ -136,4 +137,15 @@ gpu_address skins_upload(struct scene *world, graph *frame);
 // Its mesh as it is posed, for casts. NULL when memory runs out.
 mesh_bvh *skin_triangles(struct scene *world, uint32_t index);
 
-void skin_remove(motion_set *set, uint32_t skin);
+// As it would be if it were not cloth.
+gpu_skin skin_describe_joints(const struct scene *world, uint32_t index);
+
+// NULL when memory runs out. The first makes the instance skinned, unless it is.
+scene_skin *skin_give(struct scene *world, uint32_t instance);
+void skin_remove(struct scene *world, uint32_t index);
+
+// An instance's cloth; or NULL.
+cloth_sheet *instance_sheet(const struct scene *world, uint32_t instance);
+
+// It takes the sheet over, and destroys any old one. False when memory runs out.
+bool instance_set_sheet(struct scene *world, uint32_t instance, cloth_sheet *sheet);

@@ -216,11 +216,12 @@ affine motion_part_placement(const object_motion *motion, const model_part *part
 ql_bounds skin_box(const scene *world, uint32_t index)
 {
     const scene_skin *skin = skin_at(&world->motion, index);
-    const object_motion *motion = skin->owner;
-    const model_deformer *source = &motion->model->deformers[motion->model->parts[skin->part].deformer - 1];
+    const object_motion *motion = skin->sheet ? NULL : skin->owner;
+    const model_deformer *source =
+        motion ? &motion->model->deformers[motion->model->parts[skin->part].deformer - 1] : NULL;
     const gpu_instance *row = instance_at(world, skin->instance);
     affine placement = instance_placement(row);
-    if (source->joint_count == 0)
+    if (!source || source->joint_count == 0)
         return instance_box(world, row, &placement);
 
     float morphed = 0;

@@ -3,6 +3,7 @@
 #ifndef SCENE_MOTION_SKIN_GLSL
 #define SCENE_MOTION_SKIN_GLSL
 
+#include "asset/weave_shared.h"
 #include "scene/cluster.glsl"
 #include "scene/motion/skin_shared.h"
 
@@ -36,7 +37,12 @@ mat3x4 matrix_from_dual(mat3x4 blend)
     return mat3x4(turn[0] * blend[2].xyz, shift.x, turn[1] * blend[2].xyz, shift.y, turn[2] * blend[2].xyz, shift.z);
 }
 
-// Its columns are the map's rows.
+// In these, a matrix's columns are the map's rows.
+mat3x4 palette_joint(skin_row_pointer palette, uint joint)
+{
+    return mat3x4(palette.at[3 * joint].value, palette.at[3 * joint + 1].value, palette.at[3 * joint + 2].value);
+}
+
 mat3x4 skin_matrix(gpu_skin skin, skin_row_pointer palette, gpu_address binding)
 {
     if (skin.joint_count == 0 || skin.set_count == 0)
@@ -53,37 +59,58 @@ mat3x4 skin_matrix(gpu_skin skin, skin_row_pointer palette, gpu_address binding)
             if (weights[k] == 0)
                 continue;
 
-            uint row = 3 * (joints >> 16 * k & 0xffff);
-            mat3x4 joint = mat3x4(palette.at[row].value, palette.at[row + 1].value, palette.at[row + 2].value);
-            float side = skin.is_dual != 0 && dot(joint[0], sum[0]) < 0 ? -1 : 1;
+            mat3x4 joint = palette_joint(palette, joints >> 16 * k & 0xffff);
+            float side = skin.kind == SKIN_DUAL && dot(joint[0], sum[0]) < 0 ? -1 : 1;
             sum += mat3x4(side * joint[0], side * joint[1], joint[2]) * weights[k];
             total += weights[k];
         }
     }
     sum /= total;
-    return skin.is_dual != 0 ? matrix_from_dual(sum) : sum;
+    return skin.kind == SKIN_DUAL ? matrix_from_dual(sum) : sum;
+}
+
+mat3x4 cloth_matrix(gpu_skin skin, skin_row_pointer palette, vec3 rest)
+{
+    uvec3 bits = floatBitsToUint(rest);
+    uint slot = weave_hash(bits.x, bits.y, bits.z);
+    weave_key key;
+    do
+        key = weave_key_pointer(skin.bindings).at[slot++ & skin.key_mask];
+    while (key.particle != NO_PARTICLE && key.rest != rest);
+    return key.particle == NO_PARTICLE ? mat3x4(1) : palette_joint(palette, key.particle);
+}
+
+// Returns the vertex's matrix, and adds its morphs to `morphed`: its position if `part` is 0, or else its normal.
+mat3x4 skin_vertex(gpu_skin skin, skin_row_pointer palette, cluster source, uint vertex, vec3 rest, uint part,
+                   inout vec3 morphed)
+{
+    if (skin.kind == SKIN_CLOTH)
+        return cloth_matrix(skin, palette, rest);
+    if (!cluster_has_flag(source, CLUSTER_HAS_BINDINGS))
+        return mat3x4(1);
+
+    gpu_address binding = binding_of(skin, source, vertex);
+    morphed += morph_offset(skin, palette, binding, part);
+    return skin_matrix(skin, palette, binding);
 }
 
 vec3 skin_position(gpu_skin skin, skin_row_pointer palette, cluster source, uint vertex, vec3 rest)
 {
-    if (!cluster_has_flag(source, CLUSTER_HAS_BINDINGS))
-        return rest;
-
-    gpu_address binding = binding_of(skin, source, vertex);
-    precise vec3 position =
-        vec4(rest + morph_offset(skin, palette, binding, 0), 1) * skin_matrix(skin, palette, binding);
+    precise vec3 position = rest;
+    mat3x4 matrix = skin_vertex(skin, palette, source, vertex, rest, 0, position);
+    position = vec4(position, 1) * matrix;
     return position;
 }
 
 // Turns a triangle's normals and tangents.
-void skin_directions(gpu_skin skin, cluster source, uvec3 vertices, inout mat3 normals, inout mat3x4 tangents)
+void skin_directions(gpu_skin skin, cluster source, uvec3 vertices, mat3 rest, inout mat3 normals,
+                     inout mat3x4 tangents)
 {
     [[unroll]] for (int i = 0; i < 3; i++)
     {
-        gpu_address binding = binding_of(skin, source, vertices[i]);
-        mat3 rows = mat3(skin_matrix(skin, skin.now, binding));
+        mat3 rows = mat3(skin_vertex(skin, skin.now, source, vertices[i], rest[i], 1, normals[i]));
         mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-        normals[i] = normalize_or((normals[i] + morph_offset(skin, skin.now, binding, 1)) * cofactors, normals[i]);
+        normals[i] = normalize_or(normals[i] * cofactors, normals[i]);
         tangents[i].xyz = tangents[i].xyz * rows;
     }
 }

@@ -33,17 +33,21 @@ static bool upload_palettes(motion_set *set, gpu *device)
         return false;
 
     gpu_order_uploads(device);
-    return gpu_upload(device, buffer, 0, set->rows.items, bytes);
+    return bytes == 0 || gpu_upload(device, buffer, 0, set->rows.items, bytes);
 }
 
-static const library_mesh *mesh_of(const scene *world, const scene_skin *skin)
+static library_mesh *mesh_of(const scene *world, const scene_skin *skin)
 {
     return pool_at(&world->assets->meshes, instance_at(world, skin->instance)->mesh);
 }
 
-static gpu_skin describe(const scene *world, const scene_skin *skin)
+gpu_skin skin_describe_joints(const scene *world, uint32_t index)
 {
     const motion_set *set = &world->motion;
+    const scene_skin *skin = skin_at(set, index);
+    if (!skin->owner)
+        return (gpu_skin){0};
+
     const asset_model *model = skin->owner->model;
     const model_part *part = &model->parts[skin->part];
     const library_mesh *mesh = mesh_of(world, skin);
@@ -57,8 +61,7 @@ static gpu_skin describe(const scene *world, const scene_skin *skin)
                       mesh->triangles.bindings.set_count,
                       mesh->triangles.bindings.target_count,
                       model->deformers[part->deformer - 1].joint_count,
-                      skin->owner->keeps_volume,
-                      .node_number = skin->node + 1};
+                      .kind = skin->owner->keeps_volume ? SKIN_DUAL : SKIN_LINEAR};
 }
 
 gpu_address skins_upload(scene *world, graph *frame)
@@ -76,15 +79,23 @@ gpu_address skins_upload(scene *world, graph *frame)
 
     gpu_skin *described;
     gpu_address address = graph_constants_mapped(frame, count * sizeof *described, (void **)&described);
-    for (uint32_t i = 0; described && i < count; i++)
-        if (pool_is_live(&set->skins, i))
-            described[i] = describe(world, skin_at(set, i));
+    for (uint32_t i = 0; described && i < count; i++) {
+        if (!pool_is_live(&set->skins, i))
+            continue;
+
+        const scene_skin *skin = skin_at(set, i);
+        gpu_skin row = skin->sheet ? sheet_describe(world, skin->sheet) : skin_describe_joints(world, i);
+        row.node_number = skin->node + 1;
+        described[i] = row;
+    }
     return address;
 }
 
 mesh_bvh *skin_triangles(scene *world, uint32_t index)
 {
     scene_skin *skin = skin_at(&world->motion, index);
+    if (!skin->owner)
+        return &mesh_of(world, skin)->triangles;
     if (!skin->has_triangles) {
         const asset_model *model = skin->owner->model;
         uint32_t deformer = model->parts[skin->part].deformer - 1;
@@ -100,8 +111,49 @@ mesh_bvh *skin_triangles(scene *world, uint32_t index)
     return &skin->triangles;
 }
 
-void skin_remove(motion_set *set, uint32_t skin)
+scene_skin *skin_give(scene *world, uint32_t instance)
 {
-    bvh_free(&skin_at(set, skin)->triangles);
-    pool_release(&set->skins, skin);
+    const gpu_instance *row = instance_at(world, instance);
+    if (!(row->placement.flags & INSTANCE_SKINNED)) {
+        world->motion.skins.item_size = sizeof(scene_skin);
+        uint32_t index = pool_add(&world->motion.skins);
+        if (index == NO_INDEX)
+            return NULL;
+
+        *skin_at(&world->motion, index) = (scene_skin){.node = row->node_number - 1, .instance = instance};
+        instance_set_skin(world, instance, true, index);
+    }
+    return skin_at(&world->motion, row->node_number);
+}
+
+void skin_remove(scene *world, uint32_t index)
+{
+    scene_skin *skin = skin_at(&world->motion, index);
+    bvh_free(&skin->triangles);
+    sheet_destroy(world->assets->device, skin->sheet);
+    pool_release(&world->motion.skins, index);
+}
+
+cloth_sheet *instance_sheet(const scene *world, uint32_t instance)
+{
+    const gpu_instance *row = instance_at(world, instance);
+    return row->placement.flags & INSTANCE_SKINNED ? skin_at(&world->motion, row->node_number)->sheet : NULL;
+}
+
+bool instance_set_sheet(scene *world, uint32_t instance, cloth_sheet *sheet)
+{
+    scene_skin *skin = skin_give(world, instance);
+    if (!skin)
+        return false;
+
+    instance_withdraw(world, instance);
+    sheet_destroy(world->assets->device, skin->sheet);
+    skin->sheet = sheet;
+    instance_restore(world, instance);
+    if (!sheet && !skin->owner) {
+        uint32_t index = instance_at(world, instance)->node_number;
+        instance_set_skin(world, instance, false, skin->node + 1);
+        skin_remove(world, index);
+    }
+    return true;
 }

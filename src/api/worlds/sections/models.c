@@ -1,5 +1,5 @@
 // A world file's models.
-#include "api/worlds/section.h"
+#include "api/worlds/sections/objects.h"
 
 typedef struct model_entry {
     const char *path;
@@ -8,7 +8,7 @@ typedef struct model_entry {
 
 #define FIELDS_OF ql_bounds
 static const field bounds_fields[] = {FIELD(min, "The lowest corner.", REQUIRED), FIELD(max, "The highest.", REQUIRED)};
-static const record_form bounds_form = RECORD_FORM("bounds", "A box along the axes.", bounds_fields);
+const record_form bounds_form = RECORD_FORM("bounds", "A box along the axes.", bounds_fields);
 #undef FIELDS_OF
 
 static const model_entry blank_model = {.desc.stream = true};

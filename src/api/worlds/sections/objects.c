@@ -14,25 +14,6 @@ static const field morph_fields[] = {
 static const record_form morph_form = RECORD_FORM("morph", "The weight of a morph target.", morph_fields);
 #undef FIELDS_OF
 
-#define FIELDS_OF ql_play_desc
-static const field play_fields[] = {
-    FIELD(clip, "Its name, or else its number. Default: the first."),
-    FIELD(model, "That has the clip. Default: the object's own."),
-    FIELD(layer, "Each lies over those before it.", RANGE(0, QL_ANIMATION_LAYERS - 1)),
-    FIELD(speed, "0 holds it still.", FROM_ZERO, .fallback = 1),
-    FIELD(reverse, "It runs backward."),
-    FIELD(start_s, "Where in the clip it is when the file is loaded."),
-    FIELD(once, "It holds its last pose, and does not loop."),
-    FIELD(weight, "Over the layers under it.", RANGE(0, 1), .fallback = 1),
-    FIELD(additive, "It adds how far it is from its own first pose."),
-    FIELD(mask, "It moves only this node, and those under it."),
-    FIELD(root, "A node whose travel in x and z is taken out of the pose."),
-    FIELD_LIST(marks_s, mark_count, ITEMS(float), "Times in the clip that give the host events."),
-};
-static const record_form play_form =
-    RECORD_FORM("play", "A clip that an object plays.", play_fields, .shorthand = "clip");
-#undef FIELDS_OF
-
 #define FIELDS_OF node_entry
 static const field node_fields[] = {
     FIELD(name, "In the model.", REQUIRED),
@@ -84,6 +65,8 @@ static const field object_fields[] = {
     FIELD_RECORD(prints, &prints_form, "Those that it leaves. Default: boots."),
     FIELD_LIST(play, play_count, RECORDS(ql_play_desc, &play_form), "Its model's animations: one for each layer."),
     FIELD(keeps_volume, "Its joints blend as dual quaternions."),
+    FIELD_OPTIONAL(fur, &fur_form, "Default: none. {} is a short, soft coat."),
+    FIELD_OPTIONAL(cloth, &cloth_form, "Default: none. With {}, it hangs from its top edge."),
     FIELD_LIST(nodes, node_count, RECORDS(node_entry, &node_form), "Nodes that are moved or hidden in this object."),
     FIELD(at, "Makes a copy at each place. A name, extras or transform is then that of an empty object which holds the "
               "copies."),
@@ -194,10 +177,14 @@ static void finish_object(world_loader *loader, ql_object object, const object_e
         ql_object_shed_weather(world, object, true);
     if (entry->leaves_prints)
         ql_object_leave_prints(world, object, &entry->prints);
+    if (entry->fur.is_given)
+        ql_object_set_fur(world, object, &entry->fur.value);
     if (entry->outline.width > 0)
         ql_object_set_outline(world, object, &entry->outline);
     if (entry->variant || entry->node_count > 0 || entry->play_count > 0 || entry->keeps_volume)
         edit_model(loader, object, entry, error);
+    if (entry->cloth.is_given)
+        ql_object_set_cloth(world, object, &entry->cloth.value);
 }
 
 static void make_copies(world_loader *loader, const object_entry *entry, ql_object_desc desc, ql_error *error)

@@ -28,6 +28,8 @@ typedef struct object_entry {
     const ql_play_desc *play;
     uint32_t play_count;
     bool keeps_volume;
+    MAYBE(ql_fur_desc) fur;
+    MAYBE(ql_cloth_desc) cloth;
     const node_entry *nodes;
     uint32_t node_count;
     transform_list at;
@@ -38,7 +40,7 @@ extern const node_entry blank_node;
 bool describe_object(world_saver *saver, uint32_t index, void *entry);
 void save_objects(world_saver *saver);
 
-extern const record_form prints_form;
+extern const record_form prints_form, play_form, fur_form, cloth_form, bounds_form;
 
 static inline bool has_own_section(const scene_object *object)
 {

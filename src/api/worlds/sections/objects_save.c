@@ -154,6 +154,14 @@ bool describe_object(world_saver *saver, uint32_t index, void *entry)
     const ql_print_desc *prints = prints_walker_desc(&saver->world->weather.prints, pool_id(&contents->objects, index));
     result->leaves_prints = prints != NULL;
     result->prints = prints ? *prints : (ql_print_desc){0};
+    const ql_fur_desc *fur = coats_find(&saver->world->coats, pool_id(&contents->objects, index));
+    const ql_cloth_desc *cloth = cloths_find(contents, pool_id(&contents->objects, index));
+    result->fur.is_given = fur != NULL;
+    result->cloth.is_given = cloth != NULL;
+    if (fur)
+        result->fur.value = *fur;
+    if (cloth)
+        result->cloth.value = *cloth;
     result->sheds_weather = object->sheds_weather;
     desc->transform = object->transform;
     desc->layers = object->layers;
@@ -176,8 +184,8 @@ static bool add_to_groups(world_saver *saver, object_groups *all, uint32_t index
 {
     object_entry entry;
     saver_describe(saver, index, &entry);
-    if (entry.parent_node || entry.node_count > 0 || entry.play_count > 0 || saver_is_labelled(saver, index) ||
-        object_first_child(&saver->world->contents, index) != NO_INDEX) {
+    if (entry.parent_node || entry.node_count > 0 || entry.play_count > 0 || entry.cloth.is_given ||
+        saver_is_labelled(saver, index) || object_first_child(&saver->world->contents, index) != NO_INDEX) {
         saver_put(saver, index, &entry);
         return true;
     }

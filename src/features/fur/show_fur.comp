@@ -1,0 +1,48 @@
+#version 460
+// Lays a pixel's hairs over the picture. Those behind its layers take the colour of the last few, a little darker.
+#include "gpu/prelude.glsl"
+
+#include "features/fur/fur_shared.h"
+#include "features/fur/layer.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+PARAMETERS(show_fur_params);
+
+void main()
+{
+    const float behind_shade = 0.85;
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    ivec3 pixel = ivec3(gl_GlobalInvocationID);
+    if (any(greaterThanEqual(pixel.xy, view.size)))
+        return;
+
+    fur_pixel_pointer hairs =
+        SKIP(fur_pixel, params.pixels, (uint64_t(pixel.z) * view.size.y + pixel.y) * view.size.x + pixel.x);
+    if (hairs.at[0].optical_depth == 0)
+        return;
+
+    vec3 color = vec3(0);
+    float passed = 1;
+    vec4 deeper = vec4(0);
+    [[unroll]] for (uint i = 0; i < FUR_LAYERS; i++)
+    {
+        vec4 layer = layer_unpack(hairs.at[0].layers[i]);
+        color += passed * layer.a * layer.rgb;
+        passed *= 1 - layer.a;
+        deeper += vec4(layer.rgb, 1) * layer.a * (i + 1);
+    }
+    float through = min(exp(-min(hairs.at[0].optical_depth / FUR_DEPTH_STEPS, FUR_OPAQUE_DEPTH)), passed);
+    color += (passed - through) * behind_shade * deeper.rgb / max(deeper.a, 1e-6);
+    color /= params.is_exposed != 0 ? 1 : view.exposure.at[0].next;
+
+    // Alpha is for metering, and is 0 on the sky.
+    vec4 behind = texelFetch(textures[params.behind], pixel, 0);
+    bool is_covered = through < 0.5 && hairs.at[0].nearest != 0;
+    imageStore(images[params.color], pixel,
+               vec4(color + through * behind.rgb, is_covered && behind.a <= 0 ? 1 : behind.a));
+    if (is_covered) {
+        uvec2 nearest = unpackUint2x32(hairs.at[0].nearest);
+        imageStore(images[params.velocity], pixel, unpackHalf2x16(nearest.x).xyxy);
+        imageStore(images[params.depth], pixel, vec4(uintBitsToFloat(nearest.y)));
+    }
+}

@@ -179,6 +179,13 @@ static bool is_pack(const char *path)
     return path_has_ending(path, PACK_ENDING);
 }
 
+static size_t most_bytes_of(const char *path)
+{
+    if (is_pack(path))
+        return PACK_MAX_BYTES;
+    return path_has_ending(path, ".gltf") ? GLTF_MAX_JSON_BYTES : GLTF_MAX_FILE_BYTES;
+}
+
 static void open_scene(gltf_reader *reader, byte_span file)
 {
     if (is_pack(reader->path) && !pack_open(&reader->pack, file, &file, &reader->error))
@@ -193,7 +200,7 @@ bool model_import(const char *path, const importer *tools, model_options options
     *model = (asset_model){0};
     byte_buffer file;
     watch_add(options.watch, path);
-    if (!file_fetch(&tools->files, path, is_pack(path) ? PACK_MAX_BYTES : GLTF_MAX_FILE_BYTES, &file, error))
+    if (!file_fetch(&tools->files, path, most_bytes_of(path), &file, error))
         return false;
 
     model->info.bounds = bounds_empty();

@@ -165,7 +165,10 @@ static bool wait_for_pipelines(graph *frame)
 static bool submit(graph *frame, ql_error *error)
 {
     flight *current = frame->flight;
-    if (frame->error.status != QL_OK || !gpu_check(frame->device, &frame->error) || !storage_place_images(frame))
+
+    // The device's fault is taken even where the frame has its own, or it would fail the next frame too.
+    gpu_check(frame->device, frame->error.status == QL_OK ? &frame->error : NULL);
+    if (frame->error.status != QL_OK || !storage_place_images(frame))
         return error_forward(&frame->error, error);
 
     if (wait_for_pipelines(frame) && gpu_frame_begin(frame->device, (uint32_t)(current - frame->flights))) {

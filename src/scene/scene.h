@@ -97,7 +97,7 @@ typedef struct scene {
     scene_census census;
     scene_census layered; // Of those that something shows through.
     ARRAY(shader_census) shaded;
-    bool lacks_memory; // That array could not grow, so frames fail.
+    bool lacks_memory; // A change was lost for want of memory, so its frames fail from then on.
 
     double time_s;
     uint32_t frame_count;

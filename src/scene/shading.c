@@ -59,7 +59,7 @@ void library_set_shading(library *assets, uint32_t material, const gpu_shader_in
 gpu_address scene_show_shaders(const scene *world, graph *frame, scene_frame *drawn)
 {
     if (world->lacks_memory)
-        graph_fail(frame, QL_ERROR_MEMORY, "out of memory");
+        graph_fail(frame, QL_ERROR_MEMORY, "memory ran out while the world was changed; make the world again");
     if (world->census.shaded == 0 || world->lacks_memory)
         return 0;
 

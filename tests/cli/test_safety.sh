@@ -10,7 +10,7 @@ says stderr a.world.json:1 "lies outside" --root
 expect 0 info game/scenes/a.world.json --root .
 
 # Names are text, even those that a terminal or JSON would obey.
-jq '.cameras[0].name = "\u001b[2J\u009b\"%s" | (.nodes[] | select(.camera == 0)).name = .cameras[0].name' card.gltf >named.gltf
+jq '.cameras[0].name = "\u001b[2J\u009b\"%s\u0000" | (.nodes[] | select(.camera == 0)).name = .cameras[0].name' card.gltf >named.gltf
 echo '{"version": 1, "cameras": [{"name": "\u001b[2J\u009b\"%s"}]}' >named.world.json
 for scene in named.gltf named.world.json; do
     expect 0 info $scene
@@ -44,6 +44,9 @@ limit="-v 4000000" on_overflow=die
 jq '.accessors[0] = {componentType: 5126, type: "VEC3", count: 700000000} | .meshes[0].primitives = [{attributes: {POSITION: 0}}]' card.gltf >huge.gltf
 expect 1 info huge.gltf
 says stderr huge.gltf "accessors[0].count" limit
+truncate -s 3G huge.gltf
+expect 1 info huge.gltf
+says stderr huge.gltf "the limit is 1073741824"
 
 # A pack is written as a picture and a cache entry are, and needs no device, whose driver writes files of its own.
 limit="-f 1" on_overflow=fail

@@ -1,7 +1,8 @@
 // `test_faults SCENE REPEATS [KEY=VALUE...]` fails each step of a start-up, a load and a frame in turn.
 //
 // Running out of memory must give an error or the right picture, and the same objects must draw the right picture next
-// time. A lost device must give an error. Whatever fails, destroying the renderer must free everything.
+// time, unless the error or the log said otherwise. A lost device must give an error. Whatever fails, destroying the
+// renderer must free everything.
 #include "steps.h"
 
 #include <math.h>
@@ -22,6 +23,7 @@ typedef struct trial {
     ql_world *world;
     ql_view *view;
     ql_error error;
+    bool has_logged;
     double brightness, right_brightness;
     const char *step; // That failed.
 } trial;
@@ -36,9 +38,15 @@ static void require(bool holds, const trial *test, const char *promise)
     abort();
 }
 
+// A streamed model that fails is left out, and only the log tells of it.
+static void note_message(void *user, ql_log_level level, __attribute__((unused)) const char *message)
+{
+    ((trial *)user)->has_logged |= level == QL_LOG_ERROR;
+}
+
 static bool start(trial *test)
 {
-    test->renderer = ql_renderer_create(NULL, &test->error);
+    test->renderer = ql_renderer_create(&(ql_renderer_desc){.log = note_message, .log_user = test}, &test->error);
     return test->renderer != NULL;
 }
 
@@ -89,6 +97,7 @@ static void unload(trial *test)
     test->model = (ql_model){0};
     test->world = NULL;
     test->view = NULL;
+    test->has_logged = false;
 }
 
 // A real-time frame, and a still.
@@ -104,8 +113,17 @@ static bool draw(trial *test)
     return ql_renderer_check(test->renderer, &test->error) && is_drawn;
 }
 
-static void require_right_picture(const trial *test, bool is_drawn)
+static bool needs_new_world(const trial *test)
 {
+    return test->has_logged || strstr(test->error.message, "make the world again");
+}
+
+static void require_right_picture(trial *test, bool is_drawn)
+{
+    if (needs_new_world(test)) {
+        unload(test);
+        is_drawn = load(test) && draw(test);
+    }
     require(is_drawn && fabs(test->brightness / test->right_brightness - 1) < 0.02, test, "the picture is right");
 }
 
@@ -139,8 +157,12 @@ static void attempt_load(trial *test)
 
 static void attempt_first_frame(trial *test)
 {
-    if (try_work(test, STEP_CREATES, draw) || !test->step)
+    if (try_work(test, STEP_CREATES, draw)) {
         require_right_picture(test, true);
+    } else if (needs_new_world(test)) {
+        unload(test);
+        require(load(test), test, "the scene loads");
+    }
 }
 
 static void attempt_frame(trial *test)

@@ -6,7 +6,6 @@
 enum {
     GLB_HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
-    MOST_JSON_BYTES = 1 << 30,
     MOST_EXTENSIONS = 1024,
 };
 
@@ -82,13 +81,13 @@ static void parse(gltf_reader *reader, byte_span text)
         GLTF_MALFORMED(reader, AT(NULL, NULL), "is empty");
     if (span_starts_with(text, "\xff\xfe") || span_starts_with(text, "\xfe\xff"))
         GLTF_MALFORMED(reader, AT(NULL, NULL), "is UTF-16 text; save it as UTF-8");
-    if (text.size > MOST_JSON_BYTES)
+    if (text.size > GLTF_MAX_JSON_BYTES)
         gltf_fail(reader, QL_ERROR_LIMIT, AT(NULL, NULL), "has more than 1 GiB of JSON; save it as GLB");
     if (!gltf_ok(reader) || !check_not_lfs_pointer(text, &reader->error))
         return;
 
-    json_error_t cause;
-    reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &cause);
+    json_error_t cause; // Some exporters end names with a zero, and there they end.
+    reader->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &cause);
     if (json_is_object(reader->root))
         return;
 

@@ -14,6 +14,7 @@
 
 #define GLTF_NONE UINT32_MAX
 #define GLTF_MAX_FILE_BYTES ((size_t)UINT32_MAX) // GLB's own limit.
+#define GLTF_MAX_JSON_BYTES ((size_t)1 << 30)
 
 // One of the file's top-level arrays.
 typedef struct gltf_list {

@@ -10,7 +10,7 @@ enum {
 
     // No file is refused below the first figure. Real ones decode to less than a hundred times their size.
     FREE_MEBIBYTES = 2048,
-    BYTES_PER_BYTE_READ = 256,
+    BYTES_PER_BYTE_READ = 1024,
 };
 
 // An object or array of the JSON, and the way to it.

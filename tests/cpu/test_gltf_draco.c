@@ -88,7 +88,7 @@ TEST(a_point_cloud_gives_points)
     begin_compressed(test_draco(&(draco_source){streams, 3, 4}));
     const asset_model *model = import_file();
     assert_int_equal(model->info.triangle_count, 4 * 4);
-    assert_near3(model->meshes[0].max, 1, 1, 0, 0.01);
+    assert_near3(model->meshes[0].max, 1, 1, 0, 0.02);
 }
 
 // A grid that is large enough to be kept.

@@ -196,7 +196,7 @@ TEST(points_and_lines_become_thin_shapes_that_face_outward)
         float rising = 0; // Positive if what lies above the square faces up, and what lies below it down.
         for (uint32_t i = 0; i < decoded.corner_count; i++) {
             float3 place = decoded.corners[i].position;
-            assert_near(place.z, 0, 0.003);
+            assert_near(place.z, 0, mode == 0 ? 0.013 : 0.004);
             sum = glms_vec3_add(sum, place);
             rising += place.z * face_normal(&decoded.corners[i - i % 3]).z;
         }

@@ -97,6 +97,15 @@ static alpha_range measure_alpha(const float4 *colors, uint32_t count)
     return range;
 }
 
+// A point or a line has no sides, and so is lit alike from all of them. NULL when memory runs out.
+static const float3 *upward_normals(uint32_t count, arena *memory)
+{
+    float3 *normals = ARENA_NEW(memory, float3, count);
+    for (uint32_t i = 0; normals && i < count; i++)
+        normals[i].y = 1;
+    return normals;
+}
+
 // All but its arrays.
 static mesh_source describe_source(const gltf_primitive *primitive)
 {
@@ -126,8 +135,13 @@ static bool read_source(gltf_primitive *primitive, arena *memory, mesh_source *s
         if (!arrays[i])
             return fail_memory(&primitive->fault);
     }
-    if (has_strokes) // Picked vertices are a copy.
+    if (has_strokes) { // Picked vertices are a copy.
         strokes_widen(primitive->mode, (float3 *)arrays[STREAM_POSITIONS], source->vertex_count);
+        if (!arrays[STREAM_NORMALS])
+            arrays[STREAM_NORMALS] = upward_normals(source->vertex_count, memory);
+        if (!arrays[STREAM_NORMALS])
+            return fail_memory(&primitive->fault);
+    }
 
     source->positions = arrays[STREAM_POSITIONS];
     source->normals = arrays[STREAM_NORMALS];

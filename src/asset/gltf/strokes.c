@@ -47,7 +47,9 @@ static void widen_rod(float3 *ends, float radius)
 
 void strokes_widen(gltf_mode mode, float3 *positions, uint32_t vertex_count)
 {
-    const float radius_share = 1.0f / 400; // About two pixels wide, when the whole is 500 across.
+    // A line is two pixels wide when the whole is 400 across. Points that are few would be lost at that size.
+    const float radius_share =
+        mode == MODE_POINTS ? glm_clamp(0.2f / sqrtf((float)vertex_count), 0.002f, 0.012f) : 0.003f;
     const float lone_radius = 0.005f;
     float3 min = glms_vec3_broadcast(FLT_MAX);
     float3 max = glms_vec3_broadcast(-FLT_MAX);

@@ -60,6 +60,7 @@ static bool build(crowd *scene, const char *path)
 static void move(void *context)
 {
     crowd *scene = context;
+    ql_world_set_time(scene->rig.world, scene->rig.time_s);
     scene->eye.x = 0.3 * scene->rig.time_s;
     rig_aim(&scene->rig, scene->eye, pitch);
 }

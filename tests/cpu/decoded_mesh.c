@@ -24,6 +24,8 @@ static decoded_corner decode_vertex(const cluster_header *header, uint32_t verte
         corner.position.raw[axis] = header->origin.raw[axis] + (float)(bits >> (21 * axis) & 0x1fffff) * header->step;
     if (flags & CLUSTER_WIDE_POSITIONS)
         memcpy(&corner.position, positions + 3 * vertex, sizeof corner.position);
+    if (flags & CLUSTER_HAS_BINDINGS)
+        corner.binding = positions[(header->counts & 255) * (flags & CLUSTER_WIDE_POSITIONS ? 3 : 2) + vertex];
 
     for (int set = 0; set < 2; set++) {
         uint32_t start = header->uvs >> (16 * set) & 0xffff;

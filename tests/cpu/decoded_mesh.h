@@ -8,6 +8,7 @@ typedef struct decoded_corner {
     float3 position, normal;
     float4 tangent, color;
     float2 uvs[2];
+    uint32_t binding;
 } decoded_corner;
 
 typedef struct decoded_mesh {

@@ -289,6 +289,31 @@ TEST(textures_slide_no_more_than_the_error_and_seams_hold)
     mesh_free(&mesh);
 }
 
+TEST(coarse_vertices_keep_the_joints_of_their_own_part)
+{
+    enum {
+        PARTS = 12,
+        CELLS = 6
+    };
+    soup made = start_soup(PARTS * 12 * CELLS * CELLS);
+    for (int i = 0; i < PARTS; i++)
+        add_box(&made, CELLS, on_rock, (float3){{4.0f * (float)i, 0, 0}}, glms_vec3_one());
+    uint32_t *numbers = test_allocate(made.source.vertex_count, sizeof *numbers);
+    for (uint32_t i = 0; i < made.source.vertex_count; i++) {
+        numbers[i] = (uint32_t)lroundf(made.positions[i].x / 4);
+        made.normals[i] = glms_vec3_sub(made.positions[i], (float3){{4.0f * (float)numbers[i], 0, 0}});
+    }
+    const uint32_t rows[PARTS * BINDING_SET_WORDS] = {0};
+    made.source.bindings = (mesh_bindings){numbers, rows, PARTS, .set_count = 1};
+
+    asset_mesh mesh = build(&made);
+    decoded_mesh cut = cut_at(&mesh, 0.5f);
+    assert_true(cut.corner_count < made.source.vertex_count / 8);
+    for (uint32_t i = 0; i < cut.corner_count; i++)
+        assert_near(cut.corners[i].position.x, 4.0 * cut.corners[i].binding, 2.5);
+    mesh_free(&mesh);
+}
+
 TEST(vertex_colours_survive_on_a_flat_surface)
 {
     soup made = painted_sheet();
@@ -409,6 +434,7 @@ int main(void)
         cmocka_unit_test(the_error_bounds_the_shape_and_is_not_far_above_it),
         cmocka_unit_test(a_solid_ends_as_a_tetrahedron_that_covers_as_much),
         cmocka_unit_test(hard_edges_stay_hard),
+        cmocka_unit_test(coarse_vertices_keep_the_joints_of_their_own_part),
         cmocka_unit_test(textures_slide_no_more_than_the_error_and_seams_hold),
         cmocka_unit_test(vertex_colours_survive_on_a_flat_surface),
         cmocka_unit_test(scattered_parts_thin_out_and_keep_their_area),

@@ -110,7 +110,9 @@ bool piece_load(piece *work, const lod_surface *source, const cluster *const *cl
     for (uint32_t i = 0; i < roll.count; i++) {
         uint32_t vertex = roll.vertices[i];
         work->points[roll.points[i]] =
-            (piece_point){.id = source->point_ids[vertex], .original = source->mesh->positions[vertex]};
+            (piece_point){.id = source->point_ids[vertex],
+                          .original = source->mesh->positions[vertex],
+                          .binding = source->mesh->bindings ? source->mesh->bindings[vertex] : 0};
         work->wedges[roll.wedges[i]] =
             (piece_wedge){read_values(source->mesh, vertex), vertex, source->is_shared[source->point_ids[vertex]]};
     }
@@ -153,6 +155,8 @@ const uint32_t *piece_store(piece *work)
             continue;
         const piece_point *point = &work->points[point_plus_one[i] - 1];
         target->mesh->positions[wedge->vertex] = stored_position(work, point);
+        if (target->mesh->bindings && target->point_ids[wedge->vertex] != point->id)
+            target->mesh->bindings[wedge->vertex] = point->binding;
         target->point_ids[wedge->vertex] = point->id;
         write_values(target->mesh, wedge->vertex, &wedge->values);
     }

@@ -33,6 +33,7 @@ typedef struct piece_point {
     uint32_t merged_into;  // Itself, while it lives.
     uint32_t id;           // The surface's,
     float3 original;       // and so is this position, which is exact.
+    uint32_t binding;      // To joints and morph targets, for the wedges that come to it.
     float lost_area;       // By the collapses that led to it.
     uint8_t kind;
     bool has_moved;

@@ -35,7 +35,8 @@ test:
 	@$(configure) -DQIANLI_TESTS=ON
 	@cmake --build $(BUILD)
 	@scripts/setup-driver $(BUILD)/qianli
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel 2
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel 2 || \
+	    { grep -B4 -A1 -E '^(\[  ERROR   \]|\[  FAILED  \]|FAILED:)' $(BUILD)/Testing/Temporary/LastTest.log; exit 1; }
 
 fuzz:
 	@scripts/setup build test fuzz

@@ -37,7 +37,14 @@ TEST(scattered_things_keep_to_their_rules_and_are_the_same_each_time)
     uint32_t count;
     uint32_t again;
     const ql_scattered *items = list(add_balls(terrain, rules), yard, &count);
-    assert_memory_equal(items, list(add_balls(terrain, rules), yard, &again), count * sizeof *items);
+    const ql_scattered *twins = list(add_balls(terrain, rules), yard, &again);
+    assert_int_equal(again, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const ql_transform *one = &items[i].transform;
+        const ql_transform *other = &twins[i].transform;
+        assert_memory_equal(one, other, offsetof(ql_transform, scale) + sizeof one->scale); // Padding follows.
+        assert_int_equal(items[i].kind, twins[i].kind);
+    }
     assert_in_range(count, 300, 2000);
     for (const ql_scattered *item = items; item < items + count; item++) {
         vector foot = item->transform.position;

@@ -25,6 +25,8 @@ static const command_row commands[] = {
     {FOR_VIEW, "view", " [SCENE]", "A window to orbit and fly in", command_view},
     {FOR_BENCH, "bench", " SCENE", "Timings by pass, under a moving camera", command_bench},
     {FOR_PACK, "pack", " SCENE -o FILE", "A pre-imported bundle to ship", command_pack},
+    {FOR_BATCH, "batch", " JOBS.jsonl", "Many labelled pictures", command_batch},
+    {FOR_JOBS, "jobs", " FOLDER -o FILE", "A batch of seeded views of a folder's models", command_jobs},
     {FOR_INFO, "info", " SCENE", "What is in a scene, and what is wrong with it", command_info},
     {FOR_DEVICES, "devices", "", "The Vulkan devices, and which can run Qianli", command_devices},
     {FOR_SETTINGS, "settings", "", "Every key, with default, range, unit and help", command_settings},

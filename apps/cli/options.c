@@ -1,10 +1,10 @@
 #include "cli/options.h"
 
+#include "cli/numbers.h"
+#include "cli/option_table.h"
 #include "cli/report.h"
 
-#include <ctype.h>
 #include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,51 +13,6 @@ enum {
     MOST_FRAMES = 1000000,
     FIRST_OPTION_CODE = 256, // Past every letter, which getopt returns as itself.
 };
-
-// Reads exactly `count` finite numbers with `separator` between them. Spaces may stand round each.
-static bool read_numbers(const char *text, char separator, double *numbers, int count)
-{
-    for (int i = 0; i < count; i++) {
-        text += strspn(text, " ");
-
-        // strtod alone would take "0x480" for one hexadecimal number, and "nan" for a number too.
-        const char *decimal_end = text + strspn(text, "0123456789+-.eE");
-        char *end = NULL;
-        numbers[i] = strtod(text, &end);
-        if (end == text || end != decimal_end || !isfinite(numbers[i]))
-            return false;
-
-        text = end + strspn(end, " ");
-        if (tolower((unsigned char)*text) != (i + 1 < count ? separator : '\0'))
-            return false;
-        text++;
-    }
-    return true;
-}
-
-static bool read_whole_numbers(const char *text, char separator, uint32_t *numbers, int count, uint32_t most)
-{
-    double read[2];
-    if (!read_numbers(text, separator, read, count))
-        return false;
-
-    for (int i = 0; i < count; i++) {
-        if (read[i] < 0 || read[i] > most || read[i] != floor(read[i]))
-            return false;
-        numbers[i] = (uint32_t)read[i];
-    }
-    return true;
-}
-
-static bool read_point(const char *text, ql_point *point)
-{
-    double parts[3];
-    if (!read_numbers(text, ',', parts, 3))
-        return false;
-
-    *point = (ql_point){parts[0], parts[1], parts[2]};
-    return true;
-}
 
 static bool read_size(command_options *options, const char *text)
 {
@@ -109,15 +64,70 @@ static int find_name(const char *text, const char *const *names, size_t count)
     return -1;
 }
 
-static bool read_aov(command_options *options, const char *text)
+static const char *const aov_names[] = {
+    [QL_AOV_DISPLAY] = "color", [QL_AOV_DEPTH] = "depth", [QL_AOV_NORMAL] = "normal",
+    [QL_AOV_ALBEDO] = "albedo", [QL_AOV_ID] = "id",       [QL_AOV_VELOCITY] = "velocity",
+};
+
+const char *aov_name(ql_aov aov)
 {
-    static const char *const names[] = {
-        [QL_AOV_DISPLAY] = "color", [QL_AOV_DEPTH] = "depth", [QL_AOV_NORMAL] = "normal",
-        [QL_AOV_ALBEDO] = "albedo", [QL_AOV_ID] = "id",       [QL_AOV_VELOCITY] = "velocity",
-    };
-    int found = find_name(text, names, sizeof names / sizeof names[0]);
-    options->aov = (ql_aov)found;
-    return found >= 0;
+    return aov_names[aov == QL_AOV_RADIANCE ? QL_AOV_DISPLAY : aov];
+}
+
+uint32_t aov_place(const aov_list *list, ql_aov aov)
+{
+    uint32_t place = 0;
+    while (place < list->count && list->items[place] != aov)
+        place++;
+    return place;
+}
+
+// The names are the first `length` bytes.
+static bool read_aovs(aov_list *list, const char *text, size_t length)
+{
+    char names[128];
+    snprintf(names, sizeof names, "%.*s", (int)length, text);
+
+    *list = (aov_list){0};
+    for (char *rest = NULL, *name = strtok_r(names, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
+        int found = find_name(name, aov_names, AOV_KINDS);
+        if (found < 0 || aov_place(list, (ql_aov)found) < list->count)
+            return false;
+        list->items[list->count++] = (ql_aov)found;
+    }
+    return list->count > 0 && length < sizeof names;
+}
+
+static bool read_also(command_options *options, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || !equals[1] || options->also_count == MOST_PICTURES - 1)
+        return false;
+
+    picture_order *order = &options->also[options->also_count++];
+    order->path = equals + 1;
+    return read_aovs(&order->aovs, text, (size_t)(equals - text));
+}
+
+static bool read_shard(command_options *options, const char *text)
+{
+    uint32_t parts[2];
+    if (!read_whole_numbers(text, '/', parts, 2, MOST_FRAMES))
+        return false;
+
+    options->shard = parts[0];
+    options->shard_count = parts[1];
+    return parts[0] < parts[1];
+}
+
+static bool read_fit(command_options *options, const char *text)
+{
+    double metres = 0;
+    if (!read_numbers(text, '\0', &metres, 1) || metres < 0.001 || metres > 100000)
+        return false;
+
+    options->fit_m = (float)metres;
+    return true;
 }
 
 static bool read_compression(command_options *options, const char *text)
@@ -129,6 +139,17 @@ static bool read_compression(command_options *options, const char *text)
     return found >= 0;
 }
 
+static bool add_setting(command_options *options, assignment setting)
+{
+    assignment *longer = realloc(options->settings, (options->setting_count + 1) * sizeof *longer);
+    if (!longer)
+        return false;
+
+    options->settings = longer;
+    longer[options->setting_count++] = setting;
+    return true;
+}
+
 // Cuts `text` in two at its first '='.
 static bool read_assignment(command_options *options, char *text)
 {
@@ -137,92 +158,8 @@ static bool read_assignment(command_options *options, char *text)
         return false;
 
     *equals = '\0';
-    options->settings[options->setting_count++] = (assignment){text, equals + 1};
-    return true;
+    return add_setting(options, (assignment){text, equals + 1});
 }
-
-typedef enum option_id {
-    OPTION_OUTPUT,
-    OPTION_LAST_FRAME,
-    OPTION_PACK,
-    OPTION_SIZE,
-    OPTION_DEVICE,
-    OPTION_CAMERA,
-    OPTION_ANIMATION,
-
-    OPTION_EYE,
-    OPTION_TARGET,
-    OPTION_FOV,
-    OPTION_TIME,
-    OPTION_FRAME_RANGE,
-    OPTION_FRAME_COUNT,
-    OPTION_FPS,
-    OPTION_PRESET,
-    OPTION_SET,
-    OPTION_LIGHT_SCALE,
-    OPTION_EMISSION_SCALE,
-    OPTION_STREAM,
-    OPTION_BUDGET,
-    OPTION_AOV,
-    OPTION_STATS,
-    OPTION_ROOT,
-    OPTION_CACHE,
-    OPTION_CACHE_LIMIT,
-    OPTION_NO_CACHE,
-    OPTION_COMPRESS,
-    OPTION_TURN_SUN,
-    OPTION_LOAD,
-    OPTION_VALIDATE,
-    OPTION_JSON,
-    OPTION_HELP,
-    OPTION_COUNT,
-} option_id;
-
-typedef struct option_info {
-    command_bit commands;
-    const char *name;
-    const char *value; // NULL for a switch.
-    const char *help;  // Also says what is expected, when a value is refused.
-    char letter;
-} option_info;
-
-static const option_info option_table[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {FOR_RENDER, "output", "FILE", "A .png, .jpg, .exr or .pfm file", 'o'},
-    [OPTION_LAST_FRAME] = {FOR_BENCH, "output", "FILE", "A .png or .jpg file for the last frame", 'o'},
-    [OPTION_PACK] = {FOR_PACK, "output", "FILE", "A .qlpack file", 'o'},
-    [OPTION_SIZE] = {FOR_DRAWING, "size", "WxH", "1 to 16384 pixels each way. Default: 1280x720", 0},
-    [OPTION_DEVICE] = {FOR_DRAWING | FOR_INFO, "device", "INDEX|UUID|cpu", "One of `qianli devices`. Default: the best",
-                       0},
-    [OPTION_CAMERA] = {FOR_DRAWING, "camera", "NAME", "A camera of the scene. Default: its first", 0},
-    [OPTION_ANIMATION] = {FOR_DRAWING, "animation", "NAME", "A model's clip, its number, or `none`. Default: its first",
-                          0},
-    [OPTION_EYE] = {FOR_DRAWING, "eye", "X,Y,Z", "Where the camera is, in metres", 0},
-    [OPTION_TARGET] = {FOR_DRAWING, "target", "X,Y,Z", "What the camera looks at, in metres", 0},
-    [OPTION_FOV] = {FOR_DRAWING, "fov", "DEGREES", "The vertical field of view, 0.01 to 179", 0},
-    [OPTION_TIME] = {FOR_DRAWING, "time", "SECONDS", "The time of frame 0. Default: 0", 0},
-    [OPTION_FRAME_RANGE] = {FOR_RENDER, "frames", "FIRST:LAST", "Rising numbers from 0 to 1000000; FILE holds %04d", 0},
-    [OPTION_FRAME_COUNT] = {FOR_BENCH, "frames", "N|FIRST:LAST", "Frames to time, 1 to 1000000. Default: 100", 0},
-    [OPTION_FPS] = {FOR_FRAMES, "fps", "N", "Frames a second, at least 0.001. Default: 60", 0},
-    [OPTION_PRESET] = {FOR_DRAWING, "preset", "NAME", "low, medium, high (default), ultra or reference", 0},
-    [OPTION_SET] = {FOR_DRAWING, "set", "KEY=VALUE", "One of `qianli settings`. Repeatable", 0},
-    [OPTION_LIGHT_SCALE] = {FOR_DRAWING, "light-scale", "N", "Multiplies a file's lights, by 0 to 1e12", 0},
-    [OPTION_EMISSION_SCALE] = {FOR_DRAWING, "emission-scale", "N", "Multiplies a file's emission, by 0 to 1e12", 0},
-    [OPTION_STREAM] = {FOR_DRAWING, "stream", NULL, "Loads a model's meshes and mips only as they are needed", 0},
-    [OPTION_BUDGET] = {FOR_DRAWING, "budget", "MB", "GPU memory for models, at least 1. Default: 3/4 of a GPU's", 0},
-    [OPTION_AOV] = {FOR_RENDER, "aov", "NAME", "color (default), depth, normal, albedo, id or velocity", 0},
-    [OPTION_STATS] = {FOR_FRAMES, "stats", "FILE", "A file for timings and counts, as JSON", 0},
-    [OPTION_ROOT] = {FOR_SCENES, "root", "FOLDER", "Lets the scene refer to files anywhere inside this folder", 0},
-    [OPTION_CACHE] = {FOR_SCENES, "cache", "FOLDER", "Where imports are kept. Default: ~/.cache/qianli", 0},
-    [OPTION_CACHE_LIMIT] = {FOR_SCENES, "cache-limit", "MB", "The cache's size, at least 1. Default: 4096", 0},
-    [OPTION_NO_CACHE] = {FOR_SCENES, "no-cache", NULL, "Neither reads nor writes the cache", 0},
-    [OPTION_COMPRESS] = {FOR_SCENES, "compress", "auto|on|off",
-                         "Block-compresses textures. Default: on a GPU, and in a pack", 0},
-    [OPTION_TURN_SUN] = {FOR_BENCH, "turn-sun", NULL, "Turns a demo's sun every frame", 0},
-    [OPTION_LOAD] = {FOR_BENCH, "load", "FILE", "Then times the frames while this model loads and appears", 0},
-    [OPTION_VALIDATE] = {FOR_DRAWING, "validate", NULL, "Runs Vulkan's validation layers; a finding is a failure", 0},
-    [OPTION_JSON] = {FOR_INFO, "json", NULL, "Prints JSON", 0},
-    [OPTION_HELP] = {FOR_ALL, "help", NULL, "Prints this", 'h'},
-};
 
 static bool read_text(const char **field, const char *text)
 {
@@ -244,8 +181,10 @@ static bool read_value(command_options *options, option_id id, char *text)
     case OPTION_OUTPUT:
     case OPTION_LAST_FRAME:
     case OPTION_PACK:
+    case OPTION_JOB_LIST:
         return read_text(&options->output_path, text);
     case OPTION_SIZE:
+    case OPTION_JOB_SIZE:
         return read_size(options, text);
     case OPTION_DEVICE:
         return read_text(&options->device, text);
@@ -278,7 +217,22 @@ static bool read_value(command_options *options, option_id id, char *text)
     case OPTION_EMISSION_SCALE:
         return read_scale(&options->load.emission_scale, text);
     case OPTION_AOV:
-        return read_aov(options, text);
+    case OPTION_JOB_AOV:
+        return read_aovs(&options->aovs, text, strlen(text));
+    case OPTION_ALSO:
+        return read_also(options, text);
+    case OPTION_LABELS:
+        return read_text(&options->labels_path, text);
+    case OPTION_CLASS:
+        return read_text(&options->class_name, text);
+    case OPTION_FIT:
+        return read_fit(options, text);
+    case OPTION_SHARD:
+        return read_shard(options, text);
+    case OPTION_VIEWS:
+        return read_whole_numbers(text, '\0', &options->view_count, 1, MOST_FRAMES) && options->view_count > 0;
+    case OPTION_SEED:
+        return read_whole_numbers(text, '\0', &options->seed, 1, UINT32_MAX);
     case OPTION_LOAD:
         return read_text(&options->late_model, text);
     case OPTION_STATS:
@@ -305,7 +259,11 @@ static bool read_option(command_options *options, option_id id, char *text, ql_e
     options->validate |= id == OPTION_VALIDATE;
     options->no_cache |= id == OPTION_NO_CACHE;
     options->json |= id == OPTION_JSON;
+    options->stills |= id == OPTION_STILLS;
+    options->resume |= id == OPTION_RESUME;
     options->help |= id == OPTION_HELP;
+    if (id == OPTION_TRANSPARENT && !add_setting(options, (assignment){"still.transparent", "true"}))
+        return OUT_OF_MEMORY(error);
 
     const option_info *info = &option_table[id];
     if (!info->value || read_value(options, id, text))
@@ -330,7 +288,7 @@ static option_id find_option(command_bit command, int code)
 
 static bool read_scene(command_options *options, command_bit command, const char *text, ql_error *error)
 {
-    if (options->scene || !(command & FOR_SCENES))
+    if (options->scene || !(command & (FOR_IMPORTS | FOR_JOBS)))
         return WRONG_USAGE(error, "\"%s\" is one argument too many.", text);
 
     options->scene = text;
@@ -364,11 +322,26 @@ static bool read_arguments(command_options *options, command_bit command, int co
     return true;
 }
 
-static bool check_together(const command_options *options, command_bit command, ql_error *error)
+bool options_set(command_options *options, const char *name, char *text, ql_error *error)
 {
-    if (command & FOR_SCENES && !options->scene)
-        return WRONG_USAGE(error, "Name a scene: a .gltf, .glb, .qlpack or .world.json file, or demo:NAME.");
+    char keys[512] = "scene, world";
+    for (option_id id = 0; id < OPTION_COUNT; id++) {
+        const option_info *info = &option_table[id];
+        if (!(info->commands & FOR_LINE))
+            continue;
 
+        if (strcmp(name, info->name) != 0)
+            snprintf(keys + strlen(keys), sizeof keys - strlen(keys), ", %s", info->name);
+        else if (!info->value != !text)
+            return WRONG_USAGE(error, "\"%s\" takes %s.", name, info->value ? info->value : "true or false");
+        else
+            return read_option(options, id, text, error);
+    }
+    return WRONG_USAGE(error, "There is no key \"%.80s\". The keys are %s.", name, keys);
+}
+
+bool options_check(const command_options *options, ql_error *error)
+{
     ql_point eye = options->eye;
     ql_point target = options->target;
     if (options->has_eye && options->has_target && eye.x == target.x && eye.y == target.y && eye.z == target.z)
@@ -382,16 +355,44 @@ static bool check_together(const command_options *options, command_bit command, 
 
 bool options_parse(command_options *options, command_bit command, int count, char **arguments, ql_error *error)
 {
-    *options = (command_options){.width = 1280, .height = 720, .frames_per_s = 60, .timed_frames = 100};
-    options->settings = calloc((size_t)count, sizeof *options->settings);
-    if (!options->settings)
-        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
-
+    *options = (command_options){
+        .width = 1280, .height = 720, .frames_per_s = 60, .timed_frames = 100, .shard_count = 1, .view_count = 8};
+    if (command == FOR_JOBS)
+        options->width = options->height = 512;
     if (!read_arguments(options, command, count, arguments, error))
         return false;
     if (command == FOR_VIEW && !options->scene)
         options->scene = "demo:town";
-    return options->help || check_together(options, command, error);
+    if (options->help)
+        return true;
+    if (command & FOR_SCENES && !options->scene)
+        return WRONG_USAGE(error, "Name a scene: a .gltf, .glb, .qlpack or .world.json file, or demo:NAME.");
+    return options_check(options, error);
+}
+
+bool options_copy(command_options *copy, const command_options *options, ql_error *error)
+{
+    *copy = *options;
+    copy->settings = NULL;
+    copy->setting_count = 0;
+    for (uint32_t i = 0; i < options->setting_count; i++)
+        if (!add_setting(copy, options->settings[i]))
+            return OUT_OF_MEMORY(error);
+    return true;
+}
+
+const char *options_setting(const command_options *options, const char *key)
+{
+    for (uint32_t i = options->setting_count; i-- > 0;)
+        if (strcmp(options->settings[i].key, key) == 0)
+            return options->settings[i].value;
+    return NULL;
+}
+
+void options_share(const command_options *options, uint64_t count, uint64_t *first, uint64_t *end)
+{
+    *first = count * options->shard / options->shard_count;
+    *end = count * (options->shard + 1) / options->shard_count;
 }
 
 void options_free(command_options *options)

@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "cli/draft.h"
 #include "cli/report.h"
 
 #include <ctype.h>
@@ -11,16 +12,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
 picture_format picture_format_of(const char *path)
 {
-    const char *ending = strrchr(path, '.');
-    if (!ending)
-        return FORMAT_UNKNOWN;
-    if (strcasecmp(ending, ".png") == 0 || strcasecmp(ending, ".jpg") == 0 || strcasecmp(ending, ".jpeg") == 0)
+    if (has_ending(path, ".png") || has_ending(path, ".jpg") || has_ending(path, ".jpeg"))
         return FORMAT_DISPLAY;
-    if (strcasecmp(ending, ".exr") == 0 || strcasecmp(ending, ".pfm") == 0)
+    if (has_ending(path, ".exr") || has_ending(path, ".pfm"))
         return FORMAT_FLOAT;
-    return FORMAT_UNKNOWN;
+    return has_ending(path, ".mp4") ? FORMAT_VIDEO : FORMAT_UNKNOWN;
 }
 
 bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_error *error)
@@ -41,20 +45,13 @@ bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_err
     return WRONG_USAGE(error, "%s: with --frames, the file's name must hold %%04d, for the frame's number.", pattern);
 }
 
-// A link, pipe or terminal, such as /dev/stdout, is written through and never replaced.
-static bool is_special(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
 static bool is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool is_same_file(const char *first, const char *second)
+bool is_same_file(const char *first, const char *second)
 {
     struct stat one;
     struct stat other;
@@ -63,7 +60,7 @@ static bool is_same_file(const char *first, const char *second)
     return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-static bool check_writable(const char *path, const char *scene, ql_error *error)
+bool output_check(const char *path, const char *scene, ql_error *error)
 {
     char copy[PATH_MAX];
     if (snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX)
@@ -76,9 +73,20 @@ static bool check_writable(const char *path, const char *scene, ql_error *error)
         return WRONG_USAGE(error, "%s is a folder. Name a file in it.", path);
     if (is_same_file(path, scene))
         return WRONG_USAGE(error, "%s is the scene itself. Name another file.", path);
-    if (!is_special(path) && access(folder, W_OK) != 0)
+    if (!is_special_file(path) && access(folder, W_OK) != 0)
         return FAIL(error, QL_ERROR_FILE, "%s: cannot write in %s: %s.", path, folder, strerror(errno));
     return true;
+}
+
+void output_make_folders(const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, ACCESSPERMS);
+        *slash = '/';
+    }
 }
 
 bool outputs_check(const command_options *options, const char *picture_path, ql_error *error)
@@ -87,45 +95,8 @@ bool outputs_check(const command_options *options, const char *picture_path, ql_
     if (picture_path && stats_path && is_same_file(picture_path, stats_path))
         return WRONG_USAGE(error, "-o and --stats both name %s.", stats_path);
 
-    return (!picture_path || check_writable(picture_path, options->scene, error)) &&
-           (!stats_path || check_writable(stats_path, options->scene, error));
-}
-
-typedef struct earlier_file {
-    char target[PATH_MAX]; // With links followed, as they are when it is written.
-    char aside[PATH_MAX + 32];
-} earlier_file;
-
-static earlier_file earlier_file_of(const char *path)
-{
-    earlier_file file;
-    if (!realpath(path, file.target))
-        snprintf(file.target, sizeof file.target, "%s", path);
-    snprintf(file.aside, sizeof file.aside, "%s.%d.earlier", file.target, (int)getpid());
-    return file;
-}
-
-// A second name leaves the first in its place. Some file systems have none.
-void output_set_aside(const char *path)
-{
-    earlier_file file = earlier_file_of(path);
-    if (!is_special(file.target) && link(file.target, file.aside) != 0)
-        rename(file.target, file.aside);
-}
-
-// Renaming does nothing if both names are of one file.
-bool output_restore(const char *path)
-{
-    earlier_file file = earlier_file_of(path);
-    bool is_restored = rename(file.aside, file.target) == 0;
-    if (is_restored)
-        remove(file.aside);
-    return is_restored;
-}
-
-void output_forget_earlier(const char *path)
-{
-    remove(earlier_file_of(path).aside);
+    return (!picture_path || output_check(picture_path, options->scene, error)) &&
+           (!stats_path || output_check(stats_path, options->scene, error));
 }
 
 static json_t *land_json(ql_land_stats land)
@@ -158,25 +129,24 @@ json_t *stats_json(const render_session *session, const ql_stats *stats)
     return root;
 }
 
-static bool write_json(const json_t *json, const char *path, const char *mode)
+bool json_write(const json_t *json, const char *path, int digits, ql_error *error)
 {
-    FILE *file = fopen(path, mode);
-    if (!file)
-        return false;
-
-    bool written = json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0 && fputc('\n', file) != EOF;
-    return fclose(file) == 0 && written;
+    FILE *file = fopen(path, "w");
+    bool written = file && json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION((size_t)digits)) == 0 &&
+                   fputc('\n', file) != EOF;
+    if (file && fclose(file) == 0 && written)
+        return true;
+    return FAIL(error, QL_ERROR_FILE, "%s: cannot be written: %s.", path, strerror(errno));
 }
 
 bool json_save(json_t *json, const char *path, ql_error *error)
 {
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%d.part", path, (int)getpid());
-
-    bool saved = is_special(path) ? write_json(json, path, "w") : write_json(json, draft, "wx") && !rename(draft, path);
+    draft file;
+    draft_name(&file, path);
+    bool saved = json_write(json, file.written, 6, error) && draft_publish(&file, error);
     if (!saved) {
-        describe_failure(error, QL_ERROR_FILE, "%s: cannot be written: %s.", path, strerror(errno));
-        remove(draft);
+        draft_rename_in(&file, error);
+        draft_discard(&file);
     }
 
     json_decref(json);

@@ -11,6 +11,7 @@ typedef enum picture_format {
     FORMAT_UNKNOWN,
     FORMAT_DISPLAY, // .png and .jpg
     FORMAT_FLOAT,   // .exr and .pfm
+    FORMAT_VIDEO,   // .mp4
 } picture_format;
 
 picture_format picture_format_of(const char *path);
@@ -18,19 +19,24 @@ picture_format picture_format_of(const char *path);
 // Puts `frame` in place of the %d or %0Nd in the pattern's file name. Every other character stands for itself.
 bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_error *error);
 
+bool has_ending(const char *path, const char *ending);
+bool is_same_file(const char *first, const char *second);
+
+// Checks that a file can be written there, and that it would not replace the scene.
+bool output_check(const char *path, const char *scene, ql_error *error);
+
+// Makes the folders on the way to a file. output_check tells whether that worked.
+void output_make_folders(const char *path);
+
 // Checks that `picture_path` and the --stats file can be written. Either may be absent.
 bool outputs_check(const command_options *options, const char *picture_path, ql_error *error);
 
 // What --stats writes.
 json_t *stats_json(const render_session *session, const ql_stats *stats);
 
-// Writes `json` and gives up the caller's reference to it.
+bool json_write(const json_t *json, const char *path, int digits, ql_error *error);
+
+// Writes `json` whole or not at all, and gives up the caller's reference to it.
 bool json_save(json_t *json, const char *path, ql_error *error);
 
 #endif
-
-// A file that is about to be replaced is kept beside itself until the command ends, so that a failure loses nothing.
-// Restoring it returns false if there was none.
-void output_set_aside(const char *path);
-bool output_restore(const char *path);
-void output_forget_earlier(const char *path);

@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdarg.h>
 
 void describe_failure(ql_error *error, ql_status status, const char *format, ...)
@@ -28,4 +29,11 @@ void report(const char *label, const char *message)
     print_plain(stderr, message);
     fputc('\n', stderr);
     funlockfile(stderr);
+}
+
+void report_line(const char *path, size_t line, const char *message)
+{
+    char text[PATH_MAX + sizeof(ql_error)];
+    snprintf(text, sizeof text, "%s:%zu: %s", path, line, message);
+    report("", text);
 }

@@ -28,12 +28,23 @@ const char *camera_label(const ql_model_camera *camera)
     return camera->name[0] ? camera->name : camera->node_name;
 }
 
-bool session_find_scene(render_session *session, const command_options *options, ql_error *error)
+static bool has_world(const command_options *options)
 {
-    *session = (render_session){.options = options};
-    const char *scene = session->options->scene;
-    if (options->animation && (scene_is_demo(scene) || scene_is_world(scene)))
+    return options->world_text || scene_is_world(options->scene);
+}
+
+static bool find_scene(render_session *session, const command_options *options, ql_error *error)
+{
+    const char *scene = options->scene;
+    session->options = options;
+    session->demo = NULL;
+    session->has_world_file = has_world(options);
+    if (options->animation && (scene_is_demo(scene) || has_world(options)))
         return WRONG_USAGE(error, "--animation is for a model. A world's objects each have a \"play\" key.");
+    if (options->fit_m > 0 && (scene_is_demo(scene) || has_world(options) || options->camera_name))
+        return WRONG_USAGE(error, "--fit is for a model, and leaves its cameras out.");
+    if (options->world_text)
+        return true;
     if (!scene_is_demo(scene)) {
         if (access(scene, R_OK) != 0)
             return FAIL(error, QL_ERROR_FILE, "%s: %s.", scene, strerror(errno));
@@ -48,6 +59,12 @@ bool session_find_scene(render_session *session, const command_options *options,
     return true;
 }
 
+bool session_find_scene(render_session *session, const command_options *options, ql_error *error)
+{
+    *session = (render_session){0};
+    return find_scene(session, options, error);
+}
+
 // The renderer keeps its first fault for session_check, so errors are printed here only to show all that validation
 // finds, and a world's models that fail.
 static void print_log(void *user, ql_log_level level, const char *message)
@@ -57,12 +74,12 @@ static void print_log(void *user, ql_log_level level, const char *message)
     if (level == QL_LOG_ERROR && strncmp(message, finding, strlen(finding)) == 0) {
         session->logged_errors++;
         report("error: ", message);
-    } else if (level == QL_LOG_WARNING || (level == QL_LOG_ERROR && scene_is_world(session->options->scene))) {
+    } else if (level == QL_LOG_WARNING || (level == QL_LOG_ERROR && session->has_world_file)) {
         report("warning: ", message);
     }
 }
 
-static bool create_world(render_session *session, ql_surface surface, ql_error *error)
+bool session_start_device(render_session *session, ql_surface surface, ql_error *error)
 {
     const command_options *options = session->options;
     ql_renderer_desc desc = import_desc(options);
@@ -73,13 +90,11 @@ static bool create_world(render_session *session, ql_surface surface, ql_error *
     desc.model_budget_mb = options->budget_mb;
     desc.validate = options->validate;
     session->renderer = ql_renderer_create(&desc, error);
-    if (!session->renderer)
-        return false;
+    return session->renderer != NULL;
+}
 
-    const ql_device_info *device = ql_renderer_device(session->renderer);
-    if (device->kind == QL_DEVICE_CPU && !options->device)
-        report("No capable GPU was found, so the CPU driver draws, slowly: ", device->name);
-
+static bool create_world(render_session *session, ql_error *error)
+{
     session->world = ql_world_create(session->renderer, NULL);
     return ql_renderer_check(session->renderer, error);
 }
@@ -124,26 +139,50 @@ static void place_model(render_session *session, ql_world *world, ql_model model
         play_from_time_zero(session, world, clip);
 }
 
+static void fit_model(render_session *session, double diagonal_m)
+{
+    ql_bounds *box = &session->contents.bounds;
+    ql_point half = {(box->max.x - box->min.x) / 2, (box->max.y - box->min.y) / 2, (box->max.z - box->min.z) / 2};
+    double scale = diagonal_m / 2 / hypot(half.x, hypot(half.y, half.z));
+    if (half.x < 0 || !isnormal((float)scale))
+        return;
+
+    ql_point shift = {-scale * (box->min.x + half.x), -scale * (box->min.y + half.y), -scale * (box->min.z + half.z)};
+    ql_object_set_transform(session->world, session->object,
+                            &(ql_transform){.position = shift, .scale = {(float)scale, (float)scale, (float)scale}});
+    *box = (ql_bounds){{-scale * half.x, -scale * half.y, -scale * half.z},
+                       {scale * half.x, scale * half.y, scale * half.z}};
+    session->contents.camera_count = 0;
+}
+
 static bool load_world(render_session *session, ql_world *world, ql_error *error)
 {
-    if (!ql_world_load(world, session->options->scene, &session->options->load, error))
+    const command_options *options = session->options;
+    session->has_world_file = true;
+    if (!(options->world_text ? ql_world_load_text(world, options->world_text, options->scene, &options->load, error)
+                              : ql_world_load(world, options->scene, &options->load, error)))
         return false;
     return summary_make(&session->summary, world, &session->contents, error);
 }
 
 static bool fill_world(render_session *session, ql_error *error)
 {
-    if (scene_is_world(session->options->scene))
+    if (has_world(session->options))
         return load_world(session, session->world, error);
     if (session->demo)
         return demo_build(session->demo, session->renderer, session->world, &session->demo_sun, &session->contents,
                           error);
 
-    ql_model model = ql_model_load_with(session->renderer, session->options->scene, &session->options->load, error);
+    ql_model model = session->model.id ? session->model
+                                       : ql_model_load_with(session->renderer, session->options->scene,
+                                                            &session->options->load, error);
     if (!model.id)
         return false;
 
     place_model(session, session->world, model, session->options->animation);
+    if (session->options->fit_m > 0)
+        fit_model(session, session->options->fit_m);
+
     char note[DIM_NOTE_BYTES];
     if (!chooses_brightness(session->options) && dim_emission_note(&session->contents, note))
         report("warning: ", note);
@@ -221,8 +260,44 @@ static bool create_view(render_session *session, bool has_window, ql_error *erro
 
 bool session_start(render_session *session, ql_surface surface, ql_error *error)
 {
-    return create_world(session, surface, error) && fill_world(session, error) && apply_settings(session, error) &&
+    if (!session_start_device(session, surface, error))
+        return false;
+
+    const ql_device_info *device = ql_renderer_device(session->renderer);
+    if (device->kind == QL_DEVICE_CPU && !session->options->device)
+        report("No capable GPU was found, so the CPU driver draws, slowly: ", device->name);
+    return create_world(session, error) && fill_world(session, error) && apply_settings(session, error) &&
            create_view(session, surface.window != NULL, error);
+}
+
+// The old world ends last, so that the new one shares its models.
+bool session_load(render_session *session, const command_options *options, bool keeps_model, ql_error *error)
+{
+    ql_world *old = session->world;
+    if (!keeps_model) {
+        ql_model_destroy(session->renderer, session->model);
+        session->model.id = 0;
+    }
+    summary_free(&session->summary);
+    session->world = NULL;
+    session->view = NULL;
+    session->logged_errors = 0;
+
+    bool is_done = find_scene(session, options, error) && create_world(session, error) && fill_world(session, error) &&
+                   apply_settings(session, error);
+    ql_world_destroy(old);
+    return is_done;
+}
+
+bool session_aim(render_session *session, const command_options *options, ql_view *view, ql_error *error)
+{
+    session->options = options;
+    session->view = view;
+    session->is_framed = false;
+    ql_world_set_time(session->world, 0);
+    if (session->demo && options->camera_name)
+        return find_scene(session, options, error);
+    return session->demo || choose_file_camera(session, error);
 }
 
 // A sky or a grade that was dropped on a demo was meant for the model too.

@@ -17,6 +17,7 @@ typedef struct render_session {
     ql_object object;
     ql_model_info contents;
     atomic_uint logged_errors;
+    atomic_bool has_world_file; // For the log, which other threads call.
 
     const demo_scene *demo; // NULL for a file.
     ql_light demo_sun;
@@ -41,6 +42,13 @@ void session_close(render_session *session);
 // session_open in two steps. The first refuses what can be refused before a device or a window is started.
 bool session_find_scene(render_session *session, const command_options *options, ql_error *error);
 bool session_start(render_session *session, ql_surface surface, ql_error *error);
+
+// For a batch, whose session starts zeroed but for its options. It opens only the device. Loading replaces the world,
+// and its views with it; the model is not read again if `keeps_model`. Aiming gives one of the world's views the camera
+// of these options, and session_seek then moves that view. Each call's options must last until the next.
+bool session_start_device(render_session *session, ql_surface surface, ql_error *error);
+bool session_load(render_session *session, const command_options *options, bool keeps_model, ql_error *error);
+bool session_aim(render_session *session, const command_options *options, ql_view *view, ql_error *error);
 
 // Shows a loaded model in the window in place of the scene, and takes it over. Settings stay, unless they were a
 // demo's.

@@ -21,7 +21,7 @@ bool summary_make(world_summary *summary, ql_world *world, ql_model_info *conten
     summary->cameras = calloc((size_t)count + 1, sizeof *summary->cameras);
     *contents = (ql_model_info){.bounds = ql_world_bounds(world), .cameras = summary->cameras};
     if (!summary->paths || !summary->cameras)
-        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+        return OUT_OF_MEMORY(error);
 
     contents->camera_count = count;
     for (uint32_t i = 0; i < count; i++)

@@ -43,6 +43,7 @@
 #include <qianli/query.h>
 #include <qianli/cast.h>
 #include <qianli/picture.h>
+#include <qianli/labels.h>
 #include <qianli/shader.h>
 #include <qianli/overlay.h>
 #include <qianli/debug.h>

@@ -110,6 +110,10 @@ QL_API void ql_cache_write(ql_renderer *renderer, const ql_cache_entry *entry);
 // Views of one world with the same size and settings are drawn in one batch, for the commands of one.
 QL_API bool ql_renderer_draw(ql_renderer *renderer, ql_error *error);
 
+// For recording video. While it is offline, each frame waits for every load, land and pipeline that it needs, and
+// nothing depends on how long a frame takes.
+QL_API void ql_renderer_set_offline(ql_renderer *renderer, bool offline);
+
 // Waits until every frame has finished.
 QL_API bool ql_renderer_wait(ql_renderer *renderer, ql_error *error);
 

@@ -13,6 +13,10 @@ extern "C" {
 // ids. `desc`, which may be NULL, is for its models; the file says which of them stream.
 QL_API bool ql_world_load(ql_world *world, const char *path, const ql_load_desc *desc, ql_error *error);
 
+// The same from `text`, as though that were in a file at `path`, which need not exist.
+QL_API bool ql_world_load_text(ql_world *world, const char *text, const char *path, const ql_load_desc *desc,
+                               ql_error *error);
+
 // Destroys what the file made. Its settings stay.
 QL_API void ql_world_unload(ql_world *world, const char *path);
 

@@ -240,10 +240,8 @@ void ql_object_set_world_transform(ql_world *world, ql_object object, const ql_t
 
 static void add_to_box(scene *contents, uint32_t instance, void *bounds)
 {
-    const gpu_instance *row = instance_at(contents, instance);
-    affine placement = instance_placement(row);
-    ql_bounds box = row->placement.flags & INSTANCE_SKINNED ? skin_box(contents, row->node_number)
-                                                            : instance_box(contents, row, &placement);
+    const affine world_from_world = affine_identity();
+    ql_bounds box = instance_posed_box(contents, instance_at(contents, instance), &world_from_world);
     bounds_add(bounds, &box);
 }
 

@@ -136,6 +136,12 @@ bool ql_renderer_draw(ql_renderer *renderer, ql_error *error)
     return NEED(renderer, error) && frame_draw_all(renderer, NULL, error);
 }
 
+void ql_renderer_set_offline(ql_renderer *renderer, bool offline)
+{
+    if (renderer)
+        renderer->is_offline = offline;
+}
+
 bool ql_renderer_wait(ql_renderer *renderer, ql_error *error)
 {
     return NEED(renderer, error) && graph_wait(renderer->frame, error);

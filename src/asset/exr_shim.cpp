@@ -137,7 +137,7 @@ bool exr_decode(byte_span bytes, float_image *image, ql_error *error)
     }
 }
 
-bool exr_encode(const float *values, uint32_t width, uint32_t height, uint32_t channels, byte_buffer *file,
+bool exr_encode(const exr_channel *channels, uint32_t count, uint32_t width, uint32_t height, byte_buffer *file,
                 ql_error *error)
 {
     try {
@@ -145,10 +145,11 @@ bool exr_encode(const float *values, uint32_t width, uint32_t height, uint32_t c
         header.compression() = Imf::ZIP_COMPRESSION;
         header.zipCompressionLevel() = 1;
         Imf::FrameBuffer frame;
-        for (uint32_t i = 0; i < channels; i++) {
-            const char *name = channels == 1 ? "Y" : rgb_names.at(i);
-            header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-            frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values + i, header.dataWindow(), channels * sizeof(float)));
+        for (const exr_channel *channel = channels; channel < channels + count; channel++) {
+            size_t stride = channel->stride * sizeof(float);
+            char *values = const_cast<char *>(reinterpret_cast<const char *>(channel->values));
+            header.channels().insert(channel->name, Imf::Channel(Imf::FLOAT));
+            frame.insert(channel->name, Imf::Slice(Imf::FLOAT, values, stride, stride * width));
         }
 
         Imf::StdOSStream stream;

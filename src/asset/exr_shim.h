@@ -17,8 +17,14 @@ typedef struct float_image {
 // Reads the R, G and B channels, or the only one there is as grey. The caller frees the values, even on failure.
 bool exr_decode(byte_span bytes, float_image *image, ql_error *error);
 
-// Stores one channel as Y, and three as R, G and B, in 32-bit floats. The caller frees the file, even on failure.
-bool exr_encode(const float *values, uint32_t width, uint32_t height, uint32_t channels, byte_buffer *file,
+typedef struct exr_channel {
+    const char *name;
+    const float *values; // Top row first.
+    uint32_t stride;     // Floats from one pixel to the next. With 0, every pixel has the one value.
+} exr_channel;
+
+// Stores 32-bit floats. The caller frees the file, even on failure.
+bool exr_encode(const exr_channel *channels, uint32_t count, uint32_t width, uint32_t height, byte_buffer *file,
                 ql_error *error);
 
 #ifdef __cplusplus

@@ -74,6 +74,8 @@ uint8_t *picture_colors(const ql_picture *picture)
         for (size_t i = 0; i < count; i++)
             for (size_t channel = 0; channel < 3; channel++)
                 colors[3 * i + channel] = picture->bytes[4 * i + channel];
+        for (size_t i = 0; picture->has_alpha && i < 3 * count; i++)
+            colors[i] = (uint8_t)((colors[i] * picture->bytes[i / 3 * 4 + 3] + 127) / 255);
         return colors;
     }
 

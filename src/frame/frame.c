@@ -83,6 +83,7 @@ static void stream_land(graph *frame, ql_world *world, graph_buffer uploads)
     land_eye *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
     land_turn turn = {frame,       uploads, world->renderer->workers, &world->renderer->log, &world->settings.land,
                       .eyes = eyes};
+    turn.is_still = world->renderer->is_offline;
     for (uint32_t i = 0; i < world->views.count; i++)
         turn.is_still |= world->views.items[i]->wanted_picture != NULL;
     for (uint32_t i = 0; eyes && world->contents.lands.items.count > 0 && i < world->views.count; i++) {
@@ -155,12 +156,18 @@ water_layer draw_water(const stage *at, const resolve_job *seen)
                                    .rain = at->batch.views[0]->world->settings.weather.rain});
 }
 
-static graph_image show_aov(const stage *at, const resolve_job *seen, ql_aov aov)
+static void read_data(const stage *at, const resolve_job *seen, const gpu_buffer *data)
 {
-    graph_image picture = resolve_aov(at->frame, seen, aov, &at->settings->aov);
     water_layer water = draw_water(at, seen);
-    water_show(at->frame, &water, aov, at->settings->aov.id == 0, picture);
-    return picture;
+    graph_section(at->frame, "resolve");
+    for (ql_aov aov = QL_AOV_DEPTH; (uint32_t)aov < AOV_COUNT; aov++) {
+        if (!data[aov].mapped)
+            continue;
+
+        graph_image picture = resolve_aov(at->frame, seen, aov, &at->settings->aov);
+        water_show(at->frame, &water, aov, at->settings->aov.id == 0, picture);
+        graph_read_back(at->frame, picture, &data[aov]);
+    }
 }
 
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
@@ -172,8 +179,9 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     const view_sampling sampling = {
         .is_real_time = !still->is_still,
         .jitter_px = is_filtered ? still_jitter_px(&settings->still, still->number) : GLMS_VEC2_ZERO,
-        .samples = is_lit && settings->aa.mode == AA_MSAA ? MULTISAMPLES : 1,
-        .is_shown = still->aov == QL_AOV_DISPLAY && (!still->is_still || still->number + 1 == settings->still.samples)};
+        .samples = is_lit && settings->aa.mode == AA_MSAA && still->matte_screen == MATTE_NONE ? MULTISAMPLES : 1,
+        .is_shown = still->aov == QL_AOV_DISPLAY && still->matte_screen != MATTE_WHITE &&
+                    (!still->is_still || still->number + 1 == settings->still.samples)};
 
     *prepared = views_prepare(frame, batch, &sampling);
     if (!prepared->shapes)
@@ -195,8 +203,10 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     answer_queries(&at, seen.seen);
 
     graph_section(frame, "resolve");
-    if (!is_lit)
-        return show_aov(&at, &seen, still->aov);
+    if (!is_lit) {
+        read_data(&at, &seen, still->data);
+        return (graph_image){0};
+    }
     gbuffer surfaces;
     graph_image color = light_surfaces(&at, &seen, still, &surfaces);
 

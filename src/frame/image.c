@@ -40,7 +40,8 @@ static bool has_unlit(const stage *at)
     return at->world->scene.source->census.unlit > 0 || at->world->sky.is_painted;
 }
 
-static void develop(const stage *at, const lens_job *lens, graph_image lit, graph_image color, bool has_fxaa)
+static void develop(const stage *at, const lens_job *lens, graph_image lit, graph_image color, bool has_fxaa,
+                    bool has_alpha)
 {
     graph_image unlit = {0};
     if (has_unlit(at))
@@ -57,7 +58,8 @@ static void develop(const stage *at, const lens_job *lens, graph_image lit, grap
                           at->settings->bloom.strength,
                           has_fxaa ? NULL : targets,
                           unlit,
-                          MIN(stage_exposure(at).night_ev / 2, 1)};
+                          MIN(stage_exposure(at).night_ev / 2, 1),
+                          has_alpha};
     graph_image developed = film_develop(at->frame, &job);
     if (has_fxaa)
         fxaa_apply(at->frame, at->prepared->views, developed, targets);
@@ -76,7 +78,7 @@ const graph_image *finish_frame(const stage *at, graph_image lit, const screen_j
     color = specks_show(at->frame, screen->surfaces.specks, at->prepared->views, at->prepared->scale, color);
     color = fall_show(at->frame, screen->surfaces.fall, at->prepared->views, at->world->exposures, true, color);
     exposure_adapt(at->frame, &exposure, at->prepared->views, lit, at->world->exposures);
-    develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA);
+    develop(at, &lens, lit, look_through_lens(at, &lens, color), at->settings->aa.mode == AA_FXAA, false);
     return lens.nearness;
 }
 
@@ -90,8 +92,9 @@ graph_image finish_sample(const stage *at, graph_image lit, const screen_job *sc
     lit = fall_show(at->frame, screen->surfaces.fall, views, at->world->exposures, false, lit);
 
     // Unlit surfaces were drawn for the exposure that the cut was given, which must then stand. A few paths
-    // are too noisy to meter.
-    if (is_for_display && still->number == 0 && !has_unlit(at) && at->settings->gi.mode != GI_TRACED)
+    // are too noisy to meter, and a screen is not the scene's light.
+    bool has_alpha = still->matte_screen != MATTE_NONE;
+    if (is_for_display && still->number == 0 && !has_alpha && !has_unlit(at) && at->settings->gi.mode != GI_TRACED)
         exposure_meter(at->frame, &exposure, views, lit, at->world->exposures);
 
     const lens_job lens = open_lens(at, screen->surfaces, still);
@@ -99,11 +102,13 @@ graph_image finish_sample(const stage *at, graph_image lit, const screen_job *sc
     graph_image exposed = {0};
     if (at->prepared->is_shown)
         exposed = graph_image_create(at->frame, "exposed", (gpu_bitmap_desc){GPU_RGBA16F, .size = views.size});
-    graph_image sum =
-        still_accumulate(at->frame, &(still_job){views, look_through_lens(at, &lens, color),
-                                                 is_for_display ? at->world->exposures : (graph_buffer){0},
-                                                 still->number, still->sum, exposed});
+    graph_image sum = still_accumulate(
+        at->frame, &(still_job){views, look_through_lens(at, &lens, color),
+                                is_for_display && !has_alpha ? at->world->exposures : (graph_buffer){0}, still->number,
+                                still->sum, has_alpha ? (graph_image){0} : exposed});
+    if (still->matte_screen == MATTE_BLACK && still->number + 1 == at->settings->still.samples)
+        still_matte(at->frame, &(matte_job){views, at->world->exposures, still->white_sum, sum, exposed});
     if (at->prepared->is_shown)
-        develop(at, &lens, lit, exposed, false);
+        develop(at, &lens, lit, exposed, false, has_alpha);
     return sum;
 }

@@ -134,20 +134,21 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
     const water_light on_water = {
         light, surfaces, .exposures = still->is_still ? (graph_buffer){0} : at->world->exposures, still->number};
     const visibility particles = at->world->particles.has_meshes ? seen : (visibility){0};
-    const paths_job job = {at->world->scene.source,
-                           &at->world->rays[RAYS_FULL],
-                           light,
-                           at->prepared->views,
-                           NULL,
-                           at->settings->gi.paths,
-                           at->world->exposures,
-                           still->is_still,
-                           surfaces,
-                           water_resolve(at->frame, water, &on_water),
-                           particles};
+    paths_job job = {at->world->scene.source,
+                     &at->world->rays[RAYS_FULL],
+                     light,
+                     at->prepared->views,
+                     NULL,
+                     at->settings->gi.paths,
+                     at->world->exposures,
+                     still->is_still,
+                     surfaces,
+                     water_resolve(at->frame, water, &on_water),
+                     particles,
+                     MATTE_NONE};
     float shadowed_m = mid_air_m(at, air);
-    if (at->prepared->has_cut &&
-        (still->aov == QL_AOV_DISPLAY || shadowed_m > 0 || at->batch.views[0]->world->coats.coats.count > 0))
+    if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || still->matte_screen != MATTE_NONE || shadowed_m > 0 ||
+                                  at->batch.views[0]->world->coats.coats.count > 0))
         exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), at->world->exposures);
 
     if (shadowed_m > 0) {
@@ -156,6 +157,7 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
     }
     fill_air(at, air, surfaces, still, light);
 
+    job.matte_screen = still->matte_screen;
     graph_image color = trace_surfaces(at, job);
     draw_fur(at, surfaces, NULL, still, color);
     water_surround(at->frame, water, &on_water, color);
@@ -250,6 +252,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
 
     graph_section(frame, "air");
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
+    still_screen_off(frame, views, world->exposures, still->matte_screen, surfaces->depth, color);
 
     draw_fur(at, *surfaces, &light, still, color);
 

@@ -41,6 +41,7 @@ static bool prepare_views(ql_renderer *renderer, bool *is_first, ql_error *error
             if (!frame_prepare(renderer, view, 1, error) || !view_texture_fit(*view, error))
                 return false;
             *is_first |= (*view)->picture_size.x == 0;
+            (*view)->is_live |= renderer->is_offline;
         }
     }
     return true;
@@ -98,15 +99,18 @@ bool frame_draw_all(ql_renderer *renderer, const ql_vulkan_image *image, ql_erro
 {
     bool is_first = false;
     window_measure(renderer, image);
-    loader_advance(renderer);
+    if (renderer->is_offline)
+        loader_finish_all(renderer);
+    else
+        loader_advance(renderer);
     if (!prepare_views(renderer, &is_first, error))
         return false;
 
-    user_shaders_update(renderer, false);
+    user_shaders_update(renderer, renderer->is_offline);
     user_shaders_show_error(renderer);
 
     graph *frame = renderer->frame;
-    graph_begin(frame, is_first);
+    graph_begin(frame, is_first || renderer->is_offline);
     if (renderer->streams.is_behind)
         graph_leave_out(frame);
     draw_worlds(frame, renderer);

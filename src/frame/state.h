@@ -47,6 +47,7 @@ struct ql_renderer {
     window_state window;
     font_shelf fonts;
     ql_error kept; // The first fault of a call that had no ql_error.
+    bool is_offline;
     bool is_quiet; // Such faults are a world file's, so they are not logged.
 
     reflectance_table reflectance;
@@ -133,5 +134,5 @@ struct ql_view {
     uint32_t texture;   // In the library, or NO_INDEX.
     ARRAY(pending_read) reads;
     overlay_state overlay;
-    ql_picture *wanted_picture; // Where its still goes, during a capture.
+    ql_picture *wanted_picture; // Where its stills go, during a capture.
 };

@@ -214,7 +214,8 @@ void view_end_frame(ql_view *view, double gpu_ms)
     view->is_metered = view->is_live = true;
     view->picture_size = view->size;
     view->temporal.age += is_temporal(view);
-    resolution_update(&view->resolution, &view->settings.aa, gpu_ms);
+    if (!view->world->renderer->is_offline)
+        resolution_update(&view->resolution, &view->settings.aa, gpu_ms);
 }
 
 // The next frame's velocity is measured from the still, so history holds only if that shows the same moment.

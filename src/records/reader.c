@@ -12,9 +12,14 @@ enum {
 
 bool reader_open(record_reader *reader)
 {
-    byte_buffer file;
-    if (!file_fetch(reader->files, reader->path, MOST_FILE_BYTES, &file, &reader->error))
+    byte_buffer file = {0};
+    if (reader->text) {
+        file = (byte_buffer){(uint8_t *)memory_copy_text(reader->text), strlen(reader->text)};
+        if (!file.data)
+            return fail_memory(&reader->error);
+    } else if (!file_fetch(reader->files, reader->path, MOST_FILE_BYTES, &file, &reader->error)) {
         return false;
+    }
 
     ql_error cause;
     return source_parse(&reader->source, file, &cause) ||

@@ -14,6 +14,7 @@ struct record_reader {
     const json_t *record;  // The object that holds it.
     arena memory;          // Holds the lists and the paths that are read.
     ql_error error;        // The first fault.
+    const char *text;      // If there is one, it is read in the file's place.
 };
 
 // The caller closes it, also after a failure.

@@ -105,6 +105,17 @@ bool catalog_holds_asset(const world_catalog *catalog, uint64_t id)
     return false;
 }
 
+// A world that is being destroyed is no longer among the renderer's.
+static bool is_held(const ql_world *world, uint64_t id)
+{
+    bool is_found = catalog_holds_asset(world->catalog, id);
+    for (uint32_t i = 0; !is_found && i < world->renderer->worlds.count; i++) {
+        const world_catalog *other = world->renderer->worlds.items[i]->catalog;
+        is_found = other && catalog_holds_asset(other, id);
+    }
+    return is_found;
+}
+
 static void drop_file(ql_world *world, loaded_file *file, bool assets_only)
 {
     world_catalog *catalog = world->catalog;
@@ -116,7 +127,7 @@ static void drop_file(ql_world *world, loaded_file *file, bool assets_only)
 
     for (uint32_t i = file->things.count; i-- > 0;) {
         made_thing thing = file->things.items[i];
-        bool stays = thing.section->is_asset ? catalog_holds_asset(catalog, thing.id) : assets_only;
+        bool stays = thing.section->is_asset ? is_held(world, thing.id) : assets_only;
         if (!stays && section_index_of(thing.section, world, thing.id) != NO_INDEX)
             thing.section->destroy(world, thing.id);
     }

@@ -52,7 +52,7 @@ uint64_t catalog_find(ql_world *world, const world_section *section, const char 
 // Whether one of the files made it.
 bool catalog_holds_asset(const world_catalog *catalog, uint64_t id);
 
-// Destroys what it made, but for what the world's other files hold; and takes it out of the catalog.
+// Destroys what it made, but for what other files hold, in any world; and takes it out of the catalog.
 void catalog_drop_file(ql_world *world, loaded_file *file);
 
 // The keys of the file's root, other than its sections.

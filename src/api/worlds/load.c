@@ -31,16 +31,23 @@ bool loader_own(world_loader *loader, const world_section *section, uint64_t id,
     return fail_memory(error);
 }
 
-uint64_t loader_find_shared(world_loader *loader, const world_section *section, uint64_t key)
+static uint64_t find_shared_in(ql_world *world, const world_section *section, uint64_t key)
 {
-    const world_catalog *catalog = loader->world->catalog;
-    for (uint32_t i = 0; i < catalog->files.count; i++) {
-        const loaded_file *file = catalog->files.items[i];
+    for (uint32_t i = 0; world->catalog && i < world->catalog->files.count; i++) {
+        const loaded_file *file = world->catalog->files.items[i];
         uint32_t place = map_find(&file->by_key, key);
-        if (place != NO_INDEX && section_index_of(section, loader->world, file->shared.items[place]) != NO_INDEX)
+        if (place != NO_INDEX && section_index_of(section, world, file->shared.items[place]) != NO_INDEX)
             return file->shared.items[place];
     }
     return 0;
+}
+
+uint64_t loader_find_shared(world_loader *loader, const world_section *section, uint64_t key)
+{
+    uint64_t id = find_shared_in(loader->world, section, key);
+    for (uint32_t i = 0; !id && i < loader->renderer->worlds.count; i++)
+        id = find_shared_in(loader->renderer->worlds.items[i], section, key);
+    return id;
 }
 
 // For want of memory, the thing is only made again.
@@ -286,16 +293,13 @@ static void wait_for_models(ql_world *world, const loaded_file *file)
             ql_model_wait(world->renderer, (ql_model){thing->id}, NULL);
 }
 
-bool ql_world_load(ql_world *world, const char *path, const ql_load_desc *desc, ql_error *error)
+static bool load(ql_world *world, const char *text, const char *path, const ql_load_desc *desc, ql_error *error)
 {
-    if (!NEED(world, error) || !NEED(path, error))
-        return false;
-
     char settled[PATH_BYTES];
     path_settle(&world->renderer->imports.files, path, settled);
     loaded_file *old = find_file(world, settled);
     ql_renderer *renderer = world->renderer;
-    world_loader loader = {{path, .files = &renderer->imports.files},
+    world_loader loader = {{path, .files = &renderer->imports.files, .text = text},
                            world,
                            renderer,
                            desc ? *desc : (ql_load_desc){0},
@@ -317,6 +321,16 @@ bool ql_world_load(ql_world *world, const char *path, const ql_load_desc *desc, 
     if (is_read && !loader.options.background)
         wait_for_models(world, loader.file);
     return error_forward(&loader.reader.error, error);
+}
+
+bool ql_world_load(ql_world *world, const char *path, const ql_load_desc *desc, ql_error *error)
+{
+    return NEED(world, error) && NEED(path, error) && load(world, NULL, path, desc, error);
+}
+
+bool ql_world_load_text(ql_world *world, const char *text, const char *path, const ql_load_desc *desc, ql_error *error)
+{
+    return NEED(world, error) && NEED(text, error) && NEED(path, error) && load(world, text, path, desc, error);
 }
 
 void ql_world_unload(ql_world *world, const char *path)

@@ -92,8 +92,8 @@ void main()
         return;
 
     vec2 position_px = vec2(pixel.xy) + 0.5;
-    vec3 color = texelFetch(textures[params.color], pixel, 0).rgb;
-    vec3 drawn = color;
+    vec4 drawn = texelFetch(textures[params.color], pixel, 0);
+    vec3 color = drawn.rgb;
     if ((variant & FILM_BLOOMS) != 0) {
         vec3 scattered = sample_clamped(params.bloom, position_px * params.bloom_uv_per_px, pixel.z).rgb;
         color = mix(color, scattered, params.bloom_share);
@@ -108,9 +108,9 @@ void main()
     if ((variant & FILM_GRADES) != 0)
         color = grade_display(grade, color);
     if ((variant & FILM_SPARES_UNLIT) != 0)
-        color = mix(color, srgb_from_linear(clamp(drawn, 0, 1)), texelFetch(textures[params.unlit], pixel, 0).r);
+        color = mix(color, srgb_from_linear(clamp(drawn.rgb, 0, 1)), texelFetch(textures[params.unlit], pixel, 0).r);
 
     bool gathers = (variant & FILM_GATHERS) != 0;
     imageStore(images[gathers ? params.gathered : view.target], ivec3(pixel.xy, gathers ? pixel.z : 0),
-               vec4(dither(color, pixel.xy), 1));
+               vec4(dither(color, pixel.xy), params.has_alpha != 0 ? drawn.a : 1));
 }

@@ -92,6 +92,7 @@ graph_image film_develop(graph *frame, const film_job *job)
                                         1 / (float)MAX(bloom_size.y * job->bloom_texel_px, 1)}},
                    .bloom_share = job->bloom_share, .color = graph_sample(pass, job->color),
                    .bloom = graph_sample(pass, job->bloom), .gathered = graph_write(pass, gathered),
-                   .unlit = graph_sample(pass, job->unlit), .night_vision = job->night_vision);
+                   .unlit = graph_sample(pass, job->unlit), .night_vision = job->night_vision,
+                   .has_alpha = job->has_alpha);
     return gathered;
 }

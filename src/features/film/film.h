@@ -22,6 +22,7 @@ typedef struct film_job {
     const graph_image *targets; // The views' finished pictures; or NULL, to be given an image of them all.
     graph_image unlit;          // From film_unlit_shares, and blurred as the colour was. May be none.
     float night_vision;         // From 0 to 1: how far what is dimmer than twilight loses its colour.
+    bool has_alpha;             // The colour's is kept.
 } film_job;
 
 // How much of each pixel is unlit, at `size`, from the picture as it was drawn.

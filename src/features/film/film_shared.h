@@ -48,6 +48,8 @@ GPU_STRUCT(develop_params)
     gpu_image gathered;
     gpu_texture unlit;
     float night_vision;
+    uint has_alpha;
+    uint unused;
 };
 
 GPU_STRUCT(unlit_params)

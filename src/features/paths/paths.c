@@ -28,7 +28,8 @@ static graph_image run(graph *frame, const paths_job *job, uint3 size, const pat
         .histories = graph_constants(frame, histories, size.z * sizeof *histories),
         .size = {size.x, size.y},
         .stride_px = {{(float)job->views.size.x / (float)size.x, (float)job->views.size.y / (float)size.y}},
-        .is_exposed = is_exposed};
+        .is_exposed = is_exposed,
+        .matte_screen = job->matte_screen};
     for (; params.path < path_count; params.path++) {
         graph_pass *pass = graph_compute_variant(frame, &shader_paths,
                                                  variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0) |

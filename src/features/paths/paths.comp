@@ -293,6 +293,11 @@ vec4 follow_path(gpu_view view, vec2 position_px, uint index, uint seed)
             found = trace(world, walk.ray, ALL_TEXELS);
 
         bool is_sky = !is_drawn && found.instance == NO_HIT;
+        if (is_sky && walk.sees_sun && params.matte_screen != MATTE_NONE) {
+            walk.radiance += walk.throughput * MATTE_RADIANCE(params.matte_screen, view);
+            break;
+        }
+
         float length_m = is_sky ? FAR_AWAY_M : is_drawn ? distance(met.place.position, origin) : found.distance_m;
         if (sees_air && !walk.is_scattered && !cross_air(walk, light, view, position_px, length_m, bounce == 0))
             break;

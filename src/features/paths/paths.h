@@ -33,7 +33,8 @@ typedef struct paths_job {
     // Where a camera sees water, the G-buffer has its surface, and this is as shading/veil.glsl has it; or none.
     gbuffer surfaces;
     graph_image water;
-    visibility particles; // Only if some of what was drawn may be particles, which are in no tree.
+    visibility particles;  // Only if some of what was drawn may be particles, which are in no tree.
+    uint32_t matte_screen; // Seen in the sky's place, directly and through glass.
 } paths_job;
 
 // A small picture in cd/m² with little noise, to meter.

@@ -4,6 +4,7 @@
 
 #include "scene/rays/rays_shared.h"
 #include "shading/lighting_shared.h"
+#include "shading/matte_shared.h"
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
@@ -37,7 +38,7 @@ GPU_STRUCT(paths_params)
     gpu_image result;
     uint is_exposed;
     gpu_texture water, depth, normals, material;
-    uint unused;
+    uint matte_screen;
 };
 
 #endif

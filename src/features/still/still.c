@@ -1,9 +1,9 @@
-// Sample places, and the pass that sums a still.
+// Sample places, and the passes that sum a still and give it alpha.
 #include "features/still/still.h"
 
 #include "features/still/still_shared.h"
 
-extern const gpu_shader shader_accumulate;
+extern const gpu_shader shader_accumulate, shader_screen_off, shader_matte;
 
 static uint32_t common_divisor(uint32_t a, uint32_t b)
 {
@@ -41,4 +41,27 @@ graph_image still_accumulate(graph *frame, const still_job *job)
                    .exposed = graph_write(pass, job->exposed), .is_first = job->sample == 0,
                    .is_for_display = job->exposures.resource != NULL, .is_last = job->exposed.resource != NULL);
     return total;
+}
+
+void still_screen_off(graph *frame, view_array views, graph_buffer exposures, uint32_t matte_screen, graph_image depth,
+                      graph_image color)
+{
+    if (matte_screen == MATTE_NONE)
+        return;
+
+    graph_pass *pass = graph_compute(frame, &shader_screen_off);
+    graph_read_buffer(pass, exposures);
+    GRAPH_DISPATCH(pass, views.size, screen_off_params, .views = views.views, .depth = graph_sample(pass, depth),
+                   .color = graph_write(pass, color), .matte_screen = matte_screen);
+}
+
+void still_matte(graph *frame, const matte_job *job)
+{
+    graph_image white =
+        graph_history(frame, "still_before_white", graph_describe(job->before_black), job->before_white, NULL);
+    graph_pass *pass = graph_compute(frame, &shader_matte);
+    graph_read_buffer(pass, job->exposures);
+    GRAPH_DISPATCH(pass, job->views.size, matte_params, .views = job->views.views,
+                   .before_white = graph_sample(pass, white), .before_black = graph_write(pass, job->before_black),
+                   .exposed = graph_write(pass, job->exposed), .is_for_display = job->exposed.resource != NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 #include "graph/graph.h"
+#include "shading/matte_shared.h"
 #include "shading/view.h"
 
 typedef struct still_settings {
@@ -28,3 +29,20 @@ typedef struct still_job {
 
 // Adds a sample to the sum, and returns that.
 graph_image still_accumulate(graph *frame, const still_job *job);
+
+// Shows `matte_screen`, unless that is MATTE_NONE, wherever `depth` has sky.
+void still_screen_off(graph *frame, view_array views, graph_buffer exposures, uint32_t matte_screen, graph_image depth,
+                      graph_image color);
+
+typedef struct matte_job {
+    view_array views;
+    graph_buffer exposures;
+    gpu_bitmap **before_white; // Two finished sums.
+    graph_image before_black;
+
+    // If there is one, it is given colour that is pre-exposed and not premultiplied, and alpha. Otherwise the black sum
+    // becomes premultiplied radiance, and alpha.
+    graph_image exposed;
+} matte_job;
+
+void still_matte(graph *frame, const matte_job *job);

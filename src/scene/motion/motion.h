@@ -126,8 +126,9 @@ void motion_pose(object_motion *motion, const struct object_rig *rig, double tim
 affine motion_node_placement(const object_motion *motion, uint32_t node);
 affine motion_part_placement(const object_motion *motion, const model_part *part);
 
-// Round a skinned instance, in the world. It is closer than the box that culling uses.
-ql_bounds skin_box(const struct scene *world, uint32_t index);
+// Round an instance as it is posed, in the space that `from_world` leads to. It is closer than the box that culling
+// uses.
+ql_bounds instance_posed_box(const struct scene *world, const gpu_instance *row, const affine *from_world);
 
 // skins.c
 

@@ -213,14 +213,14 @@ affine motion_part_placement(const object_motion *motion, const model_part *part
     return affine_multiply(&placement, &node_from_mesh);
 }
 
-ql_bounds skin_box(const scene *world, uint32_t index)
+ql_bounds instance_posed_box(const scene *world, const gpu_instance *row, const affine *from_world)
 {
-    const scene_skin *skin = skin_at(&world->motion, index);
-    const object_motion *motion = skin->sheet ? NULL : skin->owner;
+    const scene_skin *skin = row->placement.flags & INSTANCE_SKINNED ? skin_at(&world->motion, row->node_number) : NULL;
+    const object_motion *motion = skin && !skin->sheet ? skin->owner : NULL;
     const model_deformer *source =
         motion ? &motion->model->deformers[motion->model->parts[skin->part].deformer - 1] : NULL;
-    const gpu_instance *row = instance_at(world, skin->instance);
-    affine placement = instance_placement(row);
+    affine world_from_mesh = instance_placement(row);
+    affine placement = affine_multiply(from_world, &world_from_mesh);
     if (!source || source->joint_count == 0)
         return instance_box(world, row, &placement);
 
@@ -230,10 +230,11 @@ ql_bounds skin_box(const scene *world, uint32_t index)
 
     ql_bounds bounds = bounds_empty();
     affine world_from_model = object_placement(world, motion->object);
+    affine from_model = affine_multiply(from_world, &world_from_model);
     for (const model_joint *joint = source->joints; joint < source->joints + source->joint_count; joint++) {
         joint_matrix placed = joint_placement(motion, joint);
         affine model_from_mesh = finite_placement(&placed);
-        placement = affine_multiply(&world_from_model, &model_from_mesh);
+        placement = affine_multiply(&from_model, &model_from_mesh);
         float3 reach = glms_vec3_adds(joint->half_size, morphed);
         ql_bounds box =
             bounds_of_box(&placement, glms_vec3_sub(joint->centre, reach), glms_vec3_add(joint->centre, reach));

@@ -109,7 +109,8 @@ SHOT(lake, "A pavilion and a bridge at dusk, after rain",
      "weather.puddles=0.6 "
      "wind.speed_mps=2 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.25 film.saturation=1.1");
 SHOT(harbour, "Open sea, and a city on the cliff",
-     "film.white_k=5900 sky.hour=7 sky.rotation_degrees=-15 sky.haze=1.3 film.saturation=1.15 exposure.compensation_ev=-0.45 "
+     "film.white_k=5900 sky.hour=7 sky.rotation_degrees=-15 sky.haze=1.3 film.saturation=1.15 "
+     "exposure.compensation_ev=-0.45 "
      "fog.density=0.0004 fog.height_m=-50 "
      "fog.height_falloff=0.012 clouds.coverage=0.27 clouds.seed=2 "
      "wind.speed_mps=9 wind.direction_degrees=-110");

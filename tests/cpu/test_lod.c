@@ -289,28 +289,32 @@ TEST(textures_slide_no_more_than_the_error_and_seams_hold)
     mesh_free(&mesh);
 }
 
+// Smooth, flat pebbles end with normals that face away, and the vertices that mend those come from any part.
 TEST(coarse_vertices_keep_the_joints_of_their_own_part)
 {
     enum {
-        PARTS = 12,
-        CELLS = 6
+        PARTS = 24,
+        CELLS = 3
     };
     soup made = start_soup(PARTS * 12 * CELLS * CELLS);
     for (int i = 0; i < PARTS; i++)
-        add_box(&made, CELLS, on_rock, (float3){{4.0f * (float)i, 0, 0}}, glms_vec3_one());
+        add_box(&made, CELLS, on_rock, (float3){{4.0f * (float)i, 0, 0}}, (float3){{1, 0.2f, 1}});
     uint32_t *numbers = test_allocate(made.source.vertex_count, sizeof *numbers);
     for (uint32_t i = 0; i < made.source.vertex_count; i++) {
         numbers[i] = (uint32_t)lroundf(made.positions[i].x / 4);
-        made.normals[i] = glms_vec3_sub(made.positions[i], (float3){{4.0f * (float)numbers[i], 0, 0}});
+        float3 outward = glms_vec3_sub(made.positions[i], (float3){{4.0f * (float)numbers[i], 0, 0}});
+        made.normals[i] = glms_vec3_normalize(glms_vec3_mul(outward, (float3){{1, 25, 1}}));
     }
     const uint32_t rows[PARTS * BINDING_SET_WORDS] = {0};
     made.source.bindings = (mesh_bindings){numbers, rows, PARTS, .set_count = 1};
 
     asset_mesh mesh = build(&made);
-    decoded_mesh cut = cut_at(&mesh, 0.5f);
-    assert_true(cut.corner_count < made.source.vertex_count / 8);
-    for (uint32_t i = 0; i < cut.corner_count; i++)
-        assert_near(cut.corners[i].position.x, 4.0 * cut.corners[i].binding, 2.5);
+    assert_true(cut_at(&mesh, 1).corner_count < made.source.vertex_count / 8);
+    for (int step = 0; step < 5; step++) {
+        decoded_mesh cut = cut_at(&mesh, ldexpf(1, -step));
+        for (uint32_t i = 0; i < cut.corner_count; i++)
+            assert_near(cut.corners[i].position.x, 4.0 * cut.corners[i].binding, 2.5);
+    }
     mesh_free(&mesh);
 }
 

@@ -135,8 +135,7 @@ void main()
         next = params.manual * params.compensation;
     } else if (counted_weight > 0) {
         float stop = float(counted_steps) / counted_weight / (FINE_STEPS * BINS_PER_STOP) + DARKEST_STOP;
-        float wanted = MID_GREY * exp2(-stop - params.night_ev * night_share(stop)) *
-                       params.compensation;
+        float wanted = MID_GREY * exp2(-stop - params.night_ev * night_share(stop)) * params.compensation;
         next = used * pow(wanted / used, view.is_cut == 0 ? 1 - exp(-view.elapsed_s / params.adaptation_s) : 1);
     } else if (is_exposed) {
         next = max(used, min(used * exp2(20 * view.elapsed_s), MID_GREY / 0.01));

@@ -35,7 +35,9 @@ sprite_spot spot_on_ribbon(vec4 shape[3], vec2 position_px, bool has_perspective
 
     // With no texture, a trail's head is round.
     bool is_on = past.x >= 0 && past.y < 0;
-    float from_middle = is_on ? across : shape[2].z == 0 && past.x < 0 ? distance(position_px, shape[0].xy) / shape[0].z : 1;
+    float from_middle = is_on                           ? across
+                        : shape[2].z == 0 && past.x < 0 ? distance(position_px, shape[0].xy) / shape[0].z
+                                                        : 1;
     return sprite_spot(vec2(2 * along - 1, across), vec2(mix(shape[2].z, shape[2].w, along), 0.5 + 0.5 * across),
                        vec2(abs(shape[2].w - shape[2].z) / max(length(way), 1), 0.5 / radius_px),
                        mix(shape[0].w, shape[1].w, along), is_on ? saturate((1 - abs(across)) * radius_px + 0.5) : 0,

@@ -70,7 +70,7 @@ static float inside_outline_m(const stretch *sides, uint32_t count, float2 place
 // Stretches that are about as near share a place, so that a bend has no step.
 static float4 river_at(const survey *work, float2 place)
 {
-    const float sharing = 0.2f;     // Of the half width.
+    const float sharing = 0.2f; // Of the half width.
     const float bank_slowing = 0.7f;
     float least_m = least_gap_m(work->near.items, work->near.count, place);
     float4 sum = GLMS_VEC4_ZERO;
@@ -131,7 +131,8 @@ static bool trace_outline(survey *work, chart *made, const ql_vec2 *corners, uin
     bool has_room = true;
     for (uint32_t i = 0; has_room && i < count; i++) {
         ql_vec2 next = corners[(i + 1) % count];
-        has_room = add_stretch(work, (float3){{corners[i].x, 0, corners[i].y}}, (float3){{next.x, 0, next.y}}, GLMS_VEC2_ZERO);
+        has_room =
+            add_stretch(work, (float3){{corners[i].x, 0, corners[i].y}}, (float3){{next.x, 0, next.y}}, GLMS_VEC2_ZERO);
     }
 
     float2 size_m = glms_vec2_sub(work->high_m, work->low_m);
@@ -147,7 +148,8 @@ static bool fill_tile(survey *work, chart *made, float2 corner_m, float nearest_
     float2 middle_m = glms_vec2_adds(corner_m, side_m / 2);
     work->near.count = 0;
     for (const stretch *each = work->stretches.items; each < work->stretches.items + work->stretches.count; each++) {
-        float2 rows_m = {{MIN(each->start.z, each->start.z + each->step.z), MAX(each->start.z, each->start.z + each->step.z)}};
+        float2 rows_m = {
+            {MIN(each->start.z, each->start.z + each->step.z), MAX(each->start.z, each->start.z + each->step.z)}};
         bool decides_side = !work->desc->river && rows_m.x <= corner_m.y + side_m && rows_m.y >= corner_m.y;
         if ((decides_side || gap_m(each, middle_m) < nearest_m + 2 * side_m) && !ARRAY_PUSH(work->near, *each))
             return false;
@@ -185,7 +187,8 @@ static bool fill_square(survey *work, chart *made, uint2 first, uint32_t tiles, 
     if (tiles > 1)
         return true;
 
-    uint32_t number = made->tiles[first.y * layout->tile_counts.x + first.x] = made->points.count / CHART_TILE_POINTS + 1;
+    uint32_t number = made->tiles[first.y * layout->tile_counts.x + first.x] =
+        made->points.count / CHART_TILE_POINTS + 1;
     if (number > MOST_KEPT_TILES)
         return fail(error, QL_ERROR_LIMIT, "it is too large beside its narrowest part; split it into several");
     return fill_tile(work, made, corner_m, work->desc->river ? -inside_m : fabsf(inside_m)) || fail_memory(error);
@@ -210,13 +213,15 @@ static bool lay_out(survey *work, chart *made, ql_error *error)
     made->high_m = -FLT_MAX;
     made->tiles = memory_zeroed((size_t)layout->tile_counts.x * layout->tile_counts.y, sizeof *made->tiles);
     return (made->tiles || fail_memory(error)) &&
-           fill_square(work, made, (uint2){0, 0}, power_of_two_from(MAX(layout->tile_counts.x, layout->tile_counts.y)), error);
+           fill_square(work, made, (uint2){0, 0}, power_of_two_from(MAX(layout->tile_counts.x, layout->tile_counts.y)),
+                       error);
 }
 
 bool chart_create(const ql_water_desc *desc, const decoded_image *flows, chart *made, ql_error *error)
 {
     const float endless_m = 1e12f;
-    ql_vec2 half_m = desc->size_m.x > 0 ? (ql_vec2){desc->size_m.x / 2, desc->size_m.y / 2} : (ql_vec2){endless_m, endless_m};
+    ql_vec2 half_m =
+        desc->size_m.x > 0 ? (ql_vec2){desc->size_m.x / 2, desc->size_m.y / 2} : (ql_vec2){endless_m, endless_m};
     *made = (chart){{.corner_m = {{-half_m.x, -half_m.y}}, .size_m = {{2 * half_m.x, 2 * half_m.y}}},
                     .width_m = desc->size_m.x > 0 ? 2 * MIN(half_m.x, half_m.y) : INFINITY};
     if (!desc->outline && !desc->river && !flows)
@@ -268,7 +273,8 @@ float4 chart_at(const chart *shape, double x_m, double z_m)
 
     const uint32_t row = CHART_TILE_CELLS + 1;
     const float4 *near =
-        &shape->points.items[(tile - 1) * CHART_TILE_POINTS + cell.y % CHART_TILE_CELLS * row + cell.x % CHART_TILE_CELLS];
+        &shape->points
+             .items[(tile - 1) * CHART_TILE_POINTS + cell.y % CHART_TILE_CELLS * row + cell.x % CHART_TILE_CELLS];
     float across = (float)(x - cell.x);
     return glms_vec4_lerp(glms_vec4_lerp(near[0], near[1], across), glms_vec4_lerp(near[row], near[row + 1], across),
                           (float)(z - cell.y));

@@ -20,8 +20,10 @@ uint32_t patch_cells_for(float cell_per_m)
 static bool is_in_view(const patch_search *search, float2 low_m, float side_m)
 {
     const chart *shape = search->shape;
-    float3 half_m = glms_vec3_adds((float3){{side_m / 2, (shape->high_m - shape->low_m) / 2, side_m / 2}}, search->reach_m);
-    float3 middle_m = {{low_m.x + side_m / 2, (shape->low_m + shape->high_m) / 2 - search->water->eye_m.y, low_m.y + side_m / 2}};
+    float3 half_m =
+        glms_vec3_adds((float3){{side_m / 2, (shape->high_m - shape->low_m) / 2, side_m / 2}}, search->reach_m);
+    float3 middle_m = {
+        {low_m.x + side_m / 2, (shape->low_m + shape->high_m) / 2 - search->water->eye_m.y, low_m.y + side_m / 2}};
     for (int i = 0; i < VIEW_PLANES; i++) {
         float3 normal = glms_vec3(search->view->planes[i]);
         if (glms_vec3_dot(normal, middle_m) + search->view->planes[i].w < -glms_vec3_dot(glms_vec3_abs(normal), half_m))
@@ -37,7 +39,8 @@ static bool visit(const patch_search *search, double x_m, double z_m, float cell
     float side_m = cell_m * (float)search->cells;
     float2 corner_m = {{(float)(x_m - search->anchor.x), (float)(z_m - search->anchor.z)}};
     float2 low_m = {{corner_m.x - water->eye_m.x, corner_m.y - water->eye_m.z}};
-    float3 gap_m = {{MAX(MAX(low_m.x, -low_m.x - side_m), 0), water->clearance_m, MAX(MAX(low_m.y, -low_m.y - side_m), 0)}};
+    float3 gap_m = {
+        {MAX(MAX(low_m.x, -low_m.x - side_m), 0), water->clearance_m, MAX(MAX(low_m.y, -low_m.y - side_m), 0)}};
     if (hypotf(gap_m.x, gap_m.z) > search->far_m || !is_in_view(search, low_m, side_m) ||
         !chart_touches(search->shape, x_m, z_m, side_m))
         return true;
@@ -58,7 +61,8 @@ static bool visit_roots(const patch_search *search, uint32_t end, patch_list *pa
     double x_m = (round(search->anchor.x / side_m) - 1) * side_m;
     double z_m = (round(search->anchor.z / side_m) - 1) * side_m;
     for (uint32_t i = 0; i < 4; i++)
-        if (!visit(search, x_m + (i & 1U) * side_m, z_m + (i >> 1U) * side_m, (float)(side_m / search->cells), end, patches))
+        if (!visit(search, x_m + (i & 1U) * side_m, z_m + (i >> 1U) * side_m, (float)(side_m / search->cells), end,
+                   patches))
             return false;
     return true;
 }

@@ -1,5 +1,5 @@
-// Chooses the squares of a water's mesh for a view. Strugar, "Continuous Distance-Dependent Level of Detail for Rendering
-// Heightmaps" (2009).
+// Chooses the squares of a water's mesh for a view. Strugar, "Continuous Distance-Dependent Level of Detail for
+// Rendering Heightmaps" (2009).
 #pragma once
 
 #include "features/water/chart.h"
@@ -9,11 +9,11 @@ typedef ARRAY(water_patch) patch_list;
 typedef struct patch_search {
     const gpu_view *view;
     const chart *shape;
-    gpu_water *water;  // Its cells are made wider if there would be too many.
-    ql_point anchor;   // A plan place.
-    float reach_m;     // That no wave passes, up or sideways.
+    gpu_water *water; // Its cells are made wider if there would be too many.
+    ql_point anchor;  // A plan place.
+    float reach_m;    // That no wave passes, up or sideways.
     float far_m;
-    uint32_t cells;    // Along a patch's side.
+    uint32_t cells; // Along a patch's side.
     uint32_t owner;
 } patch_search;
 

@@ -19,7 +19,8 @@ vec2 smooth_slope(vec2 uv, uint layer)
     gpu_texture slopes = params.waves.slopes;
     return mix(mix(sample_tiled(slopes, low, layer, 0), sample_tiled(slopes, vec2(high.x, low.y), layer, 0), after.x),
                mix(sample_tiled(slopes, vec2(low.x, high.y), layer, 0), sample_tiled(slopes, high, layer, 0), after.x),
-               after.y).xy;
+               after.y)
+        .xy;
 }
 
 void main()

@@ -28,8 +28,8 @@ float2 tile_place(uint32_t cascade, double x_m, double z_m)
 {
     double cosine = cos(TILE_TURN_RADIANS * (double)cascade) / tile_width_m(cascade);
     double sine = sin(TILE_TURN_RADIANS * (double)cascade) / tile_width_m(cascade);
-    return (float2){
-        {(float)remainder(cosine * x_m + sine * z_m, TILE_PERIOD), (float)remainder(cosine * z_m - sine * x_m, TILE_PERIOD)}};
+    return (float2){{(float)remainder(cosine * x_m + sine * z_m, TILE_PERIOD),
+                     (float)remainder(cosine * z_m - sine * x_m, TILE_PERIOD)}};
 }
 
 uint32_t wave_time(double time_s)
@@ -44,8 +44,8 @@ typedef struct wave_band {
 
 static wave_band wind_band(const sea_cause *cause, float frequency)
 {
-    const float full_fetch = 17000;  // Beyond it a sea grows no more.
-    const float steepest = 0.014f;   // The fit has no limit at short fetches, but waves do.
+    const float full_fetch = 17000; // Beyond it a sea grows no more.
+    const float steepest = 0.014f;  // The fit has no limit at short fetches, but waves do.
     if (cause->wind_mps == 0)
         return (wave_band){0, 1};
 

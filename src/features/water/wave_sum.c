@@ -79,7 +79,8 @@ static float3 sum_cascade(const wave_instant *now, uint32_t cascade, float2 texe
     for (int row = 0; row < ROWS; row++) {
         float2 phase = phase_at(now, row, texel.y);
         for (int column = 0; column < COLUMNS; column++) {
-            float2 term = times((float2){{now->real[cascade][row][column], now->imaginary[cascade][row][column]}}, phase);
+            float2 term =
+                times((float2){{now->real[cascade][row][column], now->imaginary[cascade][row][column]}}, phase);
             const float weights[] = {1, now->per_cycle[row][column], now->per_cycle[row][column] * (float)row};
             for (int i = 0; i < 3; i++) {
                 real[i][column] += weights[i] * term.x;

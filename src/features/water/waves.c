@@ -29,7 +29,8 @@ static void transform(graph *frame, const sea_state *sea, uint32_t cascades)
     const gpu_bitmap_desc desc = {GPU_RGBA16F, .size = {WAVE_TEXELS, WAVE_TEXELS, cascades}};
     graph_image shapes = graph_image_create(frame, "raw_wave_shapes", desc);
     graph_image slopes = graph_image_create(frame, "raw_wave_slopes", desc);
-    graph_buffer rows = graph_buffer_create(frame, "wave_rows", 2 * sizeof(float4) * cascades * MODE_SIDE * WAVE_TEXELS);
+    graph_buffer rows =
+        graph_buffer_create(frame, "wave_rows", 2 * sizeof(float4) * cascades * MODE_SIDE * WAVE_TEXELS);
 
     graph_pass *pass = graph_compute_variant(frame, &shader_fourier, FOURIER_ROWS);
     fourier_params params = {sea->modes.address, graph_write_buffer(pass, rows), .first = sea->waves.facts.first,
@@ -89,7 +90,8 @@ gpu_waves waves_advance(graph *frame, sea_state *sea, double time_s, bool needs_
     waves.slopes = graph_slot(sea->images[SLOPES]);
 
     if (needs_caustics && !sea->images[CAUSTICS].resource) {
-        const gpu_bitmap_desc desc = {GPU_RG16F, {CAUSTIC_TEXELS, CAUSTIC_TEXELS, CAUSTIC_CASCADES}, .mips = CAUSTIC_MIPS};
+        const gpu_bitmap_desc desc = {
+            GPU_RG16F, {CAUSTIC_TEXELS, CAUSTIC_TEXELS, CAUSTIC_CASCADES}, .mips = CAUSTIC_MIPS};
         sea->images[CAUSTICS] = graph_history(frame, "caustics", desc, &sea->caustics, NULL);
         if (!sea->has_caustics)
             focus_light(frame, sea, waves);

@@ -23,7 +23,7 @@ static const char *fault_of(const ql_cover *desc)
 
 static bool read_picture(const ql_mask *mask, const importer *tools, decoded_image *image, ql_error *error)
 {
-    
+
     if (mask->pixels) {
         size_t bytes = 4 * (size_t)mask->width * mask->height;
         if (!texture_check_size(mask->width, mask->height, error))

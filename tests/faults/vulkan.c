@@ -16,25 +16,20 @@ static atomic_bool is_lost;
 typedef VkResult (*any_call)(void *, void *, void *, void *, void *, void *);
 
 // The name, the kind of failure, and the change in the count of objects. Those that go with their pool are not counted.
-#define CALLS(X)                                                                                              \
-    X(CreateInstance, STEP_CREATES, 0)                                                                        \
-    X(CreateDevice, STEP_CREATES, 1)                                                                          \
-    X(DestroyDevice, 0, 0)                                                                                    \
-    X(AllocateMemory, STEP_CREATES, 1)                                                                        \
-    X(FreeMemory, 0, -1)                                                                                      \
-    X(MapMemory, STEP_CREATES, 0)                                                                             \
-    X(BindBufferMemory, STEP_CREATES, 0)                                                                      \
-    X(BindImageMemory, STEP_CREATES, 0)                                                                       \
-    X(AllocateCommandBuffers, STEP_CREATES, 0)                                                                \
-    X(AllocateDescriptorSets, STEP_CREATES, 0)                                                                \
-    X(BeginCommandBuffer, STEP_CREATES, 0) X(GetPipelineCacheData, STEP_CREATES, 0)                           \
-        X(CreateComputePipelines, STEP_CREATES, 1) X(CreateGraphicsPipelines, STEP_CREATES, 1)                \
-            X(DestroyPipeline, 0, -1) PAIR(X, Buffer) PAIR(X, CommandPool) PAIR(X, DescriptorPool)            \
-                PAIR(X, DescriptorSetLayout) PAIR(X, Image) PAIR(X, ImageView) PAIR(X, PipelineCache)         \
-                    PAIR(X, PipelineLayout) PAIR(X, QueryPool) PAIR(X, Sampler) PAIR(X, Semaphore)            \
-                        PAIR(X, ShaderModule) X(EndCommandBuffer, STEP_RUNS, 0) X(QueueSubmit2, STEP_RUNS, 0) \
-                            X(QueueWaitIdle, STEP_RUNS, 0) X(WaitSemaphores, STEP_RUNS, 0)                    \
-                                X(GetSemaphoreCounterValue, STEP_RUNS, 0)
+// clang-format off
+#define CALLS(X) \
+    X(CreateInstance, STEP_CREATES, 0) X(CreateDevice, STEP_CREATES, 1) X(DestroyDevice, 0, 0) \
+    X(AllocateMemory, STEP_CREATES, 1) X(FreeMemory, 0, -1) X(MapMemory, STEP_CREATES, 0) \
+    X(BindBufferMemory, STEP_CREATES, 0) X(BindImageMemory, STEP_CREATES, 0) \
+    X(AllocateCommandBuffers, STEP_CREATES, 0) X(AllocateDescriptorSets, STEP_CREATES, 0) \
+    X(BeginCommandBuffer, STEP_CREATES, 0) X(GetPipelineCacheData, STEP_CREATES, 0) \
+    X(CreateComputePipelines, STEP_CREATES, 1) X(CreateGraphicsPipelines, STEP_CREATES, 1) X(DestroyPipeline, 0, -1) \
+    PAIR(X, Buffer) PAIR(X, CommandPool) PAIR(X, DescriptorPool) PAIR(X, DescriptorSetLayout) PAIR(X, Image) \
+    PAIR(X, ImageView) PAIR(X, PipelineCache) PAIR(X, PipelineLayout) PAIR(X, QueryPool) PAIR(X, Sampler) \
+    PAIR(X, Semaphore) PAIR(X, ShaderModule) \
+    X(EndCommandBuffer, STEP_RUNS, 0) X(QueueSubmit2, STEP_RUNS, 0) X(QueueWaitIdle, STEP_RUNS, 0) \
+    X(WaitSemaphores, STEP_RUNS, 0) X(GetSemaphoreCounterValue, STEP_RUNS, 0)
+// clang-format on
 #define PAIR(X, thing) X(Create##thing, STEP_CREATES, 1) X(Destroy##thing, 0, -1)
 
 typedef struct watched_call {

@@ -14,6 +14,10 @@ extern "C" {
 // not get is logged as a warning, and listed in its ql_model_info. qianli/loading.h has more ways to load.
 QL_API ql_model ql_model_load(ql_renderer *renderer, const char *path, ql_error *error);
 
+// The same from the bytes of a .glb or .gltf file, which are not kept. It can refer to no other file, and cannot be
+// reloaded, or saved in a world file.
+QL_API ql_model ql_model_create(ql_renderer *renderer, const void *bytes, size_t size, ql_error *error);
+
 // Ends the id. The model itself lives until the last object that uses it is gone.
 QL_API void ql_model_destroy(ql_renderer *renderer, ql_model model);
 

@@ -6,6 +6,15 @@ ql_model ql_model_load(ql_renderer *renderer, const char *path, ql_error *error)
     return NEED(renderer, error) && NEED(path, error) ? ql_model_load_with(renderer, path, NULL, error) : (ql_model){0};
 }
 
+ql_model ql_model_create(ql_renderer *renderer, const void *bytes, size_t size, ql_error *error)
+{
+    if (!NEED(renderer, error) || !NEED(bytes, error))
+        return (ql_model){0};
+
+    uint32_t index = loader_add_bytes(renderer, (byte_span){bytes, size}, error);
+    return (ql_model){index == NO_INDEX ? 0 : pool_id(&renderer->assets.models, index)};
+}
+
 void ql_model_destroy(ql_renderer *renderer, ql_model model)
 {
     uint32_t index = renderer && model.id ? FIND(renderer, &renderer->assets.models, model, "model") : NO_INDEX;

@@ -38,12 +38,28 @@ static void start(model_load *load, load_phase phase)
     jobs_start(load->workers, &load->job);
 }
 
+// These two are the file hooks of a model in memory, to which it is the only file.
+static int64_t size_in_memory(void *user, const char *path)
+{
+    const model_load *load = user;
+    return load->bytes.data && strcmp(path, load->path) == 0 ? (int64_t)load->bytes.size : -1;
+}
+
+static bool read_from_memory(void *user, const char *path, void *bytes, size_t size)
+{
+    (void)path;
+    memcpy(bytes, ((const model_load *)user)->bytes.data, size);
+    return true;
+}
+
 void load_begin(model_load *load, jobs *workers)
 {
     load->workers = workers;
     load->tools = load->renderer->imports;
     load->tools.meter = &load->meter;
     load->tools.is_cancelled = &load->is_cancelled;
+    if (load->is_from_memory)
+        load->tools.files = (ql_files){load, size_in_memory, .read = read_from_memory};
     if (workers) {
         load->tools.pool = workers;
         load->tools.report = NULL;

@@ -26,6 +26,8 @@ typedef struct model_load {
     uint64_t sent_bytes;
     struct streamed_model *stream; // NULL unless it streams.
     bool is_for_bulk;              // The model stays as it is, unless its file has changed.
+    bool is_from_memory;
+    byte_span bytes; // The host's, while its call lasts.
 
     load_phase phase;
     task job;

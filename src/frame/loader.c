@@ -117,6 +117,24 @@ uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc 
     return load->model;
 }
 
+uint32_t loader_add_bytes(ql_renderer *renderer, byte_span file, ql_error *error)
+{
+    model_load *load = create_load(renderer, "the model in memory", &(ql_load_desc){0}, error);
+    if (!load)
+        return NO_INDEX;
+
+    load->is_from_memory = library_model_at(&renderer->assets, load->model)->origin->is_from_memory = true;
+    load->bytes = file;
+    load_begin(load, NULL);
+    load_finish(load);
+    load->bytes = (byte_span){0};
+    if (error_forward(&load->fault, error))
+        return load->model;
+
+    remove_load(load);
+    return NO_INDEX;
+}
+
 static bool is_unwanted(const model_load *load)
 {
     return load->is_dropped && load->renderer->assets.models.slots.items[load->model].references == 1;

@@ -17,6 +17,7 @@ typedef struct model_loader {
 
 // The model's index, with a reference that loader_drop gives up; or NO_INDEX.
 uint32_t loader_add(ql_renderer *renderer, const char *path, const ql_load_desc *desc, ql_error *error);
+uint32_t loader_add_bytes(ql_renderer *renderer, byte_span file, ql_error *error);
 
 // Its load goes on while objects wait for it.
 void loader_drop(ql_renderer *renderer, uint32_t model);

@@ -25,6 +25,7 @@ typedef struct texture_origin {
 
 typedef struct model_origin {
     ql_load_desc desc;
+    bool is_from_memory;
     char path[];
 } model_origin;
 

@@ -5,6 +5,7 @@
 
 #include <semaphore.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -269,6 +270,28 @@ TEST(loading_reads_the_hosts_archive_and_no_frame_waits_for_it)
     ql_model_load_with(own, path, &(ql_load_desc){.background = true}, NULL);
     ql_renderer_destroy(own);
     sem_destroy(&files.may_read);
+}
+
+TEST(loading_from_memory_keeps_no_bytes_and_reaches_no_file)
+{
+    ql_error error = {0};
+    char *text = with_double_quotes(strdup(square_json((square_file){.nits = 2})));
+    ql_model model = ql_model_create(renderer, text, strlen(text), &error);
+    expect_success(model.id != 0, &error);
+    assert_true(ql_model_create(renderer, text, strlen(text) / 2, &error).id == 0);
+    assert_non_null(strstr(error.message, "in memory"));
+    free(text);
+
+    ql_object_create(world, &(ql_object_desc){.model = model});
+    expect_square(add_plan_view(SIDE, 8, 5), 0, 2);
+    assert_false(ql_world_save(world, test_path("memory.world.json"), NULL, &error));
+    assert_non_null(strstr(error.message, "from memory"));
+
+    write_stripes("stripes.png", 4);
+    text = with_double_quotes(strdup(square_json((square_file){.nits = 2, .image = test_path("stripes.png")})));
+    model = ql_model_create(renderer, text, strlen(text), &error);
+    assert_true(!model.id || ql_model_describe(renderer, model)->warning_count > 0);
+    free(text);
 }
 
 TEST(loading_calls_name_their_misuse)

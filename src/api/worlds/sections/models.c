@@ -65,6 +65,8 @@ static bool describe_model(world_saver *saver, uint32_t index, void *entry)
 {
     const library_model *model = library_model_at(&saver->renderer->assets, index);
     *(model_entry *)entry = (model_entry){model->origin->path, model->origin->desc};
+    if (model->origin->is_from_memory)
+        saver_omit(saver, "a model was made from memory");
     for (uint32_t i = 0; i < model->materials.count; i++) {
         const library_material *material = pool_at(&saver->renderer->assets.materials, model->materials.items[i]);
         if (material->is_edited ||

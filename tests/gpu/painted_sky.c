@@ -142,6 +142,12 @@ TEST(painted_sky_layers_lie_where_they_are_put_and_scroll)
     expect_color(sky_toward(125, 0), add_scaled(green, blue, 1));
     expect_color(sky_toward(135, 0), blue);
 
+    // 137 is a quarter of white.
+    desc.texture = make_texture((ql_texture_desc){1, 1, (uint8_t[]){137, 0, 0, 255}, .exact = true});
+    desc.tint = (ql_rgba){4, 4, 4, 1};
+    ql_sky_layer_update(world, layer, &desc);
+    expect_color(sky_toward(120, 0), add_scaled(red, blue, 1));
+
     desc = (ql_sky_layer_desc){texture, QL_SKY_CEILING, .height_degrees = 20};
     ql_sky_layer_update(world, layer, &desc);
     ql_texture_destroy(renderer, texture);

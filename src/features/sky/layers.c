@@ -21,8 +21,10 @@ static gpu_sky_layer describe_layer(const sky_layer *layer, const library *asset
     float tilt = desc->kind == QL_SKY_SPRITE ? glm_rad(desc->elevation_degrees) : 0;
     float3 right = {{cosf(bearing), 0, sinf(bearing)}};
     float3 forward = {{sinf(bearing) * cosf(tilt), sinf(tilt), -cosf(bearing) * cosf(tilt)}};
+    float4 tint = color_or_white(desc->tint);
     return (gpu_sky_layer){
-        .tint = color_or_white(desc->tint),
+        .tint = {{MAX(tint.r, desc->tint.r), MAX(tint.g, desc->tint.g), MAX(tint.b, desc->tint.b),
+                  tint.a}}, // It may pass 1.
         .axes = {right, glms_vec3_cross(right, forward), forward},
         .scale = {{per_width, per_height}},
         .scrolled = {{(float)fmod(desc->scroll_per_s.x * time_s, 1), (float)fmod(desc->scroll_per_s.y * time_s, 1)}},

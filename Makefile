@@ -16,8 +16,7 @@ all:
 	@scripts/setup-driver $(BUILD)/qianli
 
 demo: all
-	$(BUILD)/qianli render demo:town -o $(BUILD)/town.png --set still.samples=10
-	@echo "The picture is $(BUILD)/town.png"
+	@scripts/demo $(BUILD)
 
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"

@@ -361,8 +361,9 @@ bool options_parse(command_options *options, command_bit command, int count, cha
         options->width = options->height = 512;
     if (!read_arguments(options, command, count, arguments, error))
         return false;
-    if (command == FOR_VIEW && !options->scene)
-        options->scene = "demo:town";
+    options->plays = command == FOR_VIEW && !options->scene;
+    if (options->plays)
+        options->scene = "demo:homestead";
     if (options->help)
         return true;
     if (command & FOR_SCENES && !options->scene)

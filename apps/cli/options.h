@@ -50,6 +50,7 @@ typedef struct picture_order {
 // Text points into the program's arguments, and is NULL where the option was not given.
 typedef struct command_options {
     const char *scene;      // Or the file or folder that `batch` or `jobs` reads.
+    bool plays;             // `view` was given no scene.
     const char *world_text; // A batch's line holds a world, and `scene` only says where that lies.
     const char *output_path;
     const char *stats_path;

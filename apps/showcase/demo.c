@@ -17,8 +17,8 @@ static const demo_scene fields[] = {
 };
 
 static const demo_scene *const demos[] = {&town_shot,   &lake_shot,      &harbour_shot, &meadow_shot,
-                                          &desert_shot, &snowfield_shot, &cave_shot,    &flight_shot,
-                                          &fields[0],   &fields[1],      &fields[2]};
+                                          &desert_shot, &snowfield_shot, &cave_shot,    &homestead_shot,
+                                          &flight_shot, &fields[0],      &fields[1],    &fields[2]};
 
 const demo_scene *demo_at(uint32_t index)
 {
@@ -33,12 +33,47 @@ const demo_scene *demo_find(const char *name)
     return demo_at(index);
 }
 
+// Reads the next KEY=VALUE, and moves past it.
+static bool next_setting(const char **settings, char key[64], char value[64])
+{
+    int length = 0;
+    bool is_read = sscanf(*settings, " %63[^=]=%63s%n", key, value, &length) == 2;
+    *settings += length;
+    return is_read;
+}
+
 static void apply_settings(demo_stage *stage, const char *settings)
 {
-    char key[64];
-    char value[64];
-    for (int length; sscanf(settings, " %63[^=]=%63s%n", key, value, &length) == 2; settings += length)
+    for (char key[64], value[64]; next_setting(&settings, key, value);)
         stage_set(stage, key, value);
+}
+
+void demo_set(ql_world *world, const char *settings)
+{
+    apply_settings(&(demo_stage){.world = world}, settings);
+}
+
+bool demo_names_key(const char *settings, const char *wanted)
+{
+    for (char key[64], value[64]; next_setting(&settings, key, value);)
+        if (strcmp(key, wanted) == 0)
+            return true;
+    return false;
+}
+
+void demo_unset(ql_world *world, const char *settings)
+{
+    ql_setting_info setting;
+    for (uint32_t i = 0; ql_setting_describe(i, &setting); i++)
+        if (demo_names_key(settings, setting.key))
+            ql_world_set(world, setting.key, setting.default_value, NULL);
+}
+
+void demo_change_shot(const demo_scene *from, const demo_scene *to, ql_world *world)
+{
+    demo_unset(world, from->settings);
+    demo_set(world, to->settings);
+    night_sky_show(&world_last_cast()->sky, world, to == &homestead_shot);
 }
 
 bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, ql_light *sun, ql_model_info *contents,

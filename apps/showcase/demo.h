@@ -24,6 +24,14 @@ const demo_scene *demo_find(const char *name);
 bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, ql_light *sun, ql_model_info *contents,
                 ql_error *error);
 
+// These take a list in the form of a demo's `settings`. The second gives its keys their defaults.
+void demo_set(ql_world *world, const char *settings);
+void demo_unset(ql_world *world, const char *settings);
+bool demo_names_key(const char *settings, const char *wanted);
+
+// Gives the world of demo:homestead, which was built last, another shot's settings and sky.
+void demo_change_shot(const demo_scene *from, const demo_scene *to, ql_world *world);
+
 // Puts what moves near the eye where it is at the world's present time. `world` is the one that was built last.
 void demo_move(const demo_scene *demo, ql_world *world, ql_point eye);
 

@@ -12,6 +12,7 @@ enum {
 
 static const float plot_m = 12.5f;
 static const float south_m = 1370;
+static const float mole_half_m = 26;
 static const float quay_y = SEA_LEVEL_M + 2.8f;
 
 // The first place west of the sea where the ground reaches a height, or a place inland.
@@ -66,15 +67,19 @@ static void build_city(const town_kit *kit)
 }
 
 // It runs out from the city's foot to a beacon, with rocks to break the waves.
+placement harbour_mole(void)
+{
+    vec3s root = coast_at(1296, SEA_LEVEL_M + 1);
+    return (placement){xyz(root.x + mole_half_m, quay_y, root.z), 0, 1};
+}
+
 static void build_mole(const town_kit *kit)
 {
-    const float half_length_m = 26;
     demo_stage *stage = kit->palette.stage;
-    vec3s root = coast_at(1296, SEA_LEVEL_M + 1);
-    placement middle = {xyz(root.x + half_length_m, quay_y, root.z), 0, 1};
-    placement head = placement_within(middle, (placement){xyz(half_length_m + 4, 0.3f, 0), PI / 2, 1});
+    placement middle = harbour_mole();
+    placement head = placement_within(middle, (placement){xyz(mole_half_m + 4, 0.3f, 0), PI / 2, 1});
     model_prefab mole =
-        terrace_model(&kit->palette, (terrace_plan){xy(half_length_m, 2.5f), 12, 2, RAIL_FRONT | RAIL_BACK});
+        terrace_model(&kit->palette, (terrace_plan){xy(mole_half_m, 2.5f), 12, 2, RAIL_FRONT | RAIL_BACK});
     model_prefab platform =
         terrace_model(&kit->palette, (terrace_plan){xy(5, 5), 12, 2.3f, RAIL_FRONT | RAIL_LEFT | RAIL_RIGHT});
     prefab_place(stage, &mole, middle);
@@ -83,7 +88,7 @@ static void build_mole(const town_kit *kit)
 
     uint32_t random = 9;
     for (int i = 0; i < 40; i++) {
-        vec3s at = xyz(random_between(&random, -half_length_m, half_length_m + 12), 0, random_between(&random, 4, 9));
+        vec3s at = xyz(random_between(&random, -mole_half_m, mole_half_m + 12), 0, random_between(&random, 4, 9));
         at.y = SEA_LEVEL_M - quay_y - 0.3f * (at.z - 3);
         flora_pile_stones(kit->trees,
                           placement_within(middle, (placement){at, (float)i, random_between(&random, 1.4f, 2.8f)}), i);

@@ -4,6 +4,9 @@
 
 #include "showcase/town/kit.h"
 
+// The middle of its paving, once the land has been built. It runs out to sea along +X.
+placement harbour_mole(void);
+
 void harbour_build(const town_kit *kit, ql_object sea);
 
 #endif

@@ -27,7 +27,9 @@
 #define LAKE_LANDING xy(-380, 492)
 #define LAKE_LANDING_BEARING 205.0f // Of the view from there, in degrees to the right of north.
 
-#define TOWN xy(0, -70) // Its quays are at height 0.
+#define TOWN xy(0, -70)        // Its quays are at height 0.
+#define HOMESTEAD xy(-44, 595) // On the lake's east shore, and it looks over the water.
+#define HOMESTEAD_BEARING 246.0f
 #define MEADOW xy(-1750, 1250)
 #define DESERT xy(-2600, 4300)
 #define SNOWFIELD xy(-3000, -4100)

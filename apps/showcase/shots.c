@@ -2,8 +2,12 @@
 
 #include "showcase/cave/cave.h"
 #include "showcase/desert.h"
+#include "showcase/harbour.h"
+#include "showcase/homestead/household.h"
+#include "showcase/homestead/yard.h"
 #include "showcase/lake.h"
 #include "showcase/land/land.h"
+#include "showcase/town/canal.h"
 #include "showcase/world.h"
 
 // How far a walker has come, who goes `reach_m` ahead and back at 1 m/s.
@@ -78,6 +82,15 @@ static ql_camera cave_camera(double time_s)
     return camera_at(eye, placement_point((placement){.yaw = site.yaw + turn}, xyz(-0.04f, 0.07f, -1)), 60);
 }
 
+// It slides a little to each side, and holds the household in focus.
+static ql_camera homestead_camera(double time_s)
+{
+    vec3s eye = yard_place(xyz(0.35f * (float)sin(time_s / 4), 1.08f, 3.25f), 0, 1).position;
+    ql_camera camera = camera_at(eye, minus(yard_place(xyz(0, 1.09f, 0), 0, 1).position, eye), 30);
+    camera.focus_m = 3.05f;
+    return camera;
+}
+
 // A circle over the snow, the mountains, the meadow, the lake and the towers, which keeps clear of all that is near.
 static vec3s flight_point(double time_s)
 {
@@ -96,8 +109,28 @@ static ql_camera flight_camera(double time_s)
     return camera_at(eye, xyz(ahead.x, -0.2f, ahead.z), 50);
 }
 
+placement shot_stand(const demo_scene *shot)
+{
+    if (shot == &town_shot)
+        return placement_within(canal_place(-4, 7.2f, 0), (placement){.yaw = PI + 0.1f});
+    if (shot == &lake_shot)
+        return placement_within(lake_site(), (placement){xyz(-2.2f, 0, 0), .yaw = PI});
+    if (shot == &harbour_shot)
+        return placement_within(harbour_mole(), (placement){xyz(12, 0, 0), .yaw = -PI / 2});
+    if (shot == &cave_shot)
+        return placement_within(cave_site(), (placement){.position = xyz(1, 0, -6)});
+    if (shot == &homestead_shot)
+        return household_place();
+
+    ql_camera camera = shot->camera(0);
+    ql_quat turn = camera.rotation;
+    vec3s ahead = glms_quat_rotatev(glms_quat_init(turn.x, turn.y, turn.z, turn.w), xyz(0, 0, -4));
+    return (placement){land_at(xy((float)camera.position.x + ahead.x, (float)camera.position.z + ahead.z)),
+                       atan2f(ahead.x, ahead.z), 1};
+}
+
 #define SHOT(name, summary, settings) \
-    const demo_scene name##_shot = {#name, summary, world_build, 0, NULL, name##_camera, settings}
+    const demo_scene name##_shot = {#name, summary, world_build, WORLD_EMPTY, NULL, name##_camera, settings}
 
 SHOT(town, "A canal town at dusk, under a thousand lanterns",
      "sky.latitude_degrees=62 sky.day=172 sky.hour=22.25 sky.moon_phase=0 sky.intensity=0.0078 fog.density=0.001 "
@@ -127,3 +160,16 @@ SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
 SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
 SHOT(flight, "A flight round all of these, at 100 m/s",
      "sky.hour=16.3 fog.density=0.0003 fog.height_falloff=0.012 clouds.coverage=0.3 clouds.base_m=1900");
+
+static const char homestead_settings[] =
+    "sky.mode=color sky.color=0.035,0.075,0.26 fog.density=0.0003 fog.height_m=-6 fog.height_falloff=0.04 "
+    "fog.anisotropy=0 fog.color=0.5,0.7,0.8 wind.speed_mps=1.5 lens.depth_of_field=true lens.f_number=1.8 "
+    "lens.blades=7 "
+    "exposure.compensation_ev=-1.3 film.white_k=5600 film.vignette=0.5";
+const demo_scene homestead_shot = {.name = "homestead",
+                                   "A cloaked figure and seven furry animals, by lantern light",
+                                   world_build,
+                                   WORLD_PEOPLED,
+                                   &night_sky_moonlight,
+                                   homestead_camera,
+                                   homestead_settings};

@@ -2,9 +2,12 @@
 #ifndef SHOWCASE_SHOTS_H
 #define SHOWCASE_SHOTS_H
 
-#include "showcase/demo.h"
+#include "showcase/kit/stage.h"
 
 extern const demo_scene town_shot, lake_shot, harbour_shot, meadow_shot, desert_shot, snowfield_shot, cave_shot,
-    flight_shot;
+    homestead_shot, flight_shot;
+
+// Where a walker starts, near the camera of any but the flight.
+placement shot_stand(const demo_scene *shot);
 
 #endif

@@ -4,6 +4,8 @@
 #include "showcase/desert.h"
 #include "showcase/fleet.h"
 #include "showcase/harbour.h"
+#include "showcase/homestead/household.h"
+#include "showcase/homestead/yard.h"
 #include "showcase/lake.h"
 #include "showcase/land/land.h"
 #include "showcase/meadow.h"
@@ -11,9 +13,16 @@
 #include "showcase/town/town.h"
 #include "showcase/waters.h"
 
+static world_cast cast;
+
+world_cast *world_last_cast(void)
+{
+    return &cast;
+}
+
 void world_build(demo_stage *stage, uint32_t size)
 {
-    (void)size;
+    cast = (world_cast){0};
     stage_set(stage, "shadows.lamps", "64");
     stage_set(stage, "land.budget_mb", "2560"); // The meadow, all round a camera at 1080p, is coarsened with less.
 
@@ -31,8 +40,16 @@ void world_build(demo_stage *stage, uint32_t size)
     lake_build(&kit, waters.lake);
     harbour_build(&kit, waters.sea);
     desert_build(stage);
-    cave_build(stage, &flora);
+    cast.pearl = cave_build(stage, &flora);
     meadow_build(&flora);
     snowfield_build(&kit);
+    yard_build(&kit);
     flora_sow(&flora);
+    cast.waters = stage->waters;
+    if (size == WORLD_EMPTY)
+        return;
+
+    cast.traveller = household_build(stage);
+    cast.sky = night_sky_paint(stage);
+    night_sky_show(&cast.sky, stage->world, stage->error.status == QL_OK);
 }

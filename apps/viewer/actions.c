@@ -46,6 +46,10 @@ static void next_camera(scene_viewer *viewer)
     }
     ql_view_cut(session->view);
     actions_take_camera(viewer);
+    if (viewer->play.is_on) {
+        viewer->play.is_following = false;
+        viewer->rig.reach_m = viewer->play.traveller.boom_m;
+    }
 }
 
 static void next_debug_view(scene_viewer *viewer)
@@ -58,6 +62,19 @@ static void next_debug_view(scene_viewer *viewer)
     setting_step(viewer->session.world, &setting, input_holds_shift(&viewer->input));
     setting_is_changed(viewer->session.world, &setting, value);
     notice_say(&viewer->notice, "Debug view: %s", value);
+}
+
+// The path tracer is left out, since it is not for real time.
+static void next_preset(scene_viewer *viewer)
+{
+    static const char *const presets[] = {"low", "medium", "high", "ultra"};
+    char value[VALUE_BYTES];
+    ql_world_get(viewer->session.world, "preset", value, sizeof value, NULL);
+    int next = 0;
+    for (int i = 0; i < LENGTH_OF(presets); i++)
+        next = strcmp(value, presets[i]) == 0 ? (i + 1) % LENGTH_OF(presets) : next;
+    ql_world_set(viewer->session.world, "preset", presets[next], NULL);
+    notice_say(&viewer->notice, "Preset: %s", presets[next]);
 }
 
 // In single quotes, unless a shell would take every character as it is.
@@ -99,7 +116,9 @@ static void print_command(FILE *stream, const scene_viewer *viewer)
     ql_setting_info setting;
     for (uint32_t i = 0; ql_setting_describe(i, &setting); i++) {
         char value[VALUE_BYTES];
-        if (setting_is_changed(session->world, &setting, value) && strcmp(setting.key, "preset") != 0) {
+        bool is_the_demos = session->demo && demo_names_key(session->demo->settings, setting.key);
+        if ((setting_is_changed(session->world, &setting, value) || is_the_demos) &&
+            strcmp(setting.key, "preset") != 0) {
             fprintf(stream, " --set %s=", setting.key);
             print_word(stream, value);
         }
@@ -157,58 +176,92 @@ static void quit(scene_viewer *viewer)
 
 #define FLAG(member) offsetof(scene_viewer, member)
 
-// A key either calls a function or flips a flag. Rows with no key are only help.
-static const struct {
+enum {
+    FLYING = 1,    // In any scene but the game's.
+    ROAMING = 2,   // In the game, with a free camera,
+    FOLLOWING = 4, // or behind the traveller.
+    FREE = FLYING | ROAMING,
+    PLAYING = ROAMING | FOLLOWING,
+    ALWAYS = FLYING | PLAYING,
+};
+
+// A key either calls a function or flips a flag. Rows with no key are only help, and rows with no name have none.
+static const struct viewer_action {
+    int modes;
     const char *name, *help;
-    int key;
+    int key, last_key; // A run of keys has one function, which is told the key.
     void (*run)(scene_viewer *viewer);
+    void (*run_with)(scene_viewer *viewer, int key);
     size_t flag;
 } actions[] = {
-    {"Drag", "Orbit; with Shift, or the middle button, pan", 0, NULL, 0},
-    {"Wheel", "Move in and out, and set the pace of flying", 0, NULL, 0},
-    {"Click", "Name what is there; twice, to orbit it", 0, NULL, 0},
-    {"Right drag", "Look round", 0, NULL, 0},
-    {"W A S D, Q E", "Fly; faster with Shift", 0, NULL, 0},
-    {"F", "Frame the scene", GLFW_KEY_F, actions_frame_scene, 0},
-    {"C", "The scene's next camera", GLFW_KEY_C, next_camera, 0},
-    {"Tab", "Settings", GLFW_KEY_TAB, NULL, FLAG(panel.is_shown)},
-    {"T", "Timings", GLFW_KEY_T, NULL, FLAG(meter.is_shown)},
-    {"V", "The next debug view", GLFW_KEY_V, next_debug_view, 0},
-    {"Space", "Stop or start time", GLFW_KEY_SPACE, NULL, FLAG(is_paused)},
-    {"P", "Save a screenshot", GLFW_KEY_P, NULL, FLAG(wants_screenshot)},
-    {"R", "Copy the command that renders this view", GLFW_KEY_R, copy_command, 0},
-    {"F11", "Full screen", GLFW_KEY_F11, toggle_full_screen, 0},
-    {"H", "This help", GLFW_KEY_H, NULL, FLAG(shows_help)},
-    {"Esc", "Quit", GLFW_KEY_ESCAPE, quit, 0},
+    {FOLLOWING, "W A S D", "Walk; run with Shift", .key = 0},
+    {FOLLOWING, "Drag, Q E", "Look round; with both buttons, walk too", .key = 0},
+    {FOLLOWING, "Wheel", "Move the camera in and out", .key = 0},
+    {FREE, "Drag", "Orbit; with Shift, or the middle button, pan", .key = 0},
+    {FREE, "Wheel", "Move in and out, and set the pace of flying", .key = 0},
+    {FREE, "Click", "Name what is there; twice, to orbit it", .key = 0},
+    {FREE, "Right drag", "Look round", .key = 0},
+    {FREE, "W A S D, Q E", "Fly; faster with Shift", .key = 0},
+    {PLAYING, "Enter", "Free the camera, or follow her again", GLFW_KEY_ENTER, .flag = FLAG(play.is_following)},
+    {PLAYING, "1 to 8, N", "Go to that shot, or the next", GLFW_KEY_1, GLFW_KEY_8, .run_with = play_visit_shot},
+    {PLAYING, .key = GLFW_KEY_N, .run = play_next_shot},
+    {PLAYING, ", and .", "Half an hour earlier and later", GLFW_KEY_COMMA, .run_with = play_change_hour},
+    {PLAYING, .key = GLFW_KEY_PERIOD, .run_with = play_change_hour},
+    {PLAYING, "M", "The next weather", GLFW_KEY_M, .run = play_next_weather},
+    {PLAYING, "G", "Leave the pearl, or call it", GLFW_KEY_G, .flag = FLAG(play.traveller.has_pearl)},
+    {ALWAYS, "K", "The next preset", GLFW_KEY_K, .run = next_preset},
+    {FLYING, "F", "Frame the scene", GLFW_KEY_F, .run = actions_frame_scene},
+    {ALWAYS, "C", "The scene's next camera", GLFW_KEY_C, .run = next_camera},
+    {ALWAYS, "Tab", "Settings", GLFW_KEY_TAB, .flag = FLAG(panel.is_shown)},
+    {ALWAYS, "T", "Timings", GLFW_KEY_T, .flag = FLAG(meter.is_shown)},
+    {ALWAYS, "V", "The next debug view", GLFW_KEY_V, .run = next_debug_view},
+    {ALWAYS, "Space", "Stop or start time", GLFW_KEY_SPACE, .flag = FLAG(is_paused)},
+    {ALWAYS, "P", "Save a screenshot", GLFW_KEY_P, .flag = FLAG(wants_screenshot)},
+    {ALWAYS, "R", "Copy the command that renders this view", GLFW_KEY_R, .run = copy_command},
+    {ALWAYS, "F11", "Full screen", GLFW_KEY_F11, .run = toggle_full_screen},
+    {ALWAYS, "H", "This help", GLFW_KEY_H, .flag = FLAG(shows_help)},
+    {ALWAYS, "Esc", "Quit", GLFW_KEY_ESCAPE, .run = quit},
 };
-enum {
-    ACTION_COUNT = sizeof actions / sizeof actions[0]
-};
+
+static bool applies(const struct viewer_action *action, const scene_viewer *viewer)
+{
+    const play_state *play = &viewer->play;
+    return action->modes & (play->is_following ? FOLLOWING : play->is_on ? ROAMING : FLYING);
+}
 
 void actions_take_keys(scene_viewer *viewer)
 {
     for (int i = 0; i < viewer->input.key_count; i++) {
-        for (size_t j = 0; j < ACTION_COUNT; j++) {
-            if (actions[j].key != viewer->input.keys[i])
+        int key = viewer->input.keys[i];
+        for (const struct viewer_action *action = actions; action < actions + LENGTH_OF(actions); action++) {
+            if (!applies(action, viewer) || (key != action->key && (key < action->key || key > action->last_key)))
                 continue;
-            if (actions[j].run)
-                actions[j].run(viewer);
+            if (action->run)
+                action->run(viewer);
+            else if (action->run_with)
+                action->run_with(viewer, key);
             else
-                *((bool *)((char *)viewer + actions[j].flag)) ^= true;
+                *((bool *)((char *)viewer + action->flag)) ^= true;
         }
     }
 }
 
-void actions_show_help(const screen_sheet *sheet)
+void actions_show_help(const scene_viewer *viewer, const screen_sheet *sheet)
 {
+    const struct viewer_action *rows[LENGTH_OF(actions)];
+    int count = 0;
+    for (const struct viewer_action *action = actions; action < actions + LENGTH_OF(actions); action++)
+        if (action->name && applies(action, viewer))
+            rows[count++] = action;
+
     const float name_width = 96;
-    const ql_vec2 size = {450, ACTION_COUNT * ROW_HEIGHT + 2 * MARGIN};
+    const ql_vec2 size = {450, (float)count * ROW_HEIGHT + 2 * MARGIN};
     ql_rect card = {(sheet->width - size.x) / 2, (sheet->height - size.y) / 2, size.x, size.y};
     sheet_card(sheet, card);
-    for (size_t i = 0; i < ACTION_COUNT; i++) {
+    for (int i = 0; i < count; i++) {
         ql_rect row = {card.x + MARGIN, card.y + MARGIN + (float)i * ROW_HEIGHT, name_width, ROW_HEIGHT};
-        sheet_label(sheet, row, 1, actions[i].name, accent_ink);
+        sheet_label(sheet, row, 1, rows[i]->name, accent_ink);
         row.x += name_width + 1.5f * MARGIN;
-        sheet_label(sheet, row, 0, actions[i].help, bright_ink);
+        sheet_label(sheet, row, 0, rows[i]->help, bright_ink);
     }
 }

@@ -58,6 +58,7 @@ static void start_scene(scene_viewer *viewer, char *path)
 {
     free(viewer->own_path);
     viewer->own_path = path;
+    viewer->play = (play_state){0};
     viewer->shown_loads = 1;
     viewer->camera_number = 0;
     viewer->world_stamps[0] = viewer->world_stamps[1] = 0;

@@ -121,10 +121,47 @@ void input_close(user_input *input)
     glfwTerminate();
 }
 
+// A stick at rest is never quite in the middle.
+static ql_vec2 past_slack(const float axes[2])
+{
+    const float slack = 0.2f;
+    float length = fmaxf(hypotf(axes[0], axes[1]), slack);
+    float scale = fminf((length - slack) / (1 - slack), 1) / length;
+    return (ql_vec2){axes[0] * scale, axes[1] * scale};
+}
+
+static void read_pad(user_input *input)
+{
+    static const int keys[GLFW_GAMEPAD_BUTTON_LAST + 1] = {
+        [GLFW_GAMEPAD_BUTTON_X] = GLFW_KEY_G,
+        [GLFW_GAMEPAD_BUTTON_Y] = GLFW_KEY_N,
+        [GLFW_GAMEPAD_BUTTON_DPAD_LEFT] = GLFW_KEY_COMMA,
+        [GLFW_GAMEPAD_BUTTON_DPAD_RIGHT] = GLFW_KEY_PERIOD,
+        [GLFW_GAMEPAD_BUTTON_DPAD_UP] = GLFW_KEY_M,
+        [GLFW_GAMEPAD_BUTTON_DPAD_DOWN] = GLFW_KEY_K,
+        [GLFW_GAMEPAD_BUTTON_START] = GLFW_KEY_H,
+    };
+
+    GLFWgamepadstate now = {0};
+    for (int joystick = 0; joystick <= GLFW_JOYSTICK_LAST && !glfwGetGamepadState(joystick, &now); joystick++)
+        continue;
+
+    pad_state *pad = &input->pad;
+    pad->move = past_slack(&now.axes[GLFW_GAMEPAD_AXIS_LEFT_X]);
+    pad->look = past_slack(&now.axes[GLFW_GAMEPAD_AXIS_RIGHT_X]);
+    pad->runs = now.buttons[GLFW_GAMEPAD_BUTTON_A] || now.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] > 0;
+    for (int button = 0; button <= GLFW_GAMEPAD_BUTTON_LAST; button++) {
+        if (keys[button] && now.buttons[button] && !pad->buttons[button])
+            on_key(input->window, keys[button], 0, GLFW_PRESS, 0);
+        pad->buttons[button] = now.buttons[button];
+    }
+}
+
 bool input_poll(user_input *input)
 {
     forget_frame(input);
     glfwPollEvents();
+    read_pad(input);
     return !glfwWindowShouldClose(input->window);
 }
 
@@ -136,6 +173,11 @@ bool input_holds(const user_input *input, int key)
 bool input_holds_shift(const user_input *input)
 {
     return input_holds(input, GLFW_KEY_LEFT_SHIFT) || input_holds(input, GLFW_KEY_RIGHT_SHIFT);
+}
+
+float input_axis(const user_input *input, int more, int less)
+{
+    return (float)input_holds(input, more) - (float)input_holds(input, less);
 }
 
 bool button_is_dragged(const mouse_button *button)

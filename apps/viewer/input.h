@@ -21,11 +21,19 @@ typedef struct mouse_button {
     double pressed_s;
 } mouse_button;
 
+// The first gamepad; all zero if there is none. Its other buttons are given as keys.
+typedef struct pad_state {
+    ql_vec2 move, look; // Its sticks: right and down, up to 1.
+    bool runs;
+    unsigned char buttons[GLFW_GAMEPAD_BUTTON_LAST + 1];
+} pad_state;
+
 typedef struct user_input {
     GLFWwindow *window;
     ql_vec2 cursor;
     mouse_button buttons[BUTTON_COUNT];
     float wheel;
+    pad_state pad;
     int keys[MOST_KEYS]; // That were pressed, in order.
     int key_count;
     char typed[128]; // UTF-8.
@@ -42,6 +50,9 @@ bool input_poll(user_input *input);
 
 bool input_holds(const user_input *input, int key);
 bool input_holds_shift(const user_input *input);
+
+// 1, -1 or 0, by which of two keys is held.
+float input_axis(const user_input *input, int more, int less);
 
 // Whether it has moved too far since its press for that to be a click.
 bool button_is_dragged(const mouse_button *button);

@@ -83,11 +83,6 @@ static bool mouse_moved(const user_input *input)
     return has_moved;
 }
 
-static float key_axis(const user_input *input, int more, int less)
-{
-    return (float)input_holds(input, more) - (float)input_holds(input, less);
-}
-
 void rig_update(camera_rig *rig, const user_input *input, float height, double step_s, bool has_mouse, bool has_keys)
 {
     if (has_mouse && mouse_moved(input))
@@ -96,8 +91,8 @@ void rig_update(camera_rig *rig, const user_input *input, float height, double s
         return;
 
     const double reaches_per_s = 0.6;
-    vec3s level = xyz(key_axis(input, GLFW_KEY_D, GLFW_KEY_A), 0, key_axis(input, GLFW_KEY_S, GLFW_KEY_W));
-    vec3s way = plus(axis_of(rig, level), xyz(0, key_axis(input, GLFW_KEY_E, GLFW_KEY_Q), 0));
+    vec3s level = xyz(input_axis(input, GLFW_KEY_D, GLFW_KEY_A), 0, input_axis(input, GLFW_KEY_S, GLFW_KEY_W));
+    vec3s way = plus(axis_of(rig, level), xyz(0, input_axis(input, GLFW_KEY_E, GLFW_KEY_Q), 0));
     double speed = reaches_per_s * rig->reach_m * (input_holds_shift(input) ? 4 : 1);
     rig->camera.position = moved(rig->camera.position, way, speed * step_s);
 }

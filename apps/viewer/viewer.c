@@ -14,9 +14,12 @@ static void take_input(scene_viewer *viewer, const screen_sheet *sheet, double s
     bool has_keys = !panel_has_keys(&viewer->panel);
     bool has_mouse = !panel_has_mouse(&viewer->panel, sheet, input);
 
-    if (has_mouse)
+    if (has_mouse && !viewer->play.is_following)
         selection_take_mouse(viewer);
-    rig_update(&viewer->rig, input, ql_view_rect(session->view).height, step_s, has_mouse, has_keys);
+    if (!viewer->play.is_following)
+        rig_update(&viewer->rig, input, ql_view_rect(session->view).height, step_s, has_mouse, has_keys);
+    if (viewer->play.is_on)
+        play_update(viewer, step_s, has_mouse, has_keys);
     ql_view_set_camera(session->view, &viewer->rig.camera);
     panel_update(&viewer->panel, sheet, input, session->world, &viewer->notice);
     if (has_keys)
@@ -51,9 +54,11 @@ static bool run_frame(scene_viewer *viewer, double wall_s, ql_error *error)
 
     viewer->time_s += viewer->is_paused ? 0 : step_s;
     ql_world_set_time(session->world, viewer->time_s);
+    if (session->demo)
+        demo_move(session->demo, session->world, viewer->rig.camera.position);
     notice_show(&viewer->notice, &sheet, step_s);
     if (viewer->shows_help)
-        actions_show_help(&sheet);
+        actions_show_help(viewer, &sheet);
     if (!draw(viewer, error))
         return false;
 
@@ -68,6 +73,8 @@ static bool run(scene_viewer *viewer, ql_error *error)
     session_seek(&viewer->session, viewer->time_s);
     actions_take_camera(viewer);
     notice_say(&viewer->notice, "H shows the keys. Drop a model, a world, a panorama or a .cube file here to open it.");
+    if (viewer->options.plays)
+        play_start(viewer);
 
     for (double last_s = glfwGetTime(); input_poll(&viewer->input);) {
         double now_s = glfwGetTime();

@@ -5,13 +5,15 @@
 #include "cli/session.h"
 #include "viewer/meter.h"
 #include "viewer/panel.h"
+#include "viewer/play.h"
 #include "viewer/rig.h"
 
-typedef struct scene_viewer {
+struct scene_viewer {
     command_options options; // The session's, which follow the scene that is open.
     user_input input;
     render_session session;
     camera_rig rig;
+    play_state play;
     settings_panel panel;
     frame_meter meter;
     screen_notice notice;
@@ -27,7 +29,7 @@ typedef struct scene_viewer {
     uint64_t world_stamps[2]; // Of a world file, when it was last read and last looked at.
     double looked_s;
     char shown_fault[sizeof(ql_error){0}.message];
-} scene_viewer;
+};
 
 // files.c. It comes first in a frame, since a reload leaves the session's `contents` stale until then.
 bool files_update(scene_viewer *viewer, ql_error *error);
@@ -36,7 +38,7 @@ void selection_take_mouse(scene_viewer *viewer);
 
 // actions.c: what keys do.
 void actions_take_keys(scene_viewer *viewer);
-void actions_show_help(const screen_sheet *sheet);
+void actions_show_help(const scene_viewer *viewer, const screen_sheet *sheet);
 void actions_save_screenshot(scene_viewer *viewer);
 
 // Starts the rig from the view's camera.

@@ -34,6 +34,14 @@ shoot cave -o cave.pfm --aov depth --time 37
 depth_m=$("$PIXEL" cave.pfm 32 24)
 awk "BEGIN { exit !($depth_m > 17) }" || fail "the view into the cave ends after $depth_m m"
 
+# The seven animals are made just before the traveller, who is at this pixel.
+shoot homestead -o homestead.pfm --aov id
+traveller=$("$PIXEL" homestead.pfm 37 15)
+covered=$(tail -c $((64 * 36 * 4)) homestead.pfm | od -An -v -f -w4 | awk -v traveller="$traveller" '
+    $1 < traveller + 0 && $1 >= traveller - 7 { kinds += !pixels[$1]++; all++ }
+    END { print kinds + 0, all / NR }')
+awk "BEGIN { exit !(${covered% *} == 7 && ${covered#* } > 0.22) }" || fail "the animals and their share: $covered"
+
 shoot flight -o flight.png --time 20
 json_has flight.json '.land.patches > 10'
 

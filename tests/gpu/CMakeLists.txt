@@ -11,7 +11,7 @@ target_include_directories(test_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 execute_process(COMMAND fc-match --format=%{file} monospace OUTPUT_VARIABLE monospaced_font)
 target_compile_definitions(test_gpu PRIVATE _GNU_SOURCE TEST_CACHE="${test_cache}/qianli"
     TEST_CACHE_PARENT="${test_cache}" TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}" TEST_MONOSPACED_FONT="${monospaced_font}")
-target_link_libraries(test_gpu PRIVATE qianli PkgConfig::CMOCKA vulkan m)
+target_link_libraries(test_gpu PRIVATE qianli qianli_showcase PkgConfig::CMOCKA vulkan m)
 foreach(share RANGE 5)
     add_test(NAME test_gpu_${share} COMMAND test_gpu ${share} 6)
     set_tests_properties(test_gpu_${share} PROPERTIES COST 100)

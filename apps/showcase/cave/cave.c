@@ -99,40 +99,6 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
     }
 }
 
-static void float_pearl(demo_stage *stage, placement site)
-{
-    const ql_point place = to_ql_point(placement_point(site, xyz(5.5f, 2.8f, 25)));
-    const float pearl_radius_m = 0.2f;
-    const ql_rgb tint = {0.35f, 0.8f, 1};
-    const float nits = 9000;
-    ql_material_desc lustre = {
-        .base_color = {0.8f, 0.9f, 1, 1}, .roughness = 0.1f, .emission = {nits * tint.r, nits * tint.g, nits * tint.b}};
-    ql_mesh ball = ql_mesh_create_shape(stage->renderer, &(ql_shape_desc){QL_SHAPE_SPHERE, .radius = pearl_radius_m},
-                                        &stage->error);
-    ql_object_create(stage->world, &(ql_object_desc){.mesh = ball,
-                                                     .material = stage_material(stage, &lustre),
-                                                     .transform.position = place,
-                                                     .no_shadow = true});
-    stage_light(
-        stage,
-        &(ql_light_desc){
-            .position = place, .color = tint, .intensity = 36000, .range_m = 25, .source_radius_m = pearl_radius_m});
-    stage_emitter(stage,
-                  &(ql_emitter_desc){.transform.position = place,
-                                     .rate_per_s = 22,
-                                     .start_s = -6,
-                                     .life_s = 6,
-                                     .launch = {{2.2f, 1.8f, 2.2f}, true, true, .speed_mps = 0.2f, .outward = true},
-                                     .forces = {.drag_per_s = 1, .turbulence = 0.4f, .attraction = 0.3f, .swirl = 0.4f},
-                                     .size_m = 0.03f,
-                                     .size_variation = 0.6f,
-                                     .emission = {nits * tint.r, nits * tint.g, nits * tint.b},
-                                     .curves.opacity = {{0, 0}, {0.3f, 1}, {1, 0}},
-                                     .additive = 1,
-                                     .visible_m = 70,
-                                     .unlit = true});
-}
-
 // A running stag, in red ochre that has flaked.
 static paint_texel paint_stag(float u, float v)
 {
@@ -189,6 +155,12 @@ placement cave_site(void)
     return (placement){xyz(at.x, floor_m, at.y), atan2f(inward.x, inward.y), 1};
 }
 
+float cave_share_within(placement site, vec3s point)
+{
+    vec3s local = placement_point((placement){.yaw = -site.yaw}, minus(point, site.position));
+    return ramp(-4, 8, local.z) * (float)(fabsf(local.x) < 22 && local.y < 16 && local.z < 60);
+}
+
 static void dress_ledge(demo_stage *stage, const flora_kit *flora, placement site)
 {
     prefab_place(stage, &flora->pines[1], placement_within(site, (placement){xyz(-6, 0, -11), 1, 0.7f}));
@@ -203,7 +175,7 @@ static void dress_ledge(demo_stage *stage, const flora_kit *flora, placement sit
     land_tread(stage, to_town, LENGTH_OF(to_town));
 }
 
-void cave_build(demo_stage *stage, const flora_kit *flora)
+shining_pearl cave_build(demo_stage *stage, const flora_kit *flora)
 {
     surface_look rock = paint_surface(stage, &(paint_desc){paint_rock, 512, 512, .reach_m = rock_repeat_m},
                                       (ql_material_desc){.double_sided = true});
@@ -213,8 +185,9 @@ void cave_build(demo_stage *stage, const flora_kit *flora)
     placement site = cave_site();
     hall_build(stage, site, rock, lava);
     grow_spikes(stage, site, rock);
-    float_pearl(stage, site);
+    shining_pearl pearl = pearl_float(stage, placement_point(site, xyz(5.5f, 2.8f, 25)));
     vents_build(stage, site);
     paint_herd(stage, site);
     dress_ledge(stage, flora, site);
+    return pearl;
 }

@@ -2,11 +2,15 @@
 #ifndef SHOWCASE_CAVE_CAVE_H
 #define SHOWCASE_CAVE_CAVE_H
 
+#include "showcase/cave/pearl.h"
 #include "showcase/flora/flora.h"
 
 // The middle of its threshold, once the land has been built. There, +Z leads in.
 placement cave_site(void);
 
-void cave_build(demo_stage *stage, const flora_kit *flora);
+// From 0 outside its mouth to 1 in its hall. `site` is cave_site.
+float cave_share_within(placement site, vec3s point);
+
+shining_pearl cave_build(demo_stage *stage, const flora_kit *flora);
 
 #endif

@@ -144,6 +144,18 @@ ql_material_desc paint_textures(demo_stage *stage, const paint_desc *desc, ql_ma
     return material;
 }
 
+ql_texture paint_picture(demo_stage *stage, const paint_desc *desc)
+{
+    size_t bytes = (size_t)desc->width * desc->height * 4;
+    uint8_t *pixels = stage_resize(stage, NULL, bytes);
+    if (pixels)
+        recall_or_paint(stage, desc, (const bool[MAP_KINDS]){[MAP_COLOR] = true}, pixels, bytes);
+    ql_texture texture = stage_texture(
+        stage, &(ql_texture_desc){desc->width, desc->height, pixels, QL_TEXTURE_BLENDED, .clamp = desc->clamp});
+    free(pixels);
+    return texture;
+}
+
 surface_look paint_surface(demo_stage *stage, const paint_desc *desc, ql_material_desc material)
 {
     material = paint_textures(stage, desc, material);

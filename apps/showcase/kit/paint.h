@@ -26,7 +26,10 @@ typedef struct paint_desc {
 // `material` with its textures filled in. It gets an emission texture if it emits, and holes if it has a cutoff.
 ql_material_desc paint_textures(demo_stage *stage, const paint_desc *desc, ql_material_desc material);
 
-// The same, made into a material.
+// Only its colours and their clearness.
+ql_texture paint_picture(demo_stage *stage, const paint_desc *desc);
+
+// paint_textures, made into a material.
 surface_look paint_surface(demo_stage *stage, const paint_desc *desc, ql_material_desc material);
 
 // The distance from a point to a line segment.

@@ -23,6 +23,12 @@ placement sketch_enter(model_sketch *sketch, placement local)
     return outer;
 }
 
+void sketch_bind(model_sketch *sketch, int first, int second, float share)
+{
+    uint8_t weight = first == second ? 0 : (uint8_t)(255 * glm_clamp_zo(share));
+    sketch->binding = (joint_binding){{(uint8_t)first, (uint8_t)second}, {(uint8_t)(255 - weight), weight}};
+}
+
 // The array with room for one more item, or NULL.
 static void *make_room(demo_stage *stage, void *items, size_t item_bytes, uint32_t count, uint32_t *capacity)
 {
@@ -49,6 +55,7 @@ void sketch_point(model_sketch *sketch, vec3s position, float u, float v, vec3s 
         .position = placement_point(sketch->frame, position),
         .color = glms_vec3_clamp(glms_vec3_mul(sketch->tint, shade), 0, 1),
         .uv = {{u / layer->look.repeat_m, v / layer->look.repeat_m}},
+        .binding = sketch->binding,
     };
 }
 
@@ -65,7 +72,7 @@ static void add_index(model_sketch *sketch, uint32_t index)
 }
 
 // Normals are weighted by area, so that a narrow bevel bends the light and leaves the faces beside it flat.
-static void add_triangle(model_sketch *sketch, const uint32_t corners[3])
+void sketch_triangle(model_sketch *sketch, const uint32_t corners[3])
 {
     sketch_vertex *vertices = sketch->layer->vertices;
     vec3s first = vertices[corners[0]].position;
@@ -88,8 +95,8 @@ static void add_cells(model_sketch *sketch, uint32_t columns, uint32_t rows, boo
     for (uint32_t row = 0; row + 1 < rows; row++) {
         for (uint32_t column = 0; column + 1 < columns; column++) {
             uint32_t corner = first + row * columns + column;
-            add_triangle(sketch, (uint32_t[]){corner, corner + across, corner + across + up});
-            add_triangle(sketch, (uint32_t[]){corner, corner + across + up, corner + up});
+            sketch_triangle(sketch, (uint32_t[]){corner, corner + across, corner + across + up});
+            sketch_triangle(sketch, (uint32_t[]){corner, corner + across + up, corner + up});
         }
     }
 }
@@ -129,6 +136,12 @@ void sketch_hook(model_sketch *sketch, vec3s position, float scale)
     sketch->hooks.at[sketch->hooks.count++] = placement_within(sketch->frame, (placement){position, 0, scale});
 }
 
+vec3s sketch_normal(const sketch_vertex *vertex)
+{
+    float length = glms_vec3_norm(vertex->normal);
+    return length > 0 ? times(vertex->normal, 1 / length) : xyz(0, 1, 0);
+}
+
 static stage_part make_part(demo_stage *stage, const sketch_layer *layer)
 {
     size_t count = layer->vertex_count;
@@ -141,10 +154,9 @@ static stage_part make_part(demo_stage *stage, const sketch_layer *layer)
     ql_vec2 *uvs = (ql_vec2 *)(normals + count);
     for (size_t i = 0; i < count; i++) {
         const sketch_vertex *vertex = &layer->vertices[i];
-        float length = glms_vec3_norm(vertex->normal);
         colors[i] = (ql_rgba){vertex->color.x, vertex->color.y, vertex->color.z, 1};
         positions[i] = to_ql_vec3(vertex->position);
-        normals[i] = to_ql_vec3(length > 0 ? times(vertex->normal, 1 / length) : xyz(0, 1, 0));
+        normals[i] = to_ql_vec3(sketch_normal(vertex));
         uvs[i] = (ql_vec2){vertex->uv.x, vertex->uv.y};
     }
 
@@ -165,14 +177,19 @@ static stage_part make_part(demo_stage *stage, const sketch_layer *layer)
 model_prefab sketch_finish(model_sketch *sketch)
 {
     model_prefab prefab = {.hooks = sketch->hooks};
-    for (int i = 0; i < MOST_SKETCH_SURFACES; i++) {
-        sketch_layer *layer = &sketch->layers[i];
-        if (layer->vertex_count > 0)
-            prefab.parts[i] = make_part(sketch->stage, layer);
-        free(layer->vertices);
-        free(layer->indices);
-    }
+    for (int i = 0; i < MOST_SKETCH_SURFACES; i++)
+        if (sketch->layers[i].vertex_count > 0)
+            prefab.parts[i] = make_part(sketch->stage, &sketch->layers[i]);
+    sketch_free(sketch);
     return prefab;
+}
+
+void sketch_free(model_sketch *sketch)
+{
+    for (int i = 0; i < MOST_SKETCH_SURFACES; i++) {
+        free(sketch->layers[i].vertices);
+        free(sketch->layers[i].indices);
+    }
 }
 
 void prefab_place(demo_stage *stage, const model_prefab *prefab, placement where)

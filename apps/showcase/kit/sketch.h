@@ -14,9 +14,15 @@ typedef struct surface_look {
     float repeat_m; // How far its textures reach. 1 where UVs are given from 0 to 1.
 } surface_look;
 
+// The joints that a puppet's vertex follows, as glTF stores them. The weights sum to 255.
+typedef struct joint_binding {
+    uint8_t joints[4], weights[4];
+} joint_binding;
+
 typedef struct sketch_vertex {
     vec3s position, normal, color;
     vec2s uv;
+    joint_binding binding;
 } sketch_vertex;
 
 typedef struct sketch_layer {
@@ -38,6 +44,7 @@ typedef struct model_sketch {
     demo_stage *stage;
     placement frame; // What is drawn is placed by this.
     vec3s tint;
+    joint_binding binding;
     sketch_layer *layer;
     sketch_layer layers[MOST_SKETCH_SURFACES];
     hook_list hooks;
@@ -57,6 +64,12 @@ placement sketch_enter(model_sketch *sketch, placement local);
 // Adds a point for sketch_stitch. `u` and `v` are in metres, v downward; `shade` multiplies the tint.
 void sketch_point(model_sketch *sketch, vec3s position, float u, float v, vec3s shade);
 
+// Joins three of the present surface's points, counter-clockwise.
+void sketch_triangle(model_sketch *sketch, const uint32_t corners[3]);
+
+// What is drawn next follows the `first` joint, and the `second` by that share.
+void sketch_bind(model_sketch *sketch, int first, int second, float share);
+
 // Joins the last columns x rows points into a smooth sheet. Seen from its front, each row runs to the right and the
 // rows go upward. A sheet whose last column meets its first is smooth across the seam.
 void sketch_stitch(model_sketch *sketch, uint32_t columns, uint32_t rows);
@@ -66,8 +79,13 @@ void sketch_stitch_foliage(model_sketch *sketch, uint32_t columns, uint32_t rows
 
 void sketch_hook(model_sketch *sketch, vec3s position, float scale);
 
+// Of unit length, which the stored one is not.
+vec3s sketch_normal(const sketch_vertex *vertex);
+
 // Makes the meshes, and frees what the sketch holds.
 model_prefab sketch_finish(model_sketch *sketch);
+
+void sketch_free(model_sketch *sketch);
 
 void prefab_place(demo_stage *stage, const model_prefab *prefab, placement where);
 

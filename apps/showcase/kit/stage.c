@@ -1,5 +1,6 @@
 #include "showcase/kit/stage.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static bool has_failed(const demo_stage *stage)
@@ -61,7 +62,11 @@ ql_light stage_light(demo_stage *stage, const ql_light_desc *desc)
 
 ql_object stage_water(demo_stage *stage, const ql_water_desc *desc)
 {
-    return has_failed(stage) ? (ql_object){0} : ql_water_create(stage->world, desc, &stage->error);
+    if (has_failed(stage))
+        return (ql_object){0};
+
+    assert(stage->waters.count < MOST_WATERS);
+    return stage->waters.items[stage->waters.count++] = ql_water_create(stage->world, desc, &stage->error);
 }
 
 void stage_decal(demo_stage *stage, const ql_decal_desc *desc)
@@ -115,19 +120,23 @@ stage_part stage_mesh(demo_stage *stage, const ql_mesh_desc *desc, ql_material m
     return part;
 }
 
+ql_transform placement_transform(placement where)
+{
+    float scale = scale_of(where);
+    return (ql_transform){
+        to_ql_point(where.position), ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(where.yaw)), {scale, scale, scale}};
+}
+
 void stage_place(demo_stage *stage, const stage_part *part, placement where)
 {
     if (has_failed(stage) || !part->mesh.id)
         return;
 
-    float scale = scale_of(where);
     ql_object_desc desc = {
         .mesh = part->mesh,
         .material = part->material,
         .parent = stage->parent,
-        .transform.position = {where.position.x, where.position.y, where.position.z},
-        .transform.rotation = ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(where.yaw)),
-        .transform.scale = {scale, scale, scale},
+        .transform = placement_transform(where),
         .no_shadow = part->no_shadow,
     };
     ql_object_create(stage->world, &desc);

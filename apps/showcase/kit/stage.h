@@ -11,12 +11,24 @@ typedef struct placement {
     float scale; // Default 1.
 } placement;
 
+enum {
+    SCENERY_LAYER = 1, // The default.
+    MOVING_LAYER = 2,  // Of what a walker passes through.
+    MOST_WATERS = 8,
+};
+
+typedef struct water_list {
+    ql_object items[MOST_WATERS];
+    int count;
+} water_list;
+
 struct demo_stage {
     ql_renderer *renderer;
     ql_world *world;
     ql_object terrain;
     ql_object parent; // Of the parts that are placed next.
     placement berth;  // Where it rests. Lights are placed by this, and stay there.
+    water_list waters;
     uint32_t emitter_count;
     ql_model_info contents;
     ql_error error;
@@ -35,6 +47,8 @@ vec3s placement_point(placement where, vec3s local);
 
 // The same for a thing that is itself placed within it.
 placement placement_within(placement where, placement local);
+
+ql_transform placement_transform(placement where);
 
 // As realloc, but a failure is kept by the stage. On NULL, `memory` is still the caller's.
 void *stage_resize(demo_stage *stage, void *memory, size_t bytes);

@@ -90,4 +90,20 @@ static inline vec3s compass(float angle)
     return xyz(cosf(angle), 0, sinf(angle));
 }
 
+// Rolls about Z, pitches about X, and then yaws about Y.
+static inline versors turn_of(vec3s degrees)
+{
+    versors pitch = glms_quatv(glm_rad(degrees.x), xyz(1, 0, 0));
+    versors yaw = glms_quatv(glm_rad(degrees.y), xyz(0, 1, 0));
+    return glms_quat_mul(glms_quat_mul(yaw, pitch), glms_quatv(glm_rad(degrees.z), xyz(0, 0, 1)));
+}
+
+// Along the cubic Bezier curve of four points.
+static inline vec3s curve_at(const vec3s points[4], float along)
+{
+    vec3s middle = blend(points[1], points[2], along);
+    return blend(blend(blend(points[0], points[1], along), middle, along),
+                 blend(middle, blend(points[2], points[3], along), along), along);
+}
+
 #endif

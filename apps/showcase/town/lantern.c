@@ -47,19 +47,22 @@ static surface_look paint_paper(demo_stage *stage, paint_texel (*paint)(float, f
     return (surface_look){stage_material(stage, &material), 1};
 }
 
-static model_prefab hanging_model(const town_palette *palette)
+// `detail` multiplies its sides.
+static model_prefab hanging_model(const town_palette *palette, surface_look silk, int detail)
 {
+    const int slices = detail * GLOBE_SLICES;
+    const int stacks = detail * GLOBE_STACKS;
     model_sketch sketch = {.stage = palette->stage};
-    sketch_use(&sketch, paint_paper(palette->stage, paint_silk, false), grey(1));
-    for (int stack = 0; stack <= GLOBE_STACKS; stack++) {
-        float latitude = 2.5f * (share_of(stack, GLOBE_STACKS) - 0.5f);
-        for (int slice = 0; slice <= GLOBE_SLICES; slice++) {
-            vec3s point = times(compass(-TAU * share_of(slice, GLOBE_SLICES)), globe_radius_m * cosf(latitude));
+    sketch_use(&sketch, silk, grey(1));
+    for (int stack = 0; stack <= stacks; stack++) {
+        float latitude = 2.5f * (share_of(stack, stacks) - 0.5f);
+        for (int slice = 0; slice <= slices; slice++) {
+            vec3s point = times(compass(-TAU * share_of(slice, slices)), globe_radius_m * cosf(latitude));
             point.y = 0.85f * globe_radius_m * sinf(latitude) - globe_drop_m;
-            sketch_point(&sketch, point, share_of(slice, GLOBE_SLICES), 1 - share_of(stack, GLOBE_STACKS), grey(1));
+            sketch_point(&sketch, point, share_of(slice, slices), 1 - share_of(stack, stacks), grey(1));
         }
     }
-    sketch_stitch(&sketch, GLOBE_SLICES + 1, GLOBE_STACKS + 1);
+    sketch_stitch(&sketch, slices + 1, stacks + 1);
 
     // Heights are from the flame: a collar and cord above it, and a collar and tassel below.
     static const vec2s cord[] = {{{0.09f, 0.17f}}, {{0.09f, 0.225f}}, {{0.008f, 0.23f}}, {{0.008f, 0.4f}}};
@@ -67,8 +70,8 @@ static model_prefab hanging_model(const town_palette *palette)
         {{0.04f, -0.48f}}, {{0.022f, -0.3f}}, {{0.004f, -0.23f}}, {{0.09f, -0.225f}}, {{0.09f, -0.17f}},
     };
     sketch_use(&sketch, palette->timber, xyz(1, 0.6f, 0.15f));
-    solid_turned(&sketch, xyz(0, -globe_drop_m, 0), cord, LENGTH_OF(cord), 5);
-    solid_turned(&sketch, xyz(0, -globe_drop_m, 0), tassel, LENGTH_OF(tassel), 5);
+    solid_turned(&sketch, xyz(0, -globe_drop_m, 0), cord, LENGTH_OF(cord), 5 * detail);
+    solid_turned(&sketch, xyz(0, -globe_drop_m, 0), tassel, LENGTH_OF(tassel), 5 * detail);
     return sketch_finish(&sketch);
 }
 
@@ -105,7 +108,9 @@ static model_prefab flying_model(demo_stage *stage)
 lantern_kit lanterns_make(const town_palette *palette)
 {
     lantern_kit kit = {.palette = palette};
-    kit.hanging = hanging_model(palette);
+    surface_look silk = paint_paper(palette->stage, paint_silk, false);
+    kit.hanging = hanging_model(palette, silk, 1);
+    kit.close_up = hanging_model(palette, silk, 4);
     kit.floating = floating_model(palette->stage);
     kit.flying = flying_model(palette->stage);
     return kit;
@@ -122,6 +127,17 @@ static void light_flame(demo_stage *stage, vec3s at, float candela, float range_
         .source_radius_m = radius_m,
     };
     stage_light(stage, &flame);
+}
+
+void lantern_hang_close(const lantern_kit *kit, placement hook, float candela)
+{
+    prefab_place(kit->palette->stage, &kit->close_up, hook);
+    stage_light(kit->palette->stage,
+                &(ql_light_desc){.position = to_ql_point(placement_point(hook, xyz(0, -globe_drop_m, 0))),
+                                 .color = {1, 0.6f, 0.3f},
+                                 .intensity = candela,
+                                 .range_m = 12,
+                                 .source_radius_m = globe_radius_m * hook.scale});
 }
 
 // The light of those over the canal reaches far enough to glint on the water.

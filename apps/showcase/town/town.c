@@ -4,6 +4,7 @@
 #include "showcase/kit/noise.h"
 #include "showcase/town/banner.h"
 #include "showcase/town/canal.h"
+#include "showcase/town/great_hall.h"
 #include "showcase/town/ground.h"
 #include "showcase/town/props.h"
 
@@ -166,6 +167,7 @@ void town_build(const town_kit *kit)
     ground_build(kit->palette.stage);
     canal_build(&kit->palette);
     build_waterfront(kit);
+    great_hall_build(kit);
     build_back_streets(kit);
     build_crossings(kit);
     plant_quays(kit);

@@ -1,0 +1,48 @@
+#include "showcase/homestead/household.h"
+
+#include "showcase/folk/beast.h"
+#include "showcase/folk/traveller.h"
+#include "showcase/homestead/seats.h"
+#include "showcase/homestead/yard.h"
+
+placement household_place(void)
+{
+    return yard_place(xyz(0.27f, 0.0f, -0.24f), -0.16f, 1);
+}
+
+static void release_fireflies(demo_stage *stage)
+{
+    const float nits = 900;
+    stage_emitter(stage, &(ql_emitter_desc){.transform = placement_transform(yard_place(xyz(0.5f, 1.5f, -8), 0, 1)),
+                                            .rate_per_s = 8,
+                                            .start_s = -8,
+                                            .life_s = 8,
+                                            .launch = {{11, 2.6f, 11}, .speed_mps = 0.1f},
+                                            .forces = {.drag_per_s = 1, .turbulence = 0.3f},
+                                            .size_m = 0.014f,
+                                            .size_variation = 0.5f,
+                                            .emission = {nits, 0.72f * nits, 0.14f * nits},
+                                            .curves.opacity = {{0, 0}, {0.4f, 1}, {1, 0}},
+                                            .additive = 1,
+                                            .visible_m = 60,
+                                            .unlit = true});
+}
+
+ql_object household_build(demo_stage *stage)
+{
+    const placement seats[BREED_KINDS] = {
+        [FOX] = {xyz(-0.92f, BENCH_TOP_M, 0.42f), 0.45f, 1.15f},
+        [DOG] = {xyz(-0.36f, BENCH_TOP_M, 0.38f), -0.1f, 1},
+        [CAT] = {xyz(0.13f, BENCH_TOP_M, 0.52f), -0.3f, 1.3f},
+        [RABBIT] = {xyz(0.52f, BENCH_TOP_M, 0.58f), -0.5f, 1.2f},
+        [RED_PANDA] = {JAR_TOP, 1.05f, 1.15f},
+        [PANDA] = {xyz(1.08f, BENCH_TOP_M, 0.05f), -0.42f, 1.12f},
+        [GOAT] = {MILLSTONE_TOP, 1, 1},
+    };
+
+    beast_kit kit = beast_kit_make(stage);
+    for (breed_kind kind = 0; kind < BREED_KINDS; kind++)
+        beast_place(&kit, kind, yard_place(seats[kind].position, seats[kind].yaw, seats[kind].scale));
+    release_fireflies(stage);
+    return traveller_place(stage, household_place());
+}

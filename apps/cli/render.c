@@ -69,7 +69,7 @@ static bool warm_up(render_run *run, uint32_t first, ql_error *error)
     double lead = fmin(fmax(adapting_s * run->plan.options->frames_per_s, SETTLING_FRAMES), most_frames);
     int64_t start = (int64_t)floor(fmax(first - lead, -SETTLING_FRAMES) / SETTLING_FRAMES) * SETTLING_FRAMES;
 
-    ql_view_cut(run->session.view);
+    ql_view_cut_to(run->session.view, (uint32_t)(start + SETTLING_FRAMES));
     for (int64_t frame = start; frame < first; frame++)
         if (!draw_live(run, frame > 0 ? (uint32_t)frame : 0, error))
             return false;

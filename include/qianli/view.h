@@ -70,6 +70,10 @@ QL_API void ql_view_frame(ql_view *view, ql_bounds bounds);
 // Says that the next frame does not follow from the last: it meters afresh, with no history or camera motion.
 QL_API void ql_view_cut(ql_view *view);
 
+// The same, and gives the next real-time frame a number, which its jitter and noise then follow until the next cut. Two
+// recordings that number their frames alike come to look alike, wherever each starts.
+QL_API void ql_view_cut_to(ql_view *view, uint32_t frame);
+
 #ifdef __cplusplus
 }
 #endif

@@ -128,8 +128,8 @@ static void add_instance(scene *contents, uint32_t instance, void *context)
     }
 
     const affine world_from_world = affine_identity();
-    ql_bounds in_world = instance_posed_box(contents, row, &world_from_world);
-    ql_bounds in_object = instance_posed_box(contents, row, &draft->object_from_world);
+    ql_bounds in_world = instance_posed_box(contents, row, &world_from_world, true);
+    ql_bounds in_object = instance_posed_box(contents, row, &draft->object_from_world, true);
     bounds_add(&draft->label.bounds, &in_world);
     bounds_add(&draft->own_box, &in_object);
     draft->label.has_box = true;

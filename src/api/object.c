@@ -241,7 +241,7 @@ void ql_object_set_world_transform(ql_world *world, ql_object object, const ql_t
 static void add_to_box(scene *contents, uint32_t instance, void *bounds)
 {
     const affine world_from_world = affine_identity();
-    ql_bounds box = instance_posed_box(contents, instance_at(contents, instance), &world_from_world);
+    ql_bounds box = instance_posed_box(contents, instance_at(contents, instance), &world_from_world, false);
     bounds_add(bounds, &box);
 }
 

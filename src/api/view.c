@@ -237,6 +237,17 @@ void ql_view_frame(ql_view *view, ql_bounds bounds)
 
 void ql_view_cut(ql_view *view)
 {
-    if (view)
-        view->past.exists = view->is_metered = false;
+    if (view) {
+        view->past.exists = view->is_metered = view->is_numbered = false;
+        view->first_frame = 0;
+    }
+}
+
+void ql_view_cut_to(ql_view *view, uint32_t frame)
+{
+    if (view) {
+        ql_view_cut(view);
+        view->is_numbered = true;
+        view->first_frame = view->fog.age = view->clouds.age = frame;
+    }
 }

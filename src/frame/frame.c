@@ -83,7 +83,6 @@ static void stream_land(graph *frame, ql_world *world, graph_buffer uploads)
     land_eye *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
     land_turn turn = {frame,       uploads, world->renderer->workers, &world->renderer->log, &world->settings.land,
                       .eyes = eyes};
-    turn.is_still = world->renderer->is_offline;
     for (uint32_t i = 0; i < world->views.count; i++)
         turn.is_still |= world->views.items[i]->wanted_picture != NULL;
     for (uint32_t i = 0; eyes && world->contents.lands.items.count > 0 && i < world->views.count; i++) {

@@ -23,14 +23,14 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
         return (gi_result){0};
 
     graph_section(at->frame, "ao");
-    const ao_job occlusion = {&settings->ao, views, surfaces,
-                              at->prepared->is_temporal ? at->batch.views[0]->temporal.age : still->number};
+    const ao_job occlusion = {&settings->ao, views, surfaces, sample_number(at, still)};
     if (settings->gi.mode == GI_OFF)
         return (gi_result){{ao_shade_sky(at->frame, &occlusion, light)}};
 
     for (uint32_t i = 0; i < at->batch.count; i++) {
         ql_view *view = at->batch.views[i];
-        members[i] = (gi_member){&at->prepared->shapes[i], &view->bounce, !view->is_metered};
+        members[i] = (gi_member){&at->prepared->shapes[i], &view->bounce, !view->is_metered,
+                                 still->is_still ? 0 : view->first_frame};
     }
     const gi_job bounce = {.settings = &settings->gi,
                            .world = at->world->scene.source,

@@ -5,12 +5,6 @@
 #include "frame/air.h"
 #include "scene/land/grass.h"
 
-// Changes from frame to frame only where frames are averaged.
-static uint32_t sample_number(const stage *at, const still_sample *still)
-{
-    return at->prepared->is_temporal ? at->batch.views[0]->temporal.age : still->number;
-}
-
 // Returns the suns' mask.
 static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                                 float fog_m, shadow_set *drawn)

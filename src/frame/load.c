@@ -172,7 +172,8 @@ static void end(model_load *load, bool is_uploaded)
 
     // Nobody else hears of a failure in the background.
     load->fault = load->new_fault;
-    if (load->fault.status != QL_OK && load->workers && !load->is_cancelled)
+    bool is_unheard = load->workers || load->desc.background || load->loads > 0; // It may have got no workers.
+    if (load->fault.status != QL_OK && is_unheard && !load->is_cancelled)
         log_message(&load->renderer->log, QL_LOG_ERROR, "%s", load->fault.message);
     if (load->stream)
         stream_end_load(load, load->installed != NULL);

@@ -24,6 +24,13 @@ static inline exposure_settings stage_exposure(const stage *at)
     return exposure;
 }
 
+// Changes from frame to frame only where frames are averaged.
+static inline uint32_t sample_number(const stage *at, const still_sample *still)
+{
+    const ql_view *view = at->batch.views[0];
+    return at->prepared->is_temporal ? view->first_frame + view->temporal.age : still->number;
+}
+
 geometry_job geometry_of(const stage *at, view_array views, geometry_demand *demand);
 
 water_layer draw_water(const stage *at, const resolve_job *seen);

@@ -116,7 +116,9 @@ struct ql_view {
 
     view_past past;
     bool is_metered;
-    bool is_live; // A real-time frame has drawn it.
+    bool is_numbered;
+    uint32_t first_frame; // The number of the one after its cut.
+    bool is_live;         // A real-time frame has drawn it.
     gpu_buffer exposure;
     temporal_history temporal;
     resolution_control resolution;

@@ -153,7 +153,13 @@ static float2 open_history(graph *frame, ql_view *view, const view_shape *shape,
     if (!view->past.exists || !view->is_metered)
         view->temporal.age = 0;
     view_shape last_shape = scaled_shape(view->past.shape, scale);
-    return jitter_next_px(&view->temporal.jitter, view->temporal.age, shape, &last_shape);
+
+    // Each choice of jitter depends on all before it, so recordings agree only if they start afresh together.
+    const uint32_t numbered_period = 32;
+    uint32_t age = view->temporal.age;
+    if (view->is_numbered && age > 0)
+        age = (view->first_frame + age) % numbered_period;
+    return jitter_next_px(&view->temporal.jitter, age, shape, &last_shape);
 }
 
 batch_frame views_prepare(graph *frame, view_batch batch, const view_sampling *sampling)

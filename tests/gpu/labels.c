@@ -1,4 +1,5 @@
 // Several AOVs at once, labels, and transparent backgrounds.
+#include "arm.h"
 #include "props.h"
 #include "shot.h"
 
@@ -60,6 +61,18 @@ TEST(labels_box_a_turned_cube_where_its_pixels_are_through_either_lens)
         assert_float_equal(mean_of(&ids, 0) * ids.pixel_count, (double)found->pixels * found->id, 0.01);
         ql_labels_free(&labels);
     }
+}
+
+TEST(labels_box_a_bent_limb_exactly)
+{
+    ql_object_play(world, add_arm(), &(ql_play_desc){.clip = "bend"});
+    ql_world_advance(world, 0.75);
+    ql_labels labels = label(add_plan_view(16, 6, 5));
+    assert_int_equal(labels.count, 1);
+    vector tip = arm_point(2, 45, 0);
+    expect_at_most("metres from its tip", hypot(labels.items->bounds.max.x - tip.x, labels.items->bounds.max.y - tip.y),
+                   0.001);
+    ql_labels_free(&labels);
 }
 
 TEST(labels_by_material_join_its_objects)

@@ -36,6 +36,7 @@ typedef struct gi_member {
     const view_shape *shape;
     gi_history *history;
     bool is_cut;
+    uint32_t first_round; // After a cut. It picks the rays.
 } gi_member;
 
 typedef struct gi_job {

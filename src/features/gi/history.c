@@ -129,7 +129,7 @@ static bool describe_member(graph *frame, const gi_job *job, const gi_member *me
         history->bucket_count = plan->group_count * plan->group_buckets;
         history->failures = graph_failures(frame);
         history->least_spacing_m = least_spacing_m(job->world, 0);
-        history->round = 0;
+        history->round = member->first_round;
     }
 
     // As many probes as there is room for: their number goes with the inverse square of this.

@@ -77,21 +77,28 @@ bool region_add_instance(scene *world, land *owner, land_region *shown, instance
     return instance != NO_INDEX;
 }
 
+// After a failure it lacks instances, so it is built anew. Returns false.
+static bool show_again(land *owner, land_region *shown)
+{
+    shown->is_stale = owner->has_changed = true;
+    return false;
+}
+
 bool region_show(scene *world, land *owner, land_region *shown, ql_error *error)
 {
     land_set *lands = &world->lands;
     shown->is_shown = true;
+    shown->due_m = 0;
     owner->shown_count++;
     if (owner->blend_span > 0) {
         shown->part = pool_add_with_row(&lands->parts, &lands->part_table, error);
         if (shown->part == NO_INDEX)
-            return false;
+            return show_again(owner, shown);
         *(gpu_land_part *)table_edit(&lands->part_table, shown->part) =
             (gpu_land_part){.blend = shown->blend, .level = shown->key.level};
     }
     scene_begin_change(world);
-    shown->due_m = 0;
-    return owner->kind->show(world, owner, shown, error);
+    return owner->kind->show(world, owner, shown, error) || show_again(owner, shown);
 }
 
 void region_hide(scene *world, land *owner, land_region *shown)

@@ -60,8 +60,11 @@ bool regions_finish_builds(scene *world, land *owner, ql_error *error)
 
     bool done = true;
     jobs_wait(batch->workers, &batch->building);
-    for (uint32_t i = 0; i < batch->jobs.count; i++)
+    for (uint32_t i = 0; i < batch->jobs.count; i++) {
+        if (!batch->jobs.items[i].content)
+            build_job(batch, i); // Memory was short in an earlier frame, which is no fault of this one.
         done &= region_take(world, owner, batch->jobs.items[i].wanted, batch->jobs.items[i].content, error);
+    }
     free_batch(batch);
     owner->batch = NULL;
     owner->has_stale_batch = false;
@@ -257,7 +260,7 @@ bool regions_stream(scene *world, land *owner, const region_turn *turn, ql_error
     if (!owner->root.content)
         request(&work, &owner->root, FLT_MAX);
     owner->is_settled = visit(&work, &owner->root, turn->looks_at_all || owner->has_changed) > 0 && owner->root.content;
-    owner->has_changed = false;
+    owner->has_changed = work.has_failed;
 
     if (work.next && work.next->jobs.count > 0)
         start_builds(owner, work.next, turn);

@@ -40,7 +40,7 @@ static bool install(scene *world, land *owner, region_content *content, ql_error
     if (!is_empty)
         made->mesh = library_adopt_mesh(world->assets, &made->patch.mesh, &made->patch.triangles, error);
     patch_free(&made->patch);
-    return is_empty || made->mesh != NO_INDEX;
+    return is_empty || (made->mesh != NO_INDEX && gpu_check(device, error));
 }
 
 // Rays would fall through a patch that was shown before its tree is built.

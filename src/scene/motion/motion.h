@@ -127,8 +127,8 @@ affine motion_node_placement(const object_motion *motion, uint32_t node);
 affine motion_part_placement(const object_motion *motion, const model_part *part);
 
 // Round an instance as it is posed, in the space that `from_world` leads to. It is closer than the box that culling
-// uses.
-ql_bounds instance_posed_box(const struct scene *world, const gpu_instance *row, const affine *from_world);
+// uses. That of a skin is made of its joints' boxes, unless `is_exact`.
+ql_bounds instance_posed_box(struct scene *world, const gpu_instance *row, const affine *from_world, bool is_exact);
 
 // skins.c
 

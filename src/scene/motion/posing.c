@@ -213,7 +213,22 @@ affine motion_part_placement(const object_motion *motion, const model_part *part
     return affine_multiply(&placement, &node_from_mesh);
 }
 
-ql_bounds instance_posed_box(const scene *world, const gpu_instance *row, const affine *from_world)
+static ql_bounds box_of_vertices(const mesh_bvh *triangles, const affine *from_mesh)
+{
+    ql_bounds bounds = bounds_empty();
+    for (uint32_t offset = 0; offset < triangles->full.word_count;) {
+        const bvh_cluster *copy = bvh_cluster_at(triangles, offset);
+        for (size_t vertex = 0; vertex < bvh_vertex_count(copy); vertex++) {
+            float3 position = bvh_position(copy, vertex);
+            ql_point point = affine_apply(from_mesh, (ql_point){position.x, position.y, position.z});
+            bounds_add(&bounds, &(ql_bounds){point, point});
+        }
+        offset += bvh_cluster_words(copy);
+    }
+    return bounds;
+}
+
+ql_bounds instance_posed_box(scene *world, const gpu_instance *row, const affine *from_world, bool is_exact)
 {
     const scene_skin *skin = row->placement.flags & INSTANCE_SKINNED ? skin_at(&world->motion, row->node_number) : NULL;
     const object_motion *motion = skin && !skin->sheet ? skin->owner : NULL;
@@ -221,6 +236,10 @@ ql_bounds instance_posed_box(const scene *world, const gpu_instance *row, const 
         motion ? &motion->model->deformers[motion->model->parts[skin->part].deformer - 1] : NULL;
     affine world_from_mesh = instance_placement(row);
     affine placement = affine_multiply(from_world, &world_from_mesh);
+    const mesh_bvh *posed =
+        source && (is_exact || source->joint_count == 0) ? skin_triangles(world, row->node_number) : NULL;
+    if (posed && posed->full.cluster_count > 0)
+        return box_of_vertices(posed, &placement);
     if (!source || source->joint_count == 0)
         return instance_box(world, row, &placement);
 

@@ -86,8 +86,8 @@ static ql_camera cave_camera(double time_s)
 static ql_camera homestead_camera(double time_s)
 {
     vec3s eye = yard_place(xyz(0.35f * (float)sin(time_s / 4), 1.08f, 3.25f), 0, 1).position;
-    ql_camera camera = camera_at(eye, minus(yard_place(xyz(0, 1.09f, 0), 0, 1).position, eye), 30);
-    camera.focus_m = 3.05f;
+    ql_camera camera = camera_at(eye, minus(yard_place(xyz(0, 1.07f, 0), 0, 1).position, eye), 30);
+    camera.focus_m = 3.1f;
     return camera;
 }
 
@@ -163,7 +163,7 @@ SHOT(flight, "A flight round all of these, at 100 m/s",
 
 static const char homestead_settings[] =
     "sky.mode=color sky.color=0.035,0.075,0.26 fog.density=0.0003 fog.height_m=-6 fog.height_falloff=0.04 "
-    "fog.anisotropy=0 fog.color=0.5,0.7,0.8 wind.speed_mps=1.5 lens.depth_of_field=true lens.f_number=1.8 "
+    "fog.anisotropy=0 fog.color=0.5,0.7,0.8 wind.speed_mps=1.5 lens.depth_of_field=true lens.f_number=2 "
     "lens.blades=7 "
     "exposure.compensation_ev=-1.3 film.white_k=5600 film.vignette=0.5";
 const demo_scene homestead_shot = {.name = "homestead",

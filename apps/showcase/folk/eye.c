@@ -9,7 +9,7 @@ enum {
 
 surface_look eye_look(demo_stage *stage)
 {
-    return (surface_look){stage_material(stage, &(ql_material_desc){.roughness = 0.12f}), 1};
+    return (surface_look){stage_material(stage, &(ql_material_desc){.roughness = 0.06f}), 1};
 }
 
 void eye_draw(model_sketch *sketch, const eye_plan *plan)

@@ -4,8 +4,9 @@
 #include "showcase/folk/eye.h"
 #include "showcase/folk/gait.h"
 #include "showcase/kit/clay.h"
+#include "showcase/kit/solids.h"
 
-static const vec3s skin = {{0.64f, 0.42f, 0.31f}};
+static const vec3s skin = {{0.66f, 0.46f, 0.37f}};
 static const vec3s lips = {{0.5f, 0.13f, 0.11f}};
 static const vec3s ink = {{0.012f, 0.009f, 0.008f}};
 static const vec3s eyeball = {{3, 0, 6.25f}};
@@ -33,13 +34,13 @@ static vec3s on_face(const clay_model *clay, float x, float y)
 static void sculpt_skull(clay_model *clay)
 {
     clay->joint = CHEST;
-    add_flesh(clay, xyz(0.1f, -19.5f, -1), xyz(5, -20.5f, -1.5f), xy(5.6f, 4), 1);
+    add_flesh(clay, xyz(0.1f, -17.5f, -1), xyz(4, -18.5f, -1.5f), xy(5, 3.6f), 1);
     clay->joint = NECK;
-    add_flesh(clay, xyz(0, -16, -1.6f), xyz(0, -7, -0.6f), xy(4.2f, 4), 2);
+    add_flesh(clay, xyz(0, -14, -1.5f), xyz(0, -7, -0.6f), xy(3.8f, 3.7f), 2);
     clay->joint = HEAD;
     add_flesh(clay, xyz(0, 2.6f, -2), xyz(0, 2.4f, 1.3f), xy(7.3f, 6.9f), 1.2f);
-    add_flesh(clay, xyz(0, -1.4f, 1.4f), xyz(0, -5, 3.9f), xy(6.5f, 4.3f), 1.5f);
-    add_flesh(clay, xyz(2.8f, -4, 1.6f), xyz(0.3f, -7.7f, 5.7f), xy(2.8f, 1.7f), 2.2f); // The jaw.
+    add_flesh(clay, xyz(0, -1.4f, 1.4f), xyz(0, -4.5f, 3.5f), xy(6.6f, 4.7f), 1.5f);
+    add_flesh(clay, xyz(3.1f, -4, 1.9f), xyz(0.4f, -7.4f, 5.6f), xy(2.8f, 1.7f), 2.2f); // The jaw.
     add_flesh(clay, xyz(3.3f, -2.2f, 4.4f), xyz(2.9f, -3, 5.3f), xy(2.4f, 2.4f), 1.6f); // The cheeks.
     clay_add_pair(clay, (clay_lump){xyz(2.5f, 0.1f, 9.3f), xyz(4.4f, 0.2f, 8.5f), xy(1.4f, 1.3f), 1.3f, skin,
                                     .kind = LUMP_CARVES});
@@ -50,7 +51,7 @@ static void sculpt_skull(clay_model *clay)
 // A point of the left eye's lids, from -1 at its inner corner to 1 at the outer. `open` is 1 on the upper lid's edge.
 static vec3s on_lid(float across, float open, float radius)
 {
-    float rise = 0.09f * across + (1 - across * across) * 0.33f * open;
+    float rise = 0.09f * across + (1 - across * across) * 0.36f * open;
     return plus(eyeball, times(unit(xyz(sinf(0.12f + 1.02f * across), rise, cosf(0.12f + 1.02f * across))), radius));
 }
 
@@ -60,20 +61,37 @@ static void sculpt_eyes(clay_model *clay)
     const int links = 6;
     const float shell = eyeball_radius + 0.17f;
     add_flesh(clay, eyeball, eyeball, xy(shell, shell), 0.9f);
-    for (int i = 0; i < 2 * links; i++) {
-        vec2s across = xy(2 * share_of(i % links, links) - 1, 2 * share_of(i % links + 1, links) - 1);
+    for (int i = 0; i < links; i++) {
+        vec2s across = xy(2 * share_of(i, links) - 1, 2 * share_of(i + 1, links) - 1);
         vec2s widths = xy(0.07f + 0.46f * (1 - across.x * across.x), 0.07f + 0.46f * (1 - across.y * across.y));
-        if (i < links)
-            clay_add_pair(clay, (clay_lump){on_lid(across.x, 0, shell), on_lid(across.y, 0, shell), widths, 0.04f,
-                                            xyz(0.5f, 0.25f, 0.2f), .kind = LUMP_CARVES});
-        else
-            dye(clay, on_lid(across.x, 1, shell), on_lid(1.1f * across.y, 1, shell),
-                xy(0.17f + 0.04f * across.x, 0.17f + 0.04f * across.y), 0.07f, ink);
+        clay_add_pair(clay, (clay_lump){on_lid(across.x, 0, shell), on_lid(across.y, 0, shell), widths, 0.04f,
+                                        xyz(0.4f, 0.18f, 0.14f), .kind = LUMP_CARVES});
     }
+}
 
-    vec3s arch = on_face(clay, 3.7f, 2.1f);
-    dye(clay, on_face(clay, 1.6f, 1.9f), arch, xy(0.2f, 0.22f), 0.14f, times(ink, 3));
-    dye(clay, arch, on_face(clay, 5.1f, 1.55f), xy(0.22f, 0.08f), 0.14f, times(ink, 3));
+// Each is a thin tube, which keeps its line when the face is simplified.
+static void draw_lashes_and_brows(model_sketch *sketch, const clay_model *head)
+{
+    enum {
+        RINGS = 12
+    };
+    sketch_use(sketch,
+               (surface_look){stage_material(sketch->stage, &(ql_material_desc){.roughness = 1, .specular = 0.1f}), 1},
+               times(ink, 1.5f));
+    for (int stroke = 0; stroke < 4; stroke++) {
+        bool is_brow = stroke >= 2;
+        solid_ring rings[RINGS];
+        for (int i = 0; i < RINGS; i++) {
+            float out = share_of(i, RINGS - 1);
+            vec3s at = is_brow ? minus(on_face(head, 1.5f + 3.6f * out, 2 + 0.45f * sinf(3.6f * out)), xyz(0, 0, 0.08f))
+                               : plus(on_lid(fminf(2.2f * out - 1, 1), 1, eyeball_radius + 0.16f),
+                                      times(xyz(0.45f, 0.22f, 0), ramp(0.85f, 1, out)));
+            at.x *= stroke % 2 ? -1 : 1;
+            float fullness = sqrtf(fabsf(sinf(PI * powf(out, is_brow ? 0.6f : 1.5f))));
+            rings[i] = (solid_ring){clay_point(head, at), (is_brow ? 0.21f : 0.17f) * fullness * head->scale};
+        }
+        solid_tube(sketch, rings, RINGS, 6);
+    }
 }
 
 static void sculpt_features(clay_model *clay)
@@ -84,11 +102,11 @@ static void sculpt_features(clay_model *clay)
     dye(clay, xyz(3.8f, -2.7f, 7.5f), xyz(4.8f, -2.1f, 6.4f), xy(1, 1), 1.9f, xyz(0.66f, 0.33f, 0.27f));
 
     clay_add_pair(
-        clay, (clay_lump){xyz(0.4f, -5.1f, 8.12f), xyz(1.95f, -5.15f, 7.55f), xy(0.42f, 0.14f), 0.16f, .color = lips});
+        clay, (clay_lump){xyz(0.4f, -5.1f, 8.12f), xyz(2.1f, -4.85f, 7.6f), xy(0.42f, 0.14f), 0.16f, .color = lips});
     clay_add_pair(clay,
-                  (clay_lump){xyz(0.1f, -5.8f, 7.95f), xyz(1.7f, -5.4f, 7.55f), xy(0.5f, 0.2f), 0.12f, .color = lips});
-    dye(clay, on_face(clay, 0, -5.45f), on_face(clay, 1.2f, -5.4f), xy(0.1f, 0.1f), 0.16f, times(lips, 0.25f));
-    dye(clay, on_face(clay, 1.2f, -5.4f), on_face(clay, 1.95f, -5.1f), xy(0.1f, 0.06f), 0.16f, times(lips, 0.25f));
+                  (clay_lump){xyz(0.1f, -5.8f, 7.95f), xyz(1.85f, -5.15f, 7.6f), xy(0.5f, 0.2f), 0.12f, .color = lips});
+    dye(clay, on_face(clay, 0, -5.45f), on_face(clay, 1.2f, -5.3f), xy(0.1f, 0.1f), 0.16f, times(lips, 0.25f));
+    dye(clay, on_face(clay, 1.2f, -5.3f), on_face(clay, 2.15f, -4.8f), xy(0.1f, 0.06f), 0.16f, times(lips, 0.25f));
 
     // The scalp, under the cards.
     dye(clay, xyz(0, 8, -0.4f), xyz(0, 0, -5), xy(8.6f, 8.2f), 0.4f, ink);
@@ -131,16 +149,17 @@ void flesh_draw(model_sketch *sketch)
     draw_hand(sketch, 1);
 
     clay_model head = {0};
-    clay_enter(&head, xyz(0, EYE_LEVEL_M, 0), grey(0), 0.01f);
+    clay_enter(&head, xyz(0, EYE_LEVEL_M, 0), grey(0), HEAD_CM);
     sculpt_skull(&head);
     sculpt_eyes(&head);
     sculpt_features(&head);
     clay_draw(&head, sketch, 0.0018f);
 
-    sketch_use(sketch, eye_look(sketch->stage), grey(1));
     sketch_bind(sketch, HEAD, HEAD, 0);
+    draw_lashes_and_brows(sketch, &head);
+    sketch_use(sketch, eye_look(sketch->stage), grey(1));
     for (int side = -1; side <= 1; side += 2)
         eye_draw(sketch, &(eye_plan){clay_point(&head, xyz((float)side * eyeball.x, eyeball.y, eyeball.z)),
-                                     xyz(0, 0, 1), eyeball_radius * head.scale, 0.43f, 0.45f, xyz(0.09f, 0.025f, 0.01f),
+                                     xyz(0, 0, 1), eyeball_radius * head.scale, 0.53f, 0.45f, xyz(0.06f, 0.025f, 0.01f),
                                      xyz(0.6f, 0.55f, 0.5f)});
 }

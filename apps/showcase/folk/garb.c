@@ -44,7 +44,7 @@ static paint_texel paint_damask(float u, float v)
 {
     float weave = weave_at(u, v);
     float curl = ramp(0.2f, 0.6f, sinf(34 * noise_at(u, v, (noise_layers){5, 6, 1, 432})));
-    return (paint_texel){.color = grey(0.66f + 0.2f * weave + 0.14f * curl),
+    return (paint_texel){.color = grey(0.66f + 0.2f * weave + 0.09f * curl),
                          .height_m = 0.0005f * weave,
                          .roughness = 0.85f - 0.25f * curl};
 }
@@ -112,7 +112,7 @@ static void draw_garment(model_sketch *sketch, garment worn)
         hoop at = hoop_at(worn.hoops, worn.count, share_of(row, TUBE_STEPS));
         for (int column = 0; column <= TUBE_SIDES; column++) {
             float turn = share_of(column, TUBE_SIDES);
-            float fold = noise_at(fraction(turn + 0.12f * at.y), fraction(at.y),
+            float fold = noise_at(fraction(turn + (worn.follows ? 1.3f : 0.12f) * at.y), fraction(at.y),
                                   (noise_layers){worn.follows ? 9 : 17, 2, 1, 435});
             vec3s point = hoop_point(at, turn, at.folds_m * (2 * fold - 1));
             point.x += glm_lerp(joint->position.x, top.x, (at.y - joint->position.y) / (top.y - joint->position.y));
@@ -174,11 +174,34 @@ static void draw_lapel(model_sketch *sketch, float side, float out_m)
     sketch_stitch(sketch, 4, rows);
 }
 
+// A cord is knotted round the sash, and its ends hang down to tassels.
+static void draw_cord(model_sketch *sketch)
+{
+    enum {
+        RINGS = 33
+    };
+    const hoop waist = {1.05f, 0.135f, 0.107f, .z = 0};
+    sketch->tint = times(crimson, 1.5f);
+    for (int strand = 0; strand < 3; strand++) {
+        solid_ring rings[RINGS];
+        for (int i = 0; i < RINGS; i++) {
+            float along = share_of(i, RINGS - 1);
+            hoop skirt = {waist.y - (0.2f + 0.07f * (float)strand) * along, 0.135f + 0.075f * along,
+                          0.112f + 0.06f * sqrtf(along), .z = 0};
+            rings[i] = (solid_ring){strand ? hoop_point(skirt, 0.07f + 0.018f * (float)strand * along, 0)
+                                           : hoop_point(waist, along, 0.002f),
+                                    strand && along > 0.75f ? 0.014f * along : 0.005f};
+        }
+        sketch_bind(sketch, PELVIS, PELVIS, 0);
+        solid_tube(sketch, rings, RINGS, 8);
+    }
+}
+
 static void draw_robe(model_sketch *sketch)
 {
     static const hoop skirt[] = {
-        {0.3f, 0.25f, 0.2f, 0, 0.026f},         {0.36f, 0.243f, 0.193f, 0, 0.025f}, {0.65f, 0.205f, 0.155f, 0, 0.018f},
-        {0.9f, 0.168f, 0.122f, -0.005f, 0.01f}, {1.02f, 0.125f, 0.095f, 0, 0.003f},
+        {0.3f, 0.25f, 0.2f, 0, 0.036f},         {0.36f, 0.243f, 0.193f, 0, 0.035f}, {0.65f, 0.205f, 0.155f, 0, 0.03f},
+        {0.9f, 0.168f, 0.122f, -0.005f, 0.02f}, {1.02f, 0.125f, 0.095f, 0, 0.003f},
     };
     static const hoop sash[] = {
         {0.99f, 0.13f, 0.1f, 0, 0},          {1.003f, 0.139f, 0.109f, 0, 0}, {1.05f, 0.133f, 0.105f, 0, 0.002f},
@@ -249,7 +272,7 @@ static void draw_collar(model_sketch *sketch)
         float angle = TAU * glm_lerp(0.005f, 0.995f, share_of(i, RINGS - 1));
         float ahead = powf(0.5f + 0.5f * cosf(angle), 2);
         vec3s centre =
-            xyz(0.092f * sinf(angle), 1.445f - 0.06f * ahead, 0.078f * cosf(angle) - 0.014f + 0.022f * ahead);
+            xyz(0.092f * sinf(angle), 1.447f - 0.045f * ahead, 0.078f * cosf(angle) - 0.014f + 0.022f * ahead);
         rings[i] = (solid_ring){centre, 0.03f * powf(fabsf(sinf(PI * share_of(i, RINGS - 1))), 0.3f)};
     }
     solid_tube(sketch, rings, RINGS, SIDES);
@@ -276,7 +299,7 @@ static void draw_hat(model_sketch *sketch)
     versors tip = turn_of(xyz(-17, 0, 3));
     for (sketch_vertex *vertex = sketch->layer->vertices + first;
          vertex < sketch->layer->vertices + sketch->layer->vertex_count; vertex++) {
-        vertex->position = plus(glms_quat_rotatev(tip, vertex->position), xyz(0, EYE_LEVEL_M + 0.04f, 0.002f));
+        vertex->position = plus(glms_quat_rotatev(tip, vertex->position), xyz(0, EYE_LEVEL_M + 0.05f, 0.002f));
         vertex->normal = glms_quat_rotatev(tip, vertex->normal);
     }
 }
@@ -296,6 +319,7 @@ void garb_draw(model_sketch *sketch)
 
     sketch_use(sketch, paint_surface(stage, &(paint_desc){paint_damask, 256, 256, .reach_m = 0.25f}, silk), grey(1));
     draw_robe(sketch);
+    draw_cord(sketch);
 
     sketch_use(sketch,
                paint_surface(stage, &(paint_desc){paint_wicker, 128, 128, .reach_m = 0.1f}, (ql_material_desc){0}),

@@ -17,7 +17,7 @@ static paint_texel paint_lock(float u, float v)
         noise_at(u, v, (noise_layers){10, 5, 2, 424}); // Each strand rises and dips, which breaks up its highlight.
     float end = 0.68f + 0.45f * noise_at(u, 0, (noise_layers){14, 1, 2, 421}) - 0.4f * fabsf(u - 0.5f);
     float cover = ramp(0.75f, 0.95f, strands + 0.8f * sinf(PI * u)) * ramp(end, end - 0.25f, v) * ramp(1, 0.95f, v);
-    return (paint_texel){.color = times(xyz(0.03f, 0.018f, 0.012f), 0.3f + 1.4f * strands),
+    return (paint_texel){.color = times(xyz(0.018f, 0.012f, 0.011f), 0.3f + 1.4f * strands),
                          .height_m = 0.0025f * tips,
                          .roughness = 0.26f + 0.1f * strands,
                          .clearness = 1 - cover};
@@ -38,7 +38,7 @@ static void draw_card(model_sketch *sketch, const vec3s path[4], float width_cm)
             float u = share_of(column, CARD_COLUMNS - 1);
             vec3s point =
                 plus(middle, times(minus(times(right, u - 0.5f), times(out, 0.3f * fabsf(u - 0.5f))), width_cm));
-            sketch_point(sketch, plus(times(point, 0.01f), xyz(0, EYE_LEVEL_M, 0)), u, along, grey(1));
+            sketch_point(sketch, plus(times(point, HEAD_CM), xyz(0, EYE_LEVEL_M, 0)), u, along, grey(1));
         }
     }
     sketch_stitch(sketch, CARD_COLUMNS, CARD_ROWS);
@@ -56,13 +56,13 @@ static void draw_lock(model_sketch *sketch, int index, float side)
         path[0] = plus(times(out, 3), xyz(0, 9.6f, -1));
         path[1] = plus(times(out, 13.5f + 2 * loose), xyz(0, 8, -1));
         path[2] = plus(times(out, 7 + loose), xyz(0, -4, -14));
-        path[3] = xyz(8 * out.x + 4 * stray, -52 + 12 * loose, -23.5f - 2 * loose);
+        path[3] = xyz(8 * out.x + 4 * stray, -48 + 12 * loose, -22 - 2 * loose);
     } else if (index < behind + before) {
         float ahead = 6 * share_of(index - behind, before - 1) - 1;
         path[0] = xyz(2.5f, 9.3f, 0.7f * ahead);
         path[1] = xyz(13 + 2 * loose - 0.3f * ahead, 8, ahead);
         path[2] = xyz(2.5f + 2 * loose, -9, 7 + 0.7f * ahead);
-        path[3] = xyz(11 + 3 * stray, -44 + 10 * loose, 18 + 0.25f * ahead);
+        path[3] = xyz(10 + 3 * stray, -44 + 10 * loose, 16.5f + 0.25f * ahead);
     } else {
         float swept = share_of(index - behind - before, 7);
         path[0] = xyz(0.3f, 9.5f, 4 - 2 * swept);

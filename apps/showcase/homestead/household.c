@@ -7,7 +7,7 @@
 
 placement household_place(void)
 {
-    return yard_place(xyz(0.27f, 0.0f, -0.24f), -0.16f, 1);
+    return yard_place(xyz(0.27f, 0, -0.24f), -0.16f, 1);
 }
 
 static void release_fireflies(demo_stage *stage)
@@ -33,10 +33,10 @@ ql_object household_build(demo_stage *stage)
     const placement seats[BREED_KINDS] = {
         [FOX] = {xyz(-0.92f, BENCH_TOP_M, 0.42f), 0.45f, 1.15f},
         [DOG] = {xyz(-0.36f, BENCH_TOP_M, 0.38f), -0.1f, 1},
-        [CAT] = {xyz(0.13f, BENCH_TOP_M, 0.52f), -0.3f, 1.3f},
-        [RABBIT] = {xyz(0.52f, BENCH_TOP_M, 0.58f), -0.5f, 1.2f},
-        [RED_PANDA] = {JAR_TOP, 1.05f, 1.15f},
-        [PANDA] = {xyz(1.08f, BENCH_TOP_M, 0.05f), -0.42f, 1.12f},
+        [CAT] = {xyz(0.11f, BENCH_TOP_M, 0.44f), -0.3f, 1.3f},
+        [RABBIT] = {xyz(0.55f, BENCH_TOP_M, 0.5f), -0.5f, 1.2f},
+        [RED_PANDA] = {minus(JAR_TOP, xyz(0.03f, 0, 0)), 1.05f, 1.15f},
+        [PANDA] = {xyz(1.07f, BENCH_TOP_M, -0.05f), -0.42f, 1.12f},
         [GOAT] = {MILLSTONE_TOP, 1, 1},
     };
 

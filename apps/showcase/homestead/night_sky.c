@@ -21,7 +21,7 @@ static paint_texel paint_wash(float u, float v)
     color = blend(color, xyz(0.13f, 0.36f, 0.46f), ramp(0.68f, 1.08f, low));
 
     noise_cell star = noise_cell_at(u, v, (noise_layers){54, 18, 1, 451});
-    float shine = ramp(0.075f, 0.02f, star.nearest) * ramp(0.35f, 1, star.chance) * ramp(0.9f, 0.65f, v);
+    float shine = ramp(0.075f, 0.02f, star.nearest) * ramp(0.55f, 1, star.chance) * ramp(0.9f, 0.65f, v);
     return (paint_texel){.color = blend(color, xyz(1, 0.95f, 0.8f), shine), .clearness = ramp(0.25f, 0, v)};
 }
 
@@ -64,7 +64,7 @@ static bool paint_cloud(vec2s at, paint_texel *texel)
 static paint_texel paint_clouds(float u, float v)
 {
     // The bearing, elevation and size of each, in degrees. A size below 0 mirrors it.
-    static const vec3s clouds[] = {{{-9, 11.8f, -1.5f}}, {{13.5f, 8.8f, 0.95f}}, {{-20, 13, 1.1f}},
+    static const vec3s clouds[] = {{{-9, 11.8f, -1.5f}}, {{10.5f, 10.3f, 0.8f}}, {{-20, 13, 1.1f}},
                                    {{21, 13.5f, -1}},    {{-1, 14.3f, 0.8f}},    {{-32, 8, 1.5f}},
                                    {{32, 19, 1.7f}},     {{-12, 22, 1.9f}},      {{35, 7, -1.2f}}};
     paint_texel texel = {.color = xyz(0.3f, 0.35f, 0.4f), .clearness = 1};
@@ -83,8 +83,8 @@ static paint_texel paint_moon(float u, float v)
     float out = 6 * hypotf(u - 0.5f, v - 0.5f);
     float seas = ramp(0.48f, 0.62f, noise_at(u, v, (noise_layers){10, 10, 3, 452}));
     float disc = ramp(1.02f, 0.98f, out);
-    vec3s face = blend(xyz(1, 0.9f, 0.62f), xyz(0.66f, 0.62f, 0.48f), seas);
-    return (paint_texel){.color = blend(xyz(0.3f, 0.45f, 0.55f), face, disc),
+    vec3s face = blend(xyz(1, 0.9f, 0.62f), xyz(0.52f, 0.48f, 0.4f), seas);
+    return (paint_texel){.color = blend(xyz(0.25f, 0.45f, 0.8f), face, disc),
                          .clearness = 1 - fmaxf(disc, 0.25f * powf(ramp(3, 0.6f, out), 3))};
 }
 
@@ -104,7 +104,7 @@ night_sky night_sky_paint(demo_stage *stage)
     sky.paintings[0].texture = painting(stage, paint_wash, 1152, 384);
     sky.paintings[1] = (ql_sky_layer_desc){painting(stage, paint_moon, 256, 256),
                                            QL_SKY_SPRITE,
-                                           {15, 15, 15, 1},
+                                           {11, 9.5f, 7, 1},
                                            .bearing_degrees = HOMESTEAD_BEARING + 12.5f,
                                            10.2f,
                                            17,

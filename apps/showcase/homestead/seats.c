@@ -4,6 +4,8 @@
 #include "showcase/kit/paint.h"
 #include "showcase/kit/solids.h"
 
+static const vec3s weathered = {{0.3f, 0.22f, 0.17f}};
+
 // Stoneware with the potter's rings, under a green glaze that has run down from its shoulder.
 static paint_texel paint_glaze(float u, float v)
 {
@@ -29,6 +31,11 @@ static paint_texel paint_granite(float u, float v)
                          .roughness = 0.9f};
 }
 
+static surface_look close_grained(const town_palette *palette)
+{
+    return (surface_look){palette->timber.material, 0.6f};
+}
+
 // Planks on stone piers. It is deeper at its right end.
 static void draw_bench(model_sketch *sketch, const town_palette *palette)
 {
@@ -37,7 +44,7 @@ static void draw_bench(model_sketch *sketch, const town_palette *palette)
     for (int plank = 0; plank < 6; plank++) {
         float chance = noise_hash(plank, 0, 440);
         vec3s end = xyz(1.75f + 0.06f * chance, BENCH_TOP_M - thickness_m / 2, 0.68f - plank_m * (float)plank);
-        sketch_use(sketch, palette->timber, blend(DARK_WOOD, WARM_WOOD, 0.2f + 0.5f * chance));
+        sketch_use(sketch, close_grained(palette), times(weathered, 0.6f + 0.5f * chance));
         solid_beam(sketch, xyz(plank < 4 ? -1.6f - 0.06f * chance : 0.62f, end.y, end.z), end, plank_m - 0.008f,
                    thickness_m);
     }
@@ -70,8 +77,8 @@ static void draw_jar(model_sketch *sketch, const town_palette *palette)
 
     for (int board = -2; board <= 2; board++) {
         vec3s middle = plus(JAR_TOP, xyz(0, -lid_m / 2, 0.105f * (float)board));
-        vec3s half = xyz(0.31f - 0.022f * (float)(board * board), 0, 0);
-        sketch_use(sketch, palette->timber, blend(DARK_WOOD, WARM_WOOD, noise_hash(board, 1, 440)));
+        vec3s half = xyz(0.255f - 0.022f * (float)(board * board), 0, 0);
+        sketch_use(sketch, close_grained(palette), times(weathered, 0.6f + 0.5f * noise_hash(board, 1, 440)));
         solid_beam(sketch, minus(middle, half), plus(middle, half), 0.1f, lid_m);
     }
 }

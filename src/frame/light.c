@@ -109,14 +109,15 @@ static graph_image trace_shadows(const stage *at, gbuffer surfaces, const still_
 }
 
 // `light` is NULL if the picture was traced.
-static void draw_fur(const stage *at, gbuffer surfaces, const lighting *light, const still_sample *still,
-                     graph_image color)
+static graph_image draw_fur(const stage *at, gbuffer surfaces, const lighting *light, const still_sample *still,
+                            graph_image color)
 {
     graph_section(at->frame, "fur");
-    fur_draw(at->frame,
-             &(fur_job){&at->settings->fur, &at->batch.views[0]->world->coats, &at->world->scene, at->prepared->views,
-                        at->prepared->shapes, surfaces, light, at->world->exposures, !still->is_still},
-             color);
+    return fur_draw(at->frame,
+                    &(fur_job){&at->settings->fur, &at->batch.views[0]->world->coats, &at->world->scene,
+                               at->prepared->views, at->prepared->shapes, surfaces, light, at->world->exposures,
+                               !still->is_still, .has_layers = light && at->world->scene.source->layered.total > 0},
+                    color);
 }
 
 // Paths find their own light, but fog and particles need shadow maps and binned lamps.
@@ -248,7 +249,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
     still_screen_off(frame, views, world->exposures, still->matte_screen, surfaces->depth, color);
 
-    draw_fur(at, *surfaces, &light, still, color);
+    forward.fur = draw_fur(at, *surfaces, &light, still, color);
 
     graph_section(frame, "water");
     water_surround(frame, &water, &on_water, color);

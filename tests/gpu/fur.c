@@ -125,6 +125,21 @@ TEST(fur_leans_with_the_wind_and_swings_when_its_object_stops)
     expect_at_most("at rest", fabs(leans[2]), 3);
 }
 
+TEST(fur_hides_a_blended_surface_behind_it_and_not_one_before_it)
+{
+    add_ball(&upright);
+    ql_view *view = add_plan_view(64, 1.8f, 3);
+    ql_material gauze = make_material(
+        (ql_material_desc){.base_color = {0, 0, 0, 0.9f}, .emission = {1, 1, 1}, .specular = QL_NONE, .blended = true});
+    ql_object sheet = add_floor(gauze, (vector){0, -0.4, 0}, 2);
+    shot behind = shoot(view, QL_AOV_RADIANCE);
+    expect_at_least("cover near the skin", cover_on_ring(&behind, 0.53), 0.85);
+
+    ql_object_set_position(world, sheet, (ql_point){0, 1, 0});
+    shot before = shoot(view, QL_AOV_RADIANCE);
+    expect_at_most("and under the sheet", cover_on_ring(&before, 0.53), 0.12);
+}
+
 TEST(fur_is_lit_and_shadowed_as_its_skin_is)
 {
     set("wind.speed_mps", "0");

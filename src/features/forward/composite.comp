@@ -8,6 +8,7 @@
 #include "features/forward/forward.glsl"
 #include "shading/air.glsl"
 #include "shading/fronts.glsl"
+#include "shading/fur_cover.glsl"
 #include "shading/veil.glsl"
 
 const bool has_glass = (variant & FORWARD_GLASS) != 0;
@@ -99,6 +100,7 @@ void main()
     vec2 position_px = vec2(pixel.xy) + 0.5;
     passage way = passage(vec3(0), vec3(1), vec2(0), 0, 0);
     vec4 veil = extras.veil != NO_IMAGE ? texelFetch(textures[extras.veil], pixel, 0) : vec4(0);
+    uint fur = extras.fur != NO_IMAGE ? texelFetch(uint_textures[extras.fur], pixel, 0).x : 0;
     float uncovered = 1;
     float unlit = 0;
     for (uint layer = 0; layer < params.layer_count && largest(way.passed) > least_passed; layer++) {
@@ -112,7 +114,7 @@ void main()
         if (layer + 1 == params.layer_count)
             alpha =
                 1 - (1 - alpha) * exp(-float(layers.at[plane_place(view, pixel, layer + 1)].x) / OPTICAL_DEPTH_STEPS);
-        alpha *= unhidden_share(view, pixel, fragment.y);
+        alpha *= unhidden_share(view, pixel, fragment.y) * fur_cover_passed(fur, uintBitsToFloat(fragment.y));
 
         // What is behind holds all of its own water, so a layer fades into that.
         vec3 unveiled = veil_passed(veil, seen.distance_m);

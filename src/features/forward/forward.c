@@ -48,6 +48,7 @@ static forward_params bind_job(graph *frame, graph_pass *pass, const forward_job
                                    graph_slot(surfaces->velocity),
                                    graph_slot(surfaces->depth),
                                    .veil = job->veil.resource ? graph_sample(pass, job->veil) : NO_IMAGE,
+                                   .fur = job->fur.resource ? graph_sample(pass, job->fur) : NO_IMAGE,
                                    .fronts = graph_write_buffer(pass, job->fronts)};
     graph_read_buffer(pass, job->exposures);
     return (forward_params){.scene = scene_bind(pass, job->scene),

@@ -20,6 +20,7 @@ typedef struct forward_job {
     graph_image chiefs;     // Unless it is none, gets each pixel's chief lamp.
     float footprint_px;
     graph_image veil;    // The water that layers are seen through, as shading/veil.glsl has it; or none.
+    graph_image fur;     // That they are seen through too, as shading/fur_cover.glsl has it; or none.
     graph_buffer fronts; // Unless it is none, the layers fill it, as shading/fronts.glsl has it.
     graph_buffer skin;   // Unless it is none, gets a skin_pixel for each that is skin.
 } forward_job;

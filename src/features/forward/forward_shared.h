@@ -33,8 +33,8 @@ GPU_STRUCT(forward_extras)
     GPU_POINTER(skin_pixel) skin;
     gpu_image velocity;
     gpu_image depth;
-    gpu_texture veil; // Or NO_IMAGE.
-    uint unused;
+    gpu_texture veil; // These two may be NO_IMAGE.
+    gpu_texture fur;
     GPU_POINTER(uint2) fronts; // As in shading/fronts.glsl; or 0.
 };
 GPU_READ_ONLY_POINTER_TYPE(forward_extras, 8);

@@ -86,7 +86,7 @@ static uint32_t variant_for(const lighting *light)
            (light->shadows.has_lamps ? FUR_LAMP_SHADOWS : 0);
 }
 
-static void add_passes(graph *frame, const fur_job *job, const fur_plan *plan, graph_image color)
+static graph_image add_passes(graph *frame, const fur_job *job, const fur_plan *plan, graph_image color)
 {
     uint3 size = job->views.size;
     uint64_t bytes = sizeof(fur_pixel) * size.x * size.y * size.z;
@@ -101,24 +101,31 @@ static void add_passes(graph *frame, const fur_job *job, const fur_plan *plan, g
                    graph_write_buffer(pass, pixels), plan->patches.count, plan->width_px,
                    graph_sample(pass, job->surfaces.depth), graph_sample(pass, color), job->is_exposed);
 
+    graph_image covered = job->has_layers
+                              ? graph_image_create(frame, "fur_cover", (gpu_bitmap_desc){GPU_R32UI, .size = size})
+                              : (graph_image){0};
     pass = graph_compute(frame, &shader_show_fur);
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(pass, size, show_fur_params, job->views.views, graph_read_buffer(pass, pixels),
                    graph_sample(pass, color), graph_write(pass, color), graph_write(pass, job->surfaces.velocity),
-                   graph_write(pass, job->surfaces.depth), job->is_exposed);
+                   graph_write(pass, job->surfaces.depth), covered.resource ? graph_write(pass, covered) : NO_IMAGE,
+                   job->is_exposed);
+    return covered;
 }
 
-void fur_draw(graph *frame, const fur_job *job, graph_image color)
+graph_image fur_draw(graph *frame, const fur_job *job, graph_image color)
 {
     const float usual_width_px = 0.8f, least_detail = 0.2f;
     fur_plan plan = {.width_px = usual_width_px / fmaxf(job->settings->detail, least_detail)};
     for (uint32_t i = 0; job->shapes && job->settings->detail > 0 && i < job->coats->coats.count; i++)
         plan_coat(frame, job, &job->coats->coats.items[i], &plan);
 
+    graph_image covered = {0};
     if (plan.lacks_memory)
         graph_fail(frame, QL_ERROR_MEMORY, "out of memory for fur");
     else if (plan.patches.count > 0 &&
              graph_is_ready(frame, (gpu_pipeline_desc){&shader_fur, .variant = variant_for(job->light)}))
-        add_passes(frame, job, &plan, color);
+        covered = add_passes(frame, job, &plan, color);
     ARRAY_FREE(plan.patches);
+    return covered;
 }

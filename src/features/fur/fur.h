@@ -58,7 +58,9 @@ typedef struct fur_job {
     const lighting *light; // NULL if the picture was path-traced.
     graph_buffer exposures;
     bool is_exposed;
+    bool has_layers;
 } fur_job;
 
 // Lays it over the picture, with its own air. Where it covers half of a pixel, it gives that its depth and velocity.
-void fur_draw(graph *frame, const fur_job *job, graph_image color);
+// Returns its cover, as shading/fur_cover.glsl has it; or none, if there is no fur or the job has no layers.
+graph_image fur_draw(graph *frame, const fur_job *job, graph_image color);

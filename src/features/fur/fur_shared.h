@@ -81,6 +81,7 @@ GPU_STRUCT(show_fur_params)
     GPU_POINTER(fur_pixel) pixels;
     gpu_texture behind;
     gpu_image color, velocity, depth;
+    gpu_image cover; // As in shading/fur_cover.glsl; or NO_IMAGE.
     uint is_exposed;
 };
 

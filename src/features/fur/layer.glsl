@@ -15,6 +15,11 @@ uint64_t layer_pack(float depth, float cover, vec3 color)
     return packUint2x32(uvec2(steps.r | steps.g << 11 | steps.b << 22, high));
 }
 
+float layer_depth(uint64_t word)
+{
+    return uintBitsToFloat(uint(word >> 32) & 0x7fffff00u);
+}
+
 // Its colour and cover.
 vec4 layer_unpack(uint64_t word)
 {

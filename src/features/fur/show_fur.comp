@@ -4,6 +4,7 @@
 
 #include "features/fur/fur_shared.h"
 #include "features/fur/layer.glsl"
+#include "shading/fur_cover.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(show_fur_params);
@@ -18,22 +19,29 @@ void main()
 
     fur_pixel_pointer hairs =
         SKIP(fur_pixel, params.pixels, (uint64_t(pixel.z) * view.size.y + pixel.y) * view.size.x + pixel.x);
-    if (hairs.at[0].optical_depth == 0)
+    if (hairs.at[0].optical_depth == 0) {
+        if (params.cover != NO_IMAGE)
+            imageStore(uint_images[params.cover], pixel, uvec4(0));
         return;
+    }
 
     vec3 color = vec3(0);
     float passed = 1;
     vec4 deeper = vec4(0);
+    float furthest = 1;
     [[unroll]] for (uint i = 0; i < FUR_LAYERS; i++)
     {
         vec4 layer = layer_unpack(hairs.at[0].layers[i]);
         color += passed * layer.a * layer.rgb;
         passed *= 1 - layer.a;
         deeper += vec4(layer.rgb, 1) * layer.a * (i + 1);
+        furthest = layer.a > 0 ? min(furthest, layer_depth(hairs.at[0].layers[i])) : furthest;
     }
     float through = min(exp(-min(hairs.at[0].optical_depth / FUR_DEPTH_STEPS, FUR_OPAQUE_DEPTH)), passed);
     color += (passed - through) * behind_shade * deeper.rgb / max(deeper.a, 1e-6);
     color /= params.is_exposed != 0 ? 1 : view.exposure.at[0].next;
+    if (params.cover != NO_IMAGE)
+        imageStore(uint_images[params.cover], pixel, uvec4(fur_cover_pack(furthest, 1 - through)));
 
     // Alpha is for metering, and is 0 on the sky.
     vec4 behind = texelFetch(textures[params.behind], pixel, 0);

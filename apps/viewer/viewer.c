@@ -41,7 +41,8 @@ static bool draw(scene_viewer *viewer, ql_error *error)
 
 static bool run_frame(scene_viewer *viewer, double wall_s, ql_error *error)
 {
-    const double longest_step_s = 0.25; // After a hitch the camera must not leap.
+    // After a hitch the camera must not leap, nor the traveller outrun her cloak.
+    const double longest_step_s = viewer->play.is_on ? 0.1 : 0.25;
     double step_s = fmin(wall_s, longest_step_s);
     render_session *session = &viewer->session;
     if (!files_update(viewer, error))

@@ -34,7 +34,7 @@ typedef struct gait {
 } gait;
 
 static const gait walk = {TRAVELLER_WALK_MPS * WALK_S, 0.58f, 0.08f, 0.028f, 0.02f, 3, 18, 22};
-static const gait run = {TRAVELLER_RUN_MPS * RUN_S, 0.3f, 0.3f, 0.04f, -0.03f, 13, 38, 85};
+static const gait run = {TRAVELLER_RUN_MPS * RUN_S, 0.3f, 0.2f, 0.04f, -0.03f, 13, 38, 85};
 
 // `ankle` is how far ahead of its rest and above it. The two bones are of one length.
 static void reach_foot(joint_pose *poses, int side, vec2s ankle, float toe_down_degrees)

@@ -5,7 +5,7 @@
 #include "showcase/kit/paint.h"
 
 enum {
-    CARD_ROWS = 14,
+    CARD_ROWS = 28,
     CARD_COLUMNS = 3,
 };
 
@@ -19,8 +19,17 @@ static paint_texel paint_lock(float u, float v)
     float cover = ramp(0.75f, 0.95f, strands + 0.8f * sinf(PI * u)) * ramp(end, end - 0.25f, v) * ramp(1, 0.95f, v);
     return (paint_texel){.color = times(xyz(0.018f, 0.012f, 0.011f), 0.3f + 1.4f * strands),
                          .height_m = 0.0025f * tips,
-                         .roughness = 0.26f + 0.1f * strands,
+                         .roughness = 0.22f + 0.1f * strands,
                          .clearness = 1 - cover};
+}
+
+// Below her ears each lock falls in waves, which part its highlight into bands.
+static vec3s lock_at(const vec3s path[4], float along)
+{
+    const float wave_cm = 15;
+    vec3s at = curve_at(path, along);
+    float phase = TAU * at.y / wave_cm + 0.3f * path[3].x;
+    return plus(at, times(xyz(0.6f * cosf(phase), 0, sinf(phase)), 0.95f * ramp(2, -8, at.y)));
 }
 
 // The path is in centimetres from the middle of the skull. The card lies across the way out from the neck.
@@ -28,8 +37,8 @@ static void draw_card(model_sketch *sketch, const vec3s path[4], float width_cm)
 {
     for (int row = CARD_ROWS - 1; row >= 0; row--) {
         float along = share_of(row, CARD_ROWS - 1);
-        vec3s middle = curve_at(path, along);
-        vec3s way = minus(curve_at(path, along + 0.02f), curve_at(path, along - 0.02f));
+        vec3s middle = lock_at(path, along);
+        vec3s way = minus(lock_at(path, along + 0.02f), lock_at(path, along - 0.02f));
         vec3s out =
             unit(xyz(middle.x, fmaxf(middle.y, 0), middle.z + fmaxf(-0.8f * middle.y - 6, 0) * (path[3].z > 0)));
         vec3s right = unit(glms_vec3_cross(out, way));
@@ -55,8 +64,8 @@ static void draw_lock(model_sketch *sketch, int index, float side)
         vec3s out = compass(-PI / 2 * (1 - 1.02f * share_of(index, behind - 1)));
         path[0] = plus(times(out, 3), xyz(0, 9.6f, -1));
         path[1] = plus(times(out, 13.5f + 2 * loose), xyz(0, 8, -1));
-        path[2] = plus(times(out, 7 + loose), xyz(0, -4, -14));
-        path[3] = xyz(8 * out.x + 4 * stray, -48 + 12 * loose, -22 - 2 * loose);
+        path[2] = plus(times(out, 7 + loose), xyz(0, -6, -11.5f));
+        path[3] = xyz(8 * out.x + 4 * stray, -48 + 12 * loose, -20 - 2 * loose);
     } else if (index < behind + before) {
         float ahead = 6 * share_of(index - behind, before - 1) - 1;
         path[0] = xyz(2.5f, 9.3f, 0.7f * ahead);

@@ -38,6 +38,7 @@ ql_object traveller_place(demo_stage *stage, placement where)
                                          .pins = &(ql_bounds){{-1, CLOAK_PINNED_M, -1}, {1, 2, 1}},
                                          .pin_count = 1,
                                          .kg_per_m2 = 0.5f,
+                                         .drag = 0.7f,
                                          .capsules = limbs,
                                          .capsule_count = LENGTH_OF(limbs)});
     return traveller;

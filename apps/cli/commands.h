@@ -7,6 +7,7 @@
 bool command_render(const command_options *options, ql_error *error);
 bool command_view(const command_options *options, ql_error *error);
 bool command_bench(const command_options *options, ql_error *error);
+bool command_bake(const command_options *options, ql_error *error);
 bool command_pack(const command_options *options, ql_error *error);
 bool command_batch(const command_options *options, ql_error *error);
 bool command_jobs(const command_options *options, ql_error *error);

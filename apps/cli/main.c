@@ -24,6 +24,7 @@ static const command_row commands[] = {
     {FOR_RENDER, "render", " SCENE -o FILE", "A finished still, or frames", command_render},
     {FOR_VIEW, "view", " [SCENE]", "A window to orbit and fly in", command_view},
     {FOR_BENCH, "bench", " SCENE", "Timings by pass, under a moving camera", command_bench},
+    {FOR_BAKE, "bake", " SCENE", "Lightmaps and probes, saved beside the scene", command_bake},
     {FOR_PACK, "pack", " SCENE -o FILE", "A pre-imported bundle to ship", command_pack},
     {FOR_BATCH, "batch", " JOBS.jsonl", "Many labelled pictures", command_batch},
     {FOR_JOBS, "jobs", " FOLDER -o FILE", "A batch of seeded views of a folder's models", command_jobs},

@@ -8,6 +8,8 @@ typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_LAST_FRAME,
     OPTION_PACK,
+    OPTION_BAKE_FOLDER,
+    OPTION_SET_NAME,
     OPTION_JOB_LIST,
     OPTION_VIEWS,
     OPTION_SEED,

@@ -181,6 +181,7 @@ static bool read_value(command_options *options, option_id id, char *text)
     case OPTION_OUTPUT:
     case OPTION_LAST_FRAME:
     case OPTION_PACK:
+    case OPTION_BAKE_FOLDER:
     case OPTION_JOB_LIST:
         return read_text(&options->output_path, text);
     case OPTION_SIZE:
@@ -221,6 +222,8 @@ static bool read_value(command_options *options, option_id id, char *text)
         return read_aovs(&options->aovs, text, strlen(text));
     case OPTION_ALSO:
         return read_also(options, text);
+    case OPTION_SET_NAME:
+        return read_text(&options->set_name, text);
     case OPTION_LABELS:
         return read_text(&options->labels_path, text);
     case OPTION_CLASS:

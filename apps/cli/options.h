@@ -17,10 +17,11 @@ typedef enum command_bit {
     FOR_BATCH = 1 << 8,
     FOR_JOBS = 1 << 9,
     FOR_LINE = 1 << 10, // Not a command: a line of a batch.
+    FOR_BAKE = 1 << 11,
 
     FOR_FRAMES = FOR_RENDER | FOR_BENCH,
     FOR_DRAWING = FOR_FRAMES | FOR_VIEW,
-    FOR_SCENES = FOR_DRAWING | FOR_INFO | FOR_PACK,
+    FOR_SCENES = FOR_DRAWING | FOR_INFO | FOR_PACK | FOR_BAKE,
     FOR_PRODUCTS = FOR_RENDER | FOR_LINE,
     FOR_LOOKS = FOR_DRAWING | FOR_BATCH | FOR_LINE,
     FOR_IMPORTS = FOR_SCENES | FOR_BATCH,
@@ -55,6 +56,7 @@ typedef struct command_options {
     const char *output_path;
     const char *stats_path;
     const char *late_model;
+    const char *set_name; // Of a bake's lighting set.
     const char *device;
     uint32_t width, height;
 

@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include "cli/bake.h"
 #include "cli/import.h"
 #include "cli/report.h"
 
@@ -197,7 +198,7 @@ static bool apply_settings(render_session *session, ql_error *error)
     for (uint32_t i = 0; i < options->setting_count; i++)
         if (!ql_world_set(session->world, options->settings[i].key, options->settings[i].value, error))
             return false;
-    return true;
+    return bake_name_folder(session->world, options->scene, error);
 }
 
 static void use_camera(render_session *session, const ql_model_camera *camera)

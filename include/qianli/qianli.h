@@ -28,6 +28,7 @@
 #include <qianli/light.h>
 #include <qianli/interior.h>
 #include <qianli/probe.h>
+#include <qianli/bake.h>
 #include <qianli/decal.h>
 #include <qianli/particles.h>
 #include <qianli/terrain.h>

@@ -130,7 +130,7 @@ static bool find_textures(const library *assets, ql_material_desc desc, asset_ma
         if (index == NO_INDEX)
             return fail(error, QL_ERROR_ARGUMENT, "%s is a stale id", texture_fields[slot].name);
         const library_texture *texture = pool_at(&assets->textures, index);
-        material->textures[slot] = (texture_use){true, index, texture->sampler, 0, {{1, 0, 0}}, {{0, 1, 0}}};
+        material->textures[slot] = (texture_use){true, index, texture->sampler, 0, {{1, 0, 0}}, {{0, 1, 0}}, 0};
     }
     return true;
 }

@@ -25,7 +25,10 @@ static const setting *parse(const char *key, const char *value, world_settings *
     }
 
     const setting *row = settings_find(all_settings(), key, error);
-    return row && setting_parse(row, value, values, error) ? row : NULL;
+    bool is_sound = row && setting_parse(row, value, values, error) &&
+                    (row->offset != offsetof(world_settings, bake.sets) ||
+                     set_blend_parse(values->bake.sets, &(set_blend){0}, error));
+    return is_sound ? row : NULL;
 }
 
 static void copy_setting(const setting *row, void *to, const world_settings *from)
@@ -52,6 +55,8 @@ static bool load_file(ql_world *world, const setting *row, const world_settings 
     ql_renderer *renderer = world->renderer;
     if (row->offset == offsetof(world_settings, sky.panorama))
         return sky_set_panorama(&world->sky, values->sky.panorama, renderer->device, &renderer->imports, error);
+    if (row->offset == offsetof(world_settings, bake.folder))
+        return bake_start_over(&world->bake, &world->contents, error);
     if (row->offset == offsetof(world_settings, clouds.weather_map))
         return clouds_set_weather(&world->clouds, values->clouds.weather_map, renderer->device, &renderer->imports,
                                   error);

@@ -5,6 +5,8 @@
 #include "asset/texture_import.h"
 #include "frame/edits.h"
 
+#include <xxhash.h>
+
 static library_texture *texture_at(ql_renderer *renderer, uint32_t index)
 {
     return pool_at(&renderer->assets.textures, index);
@@ -70,6 +72,8 @@ static bool fill(ql_renderer *renderer, uint32_t index, const ql_texture_desc *d
     texture_wrap wrap = desc->clamp ? WRAP_CLAMP : WRAP_REPEAT;
     texture->sampler = (texture_sampler){wrap, wrap, .magnify_nearest = desc->nearest};
     texture->swatch = swatch;
+    texture->image_key =
+        desc->dynamic ? 0 : (uint32_t)XXH3_64bits(desc->pixels, (size_t)4 * desc->width * desc->height);
     memory_free(texture->origin);
     texture->origin = NULL;
     texture->is_dynamic = desc->dynamic;

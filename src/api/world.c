@@ -43,6 +43,7 @@ void ql_world_destroy(ql_world *world)
     clouds_free(&world->clouds, renderer->device);
     pool_free(&world->fog_volumes);
     probes_free(&world->probes, renderer->device);
+    bake_free(&world->bake, renderer->device);
     waters_free(&world->waters, renderer->device);
     coats_free(&world->coats, &renderer->assets);
     weather_free(&world->weather, renderer->device);

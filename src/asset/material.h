@@ -37,6 +37,7 @@ typedef struct texture_use {
     uint32_t uv_set;   // 0 or 1.
     float3 u_from_uv1; // Dotted with (u, v, 1).
     float3 v_from_uv1;
+    uint32_t image_key; // A hash of a glTF image's file, by which a bake knows it; or 0.
 } texture_use;
 
 typedef struct asset_material {

@@ -4,6 +4,8 @@
 #include "asset/half.h"
 #include "base/pool.h"
 
+#include <xxhash.h>
+
 _Static_assert(sizeof(bvh_cluster) == BVH_CLUSTER_WORDS * sizeof(uint32_t), "clusters are found by this");
 
 static const cluster_header *drawn_cluster(const asset_mesh *mesh, const cluster_bounds *bounds)
@@ -105,9 +107,33 @@ static bool copy_bindings(const asset_mesh *mesh, mesh_bvh *tree)
     return true;
 }
 
+// Those that span too much to be on the grid cannot be a lightmap's.
+static uint64_t hash_second_uvs(const asset_mesh *mesh)
+{
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < mesh->cluster_count; i++) {
+        const cluster_header *header = drawn_cluster(mesh, &mesh->clusters[i]);
+        const uint32_t *uvs = (const uint32_t *)header + (header->uvs >> 16U);
+        if (header->uvs >> 16U == 0)
+            return 0;
+        if (!is_in_cut(&mesh->clusters[i], 0) || header->counts >> 16U & CLUSTER_WIDE_UVS << 1U)
+            continue;
+
+        for (uint32_t corner = 0; corner < 3 * mesh->clusters[i].triangle_count; corner++) {
+            uint32_t word = uvs[bvh_corner(((const uint32_t *)(header + 1))[corner / 3], corner % 3)];
+            const float uv[] = {header->uv_origin[1].x + (float)(word & UINT16_MAX) * CLUSTER_UV_STEP,
+                                header->uv_origin[1].y + (float)(word >> 16U) * CLUSTER_UV_STEP};
+            key += glms_vec2_max((float2){{fabsf(uv[0] - 0.5f), fabsf(uv[1] - 0.5f)}}) <= 0.5f
+                       ? XXH3_64bits(uv, sizeof uv)
+                       : 0;
+        }
+    }
+    return key;
+}
+
 bool bvh_create_with(const asset_mesh *mesh, float error, mesh_bvh *tree)
 {
-    *tree = (mesh_bvh){0};
+    *tree = (mesh_bvh){.second_uv_key = hash_second_uvs(mesh)};
     return copy_cut(mesh, error, &tree->proxy) && copy_cut(mesh, 0, &tree->full);
 }
 

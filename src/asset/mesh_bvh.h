@@ -24,6 +24,7 @@ typedef struct mesh_bvh {
     cluster_copies proxy;   // For the GPU's rays, which take it over.
     uint32_t *colors;       // RGBA, for the vertices of the full clusters in their order; or NULL.
     mesh_bindings bindings; // It owns them. The numbers are for those vertices too.
+    uint64_t second_uv_key; // A hash of the triangles' second UVs, in any order; or 0. Bakes store it.
 } mesh_bvh;
 
 // False when memory runs out, as is each bool here.

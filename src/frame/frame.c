@@ -2,6 +2,7 @@
 #include "frame/stage.h"
 
 #include "frame/air.h"
+#include "frame/bake.h"
 #include "frame/calibration.h"
 
 static bool needs_measured_split(const raster_settings *settings)
@@ -57,9 +58,13 @@ static visibility draw_geometry(const stage *at, bool is_lit)
 static bool wants_rays(const ql_view *view, ray_detail detail, bool is_for_particles)
 {
     const view_settings *settings = &view->settings;
-    bool casts_rays = settings->gi.mode != GI_OFF || settings->shadows.traced ||
-                      settings->reflections.mode == REFLECTIONS_TRACED ||
-                      probes_are_used(&settings->probes, &view->world->probes);
+    const ql_world *world = view->world;
+    bool has_mid_air =
+        world->settings.fog.density > 0 || world->fog_volumes.slots.count > 0 || world->emitters.items.slots.count > 0;
+    bool is_baked = view_gi_mode(view) == GI_BAKED || (settings->gi.mode == GI_BAKED && !world->bake.is_judged);
+    bool bounces = is_baked ? has_mid_air : settings->gi.mode != GI_OFF;
+    bool casts_rays = bounces || settings->shadows.traced || settings->reflections.mode == REFLECTIONS_TRACED ||
+                      (probes_are_used(&settings->probes, &world->probes) && (!is_baked || world->probes.lacks_stored));
     return (view_is_drawn(view) || view->wanted_picture) &&
            (is_for_particles || (casts_rays && detail == (settings->gi.mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE)));
 }
@@ -111,11 +116,14 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
     update_weather(frame, world, shared->scene.uploads);
     shared->particles = plan_particles(frame, world, shared->scene.uploads);
     cloths_update(&world->contents, frame);
+    const bake_turn baking = bake_turn_of(frame, world);
+    bake_follow_scene(frame, &world->bake, &baking);
     shared->scene = scene_upload(&world->contents, frame, shared->scene.uploads);
     cloths_step(&world->contents, &shared->scene, frame);
     waters_update(waters_of(world));
     coats_update(&world->coats, &world->contents);
     for (ray_detail detail = 0; detail < RAY_DETAILS; detail++) {
+        shared->rays[detail] = (ray_frame){0};
         bool is_for_particles = detail == RAYS_COARSE && shared->particles.meets_world;
         if (needs_light || is_for_particles)
             shared->rays[detail] = prepare_rays(frame, world, &shared->scene, detail, is_for_particles);
@@ -132,6 +140,15 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
     if (needs_light) {
         update_sky(frame, world, shared);
         weather_face_sun(&world->contents, &shared->suns);
+    }
+
+    // Only now is it known whether dynamic light must stand in for the bake.
+    if (needs_light && baking.eye_count > 0) {
+        graph_section(frame, "update");
+        baked_daylight daylight = daylight_of(world, shared);
+        bake_judge(frame, &world->bake, &baking, &daylight, shared->scene.uploads);
+        if (!shared->rays[RAYS_COARSE].tables)
+            shared->rays[RAYS_COARSE] = prepare_rays(frame, world, &shared->scene, RAYS_COARSE, false);
     }
 }
 

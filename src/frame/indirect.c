@@ -1,19 +1,56 @@
 // The light that comes from all round: bounced, or the sky's alone.
+#include "frame/bake.h"
 #include "frame/stage.h"
 
 static void forget_unused_light(const stage *at)
 {
     for (uint32_t i = 0; i < at->batch.count; i++) {
         ql_view *view = at->batch.views[i];
-        if (at->settings->gi.mode != GI_DYNAMIC)
+        if (view_gi_mode(view) != GI_DYNAMIC)
             gi_history_free(&view->bounce, at->renderer->device);
         if (at->settings->gi.mode != GI_TRACED)
             gpu_buffer_destroy(at->renderer->device, &view->paths.means);
     }
 }
 
+// Shadows reach at least 500 m, unless they are told not to.
+static bool cascades_may_end(const stage *at)
+{
+    const float sure_m = 400;
+    const ql_bounds *bounds = &at->world->scene.source->bounds;
+    bool may_end = at->settings->shadows.distance_m > 0;
+    for (uint32_t i = 0; i < at->batch.count; i++)
+        may_end |= glms_vec3_norm(point_offset(bounds_centre(bounds), at->prepared->shapes[i].position)) +
+                       bounds_radius(bounds) >
+                   sure_m;
+    return may_end && at->settings->shadows.enabled;
+}
+
+// A lightmap holds its own occlusion, so that is found only if something has none.
+static gi_result light_from_bake(const stage *at, visibility seen, const ao_job *occlusion, const lighting *light,
+                                 graph_image *shadowmask)
+{
+    const world_bake *bake = &at->batch.views[0]->world->bake;
+    baked_light_job job = {bake,
+                           &at->world->scene,
+                           light,
+                           at->prepared->views,
+                           at->prepared->shapes,
+                           seen,
+                           occlusion->surfaces,
+                           .error_px = at->settings->lod.error_px * at->prepared->scale,
+                           .wants_shadowmask = cascades_may_end(at)};
+    if (bake_leaves_some_out(bake, at->world->scene.source))
+        job.unbaked = ao_shade_sky(at->frame, occlusion, light);
+
+    graph_section(at->frame, "baked");
+    baked_images found = baked_light_look_up(at->frame, &job);
+    *shadowmask = found.shadowmask;
+    return (gi_result){{[GATHER_SOLID] = found.solid, [GATHER_LAYER] = found.layer}};
+}
+
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
-                           const lighting *light)
+                           const lighting *light, graph_image *shadowmask)
 {
     const view_settings *settings = at->settings;
     view_array views = at->prepared->views;
@@ -26,6 +63,8 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
     const ao_job occlusion = {&settings->ao, views, surfaces, sample_number(at, still)};
     if (settings->gi.mode == GI_OFF)
         return (gi_result){{ao_shade_sky(at->frame, &occlusion, light)}};
+    if (view_gi_mode(at->batch.views[0]) == GI_BAKED)
+        return light_from_bake(at, seen, &occlusion, light, shadowmask);
 
     for (uint32_t i = 0; i < at->batch.count; i++) {
         ql_view *view = at->batch.views[i];
@@ -68,7 +107,10 @@ probe_bins gather_probes(const stage *at, const still_sample *still, const light
                             .light = light,
                             .viewers = viewers,
                             .viewer_count = at->batch.count,
-                            .bounces = at->settings->gi.mode == GI_DYNAMIC,
+                            .stored = view_gi_mode(at->batch.views[0]) == GI_BAKED
+                                          ? baked_probes_list(at->frame, &at->batch.views[0]->world->bake)
+                                          : (stored_probes){0},
+                            .bounces = at->settings->gi.mode != GI_OFF,
                             .is_still = still->is_still,
                             .is_repeat = at->is_repeat};
     return probes_update(at->frame, &job);

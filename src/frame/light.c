@@ -166,7 +166,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     view_array views = at->prepared->views;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
     water_layer water = draw_water(at, seen);
-    bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC || at->settings->ao.enabled ||
+    bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC ||
+                           at->settings->gi.mode == GI_BAKED || at->settings->ao.enabled ||
                            at->settings->shadows.traced || may_trace_lamps || at->batch.views[0]->passes.count > 0 ||
                            water.waters;
     graph_section(frame, "resolve");
@@ -177,7 +178,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                       .is_for_display = still->aov == QL_AOV_DISPLAY,
                       .has_other_models = census->thin + census->unlit > 0};
     air_plan air = open_air(at, &light);
-    gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light);
+    graph_image shadowmask = {0};
+    gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light, &shadowmask);
     if (at->settings->gi.mode == GI_TRACED) {
         graph_image traced = trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
         draw_sprites(at, (sprites_job){.light = &light, .seen = seen->seen}, still, surfaces, traced);
@@ -187,6 +189,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, mid_air_m(at, &air), &light.shadows);
+    shadowmask_apply(frame, views, *surfaces, &light.shadows, shadowmask, sun_mask);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)

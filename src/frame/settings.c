@@ -34,6 +34,10 @@ static const setting rows[] = {
 #define SETTINGS_GROUP land
 #include "scene/land/settings.def"
 #undef SETTINGS_GROUP
+
+#define SETTINGS_GROUP bake
+#include "features/bake/settings.def"
+#undef SETTINGS_GROUP
 #undef SETTINGS_TYPE
 
 #define SETTINGS_TYPE view_settings

@@ -4,6 +4,7 @@
 #include "features/air/air.h"
 #include "features/antialiasing/antialiasing.h"
 #include "features/ao/ao.h"
+#include "features/bake/settings.h"
 #include "features/bloom/bloom.h"
 #include "features/diffusion/diffusion.h"
 #include "features/fur/fur.h"
@@ -65,6 +66,7 @@ typedef struct world_settings {
     wind_settings wind;
     weather_settings weather;
     land_settings land;
+    bake_settings bake;
 } world_settings;
 
 setting_table all_settings(void);

@@ -50,9 +50,9 @@ void draw_sprites(const stage *at, sprites_job job, const still_sample *still, g
 // From the visibility buffer to a lit picture, as lit_picture_create describes it. Also gives the G-buffer.
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces);
 
-// `light` needs only its sky and suns.
+// `light` needs only its sky and suns. A bake may also give a shadowmask.
 gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
-                           const lighting *light);
+                           const lighting *light, graph_image *shadowmask);
 
 // The same.
 probe_bins gather_probes(const stage *at, const still_sample *still, const lighting *light);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "features/antialiasing/resolution.h"
+#include "features/bake/baked.h"
 #include "features/forward/forward.h"
 #include "features/lamps/lamps.h"
 #include "features/lines/lines.h"
@@ -71,6 +72,7 @@ struct ql_world {
     pool fog_volumes; // Of ql_fog_desc.
     uint64_t fog_edits;
     probe_set probes;
+    world_bake bake;
     water_set waters;
     coat_set coats;
     weather_state weather;

@@ -2,6 +2,7 @@
 #include "frame/views.h"
 
 #include "features/portals/portals.h"
+#include "frame/bake.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ static uint32_t largest_batch(const ql_view *view)
     uint64_t by_pixels =
         MOST_BATCH_PIXELS / ((uint64_t)view->size.x * view->size.y * (view->settings.aa.mode == AA_MSAA ? 2 : 1));
     bool has_fog = view->world->settings.fog.density > 0 || view->world->fog_volumes.slots.count > 0;
-    uint32_t most = view->settings.gi.mode == GI_DYNAMIC ? GI_MOST_VIEWS : MOST_BATCH_VIEWS;
+    uint32_t most = view_gi_mode(view) == GI_DYNAMIC ? GI_MOST_VIEWS : MOST_BATCH_VIEWS;
     const emitter_set *emitters = &view->world->emitters;
     most = CLAMP(MOST_PIECES / (emitters->piece_count + PARTICLE_THREADS * emitters->items.slots.count + 1), 1, most);
     return (uint32_t)MIN(MIN(by_pixels, MOST_BATCH_SHADOW_TEXELS / texels), has_fog ? MIN(most, FOG_MOST_VIEWS) : most);

@@ -34,6 +34,7 @@ typedef struct library_texture {
     texture_sampler sampler; // For one made through the API,
     texture_swatch *swatch;  // and so is this, if it is a cutout.
     texture_origin *origin;  // NULL unless it is a file, unchanged.
+    uint32_t image_key;      // A hash of its pixels, if it was made through the API and is not dynamic.
     bool is_drawn;           // A view owns it, and fills it in each frame.
     bool is_dynamic;
     bool is_hosts; // The host made it, and still holds its reference.
@@ -48,6 +49,7 @@ typedef struct library_mesh {
     float area;             // and so is this.
     mesh_topology topology; // Of a dynamic one.
     float3 min, max;
+    uint64_t shape_key;      // 0 until a bake has needed it.
     uint32_t revision;       // Changes with its triangles.
     uint32_t slot_count;     // That the clusters of all its levels would take.
     uint32_t triangle_count; // At full detail.

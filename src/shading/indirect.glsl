@@ -21,6 +21,12 @@ uvec2 ambience_pack(vec3 diffuse, float sky_share)
     return uvec2(packUnorm2x16(mantissas.rg), packUnorm2x16(vec2(mantissas.b, 0)) | rest);
 }
 
+// As a bake stores it.
+vec3 baked_light_unpack(uint word)
+{
+    return unpackUnorm4x8(word).rgb * exp2(float(word >> 24) - 128);
+}
+
 // Zero is none.
 ambience ambience_unpack(uvec2 words)
 {

@@ -41,6 +41,19 @@ typedef struct probe_bins {
     graph_buffer maps; // Stands for every probe's.
 } probe_bins;
 
+// A reflection probe's picture from one of a bake's sets.
+typedef struct stored_probe {
+    ql_point point;
+    uint32_t hidden_layers;
+    gpu_stored_probe picture;
+} stored_probe;
+
+// Zeroed, there are none.
+typedef struct stored_probes {
+    const stored_probe *items;
+    uint32_t count;
+} stored_probes;
+
 // As gloss.glsl has them. Zeroed, there are none.
 typedef struct gloss_images {
     graph_image lobes, stand_ins;

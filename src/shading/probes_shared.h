@@ -33,6 +33,15 @@ GPU_STRUCT(gpu_seen_probe)
 };
 GPU_POINTER_TYPE(gpu_seen_probe, 16);
 
+// One of the pictures that a baked probe is blended from.
+GPU_STRUCT(gpu_stored_probe)
+{
+    GPU_POINTER(uint2) texels; // Light as a bake stores it, and nearness as a float.
+    uint side;
+    float weight;
+};
+GPU_READ_ONLY_POINTER_TYPE(gpu_stored_probe, 16);
+
 // As lamps are, probes are binned by strips, each with a bit mask; and a point's are those in all three of its strips.
 // These lie across the axes of eye space, so that they serve what is out of the picture too, and widen from the eye.
 #define PROBE_STRIPS 64u

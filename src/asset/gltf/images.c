@@ -5,6 +5,8 @@
 #include "asset/gltf/document.h"
 #include "asset/gltf/reference.h"
 
+#include <xxhash.h>
+
 enum {
     GL_NEAREST = 9728,
     GL_LINEAR = 9729,
@@ -69,6 +71,7 @@ static void open_image(gltf_reader *reader, const json_t *object, gltf_image *im
         fail_within(image->fault, "%.300s", uri);
     if (image->fault->status != QL_OK && !placeholder_will_do(image))
         gltf_fail(reader, image->fault->status, AT(object, NULL), "%s", image->fault->message);
+    image->key = (uint32_t)XXH3_64bits(image->bytes.data, image->bytes.size);
     image->texel_count = MAX((uint64_t)size.width * size.height, (uint64_t)PLACEHOLDER_SIZE * PLACEHOLDER_SIZE);
 }
 
@@ -123,6 +126,7 @@ const gltf_image *gltf_want_texture(gltf_reader *reader, uint32_t texture, ql_te
     }
 
     use->present = true;
+    use->image_key = image->key;
     use->texture = image->textures[kind];
     use->sampler =
         read_sampler(reader, gltf_item(&reader->samplers, gltf_index(reader, object, "sampler", &reader->samplers)));

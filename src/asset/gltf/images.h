@@ -17,6 +17,7 @@ typedef struct gltf_image {
     bool is_wanted;           // One that was opened may have given way to its fallback.
     bool is_exact;            // Its texels are shown as squares, so it is never compressed.
     byte_span bytes;
+    uint32_t key; // A hash of those.
     uint64_t texel_count;
     ql_error *fault;                       // Why there are no pixels; NULL until it is opened.
     uint32_t textures[TEXTURE_KIND_COUNT]; // The model's, for each kind; or GLTF_NONE.

@@ -60,6 +60,15 @@ static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t
     find_streams_for(reader, attributes, material, primitive);
 }
 
+// A bake may lay a still mesh's lightmap out by a second set that no material uses.
+static void find_lightmap_uvs(gltf_reader *reader, const json_t *attributes, gltf_primitive *primitive)
+{
+    const gltf_accessor **streams = primitive->streams;
+    if (!streams[STREAM_UVS_1] && primitive->mode >= MODE_TRIANGLES && !gltf_has(attributes, "JOINTS_0"))
+        streams[STREAM_UVS_1] =
+            gltf_find_attribute(reader, AT(attributes, "TEXCOORD_1"), streams[STREAM_POSITIONS], 2, 2);
+}
+
 // KHR_materials_variants. Returns model_part.variants.
 static uint32_t read_variants(gltf_reader *reader, gltf_primitive *primitive, uint32_t default_material)
 {
@@ -196,6 +205,7 @@ const gltf_mesh *gltf_use_mesh(gltf_reader *reader, uint32_t index)
             continue;
 
         uint32_t variants = read_variants(reader, &primitive, material);
+        find_lightmap_uvs(reader, gltf_object(reader, primitive.object, "attributes"), &primitive);
         mesh->pieces[mesh->piece_count++] = (gltf_piece){add_primitive(reader, &primitive), material, variants};
     }
     return mesh;

@@ -20,6 +20,7 @@ enum {
     GI_DYNAMIC,
     GI_OFF,
     GI_TRACED,
+    GI_BAKED,
 };
 
 // A view's. A zeroed one is empty.

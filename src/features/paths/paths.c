@@ -11,14 +11,6 @@ enum {
     MOST_PATHS_HELD = 1 << 16, // A mean in floats can take in no more.
 };
 
-static uint32_t variant_for(const scene *world)
-{
-    uint64_t rich = world->census.instances[MATERIAL_RICH] + world->layered.instances[MATERIAL_RICH];
-    return (rich > 0 ? MATERIAL_RICH : MATERIAL_TEXTURED) | (world->census.ground > 0 ? PATHS_GROUND : 0) |
-           (world->layered.glass > 0 ? PATHS_GLASS : 0) | (motion_has_skins(&world->motion) ? PATHS_SKINS : 0) |
-           surface_variant(world);
-}
-
 // `means` stands for all the views'.
 static graph_image run(graph *frame, const paths_job *job, uint3 size, const path_view *histories, graph_buffer means,
                        uint32_t path_count, bool is_exposed)
@@ -32,7 +24,7 @@ static graph_image run(graph *frame, const paths_job *job, uint3 size, const pat
         .matte_screen = job->matte_screen};
     for (; params.path < path_count; params.path++) {
         graph_pass *pass = graph_compute_variant(frame, &shader_paths,
-                                                 variant_for(job->world) | (job->water.resource ? PATHS_WATER : 0) |
+                                                 path_variant(job->world) | (job->water.resource ? PATHS_WATER : 0) |
                                                      (job->light->air.is_seen ? PATHS_AIR : 0) |
                                                      (job->particles.pixels.resource ? PATHS_PARTICLES : 0));
         graph_write_buffer(pass, means);

@@ -8,13 +8,9 @@
 #include "shading/view_shared.h"
 #include "shading/visibility_shared.h"
 
-// Bits of the variant, above the material program.
-#define PATHS_GLASS 4u
-#define PATHS_GROUND 8u
+// Bits of the variant, beside those of ray_path.glsl.
 #define PATHS_WATER 16u
-#define PATHS_AIR 32u
 #define PATHS_PARTICLES 64u
-#define PATHS_SKINS 64u
 
 GPU_STRUCT(path_view)
 {

@@ -4,17 +4,27 @@
 
 #include <xxhash.h>
 
-extern const gpu_shader shader_trace_probes, shader_bounce_probes, shader_light_probes, shader_filter_probes;
+extern const gpu_shader shader_trace_probes, shader_bounce_probes, shader_light_probes, shader_filter_probes,
+    shader_load_probes, shader_store_probe;
 
 enum {
     TILE_RAYS = CAPTURE_TILE * CAPTURE_TILE,
     CPU_SHARE = 4,
+    MOST_STORED = 8,    // For one probe.
     RESTING_TICKS = 24, // A scene that never stops changing does not keep a probe's rays busy.
     MOST_IN_A_DISPATCH = 32768,
 };
 
+// The pictures that a probe is blended from. With none, it is traced.
+typedef struct stored_blend {
+    gpu_stored_probe items[MOST_STORED];
+    uint32_t count;
+} stored_blend;
+
 typedef struct due_probe {
     held_probe *probe;
+    stored_blend stored;
+    uint64_t signature;
     float urgency; // Infinite if it cannot wait for another frame.
 } due_probe;
 
@@ -29,6 +39,7 @@ enum {
     STAGE_TEXELS,
     STAGE_PATCHES,
     STAGE_FINISH,
+    STAGE_LOAD, // A baked one has only this.
     STAGES,
 };
 
@@ -38,6 +49,23 @@ static uint64_t signature_of(const probes_job *job)
     uint64_t signature =
         XXH3_64bits_withSeed(suns->suns, suns->count * sizeof(gpu_sun), job->scene->source->edit_count);
     return XXH3_64bits_withSeed(&job->light->sky.sky, sizeof(gpu_sky), signature);
+}
+
+// Every set must have it.
+static stored_blend find_stored(const probes_job *job, const held_probe *probe)
+{
+    const float rounding = 1e-3f;
+    stored_blend found = {0};
+    float total = 0;
+    for (uint32_t i = 0; i < job->stored.count && found.count < MOST_STORED && probe->key.kind != PROBE_OF_EYE; i++) {
+        const stored_probe *stored = &job->stored.items[i];
+        if (stored->hidden_layers == probe->wanted->shape.hidden_layers &&
+            glms_vec3_norm(point_offset(stored->point, probe->wanted->shape.point)) < rounding) {
+            found.items[found.count++] = stored->picture;
+            total += stored->picture.weight;
+        }
+    }
+    return total > 1 - rounding ? found : (stored_blend){0};
 }
 
 // An eye's probe follows it in steps, which are shorter in a small world.
@@ -51,15 +79,16 @@ static bool has_moved(const probes_job *job, const held_probe *probe)
 }
 
 // 0 if it needs no capture.
-static float urgency_of(const probes_job *job, const held_probe *probe, uint64_t signature)
+static float urgency_of(const probes_job *job, const due_probe *due)
 {
     const float first_capture = 1e3f;
     const float begun = 1e30f;
     const float eye = 4;
+    const held_probe *probe = due->probe;
     const wanted_probe *wanted = probe->wanted;
     const probe_maps *shown = &probe->shown;
     bool is_eye = probe->key.kind == PROBE_OF_EYE;
-    bool is_manual = wanted->shape.is_manual;
+    bool is_manual = wanted->shape.is_manual && due->stored.count == 0;
     bool is_wrong = !shown->buffer.block || shown->recaptures != wanted->shape.recaptures || shown->is_doubtful ||
                     has_moved(job, probe);
     if (job->is_still)
@@ -76,7 +105,7 @@ static float urgency_of(const probes_job *job, const held_probe *probe, uint64_t
 
     // It keeps a map that is a little too large, so that one at the edge of two sizes is not captured over and over.
     bool is_misfit = shown->side < probe->side || shown->side > 2 * probe->side;
-    bool is_stale = !is_manual && (is_misfit || (shown->signature != signature && age >= RESTING_TICKS));
+    bool is_stale = !is_manual && (is_misfit || (shown->signature != due->signature && age >= RESTING_TICKS));
     return (is_wrong || is_stale) && held_probe_fade(job->probes, probe) == 1 ? urgency : 0;
 }
 
@@ -128,14 +157,30 @@ static void add_to(capture_list *list, const probe_capture *capture)
     list->largest_side = MAX(list->largest_side, capture->side);
 }
 
+static probe_capture describe_capture(const held_probe *probe)
+{
+    probe_capture capture = {
+        .maps = probe->next.buffer.address, .side = probe->next.side, .hidden_layers = probe->key.hidden_layers};
+    lay_out(&capture, probe->scratch.address);
+    split_position(probe->next.point, &capture.cell, &capture.offset);
+    return capture;
+}
+
+// It counts as an eighth of its rays.
+static void load(graph *frame, const due_probe *due, capture_list *list, uint32_t *tiles)
+{
+    probe_capture capture = describe_capture(due->probe);
+    capture.stored = graph_constants(frame, due->stored.items, due->stored.count * sizeof *due->stored.items);
+    capture.stored_count = due->stored.count;
+    add_to(list, &capture);
+    *tiles -= MIN(*tiles, capture.side * capture.side / TILE_RAYS / 8);
+}
+
 // Takes what it can of `*tiles`, and says whether that finishes the capture.
 static bool advance(held_probe *probe, capture_list lists[STAGES], uint32_t *tiles)
 {
     uint32_t side = probe->next.side;
-    probe_capture capture = {
-        .maps = probe->next.buffer.address, .side = side, .hidden_layers = probe->key.hidden_layers};
-    lay_out(&capture, probe->scratch.address);
-    split_position(probe->next.point, &capture.cell, &capture.offset);
+    probe_capture capture = describe_capture(probe);
 
     const uint32_t rays[] = {side * side, probe->key.bounces ? PATCH_COUNT * PATCH_RAYS(side) : 0};
     uint32_t end = 0;
@@ -184,13 +229,8 @@ static void run(graph *frame, const probes_job *job, const gpu_shader *shader, c
     }
 }
 
-static void add_passes(graph *frame, const probes_job *job, const capture_list lists[STAGES])
+static void finish(graph *frame, const probes_job *job, capture_list finished)
 {
-    for (uint32_t stage = STAGE_TEXELS; stage <= STAGE_PATCHES; stage++)
-        run(frame, job, &shader_trace_probes, lists[stage],
-            (uint2){lists[stage].most_tiles * CAPTURE_TILE, CAPTURE_TILE}, stage == STAGE_PATCHES);
-
-    capture_list finished = lists[STAGE_FINISH];
     uint32_t side = finished.largest_side;
     if (job->bounces)
         run(frame, job, &shader_bounce_probes, finished, (uint2){PATCH_COUNT, 1}, false);
@@ -198,18 +238,32 @@ static void add_passes(graph *frame, const probes_job *job, const capture_list l
     run(frame, job, &shader_filter_probes, finished, (uint2){PROBE_QUAD_COUNT(side), 1}, false);
 }
 
-static bool pipelines_are_ready(graph *frame)
+static void add_passes(graph *frame, const probes_job *job, const capture_list lists[STAGES])
 {
-    const gpu_shader *shaders[] = {&shader_trace_probes, &shader_bounce_probes, &shader_light_probes,
-                                   &shader_filter_probes};
+    for (uint32_t stage = STAGE_TEXELS; stage <= STAGE_PATCHES; stage++)
+        run(frame, job, &shader_trace_probes, lists[stage],
+            (uint2){lists[stage].most_tiles * CAPTURE_TILE, CAPTURE_TILE}, stage == STAGE_PATCHES);
+    finish(frame, job, lists[STAGE_FINISH]);
+
+    // What was stored has its bounce light already.
+    probes_job loading = *job;
+    uint32_t side = lists[STAGE_LOAD].largest_side;
+    loading.bounces = false;
+    run(frame, &loading, &shader_load_probes, lists[STAGE_LOAD], (uint2){side, side}, false);
+    finish(frame, &loading, lists[STAGE_LOAD]);
+}
+
+static bool pipelines_are_ready(graph *frame, bool traces, bool loads)
+{
+    const gpu_shader *shaders[] = {traces ? &shader_trace_probes : NULL, traces ? &shader_bounce_probes : NULL,
+                                   loads ? &shader_load_probes : NULL, &shader_light_probes, &shader_filter_probes};
     bool are_ready = true;
     for (size_t i = 0; i < COUNT_OF(shaders); i++)
-        are_ready &= graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
+        are_ready &= !shaders[i] || graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
     return are_ready;
 }
 
-static void capture_in_order(graph *frame, const probes_job *job, const due_probe *due, uint32_t count,
-                             uint64_t signature)
+static void capture_in_order(graph *frame, const probes_job *job, const due_probe *due, uint32_t count)
 {
     capture_list lists[STAGES] = {0};
     for (uint32_t stage = 0; stage < STAGES; stage++) {
@@ -223,28 +277,66 @@ static void capture_in_order(graph *frame, const probes_job *job, const due_prob
     for (uint32_t i = 0; i < count && tiles > 0; i++) {
         held_probe *probe = due[i].probe;
         bool is_sudden = isinf(due[i].urgency);
-        if ((is_sudden || !probe->next.buffer.block) && !begin(frame, probe, signature))
+        uint32_t *allowance = is_sudden ? &(uint32_t){UINT32_MAX} : &tiles;
+        if ((is_sudden || !probe->next.buffer.block) && !begin(frame, probe, due[i].signature))
             return;
-        if (advance(probe, lists, is_sudden ? &(uint32_t){UINT32_MAX} : &tiles))
+        if (due[i].stored.count > 0)
+            load(frame, &due[i], &lists[STAGE_LOAD], allowance);
+        if (due[i].stored.count > 0 || advance(probe, lists, allowance))
             show(graph_device(frame), probe, job->probes->tick, is_sudden);
     }
     add_passes(frame, job, lists);
 }
 
+// Where a bake lacks a probe and there are no rays, the next frame has them.
 void probes_capture(graph *frame, const probes_job *job)
 {
-    const probe_set *probes = job->probes;
+    probe_set *probes = job->probes;
     due_probe *due = graph_scratch(frame, probes->held.count + 1, sizeof *due);
     uint64_t signature = signature_of(job);
     uint32_t count = 0;
+    bool traces = false;
     for (uint32_t i = 0; due && i < probes->held.count; i++) {
-        held_probe *probe = &probes->held.items[i];
-        due[count] = (due_probe){probe, probe->wanted ? urgency_of(job, probe, signature) : 0};
-        count += due[count].urgency > 0;
+        if (!probes->held.items[i].wanted)
+            continue;
+
+        due_probe *next = &due[count];
+        *next = (due_probe){&probes->held.items[i], .stored = find_stored(job, &probes->held.items[i])};
+        bool is_stored = next->stored.count > 0;
+        next->signature = is_stored ? XXH3_64bits(next->stored.items, sizeof next->stored.items) : signature;
+        next->urgency = is_stored || job->rays->tables ? urgency_of(job, next) : 0;
+        count += next->urgency > 0;
+        traces |= !is_stored;
     }
-    if (count == 0 || !pipelines_are_ready(frame))
+
+    probes->lacks_stored = job->stored.items ? traces : probes->lacks_stored;
+    if (traces && !job->rays->tables)
+        graph_leave_out(frame);
+    if (count == 0 || !pipelines_are_ready(frame, traces, job->stored.count > 0))
         return;
 
     qsort(due, count, sizeof *due, by_urgency);
-    capture_in_order(frame, job, due, count, signature);
+    capture_in_order(frame, job, due, count);
+}
+
+void probe_capture_alone(graph *frame, const probes_job *job, const probe_shape *shape, uint32_t side,
+                         gpu_address texels)
+{
+    const wanted_probe wanted = {.shape = *shape};
+    held_probe probe = {
+        .key = {.hidden_layers = shape->hidden_layers, .bounces = true}, .wanted = &wanted, .side = side};
+    probe_capture captures[STAGES];
+    capture_list lists[STAGES];
+    for (uint32_t stage = 0; stage < STAGES; stage++)
+        lists[stage] = (capture_list){.items = &captures[stage]};
+
+    if (begin(frame, &probe, 0) && advance(&probe, lists, &(uint32_t){UINT32_MAX})) {
+        add_passes(frame, job, lists);
+        graph_pass *pass = graph_compute(frame, &shader_store_probe);
+        graph_write_buffer(pass, job->scene->uploads);
+        GRAPH_DISPATCH(pass, ((uint3){side * side, 1, 1}), capture_params,
+                       .captures = graph_constants(frame, &captures[STAGE_FINISH], sizeof *captures), .copy = texels);
+    }
+    gpu_buffer_destroy(graph_device(frame), &probe.scratch);
+    gpu_buffer_destroy(graph_device(frame), &probe.next.buffer);
 }

@@ -46,6 +46,9 @@ GPU_STRUCT(probe_capture)
     uint first_tile; // Those that the pass traces.
     float3 offset;
     uint tile_count;
+    GPU_POINTER(gpu_stored_probe) stored; // What a baked one is read from, in place of rays.
+    uint stored_count;
+    uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(probe_capture, 16);
 
@@ -56,6 +59,7 @@ GPU_STRUCT(capture_params)
     GPU_POINTER(gpu_lighting) lighting;
     uint bounces; // Otherwise there are no patches, and hits are lit as with gi.mode=off, by all of the sky.
     uint gathers; // The pass traces the patches' rays, and not the texels'.
+    GPU_POINTER(float4) copy; // Only for a bake.
 };
 
 #endif

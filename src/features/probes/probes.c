@@ -118,8 +118,8 @@ probe_bins probes_update(graph *frame, const probes_job *job)
 {
     const scene *world = job->scene->source;
     held_probes_age(frame, job);
-    if (!probes_are_used(job->settings, job->probes) || !job->rays->tables || world->census.total == 0 ||
-        !has_gloss(world))
+    if (!probes_are_used(job->settings, job->probes) || (!job->rays->tables && !job->stored.items) ||
+        world->census.total == 0 || !has_gloss(world))
         return (probe_bins){0};
 
     if (!probes_list_wanted(job) || !held_probes_admit(job->probes, job->is_still)) {

@@ -27,6 +27,7 @@ typedef struct probe_set {
     ARRAY(struct held_probe) held;     // In the order of their keys.
     uint32_t tick;                     // Counts frames and stills.
     uint32_t frame_count, failures;    // The scene's and the graph's, at the last tick.
+    bool lacks_stored;                 // The last batch that had a bake wanted a probe that was not in it.
 } probe_set;
 
 typedef struct probe_viewer {
@@ -43,7 +44,8 @@ typedef struct probes_job {
     const lighting *light; // Its sky and suns.
     const probe_viewer *viewers;
     uint32_t viewer_count;
-    bool bounces; // The views have bounce light.
+    stored_probes stored; // These stand in for captures. Their items are NULL unless the views have a bake.
+    bool bounces;         // The views have bounce light.
     bool is_still;
     bool is_repeat; // A still's later sample.
 } probes_job;
@@ -58,4 +60,9 @@ static inline bool probes_are_used(const probes_settings *settings, const probe_
 
 // Captures what is due, and bins the probes for each view. A still gets them all at once.
 probe_bins probes_update(graph *frame, const probes_job *job);
+
+// For a bake: captures one probe at once, with bounce light, and leaves each texel's light and nearness in `texels` as
+// a float4. The job needs only its scene, rays and light.
+void probe_capture_alone(graph *frame, const probes_job *job, const probe_shape *shape, uint32_t side,
+                         gpu_address texels);
 void probes_free(probe_set *probes, gpu *device);

@@ -36,7 +36,8 @@ static bool want(const probes_job *job, uint32_t viewer, probe_kind kind, uint64
 {
     const float fade = 0.25f; // Of the way to the farthest.
     const view_shape *view = job->viewers[viewer].shape;
-    wanted_probe wanted = {.key = {id, shape->hidden_layers | view->hidden_layers, (uint16_t)kind, job->bounces},
+    wanted_probe wanted = {.key = {id, shape->hidden_layers | view->hidden_layers, (uint16_t)kind, job->bounces,
+                                   job->stored.items != NULL},
                            .shape = *shape,
                            .viewer = viewer,
                            .size = 1,

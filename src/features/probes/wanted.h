@@ -14,7 +14,8 @@ typedef enum probe_kind {
 typedef struct probe_key {
     uint64_t id;
     uint32_t hidden_layers;
-    uint16_t kind, bounces;
+    uint16_t kind;
+    bool bounces, is_baked;
 } probe_key;
 
 typedef struct wanted_probe {

@@ -25,3 +25,11 @@ ray_frame rays_prepare(scene *world, const scene_frame *drawn, ray_detail detail
     }
     return (ray_frame){graph_constants(frame, &tables, sizeof tables), drawn->uploads, tops_whole_reach_m(tops)};
 }
+
+uint32_t path_variant(const scene *world)
+{
+    uint64_t rich = world->census.instances[MATERIAL_RICH] + world->layered.instances[MATERIAL_RICH];
+    return (rich > 0 ? MATERIAL_RICH : MATERIAL_TEXTURED) | (world->census.ground > 0 ? PATHS_GROUND : 0) |
+           (world->layered.glass > 0 ? PATHS_GLASS : 0) | (motion_has_skins(&world->motion) ? PATHS_SKINS : 0) |
+           surface_variant(world);
+}

@@ -14,6 +14,9 @@ typedef struct ray_frame {
 ray_frame rays_prepare(scene *world, const scene_frame *drawn, ray_detail detail, ray_eyes eyes, jobs *workers,
                        graph *frame);
 
+// What ray_path.glsl must serve in this world, but for its air.
+uint32_t path_variant(const scene *world);
+
 static inline gpu_address rays_bind(graph_pass *pass, const ray_frame *rays)
 {
     graph_read_buffer(pass, rays->uploads);

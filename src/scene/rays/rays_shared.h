@@ -56,6 +56,12 @@ GPU_STRUCT(gpu_rays)
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_rays, 16);
 
+// Bits of the variant of a program that follows paths, above the material program.
+#define PATHS_GLASS 4u
+#define PATHS_GROUND 8u
+#define PATHS_AIR 32u
+#define PATHS_SKINS 64u
+
 // A mesh's tree, and the copy of it that a skin poses. A word for each node follows the copy's triangles.
 GPU_STRUCT(shape_posing)
 {

@@ -209,6 +209,7 @@ void field_build(demo_stage *stage, uint32_t object_count)
 {
     stage_set(stage, "shadows.resolution", "2048");
     stage_set(stage, "shadows.distance_m", "200");
+    stage_set(stage, "shadows.fields", "false");
     stage_set(stage, "shadows.contact", "false");
     stage_set(stage, "gi.mode", "off");                  // Godot's field has no bounce light,
     stage_set(stage, "reflections.mode", "off");         // and reflects only the sky.

@@ -1,6 +1,7 @@
 // Turns triangles into pages of clusters, at every level of detail.
 #include "asset/mesh.h"
 
+#include "asset/field.h"
 #include "asset/lod/hierarchy.h"
 #include "base/maths.h"
 
@@ -86,7 +87,8 @@ static bool append_bindings(const mesh_bindings *bindings, asset_mesh *mesh)
 static bool build_levels(surface *prepared, const mesh_source *source, jobs *pool, asset_mesh *mesh)
 {
     packed_clusters clusters = {0};
-    bool done = hierarchy_build(prepared, &source->material, pool, source->meter, &clusters);
+    bool done = (source->bindings.numbers || field_build(prepared, &source->material, mesh)) &&
+                hierarchy_build(prepared, &source->material, pool, source->meter, &clusters);
     if (done) {
         qsort(clusters.items, clusters.count, sizeof *clusters.items, compare_coarseness);
         done = mesh_gather(prepared, &clusters, mesh) && append_bindings(&source->bindings, mesh);
@@ -114,5 +116,6 @@ void mesh_free(asset_mesh *mesh)
     memory_free(mesh->clusters);
     memory_free(mesh->pages);
     memory_free(mesh->data);
+    memory_free(mesh->field_points);
     *mesh = (asset_mesh){0};
 }

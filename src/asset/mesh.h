@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asset/cluster_shared.h"
+#include "asset/field_shared.h"
 #include "asset/material.h"
 #include "asset/swatch.h"
 #include "base/error.h"
@@ -73,12 +74,20 @@ typedef struct asset_mesh {
     bool has_colors;
     size_t bindings_at; // In `data`, after the pages.
     uint32_t set_count, target_count;
+    mesh_field field; // Zeroed if it is skinned, morphed or dynamic.
+    uint16_t *field_points;
 } asset_mesh;
+
+// Of its points, which shaders read by the word.
+static inline size_t field_bytes(const mesh_field *field)
+{
+    return ((size_t)field->size.x * field->size.y * field->size.z + 1) / 2 * sizeof(uint32_t);
+}
 
 // What it counts for in the budget for models.
 static inline uint64_t mesh_bytes(const asset_mesh *mesh)
 {
-    return mesh->data_size + mesh->cluster_count * sizeof(cluster_bounds);
+    return mesh->data_size + mesh->cluster_count * sizeof(cluster_bounds) + field_bytes(&mesh->field);
 }
 
 // Checks every index and number in `source`. The result does not depend on the number of threads.

@@ -11,7 +11,7 @@ typedef struct lone_mesh {
 
 uint64_t mesh_cost_us(uint32_t triangle_count)
 {
-    return 50 + 4 * (uint64_t)triangle_count;
+    return 300 + 4 * (uint64_t)triangle_count;
 }
 
 static void add_array(cache_key *key, const void *array, size_t item_size, uint32_t count)
@@ -79,11 +79,13 @@ void mesh_pass(cache_stream *stream, asset_mesh *mesh)
     stored.clusters = NULL;
     stored.pages = NULL;
     stored.data = NULL;
+    stored.field_points = NULL;
     cache_pass(stream, &stored, sizeof stored);
 
     stored.clusters = cache_pass_array(stream, mesh->clusters, stored.cluster_count * sizeof *stored.clusters);
     stored.pages = cache_pass_array(stream, mesh->pages, stored.page_count * sizeof *stored.pages);
     stored.data = cache_pass_array(stream, mesh->data, stored.data_size);
+    stored.field_points = cache_pass_array(stream, mesh->field_points, field_bytes(&stored.field));
     *mesh = stored;
 }
 

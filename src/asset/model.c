@@ -239,6 +239,8 @@ void model_free_bulk(asset_model *model)
         memory_free(mesh->clusters);
         memory_free(mesh->pages);
         memory_free(mesh->data);
+        memory_free(mesh->field_points);
+        mesh->field_points = NULL;
         mesh->clusters = NULL;
         mesh->pages = NULL;
         mesh->data = NULL;

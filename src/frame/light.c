@@ -1,6 +1,7 @@
 // The middle of the frame: from what each pixel shows to its radiance.
 #include "features/contact/contact.h"
 #include "features/deferred/deferred.h"
+#include "features/far_shadows/far_shadows.h"
 #include "features/ray_shadows/ray_shadows.h"
 #include "frame/air.h"
 #include "scene/land/grass.h"
@@ -190,6 +191,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, mid_air_m(at, &air), &light.shadows);
     shadowmask_apply(frame, views, *surfaces, &light.shadows, shadowmask, sun_mask);
+    if (at->settings->shadows.fields)
+        far_shadows_trace(frame, &(far_shadows_job){&world->scene, &light, views, *surfaces, shadowmask.resource != 0},
+                          sun_mask);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)

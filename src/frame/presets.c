@@ -15,6 +15,7 @@ static const struct {
     {"shadows.far_interval",  {"1",    "4",     "1",    "1",    "1"}},
     {"shadows.lamps",         {"128",  "0",     "24",   "256",  "2048"}},
     {"shadows.contact",       {"true", "false", "true", "true", "true"}},
+    {"shadows.fields",        {"true", "false", "true", "true", "true"}},
     {"shadows.traced",        {"false", "false", "false", "true", "false"}},
     {"gi.mode",               {"dynamic", "off", "dynamic", "dynamic", "traced"}},
     {"gi.rays",               {"90000", "90000", "45000", "260000", "90000"}},

@@ -110,15 +110,30 @@ void library_release_texture(library *assets, uint32_t index)
     }
 }
 
+// One buffer holds the pages, then the field's points, the field, the clusters' bounds, their runs, and the pages'
+// addresses.
+static uint64_t bounds_offset(const asset_mesh *mesh)
+{
+    return align_up(mesh->data_size, 16) + align_up(field_bytes(&mesh->field), 16) + sizeof(mesh_field);
+}
+
 uint64_t mesh_buffer_bytes(const asset_mesh *mesh)
 {
     run_table runs;
     runs_tabulate(mesh, &runs);
-    return align_up(mesh->data_size, 16) + mesh->cluster_count * sizeof(cluster_bounds) +
-           runs.count * sizeof(cluster_run) + mesh->page_count * sizeof(gpu_address);
+    return bounds_offset(mesh) + mesh->cluster_count * sizeof(cluster_bounds) + runs.count * sizeof(cluster_run) +
+           mesh->page_count * sizeof(gpu_address);
 }
 
-// One buffer holds the pages, then the clusters' bounds, their runs, and the pages' addresses.
+static void upload_field(gpu *device, const asset_mesh *mesh, gpu_buffer *buffer)
+{
+    uint64_t points_at = align_up(mesh->data_size, 16);
+    mesh_field field = mesh->field;
+    field.points = buffer->address + points_at;
+    gpu_upload_bulk(device, buffer, points_at, mesh->field_points, field_bytes(&field));
+    gpu_upload(device, buffer, bounds_offset(mesh) - sizeof field, &field, sizeof field);
+}
+
 static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added, gpu_mesh *row, ql_error *error)
 {
     run_table runs;
@@ -126,7 +141,7 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
     added->slot_count = runs.slot_count;
 
     gpu_buffer *buffer = &added->buffer;
-    uint64_t bounds_at = align_up(mesh->data_size, 16);
+    uint64_t bounds_at = bounds_offset(mesh);
     uint64_t runs_at = bounds_at + mesh->cluster_count * sizeof(cluster_bounds);
     uint64_t pages_at = runs_at + runs.count * sizeof(cluster_run);
     uint64_t end = pages_at + mesh->page_count * sizeof(gpu_address);
@@ -138,6 +153,7 @@ static bool upload_mesh(gpu *device, const asset_mesh *mesh, library_mesh *added
         for (uint32_t i = 0; i < mesh->page_count; i++)
             pages[i] = buffer->address + mesh->pages[i].offset;
         gpu_upload_bulk(device, buffer, 0, mesh->data, mesh->data_size);
+        upload_field(device, mesh, buffer);
         gpu_upload_bulk(device, buffer, bounds_at, mesh->clusters, runs_at - bounds_at);
         gpu_upload(device, buffer, runs_at, runs.runs, pages_at - runs_at);
         gpu_upload(device, buffer, pages_at, pages, end - pages_at);

@@ -140,12 +140,12 @@ GPU_STRUCT(gpu_mesh)
     float3 centre; // Of a sphere and a box that each hold every level.
     float radius;
     float3 half_size;
-    float error_reach; // A radius that holds the spheres of all its errors.
-    GPU_POINTER(cluster_bounds) clusters;
-    GPU_POINTER(uint64_t) pages;   // Each page's address; 0 while it is absent.
-    GPU_POINTER(cluster_run) runs; // The first and the last also serve all smaller and all larger errors.
-    uint steps;                    // Of the first run in the low half, and of the last in the high.
-    float least_error_per_edge;    // Of any level: its error over its longest edge.
+    float error_reach;                    // A radius that holds the spheres of all its errors.
+    GPU_POINTER(cluster_bounds) clusters; // Its mesh_field lies just before them.
+    GPU_POINTER(uint64_t) pages;          // Each page's address; 0 while it is absent.
+    GPU_POINTER(cluster_run) runs;        // The first and the last also serve all smaller and all larger errors.
+    uint steps;                           // Of the first run in the low half, and of the last in the high.
+    float least_error_per_edge;           // Of any level: its error over its longest edge.
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_mesh, 16);
 

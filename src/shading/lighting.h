@@ -25,6 +25,7 @@ typedef struct shadow_set {
     uint32_t image_count;
     graph_buffer tiles; // Stands for every map's.
     bool has_lamps;
+    bool cascades_fall_short; // In some view, of the far side of the world.
 } shadow_set;
 
 // Declares that a pass reads the maps.

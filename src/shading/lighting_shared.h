@@ -87,6 +87,8 @@ GPU_STRUCT(gpu_view_shadows)
 
     float pixel_m, pixel_per_m; // A pixel's width: a constant, and a share of the distance.
     float gap; // How far a level of detail may lie from the true surface, in the camera's pixels or a map's texels.
+    uint hidden_layers; // That cast nothing in it.
+    uint unused[3];
 };
 GPU_READ_ONLY_POINTER_TYPE(gpu_view_shadows, 16);
 

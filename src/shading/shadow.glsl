@@ -56,6 +56,15 @@ float cascade_hold(gpu_cascade_pointer cascade, vec3 position)
     return cascade.at[0].texel_m > 0 ? saturate(to_edge / SHADOW_BLEND_SHARE) : 0;
 }
 
+// The share of a point that none of a sun's cascades holds, for which sun_shadow gives full light.
+float cascades_miss(gpu_cascade_pointer cascades, vec3 position)
+{
+    float share = 1;
+    for (uint i = 0; i < CASCADE_COUNT && share > 0; i++)
+        share *= 1 - cascade_hold(SKIP(gpu_cascade, cascades, i), position);
+    return share;
+}
+
 // The limit binds only in a tiny picture, whose pixels may be taller than what casts the shadow.
 vec3 cascade_lifted(gpu_cascade_pointer cascade, shaded_point point)
 {

@@ -26,7 +26,8 @@ TEST(a_plain_file_is_described)
     assert_true(info->node_count == 1 && info->mesh_count == 1 && info->instance_count == 1);
     assert_true(info->material_count == 1 && info->cluster_count == 1 && info->placed_triangle_count == 2);
     assert_true(info->texture_count == 0 && info->light_count == 0 && info->warning_count == 0);
-    assert_int_equal(info->geometry_bytes, model->meshes[0].data_size + sizeof(cluster_bounds));
+    assert_int_equal(info->geometry_bytes,
+                     model->meshes[0].data_size + sizeof(cluster_bounds) + field_bytes(&model->meshes[0].field));
     assert_true(info->bounds.min.x == 0 && info->bounds.max.x == 1 && info->bounds.max.z == 0);
 }
 

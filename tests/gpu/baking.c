@@ -339,6 +339,7 @@ TEST(baking_keeps_still_shadows_past_the_cascades_and_guests_receive_them)
     expect_at_most("error", worst, 0.03);
 
     set("gi.mode", "off");
+    set("shadows.fields", "false");
     expect_at_least("light with no bake", light_in(view), 0.99);
 }
 

@@ -31,30 +31,38 @@ static float wrap(float coordinate, texture_wrap mode)
     return mode == WRAP_CLAMP ? coordinate : coordinate - floorf(coordinate);
 }
 
-static mask_sample sample_mask(const piece *work, uint32_t triangle, uint32_t index)
+// Roberts's R2 sequence, folded into the triangle.
+float3 cutout_weights(uint32_t number)
 {
-    // Roberts's R2 sequence, folded into the triangle. Each triangle has its own stretch of it.
-    uint32_t number = triangle * SAMPLES_PER_TRIANGLE + index;
     float second = (float)(number * 3242174889u) * 0x1p-32f;
     float third = (float)(number * 2447445414u) * 0x1p-32f;
     bool folds = second + third > 1;
-    float3 weights = {{fabsf(1 - second - third), folds ? 1 - second : second, folds ? 1 - third : third}};
+    return (float3){{fabsf(1 - second - third), folds ? 1 - second : second, folds ? 1 - third : third}};
+}
 
-    const mesh_material *material = work->source->material;
+const uint8_t *cutout_texel(const mesh_material *material, float2 uv, float2 *centre)
+{
     const texture_use *use = &material->mask_use;
-    float3 uv1 = {{0, 0, 1}};
+    float3 uv1 = {{uv.x, uv.y, 1}};
+    float2 wrapped = {{wrap(glms_vec3_dot(use->u_from_uv1, uv1), use->sampler.wrap_u),
+                       wrap(glms_vec3_dot(use->v_from_uv1, uv1), use->sampler.wrap_v)}};
+    return swatch_texel(material->mask, wrapped, centre);
+}
+
+// Each triangle has its own stretch of the sequence.
+static mask_sample sample_mask(const piece *work, uint32_t triangle, uint32_t index)
+{
+    const mesh_material *material = work->source->material;
+    mask_sample found = {.weights = cutout_weights(triangle * SAMPLES_PER_TRIANGLE + index)};
+    float2 uv = {{0, 0}};
     float vertex_alpha = 0;
     for (uint32_t i = 0; i < 3; i++) {
         const wedge_values *values = corner_values(work, 3 * triangle + i);
-        uv1.x += values->uvs[use->uv_set].x * weights.raw[i];
-        uv1.y += values->uvs[use->uv_set].y * weights.raw[i];
-        vertex_alpha += (work->source->mesh->colors ? values->color.w : 1) * weights.raw[i];
+        uv = glms_vec2_muladds(values->uvs[material->mask_use.uv_set], found.weights.raw[i], uv);
+        vertex_alpha += (work->source->mesh->colors ? values->color.w : 1) * found.weights.raw[i];
     }
 
-    float2 uv = {{wrap(glms_vec3_dot(use->u_from_uv1, uv1), use->sampler.wrap_u),
-                  wrap(glms_vec3_dot(use->v_from_uv1, uv1), use->sampler.wrap_v)}};
-    mask_sample found = {.weights = weights};
-    const uint8_t *texel = swatch_texel(material->mask, uv, &found.uv);
+    const uint8_t *texel = cutout_texel(material, uv, &found.uv);
     found.color = (float3){{texel[0], texel[1], texel[2]}};
     found.alpha = (float)texel[3] / 255;
     found.is_solid = found.alpha * vertex_alpha >= material->mask_cutoff;

@@ -4,6 +4,12 @@
 #include "asset/lod/coverage.h"
 #include "asset/lod/piece.h"
 
+// The weights of a triangle's corners for a sample. Any run of numbers is spread evenly over it.
+float3 cutout_weights(uint32_t number);
+
+// The mask's texel at one of the mesh's UVs, and its centre in the texture.
+const uint8_t *cutout_texel(const mesh_material *material, float2 uv, float2 *centre);
+
 // The smallest like triangle that holds what is solid of this one, and the share of it that is.
 veil cutout_veil(const piece *work, uint32_t triangle, bool is_card);
 

@@ -20,8 +20,8 @@ void main()
     vec3 position = view_position(view, vec2(pixel.xy) + 0.5, depth);
     gpu_cascade_pointer cascades = params.shadows.at[gl_WorkGroupID.z].cascades;
     float lost = 1 - texelFetch(textures[params.shadowmask], pixel, 0).x;
-    for (uint i = 0; i < CASCADE_COUNT && lost > 0; i++)
-        lost *= 1 - cascade_hold(SKIP(gpu_cascade, cascades, i), position);
+    if (lost > 0)
+        lost *= cascades_miss(cascades, position);
     if (lost > 0)
         imageStore(images[params.result], pixel,
                    max(texelFetch(textures[params.sun_mask], pixel, 0) - vec4(lost, 0, 0, 0), 0));

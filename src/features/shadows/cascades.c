@@ -46,8 +46,8 @@ static float2 span_round(const view_shape *camera, const ql_bounds *bounds)
     return (float2){{glms_vec3_norm(nearest) / hypotf(1, corner), glms_vec3_norm(farthest)}};
 }
 
-// The distances along the view between which shadows are needed.
-static float2 shadowed_span(const view_shape *camera, const ql_bounds *bounds, const shadows_settings *settings,
+// The distances along the view between which shadows are needed, and that at which the scene ends.
+static float3 shadowed_span(const view_shape *camera, const ql_bounds *bounds, const shadows_settings *settings,
                             uint32_t count)
 {
     float2 scene_span = camera->orthographic ? bounds_span_along(bounds, camera->position, camera->forward)
@@ -61,7 +61,7 @@ static float2 shadowed_span(const view_shape *camera, const ql_bounds *bounds, c
         count > USUAL_CASCADES ? 1.2f * first_end_m * powf(widest_split, (float)count - 1) : 100 * height_m;
     if (reach_m == 0)
         reach_m = camera->orthographic ? INFINITY : step_up(MAX(500, MAX(high_reach_m, 8 * near_m)));
-    return (float2){{near_m, MIN(reach_m, step_up(MAX(scene_span.y, 2 * near_m)))}};
+    return (float3){{near_m, MIN(reach_m, step_up(MAX(scene_span.y, 2 * near_m))), scene_span.y}};
 }
 
 static float slice_sphere(const view_shape *camera, float near_m, float far_m, ql_point *centre)
@@ -132,13 +132,14 @@ static bool is_frozen(const shadows_job *job, const shadowed_view *view, uint32_
            (job->world->frame_count + index) % job->settings->far_interval != 0;
 }
 
-static void fit_cascades(const shadows_job *job, const shadowed_view *view, float3 toward_sun, cascade *cascades)
+// Returns whether any of the scene lies past them.
+static bool fit_cascades(const shadows_job *job, const shadowed_view *view, float3 toward_sun, cascade *cascades)
 {
     const view_shape *camera = view->shape;
     const ql_bounds *bounds = &job->world->bounds;
     uint32_t size = cascade_size(job->settings, camera->size);
     uint32_t count = cascades_used(job->world);
-    float2 span = shadowed_span(camera, bounds, job->settings, count);
+    float3 span = shadowed_span(camera, bounds, job->settings, count);
     float scene_radius_m = exp2f(ceilf(8 * log2f(bounds_radius(bounds))) / 8);
     float split = MIN(powf(span.y / span.x, 1.0f / (float)count),
                       CLAMP(powf(span.y / first_end_m, 1 / (float)(count - 1)), least_split, widest_split));
@@ -163,6 +164,7 @@ static void fit_cascades(const shadows_job *job, const shadowed_view *view, floa
         cascades[i].shape.detail = camera->detail;
         near_m = far_m;
     }
+    return span.y < span.z && (!is_covered || span.x >= span.y);
 }
 
 static uint64_t cascade_key(const cascade *fitted)
@@ -212,7 +214,7 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
         cascade *fitted = &view->history->cascades[map.layer / used][index];
         gpu_cascade *own = &described[sun->first_cascade + index];
         if (index == 0)
-            fit_cascades(job, view, sun->toward, fitted);
+            batch->cascades_fall_short |= fit_cascades(job, view, sun->toward, fitted);
         if (fitted->shape.size.x == 0)
             continue;
 

@@ -14,6 +14,7 @@ typedef struct map_batch {
     uint32_t hidden_layers; // Of the view that is being planned.
     graph_image *images;
     uint32_t image_count;
+    bool cascades_fall_short;
 
     // The maps that may be stale.
     ARRAY(gpu_view) views;

@@ -37,7 +37,8 @@ static gpu_view_shadows plan_view(map_batch *batch, const shadowed_view *view, s
     gpu_view_shadows planned = {.cascades = cascades_plan(batch, view),
                                 .pixel_m = view->shape->orthographic ? pixel : 0,
                                 .pixel_per_m = view->shape->orthographic ? 0 : pixel,
-                                .gap = gap_per_error * batch->job->error_px};
+                                .gap = gap_per_error * batch->job->error_px,
+                                .hidden_layers = view->hidden_layers};
     planned.lamps = lamp_shadows_plan(batch, view, &planned.lamp_count, sparse);
     return planned;
 }
@@ -114,8 +115,8 @@ shadow_plan shadows_plan(graph *frame, const shadows_job *job)
     gpu_shadows shadows = {graph_constants(frame, views, count * sizeof *views),
                            job->suns->shadowed_count * CASCADE_COUNT, job->settings->filter, job->settings->bleed_cut,
                            golden_turns(job->sample)};
-    shadow_plan plan = {
-        .set = {shadows, batch.images, batch.image_count, graph_buffer_with(frame, NULL, 0), has_lamps}};
+    shadow_plan plan = {.set = {shadows, batch.images, batch.image_count, graph_buffer_with(frame, NULL, 0), has_lamps,
+                                batch.cascades_fall_short}};
     if (has_sparse_maps) {
         graph_pass *pass = graph_compute(frame, &shader_mark_needed);
         graph_write_buffer(pass, plan.set.tiles);

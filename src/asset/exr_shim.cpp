@@ -149,7 +149,8 @@ bool exr_encode(const exr_channel *channels, uint32_t count, uint32_t width, uin
             size_t stride = channel->stride * sizeof(float);
             char *values = const_cast<char *>(reinterpret_cast<const char *>(channel->values));
             header.channels().insert(channel->name, Imf::Channel(Imf::FLOAT));
-            frame.insert(channel->name, Imf::Slice(Imf::FLOAT, values, stride, stride * width));
+            if (values) // OpenEXR writes zeros for a channel that has no slice.
+                frame.insert(channel->name, Imf::Slice(Imf::FLOAT, values, stride, stride * width));
         }
 
         Imf::StdOSStream stream;

@@ -19,8 +19,8 @@ bool exr_decode(byte_span bytes, float_image *image, ql_error *error);
 
 typedef struct exr_channel {
     const char *name;
-    const float *values; // Top row first.
-    uint32_t stride;     // Floats from one pixel to the next. With 0, every pixel has the one value.
+    const float *values; // Top row first; or NULL for zeros.
+    uint32_t stride;     // Floats from one pixel to the next.
 } exr_channel;
 
 // Stores 32-bit floats. The caller frees the file, even on failure.

@@ -117,7 +117,6 @@ static bool encode_exr(const ql_picture *pictures, uint32_t count, bool is_layer
                                            [QL_AOV_ALBEDO] = {"albedo.R", "albedo.G", "albedo.B"},
                                            [QL_AOV_ID] = {"id.Y"},
                                            [QL_AOV_VELOCITY] = {"velocity.X", "velocity.Y"}};
-    static const float zero = 0;
     exr_channel channels[COUNT_OF(names) * 4];
     uint32_t used = 0;
     for (const ql_picture *picture = pictures; picture < pictures + count; picture++) {
@@ -129,7 +128,7 @@ static bool encode_exr(const ql_picture *pictures, uint32_t count, bool is_layer
         }
     }
     if (!is_layered && used == 2)
-        channels[used++] = (exr_channel){"B", &zero, 0};
+        channels[used++] = (exr_channel){.name = "B"};
     return exr_encode(channels, used, pictures->width, pictures->height, file, error);
 }
 

@@ -10,18 +10,20 @@ extern "C" {
 #endif
 
 typedef struct ql_bake_progress {
-    float share;             // Of this call's work, from 0 to 1.
-    uint32_t regions_done;   // By this call, or kept from an earlier one,
-    uint32_t regions_kept;   // as this many were.
-    uint32_t region_count;   // Of this shard.
-    uint32_t regions_absent; // In the last report: those that other shards have yet to write. With none, the set is done.
+    float share;           // Of this call's work, from 0 to 1.
+    uint32_t regions_done; // By this call, or kept from an earlier one,
+    uint32_t regions_kept; // as this many were.
+    uint32_t region_count; // Of this shard.
+    uint32_t
+        regions_absent; // In the last report: those that other shards have yet to write. With none, the set is done.
     float texel_m;
 } ql_bake_progress;
 
 typedef struct ql_bake_desc {
-    const char *set;             // The lighting set's name: up to 32 letters, digits, - and _. Default "default".
-    uint32_t shard, shard_count; // It bakes every shard_count-th region from `shard` on, which counts from 0. Default: all.
-    bool resume;                 // Keeps the regions that an earlier bake of the same scene and settings has written.
+    const char *set; // The lighting set's name: up to 32 letters, digits, - and _. Default "default".
+    uint32_t shard,
+        shard_count; // It bakes every shard_count-th region from `shard` on, which counts from 0. Default: all.
+    bool resume;     // Keeps the regions that an earlier bake of the same scene and settings has written.
 
     // Called often, on the calling thread, and must not use the renderer. Returning false fails the bake.
     bool (*progress)(void *user, const ql_bake_progress *progress);

@@ -295,8 +295,8 @@ static bool survey_world(bakery *work, ql_error *error)
     work->view->layers = work->survey.index.head.layers;
     begin_frame(work, 0);
     triangles_read(work->frame, &work->updated.scene, work->survey.triangles.address, work->survey.triangle_count);
-    baked_daylight daylight = daylight_of(work->world, &work->updated);
-    return end_frame(work, error) && survey_finish(&work->survey, world, work->settings, &daylight, error) &&
+    baked_daylight outdoors = daylight_of(work->world, &work->updated);
+    return end_frame(work, error) && survey_finish(&work->survey, world, work->settings, &outdoors, error) &&
            (list_pictures(work) || fail_memory(error));
 }
 

@@ -5,8 +5,13 @@ bake_turn bake_turn_of(graph *frame, ql_world *world)
 {
     ql_renderer *renderer = world->renderer;
     ql_point *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
-    bake_turn turn = {&world->settings.bake, &renderer->imports.files, &renderer->log, renderer->workers,
-                      &world->contents,      eyes, .reach_m = world->settings.stream.distance_m};
+    bake_turn turn = {&world->settings.bake,
+                      &renderer->imports.files,
+                      &renderer->log,
+                      renderer->workers,
+                      &world->contents,
+                      eyes,
+                      .reach_m = world->settings.stream.distance_m};
     for (uint32_t i = 0; eyes && i < world->views.count; i++) {
         const ql_view *view = world->views.items[i];
         turn.is_wanted |= view->settings.gi.mode == GI_BAKED;
@@ -19,14 +24,14 @@ bake_turn bake_turn_of(graph *frame, ql_world *world)
 baked_daylight daylight_of(const ql_world *world, const world_frame *updated)
 {
     const gpu_sky *sky = &updated->sky.light.sky;
-    baked_daylight daylight = {.sky_scale = sky->scale,
+    baked_daylight outdoors = {.sky_scale = sky->scale,
                                .sky_turn = sky->turn,
                                .sky_kind = sky->kind,
                                .cloud_cover = world->settings.clouds.coverage,
                                .haze = sky->kind == SKY_IS_PHYSICAL ? world->settings.sky.haze : 0};
     for (uint32_t i = updated->suns.count; i-- > 0;) {
-        daylight.toward_sun = updated->suns.suns[i].toward;
-        daylight.sun_lux = glms_vec3_add(daylight.sun_lux, updated->suns.suns[i].lux);
+        outdoors.toward_sun = updated->suns.suns[i].toward;
+        outdoors.sun_lux = glms_vec3_add(outdoors.sun_lux, updated->suns.suns[i].lux);
     }
-    return daylight;
+    return outdoors;
 }

@@ -43,6 +43,18 @@ static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfac
     return shadows_finish(at->frame, &job, &plan);
 }
 
+// `shadowmask` is a bake's, for the first sun; or none.
+static void shade_past_cascades(const stage *at, gbuffer surfaces, const lighting *light, graph_image shadowmask,
+                                graph_image sun_mask)
+{
+    view_array views = at->prepared->views;
+    shadowmask_apply(at->frame, views, surfaces, &light->shadows, shadowmask, sun_mask);
+    if (at->settings->shadows.fields)
+        far_shadows_trace(at->frame,
+                          &(far_shadows_job){&at->world->scene, light, views, surfaces, shadowmask.resource != 0},
+                          sun_mask);
+}
+
 static particle_eyes eyes_of(const stage *at)
 {
     return (particle_eyes){at->prepared->shapes, at->batch.count};
@@ -160,6 +172,14 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
     return color;
 }
 
+// Whether something other than forward shading needs the whole G-buffer.
+static bool reads_materials(const stage *at)
+{
+    const view_settings *settings = at->settings;
+    return at->prepared->has_cut || settings->gi.mode == GI_DYNAMIC || settings->gi.mode == GI_BAKED ||
+           settings->ao.enabled || settings->shadows.traced || at->batch.views[0]->passes.count > 0;
+}
+
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)
 {
     graph *frame = at->frame;
@@ -167,12 +187,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     view_array views = at->prepared->views;
     bool may_trace_lamps = at->settings->shadows.contact && world->scene.source->casting_lamp_count > 0;
     water_layer water = draw_water(at, seen);
-    bool reads_materials = at->prepared->has_cut || at->settings->gi.mode == GI_DYNAMIC ||
-                           at->settings->gi.mode == GI_BAKED || at->settings->ao.enabled ||
-                           at->settings->shadows.traced || may_trace_lamps || at->batch.views[0]->passes.count > 0 ||
-                           water.waters;
     graph_section(frame, "resolve");
-    *surfaces = resolve_gbuffer(frame, seen, seen->is_forward && !reads_materials);
+    *surfaces =
+        resolve_gbuffer(frame, seen, seen->is_forward && !may_trace_lamps && !water.waters && !reads_materials(at));
 
     const scene_census *census = &world->scene.source->census;
     lighting light = {&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
@@ -190,10 +207,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     light.probes = gather_probes(at, still, &light);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, mid_air_m(at, &air), &light.shadows);
-    shadowmask_apply(frame, views, *surfaces, &light.shadows, shadowmask, sun_mask);
-    if (at->settings->shadows.fields)
-        far_shadows_trace(frame, &(far_shadows_job){&world->scene, &light, views, *surfaces, shadowmask.resource != 0},
-                          sun_mask);
+    shade_past_cascades(at, *surfaces, &light, shadowmask, sun_mask);
     const contact_job contact = {views, *surfaces, &light};
     graph_section(frame, "contact");
     if (at->settings->shadows.contact)

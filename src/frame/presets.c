@@ -11,7 +11,8 @@ static const struct {
     //                         high    low      medium  ultra   reference
     {"lod.error_px",          {"1",    "3",     "1.5",  "0.5",  "0"}},
     {"shadows.filter",        {"pcss", "pcf",   "pcss", "pcss", "pcss"}},
-    {"shadows.resolution",    {"0",    "1024",  "0",    "4096", "4096"}},
+    {"shadows.resolution",    {"0",    "0",     "0",    "4096", "4096"}},
+    {"shadows.detail",        {"1",    "0.5",   "1",    "1",    "1"}},
     {"shadows.far_interval",  {"1",    "4",     "1",    "1",    "1"}},
     {"shadows.lamps",         {"128",  "0",     "24",   "256",  "2048"}},
     {"shadows.contact",       {"true", "false", "true", "true", "true"}},

@@ -220,7 +220,8 @@ static void want_probes(unwrapper *work, const bake_triangle *source)
     for (int x = (int)low.x; x <= (int)ceilf(high.x); x++) {
         for (int y = (int)low.y; y <= (int)ceilf(high.y); y++) {
             for (int z = (int)low.z; z <= (int)ceilf(high.z); z++) {
-                float ahead = glms_vec3_dot(normal, glms_vec3_sub((float3){{(float)x, (float)y, (float)z}}, corners[0]));
+                float ahead =
+                    glms_vec3_dot(normal, glms_vec3_sub((float3){{(float)x, (float)y, (float)z}}, corners[0]));
                 work->wanted_probes[x][y][z] |= ahead > -reach && ahead < reach + 1;
             }
         }
@@ -252,8 +253,9 @@ static float2 inset(const float3 corners[3], float2 weights, float step)
 
     float round = sides[0] + sides[1] + sides[2];
     float2 middle = {{sides[1] / round, sides[2] / round}};
-    float radius = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]),
-                                                  glms_vec3_sub(corners[2], corners[0]))) / round;
+    float radius =
+        glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]))) /
+        round;
     float way = glms_vec3_distance(blend(corners, weights), blend(corners, middle));
     return glms_vec2_lerp(weights, middle, fminf(fminf(wanted * step / radius, longest * step / way), 0.5f));
 }

@@ -43,7 +43,8 @@ static inline bool sample_is_probe(const bake_sample *point)
 }
 
 // Each probe has one sample so far. The caller frees them, also after a failure.
-bool unwrap_region(const bake_triangle *triangles, uint32_t count, int3 place, region_samples *samples, ql_error *error);
+bool unwrap_region(const bake_triangle *triangles, uint32_t count, int3 place, region_samples *samples,
+                   ql_error *error);
 
 // Gives each probe a sample for each side. False when memory runs out.
 bool samples_face_probes(region_samples *samples);

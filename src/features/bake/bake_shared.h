@@ -51,6 +51,10 @@ GPU_READ_ONLY_POINTER_TYPE(gpu_baked_set, 8);
 
 #define NO_SHADOWMASK 0xffffffffu
 
+// Bits of the variant.
+#define BAKED_LAYER 1u
+#define BAKED_OWN_UVS 2u
+
 GPU_STRUCT(baked_light_params)
 {
     GPU_POINTER(gpu_view) views;
@@ -60,13 +64,11 @@ GPU_STRUCT(baked_light_params)
     GPU_POINTER(uint2) pixels; // Of the visibility buffer, or of the nearest layer.
     GPU_POINTER(visible_cluster) clusters;
     uint set_count;
-    uint is_layer;
     gpu_texture depth, normals, material;
     gpu_texture unbaked; // As indirect.glsl has it, for what has no lightmap; or NO_INDIRECT.
     gpu_image result;
     gpu_image shadowmask; // Or NO_SHADOWMASK.
     float error_px;
-    uint unused;
 };
 
 GPU_STRUCT(shadowmask_params)

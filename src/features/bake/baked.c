@@ -89,7 +89,7 @@ void bake_follow_scene(graph *frame, world_bake *bake, const bake_turn *turn)
 }
 
 // Between two sets the light is neither's, so only a set that is alone must have its own.
-static bool check_set(baked_set *set, const world_bake *bake, const scene *world, const baked_daylight *daylight,
+static bool check_set(baked_set *set, const world_bake *bake, const scene *world, const baked_daylight *outdoors,
                       ql_error *error)
 {
     bool is_alone = set->weight == 1;
@@ -100,17 +100,17 @@ static bool check_set(baked_set *set, const world_bake *bake, const scene *world
         return fail_within(error, "the bake cannot be read");
 
     bool agrees = match_check(&set->match, &set->index, world, error) &&
-                  (!is_alone || daylight_check(&set->index.head.daylight, daylight, error));
+                  (!is_alone || daylight_check(&set->index.head.daylight, outdoors, error));
     if (agrees && is_alone && !set->has_its_lamps)
         agrees = set->has_its_lamps = lamps_check(&set->index, world, &bake->expected, error);
     return agrees || fail_within(error, "%.200s: the set \"%s\" is stale", set->folder, set->name);
 }
 
-static void describe_set(graph *frame, baked_set *set, const baked_daylight *daylight, graph_buffer uploads)
+static void describe_set(graph *frame, baked_set *set, const baked_daylight *outdoors, graph_buffer uploads)
 {
     const float same_sun_cosine = 0.9994f; // 2 degrees.
     const bake_head *head = &set->index.head;
-    bool has_this_sun = glms_vec3_dot(head->daylight.toward_sun, daylight->toward_sun) >= same_sun_cosine;
+    bool has_this_sun = glms_vec3_dot(head->daylight.toward_sun, outdoors->toward_sun) >= same_sun_cosine;
     set->drawn = (gpu_baked_set){.lightmaps = table_upload(&set->match.rows, frame, uploads),
                                  .texels_per_m = set->fault.status == QL_OK ? 1 / head->texel_m : 0,
                                  .weight = set->weight,
@@ -118,7 +118,7 @@ static void describe_set(graph *frame, baked_set *set, const baked_daylight *day
     shelf_describe(frame, &set->shelf, &set->index, &set->drawn);
 }
 
-void bake_judge(graph *frame, world_bake *bake, const bake_turn *turn, const baked_daylight *daylight,
+void bake_judge(graph *frame, world_bake *bake, const bake_turn *turn, const baked_daylight *outdoors,
                 graph_buffer uploads)
 {
     if (turn->eye_count == 0 || bake->set_count == 0)
@@ -131,9 +131,9 @@ void bake_judge(graph *frame, world_bake *bake, const bake_turn *turn, const bak
         shelf_update(frame, &set->shelf,
                      &(shelf_turn){&place, &set->index, turn->workers, turn->eyes, turn->eye_count,
                                    ((uint64_t)turn->settings->budget_mb << 20U) / bake->set_count, turn->reach_m});
-        describe_set(frame, set, daylight, uploads);
+        describe_set(frame, set, outdoors, uploads);
         if (verdict.status == QL_OK)
-            check_set(set, bake, turn->world, daylight, &verdict);
+            check_set(set, bake, turn->world, outdoors, &verdict);
     }
 
     uint32_t remedy = turn->settings->stale;

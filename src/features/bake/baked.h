@@ -50,7 +50,7 @@ void bake_free(world_bake *bake, gpu *device);
 
 // A frame calls the first before the scene's upload, and the second once it has its sky.
 void bake_follow_scene(graph *frame, world_bake *bake, const bake_turn *turn);
-void bake_judge(graph *frame, world_bake *bake, const bake_turn *turn, const baked_daylight *daylight,
+void bake_judge(graph *frame, world_bake *bake, const bake_turn *turn, const baked_daylight *outdoors,
                 graph_buffer uploads);
 
 typedef struct baked_light_job {

@@ -65,7 +65,8 @@ sheet_point on_side(uint level, uint axis, vec3 steps, vec3 normal)
 
 // The side that a surface faces most comes first, and any that it faces nearly as much is blended in. A coarse triangle
 // may face another side than those that it stands for, so the rest are tried while nothing is found.
-baked_light light_from_lightmap(gpu_view view, gpu_baked_set set, gpu_baked_region region, seen_point point, vec3 texels)
+baked_light light_from_lightmap(gpu_view view, gpu_baked_set set, gpu_baked_region region, seen_point point,
+                                vec3 texels)
 {
     const float blended_from = 0.85;
     instance_lightmap lightmap = set.lightmaps.at[point.visible.instance];
@@ -74,17 +75,18 @@ baked_light light_from_lightmap(gpu_view view, gpu_baked_set set, gpu_baked_regi
         return sum;
 
     uint level = lightmap.level_and_part % (1 << LIGHTMAP_PART_SHIFT) - 1;
+    bool has_own_uvs = (variant & BAKED_OWN_UVS) != 0 && lightmap.uv_scale > 0;
     vec3 steps = texels * (1 << level);
     vec3 shares = abs(point.face_normal) / largest(abs(point.face_normal));
-    for (uint turn = 0; turn < (lightmap.uv_scale > 0 ? 1 : 3); turn++) {
+    for (uint turn = 0; turn < (has_own_uvs ? 1 : 3); turn++) {
         float share = largest(shares);
         if (share < (sum.weight > 0 ? blended_from : 0.2))
             break;
 
         uint axis = shares.x == share ? 0 : shares.y == share ? 1 : 2;
         shares = mix(shares, vec3(0), equal(uvec3(axis), uvec3(0, 1, 2)));
-        sheet_point place = lightmap.uv_scale > 0 ? on_own_uvs(view, point, lightmap, steps)
-                                                  : on_side(level, axis, steps, point.face_normal);
+        sheet_point place =
+            has_own_uvs ? on_own_uvs(view, point, lightmap, steps) : on_side(level, axis, steps, point.face_normal);
         place.leeway += 2 * point.error_m * set.texels_per_m * (1 << level);
         add_mean(sum, read_lightmap(region, place, point.normal), max(share - blended_from, 1e-4));
     }
@@ -128,16 +130,17 @@ baked_light light_from_set(gpu_view view, gpu_baked_set set, seen_point point, f
 // False for the sky.
 bool see_point(gpu_view view, ivec3 pixel, out seen_point point)
 {
+    const bool is_layer = (variant & BAKED_LAYER) != 0;
     uvec2 seen = params.pixels.at[(pixel.z * view.size.y + pixel.y) * view.size.x + pixel.x];
     if (seen.y == 0)
         return false;
 
-    float depth = params.is_layer != 0 ? uintBitsToFloat(seen.y) : texelFetch(textures[params.depth], pixel, 0).x;
+    float depth = is_layer ? uintBitsToFloat(seen.y) : texelFetch(textures[params.depth], pixel, 0).x;
     point.position = view_position(view, vec2(pixel.xy) + 0.5, depth);
     point.error_m = params.error_px * view_spread(view, length(point.position)) / view.focal_px;
     point.visible = params.clusters.at[seen.x >> VISIBILITY_TRIANGLE_BITS];
     point.triangle = seen.x % CLUSTER_MAX_TRIANGLES;
-    if (params.is_layer != 0) {
+    if (is_layer) {
         vec3 sight = view_ray(view, vec2(pixel.xy) + 0.5).direction;
         vec3 front = normalize_or(open_triangle(view, point).front, normalize(sight));
         point.normal = point.face_normal = dot(front, sight) < 0 ? front : -front;

@@ -33,20 +33,22 @@ static gpu_address place_eyes(graph *frame, const baked_light_job *job, const ba
     return address;
 }
 
-static graph_image look_up(graph *frame, const baked_light_job *job, baked_light_params params, graph_image shadowmask)
+static graph_image look_up(graph *frame, const baked_light_job *job, baked_light_params params, uint32_t variant,
+                           graph_image shadowmask)
 {
-    graph_image result = graph_image_create(frame, params.is_layer ? "layer_indirect" : "indirect",
+    bool is_layer = variant & BAKED_LAYER;
+    graph_image result = graph_image_create(frame, is_layer ? "layer_indirect" : "indirect",
                                             (gpu_bitmap_desc){GPU_RG32UI, .size = job->views.size});
-    graph_pass *pass = graph_compute(frame, &shader_baked_light);
+    graph_pass *pass = graph_compute_variant(frame, &shader_baked_light, variant);
     params.views = job->views.views;
     params.lighting = lighting_bind(frame, pass, job->light);
     params.instances = scene_bind(pass, job->scene).instances;
-    params.pixels = graph_read_buffer(pass, params.is_layer ? job->seen.layers : job->seen.pixels);
-    params.clusters = graph_read_buffer(pass, params.is_layer ? job->seen.layer_clusters : job->seen.clusters);
+    params.pixels = graph_read_buffer(pass, is_layer ? job->seen.layers : job->seen.pixels);
+    params.clusters = graph_read_buffer(pass, is_layer ? job->seen.layer_clusters : job->seen.clusters);
     params.depth = graph_sample(pass, job->surfaces.depth);
     params.normals = graph_sample(pass, job->surfaces.normals);
     params.material = graph_sample(pass, job->surfaces.material);
-    params.unbaked = job->unbaked.resource && !params.is_layer ? graph_sample(pass, job->unbaked) : NO_INDIRECT;
+    params.unbaked = job->unbaked.resource && !is_layer ? graph_sample(pass, job->unbaked) : NO_INDIRECT;
     params.result = graph_write(pass, result);
     params.shadowmask = shadowmask.resource ? graph_write(pass, shadowmask) : NO_SHADOWMASK;
     params.error_px = job->error_px;
@@ -59,12 +61,14 @@ baked_images baked_light_look_up(graph *frame, const baked_light_job *job)
     gpu_baked_set sets[MOST_BLENDED_SETS];
     uint32_t count = 0;
     float sun_total = 0;
+    uint32_t variant = 0;
     for (uint32_t i = 0; i < job->bake->set_count; i++) {
         const baked_set *set = job->bake->sets[i];
         if (set->weight == 0)
             continue;
         sets[count] = set->drawn;
         sets[count++].eyes = place_eyes(frame, job, &set->index.head, set->drawn.texels_per_m);
+        variant |= set->match.has_own_uvs ? BAKED_OWN_UVS : 0;
         sun_total += set->drawn.sun_weight;
     }
     for (uint32_t i = 0; i < count && sun_total > 0; i++)
@@ -78,10 +82,9 @@ baked_images baked_light_look_up(graph *frame, const baked_light_job *job)
             graph_image_create(frame, "shadowmask", (gpu_bitmap_desc){GPU_RGBA8, .size = job->views.size});
 
     baked_light_params params = {.sets = graph_constants(frame, sets, count * sizeof *sets), .set_count = count};
-    made.solid = look_up(frame, job, params, made.shadowmask);
-    params.is_layer = true;
+    made.solid = look_up(frame, job, params, variant, made.shadowmask);
     if (job->seen.layer_count > 0)
-        made.layer = look_up(frame, job, params, (graph_image){0});
+        made.layer = look_up(frame, job, params, variant | BAKED_LAYER, (graph_image){0});
     return made;
 }
 

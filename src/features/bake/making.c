@@ -28,7 +28,8 @@ void samples_place(graph *frame, const sampling_job *job)
 
 void samples_light(graph *frame, const sampling_job *job, uint32_t path_count)
 {
-    uint32_t variant = path_variant(job->world) | (job->light->air.air && !job->light->air.is_only_haze ? PATHS_AIR : 0);
+    uint32_t variant =
+        path_variant(job->world) | (job->light->air.air && !job->light->air.is_only_haze ? PATHS_AIR : 0);
     sampling_params params = job->params;
     for (uint32_t i = 0; i < path_count; i++, params.path++) {
         params.results = i + 1 == path_count ? job->params.results : params.means;

@@ -113,6 +113,7 @@ static bool bind(part_match *match, const bake_index *index, const scene *world,
     const baked_part *part = &index->parts.items[found];
     *held = (matched_instance){pool_id(&world->objects, object), found + 1, false};
     match->is_held.items[found] = true;
+    match->has_own_uvs |= part->uv_scale > 0;
     match->mapped_count += part->level < BAKE_LEVELS;
     *(instance_lightmap *)table_edit(&match->rows, instance) = (instance_lightmap){
         part->level < BAKE_LEVELS ? found << LIGHTMAP_PART_SHIFT | (part->level + 1) : 0, part->uv_scale};

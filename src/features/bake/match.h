@@ -23,6 +23,7 @@ typedef struct matched_instance {
 typedef struct part_match {
     bool has_begun;
     bool has_its_terrain; // When it began.
+    bool has_own_uvs;     // Some instance has had a lightmap that they lay out.
     ARRAY(matched_instance) instances;
     ARRAY(bool) is_held; // For each part.
     index_list lost_parts, strangers;

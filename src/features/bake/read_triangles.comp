@@ -15,7 +15,8 @@ void main()
         return;
 
     mesh_triangle read = params.triangles.at[index];
-    cluster source = cluster_open(params.meshes.at[read.mesh].pages.at[CLUSTER_PAGE(read)] + CLUSTER_OFFSET_BYTES(read));
+    cluster source =
+        cluster_open(params.meshes.at[read.mesh].pages.at[CLUSTER_PAGE(read)] + CLUSTER_OFFSET_BYTES(read));
     for (uint i = 0; i < 3; i++) {
         uint vertex = read.vertices >> 8 * i & 255;
         read.corners[i] = cluster_position(source, vertex);

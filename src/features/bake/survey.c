@@ -321,9 +321,9 @@ static bool fill_index(world_survey *survey, const scene *world, const bake_sett
 }
 
 bool survey_finish(world_survey *survey, const scene *world, const bake_settings *settings,
-                   const baked_daylight *daylight, ql_error *error)
+                   const baked_daylight *outdoors, ql_error *error)
 {
-    survey->index.head.daylight = *daylight;
+    survey->index.head.daylight = *outdoors;
     return lay_out_texels(survey, world, settings, error) && list_regions(survey, world, error) &&
            (fill_index(survey, world, settings) || fail_memory(error));
 }

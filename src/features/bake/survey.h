@@ -15,8 +15,8 @@ typedef struct surveyed_part {
 typedef struct world_survey {
     bake_index index; // But for its regions' sizes.
     ARRAY(surveyed_part) parts;
-    gpu_buffer triangles;      // Mapped. A mesh_triangle for each triangle of the parts' meshes,
-    index_list mesh_starts;    // and where each mesh's start, plus one.
+    gpu_buffer triangles;   // Mapped. A mesh_triangle for each triangle of the parts' meshes,
+    index_list mesh_starts; // and where each mesh's start, plus one.
     uint32_t triangle_count;
     ARRAY(uint2) region_parts; // A region and a part that is near it, in order.
     index_list region_starts;  // Among those; and then their end.
@@ -27,7 +27,7 @@ bool survey_begin(world_survey *survey, const scene *world, const bake_settings 
 
 // Once they are filled.
 bool survey_finish(world_survey *survey, const scene *world, const bake_settings *settings,
-                   const baked_daylight *daylight, ql_error *error);
+                   const baked_daylight *outdoors, ql_error *error);
 
 // The caller frees the samples, also after a failure.
 bool survey_unwrap(const world_survey *survey, const scene *world, uint32_t region, region_samples *samples,

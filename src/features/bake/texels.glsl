@@ -107,7 +107,8 @@ struct sheet_point {
 baked_light read_lightmap(gpu_baked_region region, sheet_point point, vec3 normal)
 {
     baked_light sum = NO_BAKED_LIGHT;
-    for (int i = 0; i < 4; i++) {
+    [[unroll]] for (int i = 0; i < 4; i++)
+    {
         ivec2 place = ivec2(floor(point.place.xy)) + ivec2(i % 2, i / 2);
         uvec2 column = find_column(region, point.sheet, place);
         if (column.x == column.y)

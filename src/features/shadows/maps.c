@@ -6,7 +6,8 @@
 uint32_t cascade_size(const shadows_settings *settings, uint2 view_size)
 {
     uint32_t fitting = CLAMP(4 * MAX(view_size.x, view_size.y), 512, 2048);
-    return power_of_two_from(settings->resolution > 0 ? MAX(settings->resolution, 64) : fitting);
+    return power_of_two_from(settings->resolution > 0 ? MAX(settings->resolution, 64)
+                                                      : (uint32_t)(settings->detail * (float)fitting));
 }
 
 uint32_t atlas_size(const shadows_settings *settings, uint2 view_size)

@@ -1,5 +1,5 @@
-// The steps of a path, for the path tracer and for baking. Suns and lamps are sampled at every surface; the sky and what
-// glows are found by the paths themselves. The variant is as path_variant gives it.
+// The steps of a path, for the path tracer and for baking. Suns and lamps are sampled at every surface; the sky and
+// what glows are found by the paths themselves. The variant is as path_variant gives it.
 //
 // No path can find a light that is a point through bent glass, so once a path has been scattered, glass spreads light
 // over a small cone, and mirrors are roughened: Kaplanyan and Dachsbacher, "Path Space Regularization for Holistic and

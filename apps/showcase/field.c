@@ -211,8 +211,9 @@ void field_build(demo_stage *stage, uint32_t object_count)
     stage_set(stage, "shadows.distance_m", "200");
     stage_set(stage, "shadows.fields", "false");
     stage_set(stage, "shadows.contact", "false");
-    stage_set(stage, "gi.mode", "off");                  // Godot's field has no bounce light,
-    stage_set(stage, "reflections.mode", "off");         // and reflects only the sky.
+    stage_set(stage, "gi.mode", "off");          // Godot's field has no bounce light,
+    stage_set(stage, "reflections.mode", "off"); // and reflects only the sky.
+    stage_set(stage, "probes.mode", "off");
     stage_set(stage, "exposure.compensation_ev", "0.8"); // About as bright as Godot's fixed exposure.
     set_sky(stage);
     lay_ground(stage);

@@ -49,6 +49,7 @@ graph_image ao_shade_sky(graph *frame, const ao_job *job, const lighting *light)
     params.lighting = lighting_bind(frame, pass, light);
     params.horizons = graph_sample(pass, horizons);
     params.result = graph_write(pass, indirect);
-    graph_dispatch(pass, job->views.size, &params, sizeof params);
+    uint3 size = job->views.size;
+    graph_dispatch(pass, (uint3){size.x / 2 + 1, size.y / 2 + 1, size.z}, &params, sizeof params);
     return indirect;
 }

@@ -299,6 +299,28 @@ TEST(antialiasing_leaves_no_trail_on_the_sky_as_the_camera_passes)
 }
 
 // Along a straight shadow's edge, every change from one pixel to the next is the filter's noise.
+// As a streamed model does. The thin lines behind it have a long history, which is sheltered from the clamp.
+TEST(antialiasing_shows_nothing_through_what_appears)
+{
+    show_light_as_it_is();
+    ql_material white = glow(0.8f);
+    for (int i = -8; i <= 8; i++)
+        add_strip(white, (vector){i, 0, 0}, 0.1f, 100, 5);
+    ql_view *view = add_view(SIDE, SIDE, (vector){0, 10, 0.1}, (vector){0});
+    draw_frames(16);
+
+    add_floor(glow(0.05f), (vector){0, 5, 0}, 20);
+    draw_frames(2);
+    shot picture = read_last_frame(view);
+    double darkest = 1;
+    double brightest = 0;
+    for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++) {
+        darkest = fmin(darkest, light_at(&picture, pixel, 1));
+        brightest = fmax(brightest, light_at(&picture, pixel, 1));
+    }
+    expect_at_most("contrast", brightest - darkest, 0.01);
+}
+
 static double shadow_noise(ql_view *view)
 {
     draw_frames(SETTLING_FRAMES);

@@ -20,6 +20,7 @@ const float MOST_RESTLESS_SAMPLES = 2.5; // Of waves and their like.
 const float FEWEST_SAMPLES = 1;          // With fewer, a blur of this frame makes up the rest.
 const float RIDGE_DECAY = 0.97;          // A thin line must be remembered until a sample hits it again.
 const float HIDING_NEARNESS = 1.05;      // A surface that was this much nearer hid this one.
+const float COVERING_NEARNESS = 1.25;    // More than a step of the camera makes of one surface.
 const float LEAST_CONTRAST = 0.03;       // Changes much smaller than this share of white are left to the clamp.
 const float PLAIN_CONTRAST = 0.02;
 const float SHARPNESS = 1.15; // A little over Catmull-Rom's, to make up for resampling again and again.
@@ -57,10 +58,11 @@ struct neighbourhood {
 struct motion {
     vec2 velocity_px;
     float speed_px;
-    float nearness;        // The greater of this frame's and the last's.
-    float centre_nearness; // At the texel itself, signed as in memory.
-    vec2 parallax_px_m;    // How far the camera's travel parts two points, for each unit of nearness between them.
-    float nearness_range;  // Round the texel.
+    float nearness;          // The greater of this frame's and the last's.
+    float centre_nearness;   // At the texel itself, signed as in memory.
+    vec2 parallax_px_m;      // How far the camera's travel parts two points, for each unit of nearness between them.
+    float nearness_range;    // Round the texel,
+    float farthest_nearness; // and the least there.
 };
 
 // Mirrored at the border, so that an edge which only just enters the picture counts as thin.
@@ -188,9 +190,10 @@ motion find_motion(gpu_view view, ivec2 texel)
 
     vec2 velocity_px = texelFetch(textures[params.velocity], nearest, 0).xy;
     float speed_px = depth > 0 ? distance(position_px - vec2(view.size / 2) - last_px, velocity_px) : 0;
+    float farthest_nearness = nearness_of(view, farthest_depth);
     return motion(velocity_px / params.scale, min(speed_px / params.scale, 1000), nearness / min(last_w, 1),
                   nearness_of(view, centre_depth) * (is_solid(view, texel) ? 1 : -1), parallax_px_m / params.scale,
-                  nearness - nearness_of(view, farthest_depth));
+                  nearness - farthest_nearness, farthest_nearness);
 }
 
 // From 0 for a pixel that stands still, to 1 for one whose history is resampled in earnest.
@@ -282,13 +285,26 @@ memory read_memory(gpu_history history, vec2 last_px, float rescale)
                   stored.w * rescale);
 }
 
+// A blend of these means little where their signs differ.
+vec4 gather_nearness(gpu_history history, vec2 last_px)
+{
+    return textureGather(sampler2DArray(textures[history.last_memory], samplers[SAMPLER_CLAMP]),
+                         vec3(last_px / params.size, 0));
+}
+
+bool is_covered(gpu_history history, vec2 last_px, motion now, memory last)
+{
+    float hidden_nearness = now.farthest_nearness / COVERING_NEARNESS;
+    return abs(last.nearness) < hidden_nearness &&
+           all(lessThan(abs(gather_nearness(history, last_px)), vec4(hidden_nearness)));
+}
+
 // A frame whose samples miss a wire gives its pixels the background's velocity. Where the wire has left a trace, they
 // take the velocity that the camera's travel gives to the wire instead.
 void follow_trace(gpu_history history, float rescale, inout vec2 last_px, inout motion now, inout memory last,
                   inout memory kept)
 {
-    vec3 uv = vec3(last_px / params.size, 0);
-    vec4 thin = -textureGather(sampler2DArray(textures[history.last_memory], samplers[SAMPLER_CLAMP]), uv);
+    vec4 thin = -gather_nearness(history, last_px);
     float nearness = max(largest(thin.xyz), thin.w);
     vec2 slid_px = now.parallax_px_m * (nearness - now.nearness);
     if (nearness > HIDING_NEARNESS * now.nearness) {
@@ -345,6 +361,10 @@ vec4 recall(gpu_history history, vec2 last_px, float rescale, motion now, neighb
     // Detail that has slid over its background has left this pixel, and must not shelter a trail there.
     float slid_px = length(now.parallax_px_m) * max(abs(last.nearness) - now.nearness, 0);
     float ridge = last.ridge * mix(1, RIDGE_DECAY, params.scale) * saturate(samples / 4) * staying_share(slid_px);
+
+    // Nor may detail show through what has come before it and all round it.
+    if (ridge > PLAIN_CONTRAST && is_covered(history, last_px, now, last))
+        ridge = 0;
     vec3 slack =
         ridge * mix(1, 0.6 + thinness, unrest(now)) * max(abs(color.rgb) / max(color.x, 1e-6), vec3(1, 0.5, 0.5));
     vec3 mended = clamp(color.rgb, around.low - slack, around.high + slack);

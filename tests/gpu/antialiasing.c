@@ -299,6 +299,25 @@ TEST(antialiasing_leaves_no_trail_on_the_sky_as_the_camera_passes)
 }
 
 // Along a straight shadow's edge, every change from one pixel to the next is the filter's noise.
+TEST(antialiasing_draws_no_dark_ring_beside_a_bright_line)
+{
+    ql_view *view = start_plan();
+    set("sky.color", "0.1,0.1,0.1");
+    add_strip(glow(0.7f), (vector){0}, 0.9f, 100, 1);
+    ql_camera camera = ql_view_camera(view);
+    for (int frame = 0; frame < 40; frame++) {
+        camera.position.x += 0.2;
+        ql_view_set_camera(view, &camera);
+        draw_frames(1);
+    }
+
+    shot picture = read_last_frame(view);
+    double darkest = 1;
+    for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel++)
+        darkest = fmin(darkest, light_at(&picture, pixel, 1));
+    expect_at_least("darkest, over the ground", darkest / 0.1, 0.95);
+}
+
 // As a streamed model does. The thin lines behind it have a long history, which is sheltered from the clamp.
 TEST(antialiasing_shows_nothing_through_what_appears)
 {

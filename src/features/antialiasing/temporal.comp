@@ -89,6 +89,7 @@ void slide_window_down(gpu_view view, ivec2 texel, int new_row)
 
 // YCoCg, in which a box round a few colours holds fewer strange hues than in RGB. x is brightness.
 const mat3 YCOCG_FROM_RGB = mat3(0.25, 0.5, -0.25, 0.5, 0, 0.5, 0.25, -0.5, -0.25);
+const vec3 YCOCG_BRIGHTNESS = vec3(0.25, 0.5, 0.25);
 const mat3 RGB_FROM_YCOCG = mat3(1, 1, 1, 1, 0, -1, -1, 1, -1);
 
 // How far `middle` stands above or below both of its neighbours.
@@ -203,7 +204,7 @@ float unrest(motion now)
 }
 
 // Catmull-Rom in five bilinear taps: Jimenez 2016, "Filmic SMAA". With no sharpness, it is bilinear.
-vec4 resample(gpu_texture source, vec2 position_px, float sharpness)
+vec4 resample(gpu_texture source, vec2 position_px, float sharpness, float ground)
 {
     vec2 texel_uv = 1.0 / params.size;
     vec2 base = floor(position_px - 0.5) + 0.5;
@@ -216,11 +217,15 @@ vec4 resample(gpu_texture source, vec2 position_px, float sharpness)
     vec4 weights = vec4(before, after) * middle.yxyx;
 
     vec4 centre = sample_clamped(source, uv, 0);
-    vec3 sum = centre.rgb * middle.x * middle.y + sample_clamped(source, vec2(outer_uv.x, uv.y), 0).rgb * weights.x +
-               sample_clamped(source, vec2(uv.x, outer_uv.y), 0).rgb * weights.y +
-               sample_clamped(source, vec2(outer_uv.z, uv.y), 0).rgb * weights.z +
-               sample_clamped(source, vec2(uv.x, outer_uv.w), 0).rgb * weights.w;
-    return vec4(max(sum / (middle.x * middle.y + dot(weights, vec4(1))), centre.rgb / 2), centre.a);
+    mat4x3 outer = mat4x3(
+        sample_clamped(source, vec2(outer_uv.x, uv.y), 0).rgb, sample_clamped(source, vec2(uv.x, outer_uv.y), 0).rgb,
+        sample_clamped(source, vec2(outer_uv.z, uv.y), 0).rgb, sample_clamped(source, vec2(uv.x, outer_uv.w), 0).rgb);
+    vec3 sum = (centre.rgb * middle.x * middle.y + outer * weights) / (middle.x * middle.y + dot(weights, vec4(1)));
+
+    // A dark line needs the filter's undershoot. Beside what is brighter than the ground, it would deepen into a ring.
+    bool is_beside_light = any(greaterThan(YCOCG_BRIGHTNESS * outer, vec4(1.2 * ground)));
+    vec3 darkest = min(centre.rgb, min(min(outer[0], outer[1]), min(outer[2], outer[3])));
+    return vec4(max(sum, max(centre.rgb / 2, is_beside_light ? darkest : vec3(0))), centre.a);
 }
 
 // From 0 to 1: whether thin detail stands out from plain ground, or did lately. Textures, which a long history would
@@ -340,7 +345,7 @@ vec4 recall(gpu_history history, vec2 last_px, float rescale, motion now, neighb
     if (is_plain || dot(now.velocity_px, now.velocity_px) < 1e-5)
         color = texelFetch(textures[history.last_color], ivec3(last_px, 0), 0);
     else
-        color = resample(history.last_color, last_px, sharpness);
+        color = resample(history.last_color, last_px, sharpness, around.ground / rescale);
     color.rgb = YCOCG_FROM_RGB * color.rgb * rescale;
 
     float thinness = thinness_of(around, last.ridge);

@@ -83,8 +83,8 @@ static size_t row_at(const grid *points, uint32_t row)
 // It is cut off at its triangle's edges.
 typedef struct disc {
     float3 centre, normal;
-    mat3s outward; // From an offset to how far it goes out across each edge,
-    float3 inside; // and how far in from each the centre is.
+    float3 outward[3]; // Across each edge,
+    float3 inside;     // and how far in from each the centre is.
     float area;
     bool is_solid;
 } disc;
@@ -102,18 +102,33 @@ static void add_disc(grid *points, const disc *sample)
         first += (cell + 1) * points->strides[axis];
     }
 
-    float *areas = sample->is_solid ? points->area : points->holes;
-    for (size_t corner = 0; corner < 8; corner++) {
-        size_t at = first + (corner & 1) + (corner >> 1 & 1) * points->strides[1] + (corner >> 2) * points->strides[2];
-        float3 to = {
-            {(float)(corner & 1) - within.x, (float)(corner >> 1 & 1) - within.y, (float)(corner >> 2) - within.z}};
-        areas[at] += sample->area * (1 - fabsf(to.x)) * (1 - fabsf(to.y)) * (1 - fabsf(to.z));
+    // The first loop has no branches or roots, so that it is vectorised.
+    static const float corners[3][8] = {{0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 1, 1, 1, 1}};
+    float shares[8];
+    float squares[8];
+    for (size_t i = 0; i < 8; i++) {
+        float x = corners[0][i] - within.x;
+        float y = corners[1][i] - within.y;
+        float z = corners[2][i] - within.z;
+        float above = x * sample->normal.x + y * sample->normal.y + z * sample->normal.z;
+        float past_edges = 0;
+        for (int edge = 0; edge < 3; edge++) {
+            const float3 *way = &sample->outward[edge];
+            float past = x * way->x + y * way->y + z * way->z - sample->inside.raw[edge];
+            past_edges = MAX(past_edges, past);
+        }
+        float past_rim_squared = (x * x + y * y + z * z - above * above - disc_radius * disc_radius) / 2; // Nearly.
+        squares[i] = above * above + MAX(past_rim_squared, past_edges * past_edges);
+        shares[i] = sample->area * (1 - fabsf(x)) * (1 - fabsf(y)) * (1 - fabsf(z));
+    }
 
-        float above = glms_vec3_dot(to, sample->normal);
-        float3 out = glms_vec3_sub(glms_mat3_mulv(sample->outward, to), sample->inside);
-        float past_rim = sqrtf(MAX(glms_vec3_norm2(to) - above * above, 0)) - disc_radius;
-        float beside = MAX(MAX(past_rim, 0), MAX(out.x, MAX(out.y, out.z)));
-        points->distance[at] = MIN(points->distance[at], above * above + beside * beside);
+    float *areas = sample->is_solid ? points->area : points->holes;
+    for (size_t row = 0; row < 4; row++) {
+        size_t at = first + row % 2 * points->strides[1] + row / 2 * points->strides[2];
+        for (size_t x = 0; x < 2; x++) {
+            areas[at + x] += shares[2 * row + x];
+            points->distance[at + x] = MIN(points->distance[at + x], squares[2 * row + x]);
+        }
     }
 }
 
@@ -168,10 +183,9 @@ static disc disc_on(const facet *face, float3 *heights)
     for (int i = 0; i < 3; i++) {
         float3 edge = glms_vec3_sub(face->corners[(i + 2) % 3], face->corners[(i + 1) % 3]);
         float per_length = 1 / sqrtf(MAX(glms_vec3_norm2(edge), FLT_MIN));
-        sample.outward.col[i] = glms_vec3_scale(glms_vec3_cross(edge, face->normal), per_length);
+        sample.outward[i] = glms_vec3_scale(glms_vec3_cross(edge, face->normal), per_length);
         heights->raw[i] = 2 * face->area * per_length;
     }
-    sample.outward = glms_mat3_transpose(sample.outward);
     return sample;
 }
 

@@ -157,6 +157,21 @@ TEST(water_focuses_the_sun_on_its_bed_and_on_a_wall_and_keeps_its_light)
     }
 }
 
+// The sun is 5 degrees up, so what reaches a wall 1.5 m above the water left that 17 m away.
+TEST(water_reflects_a_low_sun_on_a_wall_from_far_off)
+{
+    const double rise = sin(5 * M_PI / 180);
+    add_sun((vector){0, rise, sqrt(1 - rise * rise)}, 1000);
+    add_box(lambert(0.5f), (vector){-4, -1, -2}, (vector){4, 3, 0});
+    ql_view *view = add_view(SIDE, SIDE, (vector){0, 1.5, 0.5}, (vector){0, 1.5, 0});
+    double dry = middle_radiance(view);
+
+    ql_water_desc lake = still_ink;
+    lake.size_m = (ql_vec2){100, 100};
+    add_water(lake);
+    assert_float_equal(middle_radiance(view) / dry, 1 + fresnel(rise), 0.1);
+}
+
 static double white_share(ql_view *view)
 {
     shot picture = shoot(view, QL_AOV_RADIANCE);
@@ -180,6 +195,20 @@ TEST(water_foams_in_a_gale_and_at_a_shore)
     expect_at_most("in a breeze", white_share(view), 0.002);
     add_floor(lambert(0), (vector){0, -0.1, 0}, 100);
     expect_at_least("over a shoal", white_share(view), 0.05);
+}
+
+// Waves break in water as deep as their significant height, and not in twice that.
+TEST(water_has_surf_as_far_out_as_its_waves_break)
+{
+    set("sky.color", "100,100,100");
+    add_water((ql_water_desc){.color = still_ink.color, .wind_mps = QL_NONE, .swell_m = 1});
+    ql_view *view = add_plan_view(SIDE, 200, 30);
+    add_floor(lambert(0), (vector){0, -2.2, 0}, 300);
+    shot deep = shoot(view, QL_AOV_RADIANCE);
+    add_floor(lambert(0), (vector){0, -0.9, 0}, 300);
+    shot shallow = shoot(view, QL_AOV_RADIANCE);
+    expect_at_most("light, beyond the surf", mean_of(&deep, 1), 2.5);
+    expect_at_least("light that the surf adds", mean_of(&shallow, 1) - mean_of(&deep, 1), 1);
 }
 
 TEST(water_in_a_torrent_is_white_in_patches)

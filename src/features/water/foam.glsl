@@ -8,12 +8,13 @@ float crest_foam(gpu_water_pointer water, ruffling waves)
            water.at[0].waves.whitecaps * square(1 - waves.sharpness) * min(water.at[0].wave_scale, 1);
 }
 
-// Bands of it run in toward a shore, as far out as the waves feel the bed.
+// Bands of it run in toward a shore from where the waves break. That is in water 1.3 times as deep as they are high
+// (McCowan 1894), and their significant height is 4 times the root of the mean square.
 float shore_foam(gpu_water_pointer water, vec2 rest_m, float speed_mps, float depth_m)
 {
     const float band_period_s = 4;
     float stirring_m = water.at[0].waves.height_m * water.at[0].wave_scale + 0.02 * speed_mps;
-    float share = depth_m / (0.03 + 2.2 * stirring_m);
+    float share = depth_m / (0.03 + 5.2 * stirring_m);
     if (share >= 1)
         return 0;
 

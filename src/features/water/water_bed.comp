@@ -33,6 +33,13 @@ solid_point solid_at(gpu_view view, ivec3 pixel, float depth)
                                       texelFetch(uint_textures[params.material], pixel, 0).xy, false));
 }
 
+// The share of the sun that a solid point has.
+float own_sun(gpu_lighting light, solid_point solid)
+{
+    bool is_shadowed = light.suns.at[0].first_cascade < light.shadows.cascades_per_view && solid.point.receives_shadow;
+    return is_shadowed ? texelFetch(textures[params.sun_mask], solid.pixel, 0).x : 1;
+}
+
 // `color` is exposed, and so is the result.
 vec3 with_caustics(gpu_view view, gpu_lighting light, gpu_water_pointer water, solid_point bed, float depth_m,
                    vec3 color)
@@ -41,19 +48,18 @@ vec3 with_caustics(gpu_view view, gpu_lighting light, gpu_water_pointer water, s
         return color;
 
     gpu_sun sun = light.suns.at[0];
-    float lit = saturate(dot(bed.point.normal, sun.toward));
-    if (sun.first_cascade < light.shadows.cascades_per_view && bed.point.receives_shadow)
-        lit *= texelFetch(textures[params.sun_mask], bed.pixel, 0).x;
+    float lit = saturate(dot(bed.point.normal, sun.toward)) * own_sun(light, bed);
     vec3 direct = min(bed.point.albedo * sun.lux * (lit / PI * picture_exposure(view)), color);
     note_change(direct * saturate(depth_m), color);
     return lit > 0 ? color + direct * (caustics_below(water, bed.position, depth_m, sun.toward, 1.5 * bed.width_m) - 1)
                    : color;
 }
 
-// In cd/m². Only the sun's way to the water is tested, and a wall that sees no sky is taken to see no water.
+// In cd/m². Only the sun's way to the water is tested, and a wall that sees no sky is taken to see no water. A low sun
+// is reflected from further off, past whatever stands between; that would shade the wall from the sun itself too.
 vec3 reflected_sun(gpu_lighting light, gpu_water_pointer water, solid_point wall, float height_m)
 {
-    const float furthest_m = 12;
+    const float near_m = 12, furthest_m = 60;
     gpu_sun sun = light.suns.at[0];
     vec3 way_down = sun.toward * vec3(1, -1, 1);
     float facing = dot(wall.point.normal, way_down);
@@ -62,8 +68,10 @@ vec3 reflected_sun(gpu_lighting light, gpu_water_pointer water, solid_point wall
     if (facing <= 0 || sun.toward.y <= 0 || path_m > furthest_m)
         return vec3(0);
 
-    float share =
-        facing * saturate(2 - 2 * path_m / furthest_m) * saturate(chart_at(water, local_place(water, spot)).w / 0.2);
+    float far_share =
+        saturate(2 - 2 * path_m / furthest_m) * saturate(2 - 2 * height_m / near_m) * own_sun(light, wall);
+    float share = facing * max(saturate(2 - 2 * path_m / near_m), far_share) *
+                  saturate(chart_at(water, local_place(water, spot)).w / 0.2);
     if (share > 0 && light.indirect != NO_INDIRECT) {
         ambience around = ambience_unpack(texelFetch(uint_textures[light.indirect], wall.pixel, 0).xy);
         share *= around.is_known

@@ -16,9 +16,9 @@ static const demo_scene fields[] = {
     {"field-100k", "The same with 100,000", field_build, 100000, &field_sun, field_camera, ""},
 };
 
-static const demo_scene *const demos[] = {&town_shot,   &lake_shot,      &harbour_shot, &meadow_shot,
-                                          &desert_shot, &snowfield_shot, &cave_shot,    &homestead_shot,
-                                          &flight_shot, &fields[0],      &fields[1],    &fields[2]};
+static const demo_scene *const demos[] = {&town_shot,      &lake_shot, &harbour_shot,   &meadow_shot, &desert_shot,
+                                          &snowfield_shot, &cave_shot, &homestead_shot, &flight_shot, &tour_shot,
+                                          &fields[0],      &fields[1], &fields[2]};
 
 const demo_scene *demo_at(uint32_t index)
 {
@@ -83,6 +83,8 @@ bool demo_build(const demo_scene *demo, ql_renderer *renderer, ql_world *world, 
     *sun = demo->sun ? stage_light(&stage, demo->sun) : (ql_light){0};
     demo->build(&stage, demo->size);
     apply_settings(&stage, demo->settings);
+    if (demo == &homestead_shot && stage.error.status == QL_OK)
+        night_sky_show(&world_last_cast()->sky, world, true);
 
     if (stage.error.status != QL_OK) {
         *error = stage.error;

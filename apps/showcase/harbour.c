@@ -2,7 +2,8 @@
 
 #include "showcase/kit/noise.h"
 #include "showcase/land/land.h"
-#include "showcase/town/sails.h"
+#include "showcase/surf.h"
+#include "showcase/town/junk.h"
 #include "showcase/town/terrace.h"
 
 enum {
@@ -24,6 +25,21 @@ static vec3s coast_at(float z, float height_m)
     return land_at(at);
 }
 
+// Trees have rooted in a footing's corners, and at its foot.
+static void overgrow(const town_kit *kit, placement footing, uint32_t *random)
+{
+    const flora_kit *flora = kit->trees;
+    const model_prefab *const kinds[] = {&flora->camphors[0], &flora->camphors[1], &flora->maple,
+                                         &flora->pines[0],    &flora->camphors[1], &flora->blossom};
+    for (int i = 0; i < 2; i++) {
+        vec3s root =
+            xyz(random_between(random, -6.5f, -3), -random_between(random, 4, 11), random_between(random, 2, 5));
+        const model_prefab *kind = kinds[(int)random_between(random, 0, LENGTH_OF(kinds) - 0.01f)];
+        prefab_place(flora->stage, kind,
+                     placement_within(footing, (placement){root, 9 * root.x, random_between(random, 0.4f, 0.75f)}));
+    }
+}
+
 static void build_plot(const town_kit *kit, const model_prefab *footing, vec2s place, uint32_t *random)
 {
     float chance = random_between(random, 0, 1);
@@ -37,13 +53,17 @@ static void build_plot(const town_kit *kit, const model_prefab *footing, vec2s p
     house_kind kind = chance > 0.86f ? DISTANT_HALL : DISTANT_STEPPED + (int)random_between(random, 0, 2.4f);
     where.position.y = glm_max(glm_max(where.position.y, land_at(xy(place.x - 2, place.y)).y) + 0.6f, quay_y);
     prefab_place(kit->palette.stage, footing, where);
+    if (where.position.y > quay_y + 3)
+        overgrow(kit, where, random);
+    where.scale = random_between(random, 0.8f, 1.15f);
+    where.yaw -= chance < 0.45f ? PI / 2 : 0;
     prefab_place(kit->palette.stage, &kit->houses[kind], where);
 }
 
 // The streets climb the cliff where it is low, and keep to its top where it is high.
 static void build_city(const town_kit *kit)
 {
-    model_prefab footing = terrace_model(&kit->palette, (terrace_plan){xy(5.6f, 4.6f), 22, 20, RAIL_FRONT});
+    model_prefab footing = terrace_model(&kit->palette, (terrace_plan){xy(5.6f, 4.6f), 22, 9, RAIL_FRONT});
     uint32_t random = 3;
     ql_point outline[2 * PLOTS];
     for (int plot = 0; plot < PLOTS; plot++) {
@@ -54,6 +74,8 @@ static void build_city(const town_kit *kit)
             float drop_m = land_at(xy(place.x - 3, place.y)).y - land_at(xy(place.x + 6, place.y)).y;
             if (drop_m < 17)
                 build_plot(kit, &footing, place, &random);
+            else
+                land_stand(kit->palette.stage, &kit->trees->pines[plot % VARIANTS], place, (float)plot, 0.8f);
         }
         outline[plot] = (ql_point){shore_x, 0, z};
         outline[2 * PLOTS - 1 - plot] = (ql_point){shore_x - 9.5f * STREETS, 0, z};
@@ -95,21 +117,34 @@ static void build_mole(const town_kit *kit)
     }
 }
 
+static void break_waves(demo_stage *stage)
+{
+    vec3s places[14];
+    for (int i = 0; i < LENGTH_OF(places); i++) {
+        float step = (float)i;
+        places[i] = i < 7 ? placement_point(harbour_mole(), xyz(mole_half_m + 10 - 9 * step, 0, 10))
+                          : plus(coast_at(1290 - 9 * step - step * step, SEA_LEVEL_M), xyz(6, 0, 0));
+        places[i].y = SEA_LEVEL_M;
+    }
+    surf_break(stage, places, LENGTH_OF(places));
+}
+
 static void moor_junks(const town_kit *kit, ql_object sea)
 {
     // East and north of the roads, yaw and scale.
     const vec4s junks[] = {{{3, 50, 2.1f, 2.8f}},   {{62, 170, 1.7f, 3.2f}}, {{-28, 250, -2.2f, 3}},
                            {{20, 420, 1.2f, 3.4f}}, {{-24, 42, 1.2f, 1.5f}}, {{-40, 70, 2, 1.4f}}};
-    model_prefab sails = sails_model(&kit->palette);
+    model_prefab ship = junk_model(&kit->palette);
     for (const vec4s *junk = junks; junk < junks + LENGTH_OF(junks); junk++)
         boat_moor(kit, sea,
                   (placement){xyz(HARBOUR_ROADS.x + junk->x, SEA_LEVEL_M, HARBOUR_ROADS.y - junk->y), junk->z, junk->w},
-                  junk->w > 2 ? &sails : NULL);
+                  junk->w > 2 ? &ship : NULL);
 }
 
 void harbour_build(const town_kit *kit, ql_object sea)
 {
     build_city(kit);
     build_mole(kit);
+    break_waves(kit->palette.stage);
     moor_junks(kit, sea);
 }

@@ -1,6 +1,7 @@
 #include "showcase/meadow.h"
 
 #include "showcase/land/land.h"
+#include "showcase/town/temple.h"
 
 // The place that is `ahead_m` from the meadow's middle toward the mountains, and `right_m` to the side.
 static vec2s meadow_place(float ahead_m, float right_m)
@@ -9,8 +10,17 @@ static vec2s meadow_place(float ahead_m, float right_m)
     return xy(MEADOW.x + ahead.x * ahead_m - ahead.z * right_m, MEADOW.y + ahead.z * ahead_m + ahead.x * right_m);
 }
 
-void meadow_build(const flora_kit *flora)
+// The trail passes a shelter, on its way to a temple on the next hill.
+static void build_temple(const town_kit *kit)
 {
+    temple_build(kit, land_summit(meadow_place(480, -80), 70), 0.9f, 1.6f);
+    land_stand(kit->palette.stage, &kit->pavilion, meadow_place(150, 4), 1, 1.1f);
+}
+
+void meadow_build(const town_kit *kit)
+{
+    const flora_kit *flora = kit->trees;
+    build_temple(kit);
     const vec2s trail[] = {meadow_place(-40, 2),  meadow_place(2, 4.5f), meadow_place(30, 0),    meadow_place(75, 9),
                            meadow_place(150, -8), meadow_place(260, 14), meadow_place(420, -10), meadow_place(640, 40)};
     land_tread(flora->stage, trail, LENGTH_OF(trail));

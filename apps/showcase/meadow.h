@@ -2,8 +2,8 @@
 #ifndef SHOWCASE_MEADOW_H
 #define SHOWCASE_MEADOW_H
 
-#include "showcase/flora/flora.h"
+#include "showcase/town/kit.h"
 
-void meadow_build(const flora_kit *flora);
+void meadow_build(const town_kit *kit);
 
 #endif

@@ -7,6 +7,7 @@
 #include "showcase/homestead/yard.h"
 #include "showcase/lake.h"
 #include "showcase/land/land.h"
+#include "showcase/tour.h"
 #include "showcase/town/canal.h"
 #include "showcase/world.h"
 
@@ -109,6 +110,15 @@ static ql_camera flight_camera(double time_s)
     return camera_at(eye, xyz(ahead.x, -0.2f, ahead.z), 50);
 }
 
+placement shot_viewpoint(const demo_scene *shot)
+{
+    ql_camera camera = shot->camera(0);
+    ql_point eye = camera.position;
+    ql_quat turn = camera.rotation;
+    vec3s ahead = glms_quat_rotatev(glms_quat_init(turn.x, turn.y, turn.z, turn.w), xyz(0, 0, -1));
+    return (placement){xyz((float)eye.x, (float)eye.y, (float)eye.z), atan2f(ahead.x, ahead.z), 1};
+}
+
 placement shot_stand(const demo_scene *shot)
 {
     if (shot == &town_shot)
@@ -122,41 +132,43 @@ placement shot_stand(const demo_scene *shot)
     if (shot == &homestead_shot)
         return household_place();
 
-    ql_camera camera = shot->camera(0);
-    ql_quat turn = camera.rotation;
-    vec3s ahead = glms_quat_rotatev(glms_quat_init(turn.x, turn.y, turn.z, turn.w), xyz(0, 0, -4));
-    return (placement){land_at(xy((float)camera.position.x + ahead.x, (float)camera.position.z + ahead.z)),
-                       atan2f(ahead.x, ahead.z), 1};
+    placement stand = placement_within(shot_viewpoint(shot), (placement){.position = xyz(0, 0, 4)});
+    stand.position = land_at(xy(stand.position.x, stand.position.z));
+    return stand;
 }
 
 #define SHOT(name, summary, settings) \
     const demo_scene name##_shot = {#name, summary, world_build, WORLD_EMPTY, NULL, name##_camera, settings}
 
 SHOT(town, "A canal town at dusk, under a thousand lanterns",
-     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.25 sky.moon_phase=0 sky.intensity=0.0078 fog.density=0.001 "
-     "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-0.85 film.tint=0.35 "
-     "film.white_k=6800 film.saturation=1.08");
+     "sky.latitude_degrees=62 sky.day=172 sky.hour=22.25 sky.moon_phase=0 sky.intensity=0.0042 clouds.coverage=0.17 "
+     "clouds.type=0.3 clouds.base_m=6000 clouds.thickness_m=2400 clouds.density=0.3 fog.density=0.0006 "
+     "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-0.85 film.tint=0.2 "
+     "film.white_k=6000 film.saturation=1.08");
 SHOT(lake, "A pavilion and a bridge at dusk, after rain",
      "sky.hour=17.67 sky.rotation_degrees=49.5 sky.intensity=0.0013 sky.haze=3 fog.density=0.0009 fog.height_m=-6 "
      "fog.height_falloff=0.03 fog.anisotropy=0.6 clouds.coverage=0.3 clouds.type=0.35 weather.wetness=0.8 "
      "weather.puddles=0.6 "
      "wind.speed_mps=2 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.25 film.saturation=1.1");
 SHOT(harbour, "Open sea, and a city on the cliff",
-     "film.white_k=5900 sky.hour=7 sky.rotation_degrees=-15 sky.haze=1.3 film.saturation=1.15 "
-     "exposure.compensation_ev=-0.45 "
+     "film.white_k=5900 sky.hour=7.1 sky.rotation_degrees=27 sky.haze=1.3 film.saturation=1.15 "
+     "exposure.compensation_ev=-0.25 "
      "fog.density=0.0004 fog.height_m=-50 "
-     "fog.height_falloff=0.012 clouds.coverage=0.27 clouds.seed=2 "
+     "fog.height_falloff=0.012 clouds.coverage=0.27 clouds.seed=3 "
      "wind.speed_mps=9 wind.direction_degrees=-110");
 SHOT(meadow, "Wind over grass and trees, below the mountains",
-     "sky.hour=15.6 sky.rotation_degrees=15 fog.density=0.00045 fog.height_falloff=0.012 clouds.coverage=0.3 "
-     "wind.speed_mps=7");
+     "sky.hour=16.5 sky.rotation_degrees=5 exposure.compensation_ev=-0.4 film.saturation=1.05 fog.density=0.0003 "
+     "fog.height_falloff=0.012 clouds.coverage=0.3 "
+     "clouds.seed=4 wind.speed_mps=7");
 SHOT(desert, "Dunes under the moon",
      "sky.hour=19.45 sky.rotation_degrees=55 sky.moon_phase=0.5 sky.moon_size=5 sky.stars=3 sky.haze=0.4 "
-     "exposure.night_ev=1.1 film.saturation=1.25 film.white_k=7800");
+     "sky.intensity=12 exposure.night_ev=1.1 film.saturation=1.15 film.white_k=5400");
 SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
-     "sky.hour=14.6 sky.day=25 sky.haze=1.2 fog.color=0.86,0.93,1 film.white_k=5900 fog.density=0.00045 "
+     "sky.hour=15.5 sky.rotation_degrees=40 sky.day=25 sky.haze=0.8 fog.color=0.86,0.93,1 film.white_k=5400 "
+     "film.saturation=1.15 "
+     "weather.snow_cover=1 fog.density=0.0002 "
      "fog.height_m=640 fog.height_falloff=0.006 "
-     "clouds.coverage=0.55 clouds.base_m=1900 weather.snowfall=0.45 exposure.compensation_ev=0.4");
+     "clouds.coverage=0.35 clouds.base_m=1900 weather.snowfall=0.45 exposure.compensation_ev=0.25");
 SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
 SHOT(flight, "A flight round all of these, at 100 m/s",
      "sky.hour=16.3 fog.density=0.0003 fog.height_falloff=0.012 clouds.coverage=0.3 clouds.base_m=1900");
@@ -173,3 +185,19 @@ const demo_scene homestead_shot = {.name = "homestead",
                                    &night_sky_moonlight,
                                    homestead_camera,
                                    homestead_settings};
+
+#define TEXT_OF(number) TEXT_OF_DIGITS(number)
+#define TEXT_OF_DIGITS(digits) #digits
+
+// So far north, dusk lasts from the lake to the town.
+static const char tour_settings[] =
+    "sky.latitude_degrees=60 sky.day=130 sky.rotation_degrees=80 sky.moon_phase=0.45 sky.moon_size=4 "
+    "fog.density=0.0004 fog.height_falloff=0.012 clouds.coverage=0.25 clouds.base_m=1900 exposure.night_ev=1.6 "
+    "sky.hour=" TEXT_OF(TOUR_FIRST_HOUR) " sky.day_length_s=" TEXT_OF(TOUR_LAP_S);
+const demo_scene tour_shot = {.name = "tour",
+                              "A fly-through of all eight, and of a whole day, in 8 minutes",
+                              world_build,
+                              WORLD_PEOPLED,
+                              NULL,
+                              tour_camera,
+                              tour_settings};

@@ -45,6 +45,9 @@ void snowfield_build(const town_kit *kit)
         land_stand(flora->stage, &flora->snowy_firs[i % VARIANTS], snowfield_place(firs[i].x, firs[i].y), (float)i,
                    firs[i].z);
 
+    land_stand(flora->stage, &flora->blossom, snowfield_place(27, 11.5f), 2,
+               1.05f); // A plum, which flowers in the snow.
+
     const vec3s stones[] = {{{17, -7.5f, 1.2f}}, {{15.5f, -5.4f, 0.5f}}, {{27, 11, 0.9f}}};
     for (int i = 0; i < LENGTH_OF(stones); i++)
         land_stand(flora->stage, &flora->snowy_boulder, snowfield_place(stones[i].x, stones[i].y), 2 * (float)i,

@@ -9,7 +9,9 @@
 #include "showcase/lake.h"
 #include "showcase/land/land.h"
 #include "showcase/meadow.h"
+#include "showcase/mist.h"
 #include "showcase/snowfield.h"
+#include "showcase/tour.h"
 #include "showcase/town/town.h"
 #include "showcase/waters.h"
 
@@ -39,17 +41,18 @@ void world_build(demo_stage *stage, uint32_t size)
     town_build(&kit);
     lake_build(&kit, waters.lake);
     harbour_build(&kit, waters.sea);
-    desert_build(stage);
+    desert_build(&kit);
     cast.pearl = cave_build(stage, &flora);
-    meadow_build(&flora);
+    meadow_build(&kit);
     snowfield_build(&kit);
     yard_build(&kit);
     flora_sow(&flora);
+    mist_raise(stage);
     cast.waters = stage->waters;
     if (size == WORLD_EMPTY)
         return;
 
     cast.traveller = household_build(stage);
     cast.sky = night_sky_paint(stage);
-    night_sky_show(&cast.sky, stage->world, stage->error.status == QL_OK);
+    tour_plan();
 }

@@ -8,7 +8,7 @@
 // The sizes that it comes in.
 enum {
     WORLD_EMPTY,
-    WORLD_PEOPLED, // With the traveller, her animals and their painted sky.
+    WORLD_PEOPLED, // With the traveller, her animals, their painted sky and the tour.
 };
 
 // What can be changed in the world that was built last. Those that its size leaves out are zero.

@@ -179,10 +179,11 @@ static void quit(scene_viewer *viewer)
 enum {
     FLYING = 1,    // In any scene but the game's.
     ROAMING = 2,   // In the game, with a free camera,
-    FOLLOWING = 4, // or behind the traveller.
+    FOLLOWING = 4, // behind the traveller,
+    TOURING = 8,   // or on the tour.
     FREE = FLYING | ROAMING,
     PLAYING = ROAMING | FOLLOWING,
-    ALWAYS = FLYING | PLAYING,
+    ALWAYS = FLYING | PLAYING | TOURING,
 };
 
 // A key either calls a function or flips a flag. Rows with no key are only help, and rows with no name have none.
@@ -203,15 +204,17 @@ static const struct viewer_action {
     {FREE, "Right drag", "Look round", .key = 0},
     {FREE, "W A S D, Q E", "Fly; faster with Shift", .key = 0},
     {PLAYING, "Enter", "Free the camera, or follow her again", GLFW_KEY_ENTER, .flag = FLAG(play.is_following)},
-    {PLAYING, "1 to 8, N", "Go to that shot, or the next", GLFW_KEY_1, GLFW_KEY_8, .run_with = play_visit_shot},
-    {PLAYING, .key = GLFW_KEY_N, .run = play_next_shot},
+    {PLAYING | TOURING, "1 to 8, N", "Go to that shot, or the next", GLFW_KEY_1, GLFW_KEY_8,
+     .run_with = play_visit_shot},
+    {PLAYING | TOURING, .key = GLFW_KEY_N, .run = play_next_shot},
+    {PLAYING | TOURING, "J", "Start or end the tour", GLFW_KEY_J, .run = play_toggle_tour},
     {PLAYING, ", and .", "Half an hour earlier and later", GLFW_KEY_COMMA, .run_with = play_change_hour},
     {PLAYING, .key = GLFW_KEY_PERIOD, .run_with = play_change_hour},
     {PLAYING, "M", "The next weather", GLFW_KEY_M, .run = play_next_weather},
     {PLAYING, "G", "Leave the pearl, or call it", GLFW_KEY_G, .flag = FLAG(play.traveller.has_pearl)},
     {ALWAYS, "K", "The next preset", GLFW_KEY_K, .run = next_preset},
     {FLYING, "F", "Frame the scene", GLFW_KEY_F, .run = actions_frame_scene},
-    {ALWAYS, "C", "The scene's next camera", GLFW_KEY_C, .run = next_camera},
+    {FLYING | PLAYING, "C", "The scene's next camera", GLFW_KEY_C, .run = next_camera},
     {ALWAYS, "Tab", "Settings", GLFW_KEY_TAB, .flag = FLAG(panel.is_shown)},
     {ALWAYS, "T", "Timings", GLFW_KEY_T, .flag = FLAG(meter.is_shown)},
     {ALWAYS, "V", "The next debug view", GLFW_KEY_V, .run = next_debug_view},
@@ -226,6 +229,8 @@ static const struct viewer_action {
 static bool applies(const struct viewer_action *action, const scene_viewer *viewer)
 {
     const play_state *play = &viewer->play;
+    if (play->is_touring)
+        return action->modes & TOURING;
     return action->modes & (play->is_following ? FOLLOWING : play->is_on ? ROAMING : FLYING);
 }
 

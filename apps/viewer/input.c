@@ -133,6 +133,7 @@ static ql_vec2 past_slack(const float axes[2])
 static void read_pad(user_input *input)
 {
     static const int keys[GLFW_GAMEPAD_BUTTON_LAST + 1] = {
+        [GLFW_GAMEPAD_BUTTON_B] = GLFW_KEY_J,
         [GLFW_GAMEPAD_BUTTON_X] = GLFW_KEY_G,
         [GLFW_GAMEPAD_BUTTON_Y] = GLFW_KEY_N,
         [GLFW_GAMEPAD_BUTTON_DPAD_LEFT] = GLFW_KEY_COMMA,

@@ -1,6 +1,7 @@
 #include "viewer/viewer.h"
 
 #include "showcase/shots.h"
+#include "showcase/tour.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +47,7 @@ static void visit(scene_viewer *viewer, uint32_t number)
     player_visit(&viewer->play.traveller, shot);
     viewer->camera_number = number;
     viewer->play.is_following = true;
+    viewer->play.is_touring = false;
     viewer->rig.camera = player_camera(&viewer->play.traveller);
     ql_view_set_camera(viewer->session.view, &viewer->rig.camera);
     ql_view_cut(viewer->session.view);
@@ -102,6 +104,26 @@ void play_next_weather(scene_viewer *viewer)
     notice_say(&viewer->notice, "%s", weathers[next].name);
 }
 
+// The world's time runs on, so the clock is set back by as much as has passed.
+void play_toggle_tour(scene_viewer *viewer)
+{
+    play_state *play = &viewer->play;
+    if (play->is_touring) {
+        visit(viewer, viewer->camera_number);
+        return;
+    }
+
+    take_settings_of(viewer, &tour_shot);
+    set_hour(viewer, 24 * fraction((float)(TOUR_FIRST_HOUR / 24.0 - viewer->time_s / TOUR_LAP_S)));
+    play->is_touring = true;
+    play->is_following = false;
+    play->tour_start_s = viewer->time_s;
+    viewer->rig.camera = tour_camera(0);
+    ql_view_set_camera(viewer->session.view, &viewer->rig.camera);
+    ql_view_cut(viewer->session.view);
+    notice_say(&viewer->notice, "The tour. J ends it.");
+}
+
 static player_wishes read_wishes(const user_input *input, float step_s, bool has_mouse, bool has_keys)
 {
     const float radians_per_point = 0.005f;
@@ -136,6 +158,8 @@ void play_update(scene_viewer *viewer, double step_s, bool has_mouse, bool has_k
     player_step(&play->traveller, &wishes, viewer->is_paused ? 0 : (float)step_s);
     if (play->is_following)
         viewer->rig = (camera_rig){player_camera(&play->traveller), play->traveller.clear_m};
+    if (play->is_touring)
+        viewer->rig.camera = tour_camera(viewer->time_s - play->tour_start_s);
 }
 
 void play_start(scene_viewer *viewer)

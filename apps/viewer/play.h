@@ -7,6 +7,8 @@
 typedef struct play_state {
     bool is_on;
     bool is_following; // Otherwise the camera is the rig's, and she waits.
+    bool is_touring;   // The camera is the tour's, which began at this time.
+    double tour_start_s;
     player traveller;
     int weather;
     char scene[32]; // The name of the shot whose settings hold.
@@ -25,5 +27,6 @@ void play_visit_shot(scene_viewer *viewer, int key);
 void play_change_hour(scene_viewer *viewer, int key);
 void play_next_shot(scene_viewer *viewer);
 void play_next_weather(scene_viewer *viewer);
+void play_toggle_tour(scene_viewer *viewer);
 
 #endif

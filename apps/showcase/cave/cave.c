@@ -169,6 +169,9 @@ static void dress_ledge(demo_stage *stage, const flora_kit *flora, placement sit
     prefab_place(stage, &flora->boulders[2], placement_within(site, (placement){xyz(7.5f, 0, -5), 3, 0.9f}));
 
     vec3s ledge = placement_point(site, xyz(2, 0, -12));
+    const ql_point clearing = to_ql_point(placement_point(site, xyz(0, 0, -19)));
+    stage_edit(stage, &(ql_edit_desc){QL_EDIT_RAISE, &clearing, 1, .radius_m = 10, .fade_m = 4, .bare = true});
+
     vec3s foot = placement_point(site, xyz(10, 0, -75));
     const vec2s to_town[] = {xy(ledge.x, ledge.z), xy(foot.x, foot.z), xy(120, 450),
                              xy(70, 300),          xy(5, 150),         xy(10, 12)};

@@ -42,7 +42,8 @@ void ground_build(demo_stage *stage)
     free(heights_m);
 
     // Only what is built on is trodden bare.
-    const ql_point streets[] = {{-34, 0, 14}, {28, 0, 14}, {40, 0, -70}, {66, 0, -158}, {-74, 0, -158}, {-46, 0, -70}};
+    const ql_point streets[] = {{-34, 0, 14}, {-8, 0, 16},  {-8, 0, 52},   {10, 0, 52},    {12, 0, 16},
+                                {28, 0, 14},  {40, 0, -70}, {66, 0, -158}, {-74, 0, -158}, {-46, 0, -70}};
     stage_edit(stage, &(ql_edit_desc){QL_EDIT_RAISE, streets, LENGTH_OF(streets), .area = true, .radius_m = 2,
                                       .fade_m = 8, .bare = true});
 }

@@ -34,17 +34,12 @@ void town_kit_make(town_kit *kit, const flora_kit *flora)
     kit->post = lantern_post_model(&kit->palette);
 }
 
-void boat_moor(const town_kit *kit, ql_object water, placement where, const model_prefab *sails)
+void boat_moor(const town_kit *kit, ql_object water, placement where, const model_prefab *ship)
 {
     demo_stage *stage = kit->palette.stage;
     const placement aboard = {.scale = where.scale};
     stage->parent = fleet_moor(stage, water, where);
     stage->berth = (placement){where.position, where.yaw, 1};
-    if (sails) {
-        prefab_place(stage, &kit->boat, aboard);
-        prefab_place(stage, sails, aboard);
-    } else {
-        place_with_lanterns(&kit->lanterns, &kit->boat, aboard);
-    }
+    place_with_lanterns(&kit->lanterns, ship ? ship : &kit->boat, aboard);
     stage->parent = (ql_object){0};
 }

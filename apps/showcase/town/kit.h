@@ -33,7 +33,7 @@ typedef struct town_kit {
 // The kit points into itself, and so cannot be copied.
 void town_kit_make(town_kit *kit, const flora_kit *flora);
 
-// `sails` may be NULL.
-void boat_moor(const town_kit *kit, ql_object water, placement where, const model_prefab *sails);
+// With no `ship`, it is a sampan with its lantern.
+void boat_moor(const town_kit *kit, ql_object water, placement where, const model_prefab *ship);
 
 #endif

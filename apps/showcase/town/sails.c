@@ -47,16 +47,21 @@ static void draw_sail(model_sketch *sketch, const town_palette *palette, surface
             batten[column] = (solid_ring){sail_point(share_of(column, COLUMNS), share_of(panel, PANELS)), 0.006f};
         solid_tube(sketch, batten, COLUMNS + 1, 5);
     }
+
+    // A sheet runs from each batten's end to the deck, and shrouds from the masthead to each side.
+    float deck_y = (0.5f - boom.position.y) / boom.scale;
+    for (int panel = 0; panel < PANELS; panel++)
+        solid_rod(sketch, sail_point(1, share_of(panel, PANELS)), xyz(0, 0.7f * deck_y, -0.4f), 0.0012f, 3);
+    for (int side = -1; side <= 1; side += 2)
+        solid_rod(sketch, xyz(0, 0.96f, 0), xyz(0.11f * (float)side, deck_y, 0), 0.0015f, 3);
     sketch->frame = outer;
 }
 
-model_prefab sails_model(const town_palette *palette)
+void sails_draw(model_sketch *sketch, const town_palette *palette)
 {
     surface_look canvas = paint_surface(palette->stage, &(paint_desc){paint_canvas, 128, 128, .reach_m = 1},
                                         (ql_material_desc){.double_sided = true, .translucency.share = 0.3f});
-    model_sketch sketch = {.stage = palette->stage};
-    draw_sail(&sketch, palette, canvas, (placement){xyz(0, 1.35f, 0.3f), 0.3f, 3.9f});
-    draw_sail(&sketch, palette, canvas, (placement){xyz(0, 0.95f, 2.3f), 0.4f, 2.6f});
-    draw_sail(&sketch, palette, canvas, (placement){xyz(0, 1.05f, -2.4f), 0.25f, 1.9f});
-    return sketch_finish(&sketch);
+    draw_sail(sketch, palette, canvas, (placement){xyz(0, 1.55f, 0.4f), 0.3f, 3.9f});
+    draw_sail(sketch, palette, canvas, (placement){xyz(0, 1.3f, 2.3f), 0.4f, 2.6f});
+    draw_sail(sketch, palette, canvas, (placement){xyz(0, 1.65f, -2.6f), 0.25f, 1.9f});
 }

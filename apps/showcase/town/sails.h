@@ -4,7 +4,7 @@
 
 #include "showcase/town/palette.h"
 
-// They fit boat_model.
-model_prefab sails_model(const town_palette *palette);
+// They fit the junk's hull, at its model's scale.
+void sails_draw(model_sketch *sketch, const town_palette *palette);
 
 #endif

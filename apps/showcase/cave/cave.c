@@ -168,6 +168,19 @@ static void dress_ledge(demo_stage *stage, const flora_kit *flora, placement sit
     prefab_place(stage, &flora->boulders[1], placement_within(site, (placement){xyz(6, 0.2f, -1.8f), 2, 1.5f}));
     prefab_place(stage, &flora->boulders[2], placement_within(site, (placement){xyz(7.5f, 0, -5), 3, 0.9f}));
 
+    // Fallen rock and scrub hide where the mouth meets the cliff. Across, up, in, and scale.
+    const vec4s rocks[] = {{{-7.4f, 1.2f, 2.5f, 3}},  {{8, 1.4f, 2.5f, 3.3f}},     {{-5.6f, 4.2f, 4, 2.3f}},
+                           {{5.8f, 4.6f, 4, 2.4f}},   {{-2.2f, 7.4f, 3.5f, 2.2f}}, {{2.2f, 7.3f, 3.5f, 2.5f}},
+                           {{-11.5f, 0.5f, 0, 2.1f}}, {{12.5f, 0.3f, -0.5f, 1.8f}}};
+    for (int i = 0; i < LENGTH_OF(rocks); i++) {
+        placement rock =
+            placement_within(site, (placement){xyz(rocks[i].x, rocks[i].y, rocks[i].z), 2 * (float)i, rocks[i].w});
+        prefab_place(stage, &flora->boulders[i % BOULDER_KINDS], rock);
+        rock.position.y += 0.25f * rock.scale;
+        rock.scale *= 0.13f;
+        prefab_place(stage, i % 3 == 1 ? &flora->pines[0] : &flora->camphors[i % VARIANTS], rock);
+    }
+
     vec3s ledge = placement_point(site, xyz(2, 0, -12));
     const ql_point clearing = to_ql_point(placement_point(site, xyz(0, 0, -19)));
     stage_edit(stage, &(ql_edit_desc){QL_EDIT_RAISE, &clearing, 1, .radius_m = 10, .fade_m = 4, .bare = true});

@@ -34,6 +34,8 @@ static void draw_skin(model_sketch *sketch, uint32_t seed, bool is_snow)
             vec3s laid = times(level, 6 * tanf(from_top / 2));
             float capped = ramp(0.5f, 0.9f, way.y + 0.3f * noise_hills(point.x, point.z, 0.5f, 3, seed));
             vec3s shade = blend(grey(0.4f + 0.35f * ramp(-0.1f, 0.4f, way.y)), xyz(0.42f, 0.55f, 0.25f), capped);
+            if (stack == 0) // Its underside is closed, since some are seen from below.
+                point = xyz(0, -0.5f, 0);
             if (is_snow)
                 point = times(point, 0.93f + 0.2f * sqrtf(capped));
             sketch_point(sketch, point, laid.x + (float)seed, laid.z, is_snow ? grey(1) : shade);

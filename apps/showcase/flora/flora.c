@@ -19,8 +19,8 @@ void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
     }
 
     for (uint32_t i = 0; i < BOULDER_KINDS; i++)
-        kit->boulders[i] = boulder_model(stage, soils->limestone, (surface_look){0}, 41 + 999 * i);
-    kit->snowy_boulder = boulder_model(stage, soils->limestone, soils->snow, 45);
+        kit->boulders[i] = boulder_model(stage, soils->field_stone, (surface_look){0}, 41 + 999 * i);
+    kit->snowy_boulder = boulder_model(stage, soils->field_stone, soils->snow, 45);
 
     const vec3s petals[FLOWER_KINDS] = {xyz(0.9f, 0.88f, 0.8f), xyz(0.9f, 0.65f, 0.04f), xyz(0.8f, 0.25f, 0.45f),
                                         xyz(0.35f, 0.24f, 0.75f)};

@@ -114,6 +114,20 @@ static paint_texel paint_limestone(float u, float v)
                          .roughness = 0.75f + 0.2f * pits, .occlusion = 0.5f * joint};
 }
 
+// A fallen block has no streaks, since it has no up. It is pitted, cracked, and spotted with lichen.
+static paint_texel paint_field_stone(float u, float v)
+{
+    float lumps = noise_at(u, v, (noise_layers){6, 6, 6, 288});
+    float pits = noise_at(u, v, (noise_layers){48, 48, 3, 289});
+    float crack = ramp(0.012f, 0, fabsf(noise_at(u, v, (noise_layers){3, 3, 5, 290}) - 0.5f));
+    float lichen = ramp(0.58f, 0.62f, noise_at(u, v, (noise_layers){14, 14, 4, 291}));
+    vec3s color = blend(xyz(0.2f, 0.2f, 0.2f), xyz(0.43f, 0.4f, 0.35f), ramp(0.3f, 0.7f, lumps));
+    color = blend(color, xyz(0.5f, 0.5f, 0.4f), 0.6f * lichen);
+    return (paint_texel){times(color, (0.65f + 0.7f * pits) * (1 - 0.5f * crack)),
+                         .height_m = 0.4f * lumps + 0.05f * pits - 0.03f * crack, .roughness = 0.8f + 0.15f * pits,
+                         .occlusion = 0.4f * crack};
+}
+
 // Ferns and moss hold on wherever the rock is hollow.
 static paint_texel paint_mossy_rock(float u, float v)
 {
@@ -146,6 +160,7 @@ soil_kit soils_paint(demo_stage *stage)
     kit.path = paint_soil(stage, paint_path, 2.5f, 0.05f, (ql_material_desc){.parallax.depth_m = 0.03f});
     kit.snow = paint_soil(stage, paint_snow, 6, 0.2f, (ql_material_desc){.softness_m = 0.14f});
     kit.limestone = paint_soil(stage, paint_limestone, 11, 0.85f, firm);
+    kit.field_stone = paint_soil(stage, paint_field_stone, 8, 0.5f, firm);
     kit.mossy_rock = paint_soil(stage, paint_mossy_rock, 10, 0.85f, firm);
     return kit;
 }

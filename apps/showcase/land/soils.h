@@ -22,7 +22,7 @@ typedef enum soil_kind {
 } soil_kind;
 
 typedef struct soil_kit {
-    surface_look turf, litter, shingle, sand, path, snow, limestone, mossy_rock;
+    surface_look turf, litter, shingle, sand, path, snow, limestone, field_stone, mossy_rock;
 } soil_kit;
 
 soil_kit soils_paint(demo_stage *stage);

@@ -74,12 +74,17 @@ static ray_frame prepare_rays(graph *frame, ql_world *world, const scene_frame *
 {
     ql_point *eyes = graph_scratch(frame, world->views.count + 1, sizeof *eyes);
     uint32_t count = 0;
-    for (uint32_t i = 0; eyes && i < world->views.count; i++)
-        if (wants_rays(world->views.items[i], detail, is_for_particles))
-            eyes[count++] = world->views.items[i]->camera.position;
+    bool are_filming = world->renderer->is_offline;
+    for (uint32_t i = 0; eyes && i < world->views.count; i++) {
+        const ql_view *view = world->views.items[i];
+        are_filming &= !view->wanted_picture;
+        if (wants_rays(view, detail, is_for_particles))
+            eyes[count++] = view->camera.position;
+    }
     if (count == 0)
         return (ray_frame){0};
-    return rays_prepare(&world->contents, drawn, detail, (ray_eyes){eyes, count}, world->renderer->workers, frame);
+    return rays_prepare(&world->contents, drawn, detail, (ray_eyes){eyes, count, are_filming}, world->renderer->workers,
+                        frame);
 }
 
 // A still keeps what the real-time views will want again.

@@ -113,7 +113,8 @@ static double distance_to(const scene *world, const gpu_instance *row, ray_eyes 
 static bool is_too_far(const scene *world, const gpu_instance *row, const top_levels *tops)
 {
     double radius_m;
-    double distance_m = distance_to(world, row, (ray_eyes){tops->eyes.items, tops->eyes.count}, &radius_m);
+    double distance_m =
+        distance_to(world, row, (ray_eyes){.points = tops->eyes.items, .count = tops->eyes.count}, &radius_m);
     return distance_m - radius_m > reach_m && radius_m < least_radians * distance_m;
 }
 
@@ -214,10 +215,13 @@ static bool install_still(top_levels *tops, gpu *device)
     return true;
 }
 
-// With no workers, it is finished at once.
-static bool advance_sweep(top_levels *tops, const scene *world, jobs *workers)
+// With no workers, it is finished at once. If it `keeps_time`, the tree comes a frame after its build starts, however
+// fast the workers are.
+static bool advance_sweep(top_levels *tops, const scene *world, jobs *workers, bool keeps_time)
 {
     sweep_state *work = tops->sweep;
+    if (work->is_building && keeps_time)
+        jobs_wait(work->workers, &work->building);
     if (!work->is_building &&
         !sweep_on(tops, world,
                   workers ? MAX(world->instance_table.count / LONGEST_SWEEP_FRAMES, SWEPT_PER_FRAME) : UINT32_MAX))
@@ -228,6 +232,8 @@ static bool advance_sweep(top_levels *tops, const scene *world, jobs *workers)
         work->workers = workers;
         work->building = (task){.function = build_still, .context = work, .count = 1};
         jobs_start(workers, &work->building);
+        if (keeps_time)
+            return true;
     }
     return !work->is_building || !jobs_done(work->workers, &work->building) ||
            install_still(tops, world->assets->device);
@@ -313,17 +319,17 @@ static bool update_still(top_levels *tops, const scene *world, ray_eyes eyes, ra
                          graph *frame)
 {
     const double early_share = 0.25;
-    bool is_exact = detail == RAYS_FULL || graph_is_patient(frame);
+    bool is_exact = detail == RAYS_FULL || (graph_is_patient(frame) && !eyes.are_filming);
     if (!tops->is_built || (is_exact && (tops->loose.count > 0 || tops->sweep)) ||
         eyes_have_left(tops, eyes, is_exact ? 0 : 1))
         return begin_sweep(tops, world, eyes, world->frame_count, detail == RAYS_FULL) &&
-               advance_sweep(tops, world, NULL);
+               advance_sweep(tops, world, NULL, false);
 
     uint32_t settled_frame = world->frame_count - MIN(world->frame_count, RESTING_FRAMES);
     bool is_due = !tops->sweep && (has_settled_any(tops, settled_frame) || eyes_have_left(tops, eyes, early_share));
     if (is_due && !begin_sweep(tops, world, eyes, settled_frame, false))
         return false;
-    return !tops->sweep || advance_sweep(tops, world, workers);
+    return !tops->sweep || advance_sweep(tops, world, workers, graph_is_patient(frame));
 }
 
 float tops_whole_reach_m(const top_levels *tops)

@@ -30,12 +30,13 @@ typedef struct top_levels {
 typedef struct ray_eyes {
     const ql_point *points;
     uint32_t count;
+    bool are_filming; // Their frames follow each other, and are patient.
 } ray_eyes;
 
 // Before the table of instances is uploaded.
 void tops_note_changes(struct scene *world, graph *frame);
 
-// Full detail, and a patient frame, hold every instance that they should at once.
+// Full detail, and a patient frame that is not of a film, hold every instance that they should at once.
 void tops_update(struct scene *world, ray_detail detail, ray_eyes eyes, jobs *workers, graph *frame);
 // How far from the eyes every instance is there.
 float tops_whole_reach_m(const top_levels *tops);

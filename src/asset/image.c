@@ -3,6 +3,7 @@
 
 #include "asset/ktx.h"
 #include "asset/mips.h"
+#include "base/array.h"
 
 #include <spng.h>
 #include <stdlib.h>
@@ -128,6 +129,20 @@ static void mix_inks(const decoded_image *image)
     }
 }
 
+// The first try stops at a warning, so that a vast image which is cut off is not filled in before it is refused.
+static bool decode_jpeg(tjhandle jpeg, byte_span bytes, int format, const decoded_image *image, ql_error *error)
+{
+    const int tries[] = {TJFLAG_STOPONWARNING, 0};
+    int result = -1;
+    for (size_t i = 0; i < COUNT_OF(tries) && result != 0; i++) {
+        result = tjDecompress2(jpeg, bytes.data, bytes.size, image->pixels, (int)image->width, 0, (int)image->height,
+                               format, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS | tries[i]);
+        if (!jpeg_succeeded(jpeg, result, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_jpeg(byte_span bytes, bool with_pixels, decoded_image *image, ql_error *error)
 {
     tjhandle jpeg = tjInitDecompress();
@@ -143,9 +158,7 @@ static bool read_jpeg(byte_span bytes, bool with_pixels, decoded_image *image, q
                 accept_size(image, (uint32_t)width, (uint32_t)height, with_pixels, error);
     if (done && with_pixels) {
         bool has_inks = colorspace == TJCS_CMYK || colorspace == TJCS_YCCK;
-        result = tjDecompress2(jpeg, bytes.data, bytes.size, image->pixels, width, 0, height,
-                               has_inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS);
-        done = jpeg_succeeded(jpeg, result, error);
+        done = decode_jpeg(jpeg, bytes, has_inks ? TJPF_CMYK : TJPF_RGBA, image, error);
         if (done && has_inks)
             mix_inks(image);
     }

@@ -2,6 +2,7 @@
 #include "gltf_file.h"
 
 #include <spng.h>
+#include <sys/resource.h>
 #include <turbojpeg.h>
 
 #define PBR "materials/0/pbrMetallicRoughness"
@@ -114,6 +115,46 @@ TEST(every_kind_of_png_and_jpeg_is_decoded)
     check_first_texel(jpeg_of(TJPF_RGBX, TJSAMP_GRAY, 0), (uint8_t[]){124, 124, 124, 255}, 2);
 }
 
+static uint8_t *find_marker(byte_buffer jpeg, uint8_t marker)
+{
+    uint8_t *at = jpeg.data;
+    while (at[0] != 0xff || at[1] != marker)
+        at++;
+    return at;
+}
+
+TEST(stray_bytes_in_a_jpeg_do_no_harm)
+{
+    const uint8_t markers[] = {0xc0, 0xd9}; // Before its frame, and before its end.
+    for (size_t i = 0; i < COUNT_OF(markers); i++) {
+        const size_t strays = 40;
+        byte_buffer jpeg = jpeg_of(TJPF_RGBX, TJSAMP_444, 0);
+        uint8_t *at = find_marker(jpeg, markers[i]);
+        memmove(at + strays, at, (size_t)(jpeg.data + jpeg.size - at));
+        memset(at, 1, strays);
+        check_first_texel((byte_buffer){jpeg.data, jpeg.size + strays}, (uint8_t[]){200, 100, 50, 255}, 2);
+    }
+}
+
+static long most_memory_kb(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+TEST(a_vast_jpeg_that_is_cut_off_is_not_filled_in)
+{
+    const long pixels_kb = 4L * 16384 * 16384 / 1024;
+    byte_buffer jpeg = jpeg_of(TJPF_RGBX, TJSAMP_444, 0);
+    memcpy(find_marker(jpeg, 0xc0) + 5, (uint8_t[]){0x40, 0, 0x40, 0}, 4);
+    begin_textured(jpeg);
+
+    long before_kb = most_memory_kb();
+    check_file_refused(QL_ERROR_FORMAT, "the JPEG is damaged or cut off");
+    assert_true(most_memory_kb() - before_kb < pixels_kb / 2);
+}
+
 TEST(samplers_and_transforms_are_read)
 {
     begin_textured(two_alphas(255, 255));
@@ -214,6 +255,8 @@ int main(void)
         cmocka_unit_test(specular_glossiness_replaces_its_fallback),
         cmocka_unit_test(an_image_is_built_once_for_each_kind_in_use),
         cmocka_unit_test(every_kind_of_png_and_jpeg_is_decoded),
+        cmocka_unit_test(stray_bytes_in_a_jpeg_do_no_harm),
+        cmocka_unit_test(a_vast_jpeg_that_is_cut_off_is_not_filled_in),
         cmocka_unit_test(samplers_and_transforms_are_read),
         cmocka_unit_test(higher_uv_sets_take_a_free_place),
         cmocka_unit_test(alpha_modes_become_opaque_where_nothing_shows_through),

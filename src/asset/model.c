@@ -200,7 +200,9 @@ bool model_import(const char *path, const importer *tools, model_options options
     *model = (asset_model){0};
     byte_buffer file;
     watch_add(options.watch, path);
-    if (!file_fetch(&tools->files, path, most_bytes_of(path), &file, error))
+    bool has_head_to_check = !tools->files.read && !is_pack(path);
+    if ((has_head_to_check && !gltf_check_head(path, most_bytes_of(path), error)) ||
+        !file_fetch(&tools->files, path, most_bytes_of(path), &file, error))
         return false;
 
     model->info.bounds = bounds_empty();

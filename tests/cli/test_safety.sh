@@ -48,6 +48,22 @@ truncate -s 3G huge.gltf
 expect 1 info huge.gltf
 says stderr huge.gltf "the limit is 1073741824"
 
+# None of these would fit, so each must be refused before it is read, or parsed.
+limit="-v 1000000"
+mv huge.gltf huge.glb
+expect 1 info huge.glb
+says stderr huge.glb "is not GLB"
+printf 'glTF\2\0\0\0\0\0\0\360' >huge.glb
+truncate -s 3G huge.glb
+expect 1 info huge.glb
+says stderr huge.glb "is cut off"
+{
+    printf '%s' '{"a": "\"", "b": "\\", "extras": ['
+    yes '{},' | head -n 6000000
+} >huge.gltf
+expect 1 info huge.gltf
+says stderr huge.gltf "so many values"
+
 # A pack is written as a picture and a cache entry are, and needs no device, whose driver writes files of its own.
 limit="-f 1" on_overflow=fail
 echo precious >kept.qlpack

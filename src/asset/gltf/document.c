@@ -30,24 +30,40 @@ static uint32_t word_at(const uint8_t *bytes)
     return word;
 }
 
-static bool check_glb_header(gltf_reader *reader, byte_span file)
+// `head` has the file's first bytes, and the whole of a GLB's header if the file has.
+static bool check_head(byte_span head, uint64_t file_size, ql_error *error)
 {
-    if (file.size < GLB_HEADER_BYTES)
-        return GLTF_MALFORMED(reader, AT(NULL, NULL), "is cut off inside its header");
-    if (word_at(file.data + 4) != 2)
-        return gltf_fail(reader, QL_ERROR_UNSUPPORTED, AT(NULL, NULL), "is GLB version %u; only 2 is supported",
-                         word_at(file.data + 4));
-    if (word_at(file.data + 8) > file.size)
-        return GLTF_MALFORMED(reader, AT(NULL, NULL), "is cut off: it has %zu of its %u bytes", file.size,
-                              word_at(file.data + 8));
-    return true;
+    if (!span_starts_with(head, "glTF"))
+        return file_size <= GLTF_MAX_JSON_BYTES ||
+               fail(error, QL_ERROR_LIMIT, "is not GLB, and is over the limit of 1 GiB for JSON");
+    if (head.size < GLB_HEADER_BYTES)
+        return fail(error, QL_ERROR_FORMAT, "is cut off inside its header");
+    if (word_at(head.data + 4) != 2)
+        return fail(error, QL_ERROR_UNSUPPORTED, "is GLB version %u; only 2 is supported", word_at(head.data + 4));
+    return word_at(head.data + 8) <= file_size ||
+           fail(error, QL_ERROR_FORMAT, "is cut off: it has %llu of its %u bytes", (unsigned long long)file_size,
+                word_at(head.data + 8));
+}
+
+bool gltf_check_head(const char *path, size_t most_bytes, ql_error *error)
+{
+    uint64_t size;
+    FILE *file = file_open(path, &size, NULL);
+    if (!file)
+        return true;
+
+    uint8_t head[GLB_HEADER_BYTES];
+    size_t count = fread(head, 1, sizeof head, file);
+    fclose(file);
+    return size > most_bytes || count < sizeof head || check_head((byte_span){head, count}, size, error) ||
+           fail_within(error, "%s", path);
 }
 
 // Returns the JSON chunk. Chunks of unknown types are passed over.
 static byte_span split_glb(gltf_reader *reader, byte_span file)
 {
     byte_span json = {0};
-    size_t end = check_glb_header(reader, file) ? word_at(file.data + 8) : 0;
+    size_t end = check_head(file, file.size, &reader->error) ? word_at(file.data + 8) : 0;
     for (size_t at = GLB_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= end;) {
         byte_span chunk = {file.data + at + CHUNK_HEADER_BYTES, word_at(file.data + at)};
         const uint8_t *type = file.data + at + 4;
@@ -68,6 +84,46 @@ static byte_span split_glb(gltf_reader *reader, byte_span file)
     return json;
 }
 
+// Past the quote that ends the string which `at` is in.
+static const uint8_t *after_string(const uint8_t *at, const uint8_t *end)
+{
+    for (const uint8_t *quote; (quote = memchr(at, '"', (size_t)(end - at))); at = quote + 1) {
+        const uint8_t *backslashes = quote;
+        while (backslashes > at && backslashes[-1] == '\\')
+            backslashes--;
+        if ((quote - backslashes) % 2 == 0)
+            return quote + 1;
+    }
+    return end;
+}
+
+static bool could_allocate(size_t bytes)
+{
+    void *room = memory_allocate(bytes);
+    bool has_room = room != NULL;
+    memory_free(room);
+    return has_room;
+}
+
+// Jansson's values take up to 70 times as much memory as their text, and it would work for many seconds before it found
+// that there is none. So a little less than it will need is asked for first, each time that the count has doubled.
+static bool check_room_to_parse(gltf_reader *reader, byte_span text)
+{
+    static const uint8_t bytes_for_mark[UINT8_MAX + 1] = {['{'] = 200, ['['] = 104, [':'] = 56, [','] = 32};
+    const size_t trifle_bytes = 64 << 20;
+    size_t bytes = 0;
+    for (const uint8_t *at = text.data, *end = at + text.size; at < end;) {
+        for (size_t enough = 2 * bytes + trifle_bytes; at < end && bytes < enough;) {
+            bytes += bytes_for_mark[*at];
+            at = *at == '"' ? after_string(at + 1, end) : at + 1;
+        }
+        if (bytes >= trifle_bytes && !could_allocate(bytes))
+            return gltf_fail(reader, QL_ERROR_MEMORY, AT(NULL, NULL),
+                             "out of memory: its JSON has so many values that they need over %zu MiB", bytes >> 20U);
+    }
+    return true;
+}
+
 static void parse(gltf_reader *reader, byte_span text)
 {
     if (!text.data)
@@ -83,7 +139,7 @@ static void parse(gltf_reader *reader, byte_span text)
         GLTF_MALFORMED(reader, AT(NULL, NULL), "is UTF-16 text; save it as UTF-8");
     if (text.size > GLTF_MAX_JSON_BYTES)
         gltf_fail(reader, QL_ERROR_LIMIT, AT(NULL, NULL), "has more than 1 GiB of JSON; save it as GLB");
-    if (!gltf_ok(reader) || !check_not_lfs_pointer(text, &reader->error))
+    if (!gltf_ok(reader) || !check_not_lfs_pointer(text, &reader->error) || !check_room_to_parse(reader, text))
         return;
 
     json_error_t cause; // Some exporters end names with a zero, and there they end.

@@ -74,6 +74,9 @@ TEST(interleaved_quantised_attributes_are_read)
     assert_near3(corner.normal, -1, 0, 0, 1e-4);
     assert_near3(glms_vec3(corner.color), 1, 0.2f, 0, 1e-3);
     assert_near(corner.color.w, 1, 0);
+
+    file_set("accessors/4/normalized", "null");
+    assert_near3(glms_vec3(corner_at(import_file(), -300, 0).color), 1, 0.2f, 0, 1e-3);
 }
 
 TEST(sparse_accessors_replace_elements)

@@ -49,6 +49,15 @@ static void find_streams_for(gltf_reader *reader, const json_t *attributes, uint
         streams[STREAM_TANGENTS] = gltf_find_attribute(reader, AT(attributes, "TANGENT"), positions, 4, 4);
 }
 
+// Colours that are whole numbers must be normalised, and some exporters do not say that they are.
+static const gltf_accessor *find_colors(gltf_reader *reader, const json_t *attributes, const gltf_accessor *positions)
+{
+    const gltf_accessor *colors = gltf_find_attribute(reader, AT(attributes, "COLOR_0"), positions, 3, 4);
+    if (colors && (colors->component == COMPONENT_UINT8 || colors->component == COMPONENT_UINT16))
+        reader->accessor_forms[colors - reader->accessor_forms].normalized = true;
+    return colors;
+}
+
 static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t material, gltf_primitive *primitive)
 {
     const gltf_accessor **streams = primitive->streams;
@@ -56,7 +65,7 @@ static void find_streams(gltf_reader *reader, const json_t *attributes, uint32_t
     primitive->mask = primitive->material->alpha_cutoff > 0 ? state->color_image : NULL;
     primitive->tangent_uv_set = NO_TANGENTS;
     streams[STREAM_NORMALS] = gltf_find_attribute(reader, AT(attributes, "NORMAL"), streams[STREAM_POSITIONS], 3, 3);
-    streams[STREAM_COLORS] = gltf_find_attribute(reader, AT(attributes, "COLOR_0"), streams[STREAM_POSITIONS], 3, 4);
+    streams[STREAM_COLORS] = find_colors(reader, attributes, streams[STREAM_POSITIONS]);
     find_streams_for(reader, attributes, material, primitive);
 }
 

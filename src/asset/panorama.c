@@ -192,6 +192,8 @@ static bool make_texture(float_image *image, jobs *pool, asset_panorama *panoram
         if (!step.reduced.values)
             return fail_memory(error);
 
+        if (level + 1 == texture->mip_count)
+            panorama->mean_texel = glms_vec3_divs(*(const float3 *)image->values, panorama->scale);
         jobs_for(pool, step.source.height, store_row, &step);
         jobs_for(pool, step.reduced.height, reduce_row, &step);
         memory_free(image->values);

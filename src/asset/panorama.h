@@ -11,6 +11,7 @@
 typedef struct asset_panorama {
     asset_texture texture; // Half floats, with mips, and without the sun.
     float scale;           // Times a texel is cd/m². Chosen so that texels suit a half float.
+    float3 mean_texel;     // Over all directions.
     float3 toward_sun;
     float3 sun_lux; // Zero if no small part of the picture gives a large share of its light.
     bool is_painted;

@@ -234,6 +234,35 @@ TEST(baking_names_what_no_longer_matches)
     assert_non_null(strstr(error.message, "is stale"));
 }
 
+static void use_plain_panorama(uint8_t red, uint8_t blue)
+{
+    ql_error error = {0};
+    uint8_t pixels[] = {red, 0, blue, 255, red, 0, blue, 255};
+    expect_success(ql_picture_save(&(ql_picture){QL_AOV_DISPLAY, 2, 1, 4, pixels}, test_path("plain.png"), &error),
+                   &error);
+    set("sky.panorama", "%s", test_path("plain.png"));
+}
+
+TEST(baking_is_stale_under_another_panorama_or_over_another_ground)
+{
+    add_floor(lambert(1), (vector){0}, 1);
+    use_folder("skies", 1, 4);
+    set("bake.stale", "keep");
+    set("sky.mode", "auto");
+    ql_view *view = add_plan_view(8, 1, 1);
+    use_plain_panorama(200, 20);
+    bake_as(NULL);
+    expect_fresh(view);
+    use_plain_panorama(20, 200);
+    expect_stale(view, "the sky has changed");
+
+    set("sky.mode", "physical");
+    bake_as(NULL);
+    expect_fresh(view);
+    set("sky.ground_color", "0.8,0.1,0.1");
+    expect_stale(view, "the sky has changed");
+}
+
 TEST(baking_blends_sets_by_their_weights)
 {
     add_floor(lambert(1), (vector){0}, 1);

@@ -21,9 +21,9 @@ enum {
 // What the sky and the suns were.
 typedef struct baked_daylight {
     float3 toward_sun, sun_lux; // The first sun's way, and all the suns' light.
-    float3 sky_scale;
+    float3 sky_scale;           // For a panorama, its mean radiance.
     float2 sky_turn;
-    uint32_t sky_kind;
+    uint32_t sky_kind; // In the lowest byte. The rest are a physical sky's sky.ground_color.
     float cloud_cover, haze;
 } baked_daylight;
 

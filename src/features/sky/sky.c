@@ -17,6 +17,7 @@ bool sky_set_panorama(sky_state *state, const char *path, gpu *device, const imp
         loaded = (sky_panorama){bitmap_from_texture(device, &file.texture, error),
                                 file.texture.width,
                                 file.scale,
+                                file.mean_texel,
                                 file.toward_sun,
                                 file.sun_lux,
                                 file.is_painted};

@@ -23,7 +23,7 @@ typedef struct sky_panorama {
     gpu_bitmap *bitmap;
     uint32_t width;
     float scale;
-    float3 toward_sun, sun_lux;
+    float3 mean_texel, toward_sun, sun_lux;
     bool is_painted;
 } sky_panorama;
 

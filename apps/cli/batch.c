@@ -19,13 +19,15 @@ static bool claim_outputs(batch_run *run, const job *item, ql_error *error)
 {
     for (uint32_t file = 0; file < item->plan.file_count; file++) {
         char path[PATH_MAX];
+        char name[PATH_MAX];
         plan_path(&item->plan, file, 0, path);
-        const json_t *earlier = json_object_get(run->claimed, path);
+        output_full_name(path, name);
+        const json_t *earlier = json_object_get(run->claimed, name);
         if (earlier)
             return WRONG_USAGE(error, "%s is also an output of line %lld.", path, json_integer_value(earlier));
         if (is_same_file(path, run->lines.path))
             return WRONG_USAGE(error, "%s is the batch itself. Name another file.", path);
-        if (json_object_set_new_nocheck(run->claimed, path, json_integer((json_int_t)item->line)) != 0)
+        if (json_object_set_new_nocheck(run->claimed, name, json_integer((json_int_t)item->line)) != 0)
             return OUT_OF_MEMORY(error);
     }
     return true;
@@ -53,7 +55,7 @@ static bool take_line(batch_run *run, ql_error *error)
 
     ql_error fault = {0};
     job *item = job_read(lines->text, lines->length, lines->number, run->set.options, &fault);
-    if (!item || !claim_outputs(run, item, &fault) || !make_folders(item, &fault))
+    if (!item || !make_folders(item, &fault) || !claim_outputs(run, item, &fault))
         studio_refuse(&run->set, lines->number, &fault);
     else if (plan_is_done(&item->plan, 0))
         run->kept++;

@@ -51,13 +51,28 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+void output_full_name(const char *path, char name[PATH_MAX])
+{
+    char copy[PATH_MAX];
+    char folder[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    snprintf(copy, sizeof copy, "%s", path);
+    if (!realpath(dirname(copy), folder) ||
+        snprintf(name, PATH_MAX, "%s/%s", folder, slash ? slash + 1 : path) >= PATH_MAX)
+        snprintf(name, PATH_MAX, "%s", path);
+}
+
 bool is_same_file(const char *first, const char *second)
 {
     struct stat one;
     struct stat other;
-    if (stat(first, &one) != 0 || stat(second, &other) != 0)
-        return strcmp(first, second) == 0;
-    return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    if (stat(first, &one) == 0 && stat(second, &other) == 0)
+        return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+
+    char names[2][PATH_MAX];
+    output_full_name(first, names[0]);
+    output_full_name(second, names[1]);
+    return strcmp(names[0], names[1]) == 0;
 }
 
 bool output_check(const char *path, const char *scene, ql_error *error)

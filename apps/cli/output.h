@@ -22,6 +22,9 @@ bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_err
 bool has_ending(const char *path, const char *ending);
 bool is_same_file(const char *first, const char *second);
 
+// One name for a file that need not exist yet, however the way to its folder is spelt, if that exists.
+void output_full_name(const char *path, char name[PATH_MAX]);
+
 // Checks that a file can be written there, and that it would not replace the scene.
 bool output_check(const char *path, const char *scene, ql_error *error);
 

@@ -42,7 +42,7 @@ json_has fit.json '.ids[0].box_3d.max | map(. * 100 | round) == [200, 150, 0]'
 
 expect 2 render card.gltf -o a.png --aov color,depth
 says stderr "only an .exr"
-expect 2 render card.gltf -o a.png --also depth=a.png
+expect 2 render card.gltf -o a.png --also depth=./a.png
 says stderr twice
 expect 2 render card.gltf -o a.png --labels level.world.json
 
@@ -57,7 +57,7 @@ sed 's/$/\r/' >>set/jobs.jsonl <<'END'
 {"scene": "missing.glb", "output": "out/5.png"}
 {"scene": "../card.gltf", "output": "out/6.png", "camera": "nobody"}
 {"scene": "../card.gltf", "output": "out/7.png", "labels": "out/7.json", "set": {"sky.color": [0, 9, 0]}}
-{"scene": "../card.gltf", "output": "out/1.png"}
+{"scene": "../card.gltf", "output": "./out/1.png"}
 {"scene": "../card.gltf", "outptu": "out/9.png"}
 {"scene": "../card.gltf",
 {"world": {"objects": [{"model": "../card.gltf", "name": "a", "extras": {"class": 7}}, {"model": "../card.gltf", "position": [3, 0, 0]}]}, "output": "out/11.png", "labels": "out/11.json"}
@@ -66,7 +66,7 @@ sed 's/$/\r/' >>set/jobs.jsonl <<'END'
 END
 batch 1 set/jobs.jsonl
 says stdout "5 drawn, 0 already there, 7 failed"
-says stderr "jobs.jsonl:5: set/missing.glb" jsonl:6: "8: set/out/1.png is also an output of line 1" outptu "jsonl:10: column" \
+says stderr "jobs.jsonl:5: set/missing.glb" jsonl:6: "8: set/./out/1.png is also an output of line 1" outptu "jsonl:10: column" \
     "jsonl:12:" 'nearest is "position"'
 [ "$(cd set/out && echo .[!.]* *)" = ".[!.]* 1.pfm 1.png 11.json 11.png 2.pfm 2.png 4.pfm 4.png 7.json 7.png" ] || fail "it left $(ls -A set/out)"
 json_has set/out/11.json '.ids | map([.name, .class, .box_3d.max[0]]) == [["a", 7, 1], ["", null, 4]]'

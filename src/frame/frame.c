@@ -150,8 +150,8 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
     // Only now is it known whether dynamic light must stand in for the bake.
     if (needs_light && baking.eye_count > 0) {
         graph_section(frame, "update");
-        baked_daylight daylight = daylight_of(world, shared);
-        bake_judge(frame, &world->bake, &baking, &daylight, shared->scene.uploads);
+        baked_daylight outdoors = daylight_of(world, shared);
+        bake_judge(frame, &world->bake, &baking, &outdoors, shared->scene.uploads);
         if (!shared->rays[RAYS_COARSE].tables)
             shared->rays[RAYS_COARSE] = prepare_rays(frame, world, &shared->scene, RAYS_COARSE, false);
     }

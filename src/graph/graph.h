@@ -132,7 +132,6 @@ void graph_indirect(graph_pass *pass, graph_buffer arguments, uint64_t offset, c
 
 // Zeroes the first `size` bytes.
 void graph_clear_buffer(graph *frame, graph_buffer buffer, uint64_t size);
-void graph_clear_image(graph *frame, graph_image image);
 
 // Copies the largest mip, layer after layer, to a buffer that the caller owns and reads after graph_wait.
 void graph_read_back(graph *frame, graph_image image, const gpu_buffer *destination);

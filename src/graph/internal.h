@@ -57,7 +57,7 @@ struct graph_pass {
     uint32_t parameter_size;
     uint3 groups;
     gpu_buffer buffer;      // Indirect arguments, the part that is cleared, or where an image is read back to.
-    graph_resource *target; // What is cleared, copied or painted on, or the depth attachment.
+    graph_resource *target; // What is copied or painted on, or the depth attachment.
     graph_resource *ids;
     const gpu_bitmap *texture;
 };

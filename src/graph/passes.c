@@ -175,23 +175,14 @@ void graph_indirect(graph_pass *pass, graph_buffer arguments, uint64_t offset, c
     set_parameters(pass, parameters, size);
 }
 
-static graph_pass *add_clear(graph *frame, graph_resource *resource)
-{
-    graph_pass *pass = add_pass(frame, PASS_CLEAR, "clear");
-    pass->target = resource;
-    add_use(pass, resource, ACCESS_WRITE);
-    return pass;
-}
-
 void graph_clear_buffer(graph *frame, graph_buffer buffer, uint64_t size)
 {
-    if (buffer.resource)
-        add_clear(frame, buffer.resource)->buffer = gpu_buffer_slice(&buffer.resource->buffer, 0, size);
-}
+    if (!buffer.resource)
+        return;
 
-void graph_clear_image(graph *frame, graph_image image)
-{
-    add_clear(frame, image.resource);
+    graph_pass *pass = add_pass(frame, PASS_CLEAR, "clear");
+    pass->buffer = gpu_buffer_slice(&buffer.resource->buffer, 0, size);
+    add_use(pass, buffer.resource, ACCESS_WRITE);
 }
 
 void graph_read_back(graph *frame, graph_image image, const gpu_buffer *destination)

@@ -97,10 +97,7 @@ static void record_pass(gpu *device, const graph_pass *pass, const graph_pass *p
         gpu_record_picture_to_texture(device, pass->target->bitmap, pass->texture);
         break;
     case PASS_CLEAR:
-        if (pass->target->is_image)
-            gpu_record_clear(device, pass->target->bitmap, 0);
-        else
-            gpu_record_fill(device, &pass->buffer, 0);
+        gpu_record_fill(device, &pass->buffer, 0);
         break;
     case PASS_READ_BACK:
         gpu_record_read_bitmap(device, pass->target->bitmap, &pass->buffer);

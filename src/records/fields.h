@@ -42,7 +42,6 @@ struct field {
     float fallback;         // What the API takes a zero for, or VARIES. A file's 0 then becomes QL_NONE.
     const char *choices;    // "first|second", for an enum that counts from 0.
     uint32_t kind;          // For the type: of a texture, its ql_texture_kind. CUTOUT is a base colour.
-    const char *section;    // Of a reference.
     const record_form *form;
 
     const field *item;   // Of a list or an array,
@@ -69,7 +68,7 @@ extern const field_type switch_field, whole_field, float_field, double_field, ve
     layers_field, extras_field, transforms_field, record_field, optional_field, list_field, array_field;
 
 // These are in src/api/worlds/, since they name things in a world.
-extern const field_type model_field, material_field, texture_field, shape_field, object_field, reference_field;
+extern const field_type model_field, material_field, texture_field, shape_field, object_field;
 
 // clang-format off
 #define TYPE_FOR(value) _Generic((value),                                                                          \
@@ -96,9 +95,6 @@ extern const field_type model_field, material_field, texture_field, shape_field,
 // The same, where an empty one is not the same as none. The member is a MAYBE of the struct.
 #define MAYBE(c_type) struct { c_type value; bool is_given; }
 #define FIELD_OPTIONAL(member, inner, ...) FIELD_OF_TYPE(#member, member, &optional_field, __VA_ARGS__, .form = inner)
-
-// The id of a named entry of another section.
-#define FIELD_REFERENCE(member, key, ...) FIELD_OF_TYPE(#member, member, &reference_field, __VA_ARGS__, .section = key)
 
 // A pointer to `count` items, and an array in place. An array with no count names itself as its count; its blank items
 // at the end are then not written.

@@ -38,8 +38,6 @@ void field_title(const field *row, char *text, size_t size)
         field_title(row->item, rest, sizeof rest);
         snprintf(text, size, row->type == &array_field ? "a list, each %s; at most %zu" : "a list, each %s", rest,
                  row->size / row->item->size);
-    } else if (row->section) {
-        snprintf(text, size, "a name from %s", row->section);
     } else {
         json_t *schema = schema_parse(row->type->schema);
         print_range(row, rest, sizeof rest);

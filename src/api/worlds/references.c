@@ -26,18 +26,6 @@ static void write_named(record_writer *writer, const world_section *section, con
         write_text(writer, saver_name(saver, section, index));
 }
 
-static bool read_reference(record_reader *reader, const field *row, json_t *value, void *member)
-{
-    return read_named(reader, row, section_find(row->section, NULL), value, member);
-}
-
-static void write_reference(record_writer *writer, const field *row, const void *member)
-{
-    write_named(writer, section_find(row->section, NULL), member);
-}
-
-const field_type reference_field = {sizeof(uint64_t), "{'type': 'string'}", read_reference, .write = write_reference};
-
 static bool read_object(record_reader *reader, const field *row, json_t *value, void *member)
 {
     return read_named(reader, row, &objects_section, value, member);

@@ -8,7 +8,6 @@
 #include "features/bake/survey.h"
 #include "frame/air.h"
 
-#include <errno.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -302,8 +301,8 @@ static bool survey_world(bakery *work, ql_error *error)
 
 static bool make_room(bakery *work, ql_error *error)
 {
-    if (!folder_make(work->place.folder))
-        return fail(error, QL_ERROR_FILE, "%.300s: cannot make this folder: %s", work->place.folder, strerror(errno));
+    if (!bake_prepare_folder(&work->place, error))
+        return false;
 
     gpu_buffer_create(work->device, GPU_MEMORY_DEVICE, MOST_IN_A_PASS * sizeof(bake_sample), &work->samples);
     gpu_buffer_create(work->device, GPU_MEMORY_DEVICE, MOST_IN_A_PASS * sizeof(sampled_light), &work->means);

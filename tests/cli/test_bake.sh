@@ -12,6 +12,12 @@ baked="$quick --size 8x8 --preset low --set gi.mode=baked --eye 0,1,0.1 --target
     expect 2 bake mat.gltf $quick --name ../day
     says stderr "../day"
 
+    # A place that cannot be written is found before any region is baked.
+    mkdir -p blocked/default.qlset
+    expect 1 bake mat.gltf $quick -o blocked
+    says stderr "default.qlset: cannot write"
+    leaves_no .qlregion
+
     expect 0 bake mat.gltf $quick --set sky.color=3,2,1 --shard 1/2
     says stdout "yet to write 1"
     expect 0 bake mat.gltf $quick --set sky.color=3,2,1 --shard 0/2

@@ -1,5 +1,6 @@
 #include "asset/bake/bake_file.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
@@ -197,6 +198,19 @@ bool bake_index_write(const bake_place *place, const bake_index *index, ql_error
     const section sections[SECTIONS] = {
         {&head, 1, sizeof head}, SECTION_OF(index->parts), SECTION_OF(index->lamps), SECTION_OF(index->regions)};
     return name_file(place, ".qlset", path, error) && write_sections(path, index_magic, sections, error);
+}
+
+bool bake_prepare_folder(const bake_place *place, ql_error *error)
+{
+    if (!folder_make(place->folder))
+        return fail(error, QL_ERROR_FILE, "%.300s: cannot make this folder: %s", place->folder, strerror(errno));
+
+    char path[PATH_BYTES];
+    file_draft trial = {0};
+    if (!name_file(place, ".qlset", path, error) || !draft_begin_replacing(&trial, path, error))
+        return false;
+    draft_end(&trial, false);
+    return true;
 }
 
 static bool light_is_sound(uint32_t light)

@@ -100,6 +100,9 @@ bool bake_name_is_valid(const char *name);
 bool bake_index_read(const bake_place *place, bake_index *index, ql_error *error);
 bool baked_region_read(const bake_place *place, uint64_t key, int3 at, baked_region *region, ql_error *error);
 
+// Makes the folder, and checks that the set's index could be written there.
+bool bake_prepare_folder(const bake_place *place, ql_error *error);
+
 // Each file appears whole or not at all.
 bool bake_index_write(const bake_place *place, const bake_index *index, ql_error *error);
 bool baked_region_write(const bake_place *place, uint64_t key, int3 at, const baked_region *region, ql_error *error);

@@ -48,11 +48,14 @@ truncate -s 3G huge.gltf
 expect 1 info huge.gltf
 says stderr huge.gltf "the limit is 1073741824"
 
-# None of these would fit, so each must be refused before it is read, or parsed.
+# None of these would fit, so each must be refused before it is read, parsed or placed.
 limit="-v 1000000"
 mv huge.gltf huge.glb
 expect 1 info huge.glb
-says stderr huge.glb "is not GLB"
+says stderr huge.glb "1 GiB for JSON"
+truncate -s 1G zeros.glb
+expect 1 info zeros.glb
+says stderr zeros.glb "starts with zeros"
 printf 'glTF\2\0\0\0\0\0\0\360' >huge.glb
 truncate -s 3G huge.glb
 expect 1 info huge.glb
@@ -63,6 +66,9 @@ says stderr huge.glb "is cut off"
 } >huge.gltf
 expect 1 info huge.gltf
 says stderr huge.gltf "so many values"
+jq -c '.meshes[0].primitives |= [.[0] + (range(4000) | {})] | .nodes = [range(4000) | {mesh: 0}] | del(.scene, .scenes)' card.gltf >huge.gltf
+expect 1 info huge.gltf
+says stderr huge.gltf "nodes[" limit
 
 # A pack is written as a picture and a cache entry are, and needs no device, whose driver writes files of its own.
 limit="-f 1" on_overflow=fail

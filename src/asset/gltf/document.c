@@ -33,6 +33,8 @@ static uint32_t word_at(const uint8_t *bytes)
 // `head` has the file's first bytes, and the whole of a GLB's header if the file has.
 static bool check_head(byte_span head, uint64_t file_size, ql_error *error)
 {
+    if (head.size >= sizeof(uint32_t) && word_at(head.data) == 0)
+        return fail(error, QL_ERROR_FORMAT, "is not GLB or JSON: it starts with zeros, as an unfinished copy does");
     if (!span_starts_with(head, "glTF"))
         return file_size <= GLTF_MAX_JSON_BYTES ||
                fail(error, QL_ERROR_LIMIT, "is not GLB, and is over the limit of 1 GiB for JSON");

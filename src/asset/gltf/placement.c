@@ -62,18 +62,24 @@ static bool is_collapsed(const affine *transform)
     return flat_axes >= 2;
 }
 
+bool gltf_count_parts(gltf_reader *reader, const json_t *node)
+{
+    uint32_t index = gltf_index(reader, node, "mesh", &reader->meshes);
+    if (index == GLTF_NONE)
+        return false;
+
+    const gltf_mesh *mesh = gltf_use_mesh(reader, index);
+    uint64_t part_count = MIN((uint64_t)read_instancing(reader, node).count * mesh->piece_count, UINT32_MAX);
+    return part_count > 0 && gltf_spend(reader, AT(node, NULL), part_count * BYTES_PER_PART);
+}
+
 void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *model_from_node)
 {
     const json_t *node = gltf_item(&reader->nodes, node_index);
     uint32_t index = gltf_index(reader, node, "mesh", &reader->meshes);
-    if (index == GLTF_NONE)
-        return;
-
-    const gltf_mesh *mesh = gltf_use_mesh(reader, index);
+    const gltf_mesh *mesh = &reader->mesh_states[index];
     instancing instances = read_instancing(reader, node);
-    uint64_t part_count = MIN((uint64_t)instances.count * mesh->piece_count, UINT32_MAX);
-    if (part_count == 0 || !gltf_spend(reader, AT(node, NULL), part_count * BYTES_PER_PART))
-        return;
+    uint64_t part_count = (uint64_t)instances.count * mesh->piece_count;
     if (!ARRAY_RESERVE(reader->parts, reader->parts.count + part_count)) {
         gltf_fail_memory(reader);
         return;

@@ -9,6 +9,7 @@ typedef struct node_state {
     uint32_t parent;     // Or GLTF_NONE.
     uint32_t climb_mark; // One more than the node from which the search for cycles reached it.
     bool queued;
+    bool has_parts;
 } node_state;
 
 typedef struct walk {
@@ -154,14 +155,24 @@ static void visit(gltf_reader *reader, walk *tree, uint32_t index)
     tree->described[index].transform = describe_transform(reader, node, &local);
     tree->described[index].model_transform = affine_to_transform(&placement);
 
-    if (!gltf_place_zone(reader, index, &placement))
-        gltf_place_mesh(reader, index, &placement);
+    tree->nodes[index].has_parts = !gltf_place_zone(reader, index, &placement) && gltf_count_parts(reader, node);
     gltf_place_light(reader, index, &placement);
     gltf_place_camera(reader, index, &placement);
 
     const json_t *children = gltf_array(reader, node, "children");
     for (size_t i = json_array_size(children); i-- > 0;)
         queue(tree, gltf_index_at(reader, children, i, &reader->nodes));
+}
+
+// Only once all have been counted, so that too many are refused before any memory is filled.
+static void place_meshes(gltf_reader *reader, const walk *tree)
+{
+    const asset_model *model = reader->model;
+    for (uint32_t place = 0; place < tree->visited && gltf_ok(reader); place++) {
+        uint32_t node = model->node_order[place];
+        if (tree->nodes[node].has_parts)
+            gltf_place_mesh(reader, node, &model->nodes[node].model_from_node);
+    }
 }
 
 static void label_nodes(gltf_reader *reader, const walk *tree)
@@ -212,6 +223,7 @@ void gltf_read_scene(gltf_reader *reader)
     while (tree.depth > 0 && gltf_ok(reader))
         visit(reader, &tree, tree.stack[--tree.depth]);
     model->placed_node_count = tree.visited;
+    place_meshes(reader, &tree);
     find_ends(model, &tree);
     label_nodes(reader, &tree);
 }

@@ -6,7 +6,10 @@
 // Walks the default scene, and fills the reader's parts, lights and cameras in the file's order, and the model's nodes.
 void gltf_read_scene(gltf_reader *reader);
 
-// Each of these places what the node holds, if it holds one.
+// Checks a node's mesh, and counts the memory of its parts. gltf_place_mesh is only for a node of which this was true.
+bool gltf_count_parts(gltf_reader *reader, const json_t *node);
+
+// Each of these places what the node holds. It need hold no light or camera.
 void gltf_place_mesh(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
 void gltf_place_light(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);
 void gltf_place_camera(gltf_reader *reader, uint32_t node_index, const affine *model_from_node);

@@ -131,6 +131,28 @@ TEST(bounce_follows_a_switched_lamp_and_does_not_boil)
     expect_at_most("share left 30 frames after it goes out", light_after(view, 30) / settled, 0.1);
 }
 
+// About one ray in 30,000 meets the spark, which is behind the camera. That is no news of a change in the light.
+TEST(bounce_does_not_flash_when_one_ray_meets_a_spark)
+{
+    show_light_as_it_is();
+    use_mode("dynamic");
+    set("aa.mode", "none");
+    set("sky.color", "0.1,0.1,0.1");
+    add_floor(lambert(0.5f), here, 20);
+    add_box(glowing(0, 2000), (vector){0, 0.5, 0}, (vector){0.004, 0.504, 0.004});
+    ql_view *view = add_view(SIDE, SIDE, (vector){0, 0.4, 0}, (vector){0, 0, 0.001});
+
+    double last = light_after(view, 40);
+    double rise = 0;
+    for (int frame = 0; frame < 40; frame++) {
+        double light = light_after(view, 1);
+        rise = fmax(rise, light / last - 1);
+        last = light;
+    }
+    expect_at_least("greatest rise in a frame, which shows that it was met", rise, 0.005);
+    expect_at_most("and no more than", rise, 0.5);
+}
+
 // From below its middle.
 static double square_view_factor(double half_m, double height_m)
 {

@@ -9,6 +9,7 @@
 // Each is a difference, its variance, an alarm, and 1 for a point that has a past.
 shared vec4 changes[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
 shared vec4 row_sums[GATHER_GROUP_SIDE];
+shared float row_peaks[GATHER_GROUP_SIDE]; // The greatest differences.
 
 struct past {
     gathered_light light;
@@ -79,15 +80,25 @@ void main()
 
     if (gl_LocalInvocationIndex < GATHER_GROUP_SIDE) {
         vec4 sums = vec4(0);
-        for (uint i = gl_LocalInvocationIndex; i < changes.length(); i += GATHER_GROUP_SIDE)
+        float peak = 0;
+        for (uint i = gl_LocalInvocationIndex; i < changes.length(); i += GATHER_GROUP_SIDE) {
             sums += changes[i];
+            peak = max(peak, changes[i].x);
+        }
+        row_peaks[gl_LocalInvocationIndex] = peak;
         row_sums[gl_LocalInvocationIndex] = sums;
     }
     barrier();
 
     vec4 sums = vec4(0);
-    for (uint i = 0; i < GATHER_GROUP_SIDE; i++)
+    float peak = 0;
+    for (uint i = 0; i < GATHER_GROUP_SIDE; i++) {
         sums += row_sums[i];
+        peak = max(peak, row_peaks[i]);
+    }
+
+    // One ray that meets something very bright is no proof of a change. This holds its t to 2, however bright it is.
+    sums.y += square(peak / 2);
     float drift = next_drift(old.drift, student_t(sums.xy));
     // Probes pool more evidence than points can. A few of them are always mistaken.
     float probes_alarm = 0.5 * smoothstep(0.08, 0.6, sums.z / max(sums.w, 1));

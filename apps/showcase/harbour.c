@@ -88,6 +88,24 @@ static void build_city(const town_kit *kit)
     prefab_place(kit->palette.stage, &kit->pagoda, crown);
 }
 
+// A height field's cliff is too even, so blocks stand out of its face.
+static void roughen_cliff(const flora_kit *flora)
+{
+    uint32_t random = 12;
+    for (int i = 0; i < 140; i++) {
+        float height_m = SEA_LEVEL_M + random_between(&random, -2, 52);
+        vec3s face = coast_at(random_between(&random, 880, 1215), height_m);
+        float scale = random_between(&random, 3, 8.5f);
+        if (face.y - land_at(xy(face.x + 4, face.z)).y < 5)
+            continue;
+
+        placement block = {plus(face, xyz(-0.5f * scale, 0, 0)), (float)i, scale};
+        prefab_place(flora->stage, &flora->boulders[i % BOULDER_KINDS], block);
+        block = (placement){plus(face, xyz(0, 0.35f * scale, 0)), (float)i, 0.08f * scale};
+        prefab_place(flora->stage, i % 3 ? &flora->camphors[i % VARIANTS] : &flora->pines[i % VARIANTS], block);
+    }
+}
+
 // It runs out from the city's foot to a beacon, with rocks to break the waves.
 placement harbour_mole(void)
 {
@@ -144,6 +162,7 @@ static void moor_junks(const town_kit *kit, ql_object sea)
 void harbour_build(const town_kit *kit, ql_object sea)
 {
     build_city(kit);
+    roughen_cliff(kit->trees);
     build_mole(kit);
     break_waves(kit->palette.stage);
     moor_junks(kit, sea);

@@ -1,5 +1,6 @@
 #include "showcase/lake.h"
 
+#include "showcase/flora/species.h"
 #include "showcase/kit/noise.h"
 #include "showcase/places.h"
 #include "showcase/town/canal.h"
@@ -49,6 +50,20 @@ static void plant(const town_kit *kit)
                           i);
 }
 
+static void plant_lotuses(demo_stage *stage)
+{
+    const ql_material_desc waxy = {
+        .roughness = 0.55f, .specular = 0.3f, .double_sided = true, .translucency.share = 0.45f};
+    surface_look look = {stage_material(stage, &waxy), 1};
+    const model_prefab beds[] = {lotus_model(stage, look, 61), lotus_model(stage, look, 1062)};
+
+    // Right and ahead.
+    const vec2s places[] = {{{5.4f, 7.8f}}, {{7.4f, 9.8f}}, {{9.6f, 13}},  {{12.5f, 17}},
+                            {{14, 21}},     {{-8, 24}},     {{-10.5f, 21}}};
+    for (int i = 0; i < LENGTH_OF(places); i++)
+        prefab_place(stage, &beds[i % 2], lake_place(places[i].x, WATER_LEVEL_M, places[i].y, 2 * (float)i, 1));
+}
+
 static void dress_water(const town_kit *kit, ql_object lake)
 {
     boat_moor(kit, lake, lake_place(2.6f, WATER_LEVEL_M, 19, 1.15f, 1), NULL);
@@ -79,6 +94,7 @@ void lake_build(const town_kit *kit, ql_object lake)
 {
     build_way(kit);
     plant(kit);
+    plant_lotuses(kit->palette.stage);
     dress_water(kit, lake);
     raise_mist(kit->palette.stage);
 }

@@ -38,9 +38,9 @@ void snowfield_build(const town_kit *kit)
                &(ql_edit_desc){QL_EDIT_RAISE, corners, LENGTH_OF(corners), .area = true, .fade_m = 90, .bare = true});
 
     // West, north and scale.
-    const vec3s firs[] = {{{34, 22, 1}},     {{46, 25, 0.8f}},   {{30, 15.5f, 0.35f}},
-                          {{62, -41, 0.9f}}, {{70, -38, 0.55f}}, {{21, -11, 0.16f}},
-                          {{230, -60, 1}},   {{242, -48, 0.7f}}, {{380, -20, 1.1f}}};
+    const vec3s firs[] = {{{34, 22, 1}},      {{46, 25, 0.8f}},   {{30, 15.5f, 0.35f}}, {{62, -41, 0.9f}},
+                          {{70, -38, 0.55f}}, {{21, -11, 0.16f}}, {{9, -6.3f, 0.1f}},   {{230, -60, 1}},
+                          {{242, -48, 0.7f}}, {{380, -20, 1.1f}}};
     for (int i = 0; i < LENGTH_OF(firs); i++)
         land_stand(flora->stage, &flora->snowy_firs[i % VARIANTS], snowfield_place(firs[i].x, firs[i].y), (float)i,
                    firs[i].z);
@@ -48,7 +48,8 @@ void snowfield_build(const town_kit *kit)
     land_stand(flora->stage, &flora->blossom, snowfield_place(27, 11.5f), 2,
                1.05f); // A plum, which flowers in the snow.
 
-    const vec3s stones[] = {{{17, -7.5f, 1.2f}}, {{15.5f, -5.4f, 0.5f}}, {{27, 11, 0.9f}}};
+    const vec3s stones[] = {{{17, -7.5f, 1.2f}},   {{15.5f, -5.4f, 0.5f}}, {{27, 11, 0.9f}},
+                            {{7.2f, 4.3f, 0.75f}}, {{6.3f, 3.2f, 0.3f}},   {{6.5f, -3.9f, 0.35f}}};
     for (int i = 0; i < LENGTH_OF(stones); i++)
         land_stand(flora->stage, &flora->snowy_boulder, snowfield_place(stones[i].x, stones[i].y), 2 * (float)i,
                    stones[i].z);

@@ -99,6 +99,21 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
     }
 }
 
+// It has fallen from the vault, and been kicked aside from the way through.
+static void strew_rubble(const flora_kit *flora, placement site)
+{
+    uint32_t random = 19;
+    for (int i = 0; i < 150; i++) {
+        vec3s at = xyz(random_between(&random, 3.2f, 10), 0, random_between(&random, 14, 38));
+        at.x *= i % 3 ? 1 : -1;
+        at.y = hall_floor_m(at.x, at.z);
+        float size = 0.07f + 0.5f * powf(random_between(&random, 0, 1), 4);
+        if (at.y > -0.2f)
+            prefab_place(flora->stage, &flora->boulders[i % BOULDER_KINDS],
+                         placement_within(site, (placement){at, (float)i, size}));
+    }
+}
+
 // A running stag, in red ochre that has flaked.
 static paint_texel paint_stag(float u, float v)
 {
@@ -201,6 +216,7 @@ shining_pearl cave_build(demo_stage *stage, const flora_kit *flora)
     placement site = cave_site();
     hall_build(stage, site, rock, lava);
     grow_spikes(stage, site, rock);
+    strew_rubble(flora, site);
     shining_pearl pearl = pearl_float(stage, placement_point(site, xyz(5.5f, 2.8f, 25)));
     vents_build(stage, site);
     paint_herd(stage, site);

@@ -21,6 +21,10 @@ model_prefab bamboo_model(const leaf_kit *kit, uint32_t seed);
 // flowers.c: a clump of one colour. `look` takes its colour from the vertices.
 model_prefab flowers_model(demo_stage *stage, surface_look look, vec3s petals, uint32_t seed);
 
+// lotus.c: a bed about 3 m wide, on water at its origin. `look` is double-sided, and takes its colour from the
+// vertices.
+model_prefab lotus_model(demo_stage *stage, surface_look look, uint32_t seed);
+
 // boulder.c: about 2 m wide, with moss on it; or under `snow`, if that has a material.
 model_prefab boulder_model(demo_stage *stage, surface_look stone, surface_look snow, uint32_t seed);
 

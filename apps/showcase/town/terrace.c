@@ -21,7 +21,8 @@ static void draw_wall(model_sketch *sketch, const town_palette *palette, terrace
 
 static void draw_edge(model_sketch *sketch, const town_palette *palette, vec2s half, bool has_rail)
 {
-    static const vec2s bud[] = {{{0.05f, 0}}, {{0.1f, 0.07f}}, {{0.09f, 0.14f}}, {{0, 0.24f}}};
+    static const vec2s bud[] = {{{0.075f, 0}},     {{0.05f, 0.025f}}, {{0.09f, 0.06f}}, {{0.1f, 0.1f}},
+                                {{0.08f, 0.155f}}, {{0.025f, 0.21f}}, {{0, 0.25f}}};
     int stones = (int)ceilf(half.x / 0.8f);
     for (int stone = 0; stone <= stones; stone++) {
         float chance = noise_hash(stone, (int)(10 * half.y), 43);
@@ -36,7 +37,7 @@ static void draw_edge(model_sketch *sketch, const town_palette *palette, vec2s h
             solid_beam(sketch, bar, plus(bar, step), 0.12f, 0.15f);
         if (has_rail) {
             solid_beam(sketch, foot, plus(foot, xyz(0, 0.62f, 0)), 0.18f, 0.18f);
-            solid_turned(sketch, plus(foot, xyz(0, 0.62f, 0)), bud, LENGTH_OF(bud), 8);
+            solid_turned(sketch, plus(foot, xyz(0, 0.62f, 0)), bud, LENGTH_OF(bud), 14);
         }
     }
 }

@@ -143,7 +143,7 @@ placement shot_stand(const demo_scene *shot)
 SHOT(town, "A canal town at dusk, under a thousand lanterns",
      "sky.latitude_degrees=62 sky.day=172 sky.hour=22.25 sky.moon_phase=0 sky.intensity=0.0042 clouds.coverage=0.17 "
      "clouds.type=0.3 clouds.base_m=6000 clouds.thickness_m=2400 clouds.density=0.3 fog.density=0.0006 "
-     "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-0.85 film.tint=0.2 "
+     "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-1.2 film.tint=0.2 "
      "film.white_k=6000 film.saturation=1.08");
 SHOT(lake, "A pavilion and a bridge at dusk, after rain",
      "sky.hour=17.67 sky.rotation_degrees=49.5 sky.intensity=0.0013 sky.haze=3 fog.density=0.0009 fog.height_m=-6 "

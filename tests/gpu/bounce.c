@@ -139,7 +139,7 @@ TEST(bounce_does_not_flash_when_one_ray_meets_a_spark)
     set("aa.mode", "none");
     set("sky.color", "0.1,0.1,0.1");
     add_floor(lambert(0.5f), here, 20);
-    add_box(glowing(0, 2000), (vector){0, 0.5, 0}, (vector){0.004, 0.504, 0.004});
+    add_box(glowing(0, 40000), (vector){0, 0.5, 0}, (vector){0.004, 0.504, 0.004});
     ql_view *view = add_view(SIDE, SIDE, (vector){0, 0.4, 0}, (vector){0, 0, 0.001});
 
     double last = light_after(view, 40);
@@ -149,8 +149,7 @@ TEST(bounce_does_not_flash_when_one_ray_meets_a_spark)
         rise = fmax(rise, light / last - 1);
         last = light;
     }
-    expect_at_least("greatest rise in a frame, which shows that it was met", rise, 0.005);
-    expect_at_most("and no more than", rise, 0.5);
+    expect_at_most("greatest rise in a frame", rise, 0.02);
 }
 
 // From below its middle.

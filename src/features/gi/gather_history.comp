@@ -8,6 +8,8 @@
 
 // Each is a difference, its variance, an alarm, and 1 for a point that has a past.
 shared vec4 changes[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
+shared float means[GATHER_GROUP_SIDE * GATHER_GROUP_SIDE];
+shared float row_means[GATHER_GROUP_SIDE];
 shared vec4 row_sums[GATHER_GROUP_SIDE];
 shared float row_peaks[GATHER_GROUP_SIDE]; // The greatest differences.
 
@@ -76,15 +78,19 @@ void main()
                                            ? vec4(difference, max(old.variance, square(least_deviation * mean_light)),
                                                   point_drift(point) / MOST_DRIFT, 1)
                                            : vec4(0);
+    means[gl_LocalInvocationIndex] = has_past ? mean_light : 0;
     barrier();
 
     if (gl_LocalInvocationIndex < GATHER_GROUP_SIDE) {
         vec4 sums = vec4(0);
         float peak = 0;
+        float row_mean = 0;
         for (uint i = gl_LocalInvocationIndex; i < changes.length(); i += GATHER_GROUP_SIDE) {
             sums += changes[i];
+            row_mean += means[i];
             peak = max(peak, changes[i].x);
         }
+        row_means[gl_LocalInvocationIndex] = row_mean;
         row_peaks[gl_LocalInvocationIndex] = peak;
         row_sums[gl_LocalInvocationIndex] = sums;
     }
@@ -92,13 +98,26 @@ void main()
 
     vec4 sums = vec4(0);
     float peak = 0;
+    float old_light = 0;
     for (uint i = 0; i < GATHER_GROUP_SIDE; i++) {
         sums += row_sums[i];
+        old_light += row_means[i];
         peak = max(peak, row_peaks[i]);
     }
 
     // One ray that meets something very bright is no proof of a change. This holds its t to 2, however bright it is.
     sums.y += square(peak / 2);
+
+    // Nor may it outweigh all the group's other light by more than this, or it would leave a blotch for seconds.
+    const float most_groups = 4;
+    float most_difference = most_groups * max(2 * old_light + sums.x - peak, 0);
+    if (has_past && difference > most_difference) {
+        float kept = saturate(1 - (difference - most_difference) / max(luminance(new.bounced), 1e-30));
+        new.bounced *= kept;
+        new.lean *= kept;
+        difference = most_difference;
+    }
+
     float drift = next_drift(old.drift, student_t(sums.xy));
     // Probes pool more evidence than points can. A few of them are always mistaken.
     float probes_alarm = 0.5 * smoothstep(0.08, 0.6, sums.z / max(sums.w, 1));

@@ -60,6 +60,10 @@ printf 'glTF\2\0\0\0\0\0\0\360' >huge.glb
 truncate -s 3G huge.glb
 expect 1 info huge.glb
 says stderr huge.glb "is cut off"
+truncate -s 3G huge.bin
+jq '.buffers[0] = {uri: "huge.bin", byteLength: 4000000000}' card.gltf >huge.gltf
+expect 1 info huge.gltf
+says stderr huge.gltf "cut off after 3221225472 bytes"
 {
     printf '%s' '{"a": "\"", "b": "\\", "extras": ['
     yes '{},' | head -n 6000000

@@ -18,7 +18,13 @@ static byte_span buffer_bytes(gltf_reader *reader, uint32_t index)
     const char *uri = gltf_text(reader, buffer, "uri", NULL);
     byte_span bytes = reader->binary_chunk;
     ql_error cause;
-    if (uri && !gltf_follow(reader, uri, &bytes, &cause))
+
+    // A large file that is cut off is refused unread. A small one may prove to be a Git LFS pointer.
+    const uint64_t large_bytes = 1 << 20;
+    uint64_t size = uri && length > large_bytes ? gltf_size_on_disk(reader, uri) : UINT64_MAX;
+    if (size > large_bytes && size < length)
+        bytes.size = size;
+    else if (uri && !gltf_follow(reader, uri, &bytes, &cause))
         gltf_fail(reader, cause.status, AT(buffer, "uri"), "%s", cause.message);
     if (!uri && (index > 0 || !bytes.data))
         GLTF_MALFORMED(reader, AT(buffer, "uri"), "is missing, and no binary chunk stands for it");

@@ -125,6 +125,18 @@ static bool read_once(gltf_reader *reader, const char *uri, byte_span *bytes, ql
     return true;
 }
 
+uint64_t gltf_size_on_disk(const gltf_reader *reader, const char *uri)
+{
+    char path[PATH_BYTES];
+    ql_error ignored;
+    if (gltf_is_data_uri(uri) || reader->pack.directory || reader->tools->files.read ||
+        !resolve(reader, uri, path, &ignored))
+        return UINT64_MAX;
+
+    path_status status = path_describe(path);
+    return status.kind == PATH_FILE ? status.size : UINT64_MAX;
+}
+
 bool gltf_follow(gltf_reader *reader, const char *uri, byte_span *bytes, ql_error *error)
 {
     if (gltf_is_data_uri(uri))

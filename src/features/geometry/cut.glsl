@@ -1,6 +1,8 @@
 // Makes the LOD cut, and bins its clusters by raster program. Karis, Stubbe and Wihlidal 2021, "A Deep Dive into Nanite
 // Virtualized Geometry".
 
+const float SUN_RADIANS = 0.0046; // Of its radius.
+
 // An instance in a view, with the tier that it booked.
 struct sighting {
     uint instance_index, view_index, tier;
@@ -33,6 +35,13 @@ float stir_m(gpu_instance instance)
            length(params.scene.materials.at[instance.material].wave.amplitude) * instance.scale;
 }
 
+// A cascade reaches far along the light. This is how far from the eye a caster there must be, since the eye is within 3
+// radii of the middle.
+float beyond_eye_m(gpu_view cascade, vec3 centre)
+{
+    return abs(dot(centre, cascade.forward)) - 1.5 * cascade.size.x / cascade.focal_px;
+}
+
 // How many times the usual error a plant is allowed.
 float plant_slack(gpu_instance instance, gpu_view view, volume bounds, pose posed)
 {
@@ -44,12 +53,9 @@ float plant_slack(gpu_instance instance, gpu_view view, volume bounds, pose pose
     mat3 axes = pose_linear(posed);
     float slack = is_scattered ? instance.scale / min(length(axes[0]), min(length(axes[1]), length(axes[2]))) : 1;
 
-    // A cascade reaches far along the light, where a whole wood would be drawn at the detail of its nearest tree. What
-    // lies there is far from the eye, which is within 3 radii of the middle; so its shadow is far too, or is blurred.
-    if (is_depth_only && view.perspective == 0) {
-        float radii = abs(dot(bounds.centre, view.forward)) * 2 * view.focal_px / view.size.x;
-        return slack * max(2 * (radii - 3), is_leaves ? 4 : 2);
-    }
+    // A whole wood would be drawn at the detail of its nearest tree. What is far casts a far shadow, or a blurred one.
+    if (is_depth_only && view.perspective == 0)
+        return slack * max(4 * beyond_eye_m(view, bounds.centre) * view.focal_px / view.size.x, is_leaves ? 4 : 2);
 
     // A leaf's error is its size, so a crown that is ten leaves wide would keep them all until it was ten pixels wide.
     float radius_px = bounds.radius * view.focal_px / (slack * view_spread(view, length(bounds.centre)));
@@ -64,11 +70,15 @@ sighting sight(uint instance_index, uint view_index, uint tier)
     gpu_mesh mesh = params.scene.meshes.at[instance.mesh];
     posed_instance posed = instance_pose(params.scene, instance, view, MATERIAL_PLAIN);
 
-    // A shadow map takes what deforms by less than half a texel for still, and draws it at rest.
+    // A shadow map takes what deforms by less than half a texel for still, and draws it at rest. So it does a plant
+    // that sways within its own penumbra, or a low sun would have whole woods drawn in every frame.
     if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
         volume bounds = instance_volume(instance, mesh, posed.now);
         float texel_m = view_spread(view, length(bounds.centre) - bounds.radius) / view.focal_px;
-        bool is_stirring = stir_m(instance) > 0.5 * texel_m || (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
+        bool is_sunlit_plant = view.perspective == 0 && (instance.placement.flags & INSTANCE_SWAYS) != 0;
+        float blur_m = is_sunlit_plant ? SUN_RADIANS * (beyond_eye_m(view, bounds.centre) - bounds.radius) : 0;
+        bool is_stirring =
+            stir_m(instance) > max(0.5 * texel_m, blur_m) || (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }

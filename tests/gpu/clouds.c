@@ -168,3 +168,25 @@ TEST(clouds_do_not_smear_as_the_camera_turns_or_flicker_when_it_rests)
     expect_at_most("from that, while turning", mean_difference(&turning, &resting, 8), 4);
     expect_at_least("and a frame earlier", mean_difference(&earlier, &resting, 8), 15);
 }
+
+TEST(clouds_shadows_keep_up_with_a_fast_sun)
+{
+    show_light_as_it_is();
+    set_coverage(0.5);
+    set("aa.mode", "none");
+    set("shadows.enabled", "false");
+    add_floor(lambert(1), (vector){0}, 30000);
+    ql_view *view = add_plan_view(24, 40000, 100);
+    ql_light_desc shining = {QL_LIGHT_SUN, .direction = {-2, -1, 0}, .intensity = 3};
+    ql_light sun = ql_light_create(world, &shining);
+    for (int frame = 0; frame < 14; frame++) {
+        shining.direction.z += 0.008f;
+        ql_light_update(world, sun, &shining);
+        draw_frames(1);
+    }
+
+    shot moving = read_last_frame(view);
+    draw_frames(16);
+    shot settled = read_last_frame(view);
+    expect_at_most("steps that were yet to come", largest_difference(&moving, &settled), 6);
+}

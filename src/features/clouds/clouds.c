@@ -159,6 +159,21 @@ static bool has_leapt(clouds_state *state, const clouds_job *job)
     return leapt;
 }
 
+// The faster the sun moves, the more are made in a frame, or each would jump as its turn came.
+static refresh_parts choose_shadow_rows(clouds_state *state, refresh_cause cause, const gpu_cloud_layer *layer)
+{
+    const float most_lag_texels = 0.1f;
+    float moved_texels =
+        glms_vec2_distance(layer->slant, state->last_slant) * layer->thickness_m * layer->tiles_per_m * CLOUD_MAP_SIZE;
+    float wanted = MAP_PARTS * moved_texels / most_lag_texels;
+    state->last_slant = layer->slant;
+
+    refresh_parts rows = refresh_step(&state->shadow_rows, cause, MAP_PARTS);
+    while (state->shadow_rows.left > 0 && state->shadow_rows.next > 0 && (float)rows.count < wanted)
+        rows.count += refresh_step(&state->shadow_rows, cause, MAP_PARTS).count;
+    return rows;
+}
+
 static bool pipelines_are_ready(graph *frame)
 {
     const gpu_pipeline_desc pipelines[] = {{&shader_cloud_maps, .variant = CLOUD_MAP_SHADOWS},
@@ -191,7 +206,7 @@ clouds_frame clouds_update(graph *frame, clouds_state *state, const clouds_job *
     const float sizes[] = {field.layer.thickness_m, field.layer.tiles_per_m};
     refresh_cause cause = {XXH3_64bits_withSeed(sizes, sizeof sizes, state->weather_key),
                            XXH3_64bits(&field, sizeof field), made.is_sudden};
-    refresh_parts shadow_rows = refresh_step(&state->shadow_rows, cause, MAP_PARTS);
+    refresh_parts shadow_rows = choose_shadow_rows(state, cause, &field.layer);
 
     double size_m = 1.0 / field.layer.tiles_per_m;
     field.layer.drift_m = (float2){{(float)fmod(made.blown_m.x, size_m), (float)fmod(made.blown_m.z, size_m)}};

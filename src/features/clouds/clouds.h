@@ -26,6 +26,7 @@ typedef struct clouds_state {
     uint64_t dome_revision;
     float last_coverage;
     ql_point last_eye;
+    float2 last_slant;
 } clouds_state;
 
 typedef struct clouds_job {

@@ -37,6 +37,15 @@ float volume_reach(volume bounds, vec3 direction)
     return min(by_box, bounds.radius * length(direction)) + rounding;
 }
 
+// The distances along a line between which it is in a box round the origin. Kay and Kajiya 1986.
+vec2 box_span(vec3 start, vec3 direction, vec3 half_size)
+{
+    direction = mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20)));
+    vec3 middle = -start / direction;
+    vec3 reach = half_size / abs(direction);
+    return vec2(largest(middle - reach), -largest(-middle - reach));
+}
+
 bool footprint_is_empty(footprint place)
 {
     return place.pixels.x > place.pixels.z || place.pixels.y > place.pixels.w;

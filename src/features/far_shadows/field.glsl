@@ -1,7 +1,7 @@
 // How much of a sun one mesh's distance field lets through. The nearest miss along a ray gives the penumbra: Wright
 // 2015, "Dynamic Occlusion with Signed Distance Fields". These fields have no sign, so they serve open meshes too.
 #include "asset/field_shared.h"
-#include "shading/common.glsl"
+#include "shading/volume.glsl"
 
 // An instance's field. Lengths in it are in its steps, from its first point.
 struct placed_field {
@@ -44,17 +44,6 @@ vec2 field_at(mesh_field field, vec3 place)
     vec2 found = mix(mix(rows[0], rows[1], blend.y), mix(rows[2], rows[3], blend.y), blend.z);
     float outside = distance(place, inside);
     return vec2(found.x * FIELD_MOST_DISTANCE + outside, found.y * FIELD_MOST_HAZE * saturate(1 - outside));
-}
-
-// Where a line enters a box round the origin, and where it leaves.
-vec2 box_span(vec3 start, vec3 direction, vec3 half_size)
-{
-    vec3 per_length = 1 / mix(direction, vec3(1e-9), lessThan(abs(direction), vec3(1e-9)));
-    vec3 middle = -start * per_length;
-    vec3 reach = half_size * abs(per_length);
-    vec3 first = middle - reach;
-    vec3 last = middle + reach;
-    return vec2(max(first.x, max(first.y, first.z)), min(last.x, min(last.y, last.z)));
 }
 
 float box_distance(vec3 point, vec3 half_size)

@@ -18,14 +18,9 @@ uint find_query(uint group)
     return index;
 }
 
-// The distances along a ray between which it is in the box. Kay and Kajiya 1986.
 vec2 span_in_box(ray sight, mat3 axes, vec3 centre, vec3 half_size)
 {
-    vec3 direction = sight.direction * axes;
-    direction = mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20)));
-    vec3 middle = ((centre - sight.origin) * axes) / direction;
-    vec3 reach = half_size / abs(direction);
-    return vec2(largest(middle - reach), -largest(-middle - reach));
+    return box_span((sight.origin - centre) * axes, sight.direction * axes, half_size);
 }
 
 void main()

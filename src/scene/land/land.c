@@ -7,7 +7,7 @@
 void lands_init(land_set *lands)
 {
     *lands =
-        (land_set){.parts.item_size = 1, .part_table.row_size = sizeof(gpu_land_part), .travel_m = 1, .coarseness = 1};
+        (land_set){.parts.item_size = 1, .part_table.row_size = sizeof(gpu_land_part), .travel.m = 1, .coarseness = 1};
 }
 
 void lands_free(land_set *lands, gpu *device)
@@ -139,13 +139,14 @@ uint64_t lands_bytes(const land_set *lands)
 static bool follow_eyes(land_set *lands, const land_turn *turn)
 {
     const double longest_m = 1e7; // The count of travel keeps its digits.
-    double travel_m =
+    eye_travel moved =
         eyes_travel((eye_list){turn->eyes, turn->eye_count}, (eye_list){lands->eyes.items, lands->eyes.count});
-    lands->travel_m += travel_m < longest_m ? travel_m : 0;
+    lands->travel.m += moved.m < longest_m ? moved.m : 0;
+    lands->travel.radians += moved.radians;
     lands->eyes.count = ARRAY_RESERVE(lands->eyes, turn->eye_count) ? turn->eye_count : 0;
     for (uint32_t i = 0; i < lands->eyes.count; i++)
         lands->eyes.items[i] = turn->eyes[i];
-    return travel_m >= longest_m || (travel_m > 0 && graph_is_patient(turn->frame));
+    return moved.m >= longest_m || (moved.m + moved.radians > 0 && graph_is_patient(turn->frame));
 }
 
 static void set_coarseness(land_set *lands, float coarseness)
@@ -208,7 +209,7 @@ void lands_update(scene *world, const land_turn *turn)
 
     bool has_new_eyes = follow_eyes(lands, turn);
     region_turn each = {{turn->eyes, turn->eye_count},
-                        lands->travel_m,
+                        lands->travel,
                         has_new_eyes,
                         graph_is_patient(turn->frame),
                         .workers = turn->workers};

@@ -33,7 +33,7 @@ typedef struct land_region {
     ql_bounds box;
     region_content *content;      // NULL until it is built.
     struct land_region *children; // Four, or NULL.
-    double due_m;                 // The eyes' travel at which it, or one under it, must be looked at again.
+    eye_travel due;               // The eyes' travel at which it, or one under it, must be looked at again.
     float blend;
     uint32_t part;       // While it is shown; or NO_INDEX.
     uint32_t cast_frame; // When a cast last entered it, plus one.
@@ -83,7 +83,7 @@ typedef struct land_set {
     pool parts;
     table part_table;
     ARRAY(land_eye) eyes; // The last frame's.
-    double travel_m;
+    eye_travel travel;
     float coarseness; // Widens the eyes' pixels, to keep within the budget.
     bool is_short;    // Of room, so that it is rising.
     uint32_t coarsened_frame;

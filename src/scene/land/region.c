@@ -88,7 +88,7 @@ bool region_show(scene *world, land *owner, land_region *shown, ql_error *error)
 {
     land_set *lands = &world->lands;
     shown->is_shown = true;
-    shown->due_m = 0;
+    shown->due.m = 0;
     owner->shown_count++;
     if (owner->blend_span > 0) {
         shown->part = pool_add_with_row(&lands->parts, &lands->part_table, error);
@@ -145,7 +145,7 @@ bool region_take(scene *world, land *owner, land_region *built, region_content *
     bool is_shown = built->is_shown || (built == &owner->root && !built->is_split);
     empty(world, owner, built);
     built->content = content;
-    built->due_m = 0;
+    built->due.m = 0;
     owner->bytes += content->bytes;
     if (!isnan(content->low_m)) {
         built->box.min.y = owner->ground->origin.y + content->low_m;
@@ -213,7 +213,7 @@ void regions_make_stale(land *owner, land_region *top, const ql_bounds *area)
         return;
 
     top->is_stale = true;
-    top->due_m = 0;
+    top->due.m = 0;
     for (uint32_t i = 0; top->children && i < 4; i++)
         regions_make_stale(owner, &top->children[i], area);
 }

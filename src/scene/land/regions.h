@@ -15,8 +15,8 @@ ql_bounds region_area(const land *owner, region_key key);
 
 typedef struct region_turn {
     eye_list eyes;
-    double travel_m;
-    bool looks_at_all; // The eyes have changed in more than their places.
+    eye_travel travel;
+    bool looks_at_all; // The eyes have changed in more than their places and directions.
     bool is_patient;
     bool has_room; // In the budget.
     bool is_short; // Of room, so that nothing is kept that is not needed.

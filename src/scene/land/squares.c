@@ -91,13 +91,13 @@ bool squares_follow(scene *world, land *owner, eye_list eyes, float reach_m)
     const double most_sides = 64;
     const double slack_share = 0.05;
     land_squares *squares = &owner->squares;
-    bool is_due = world->lands.travel_m >= squares->due_m || reach_m != squares->reach_m;
+    bool is_due = world->lands.travel.m >= squares->due_m || reach_m != squares->reach_m;
     if (owner->kind->news == QL_REGION_OBJECTS || !is_due || !owner->root.content)
         return true;
 
     double near_m = MIN(reach_m, most_sides * side_of(owner));
     squares->reach_m = reach_m;
-    squares->due_m = world->lands.travel_m + slack_share * near_m;
+    squares->due_m = world->lands.travel.m + slack_share * near_m;
     for (uint32_t i = squares->told.count; i-- > 0;)
         if (!is_near(owner, squares->told.items[i].place, eyes, leeway * near_m))
             withdraw(world, squares, i);

@@ -208,12 +208,12 @@ static bool is_kept_for_casts(const walk *work, const land_region *parent)
            !work->turn->is_short;
 }
 
-// Returns the travel at which it is next due, which is 0 while it has work under way.
-static double visit(walk *work, land_region *at, bool is_forced)
+// Returns the travel at which it is next due, which is 0 m while it has work under way.
+static eye_travel visit(walk *work, land_region *at, bool is_forced)
 {
     const region_turn *turn = work->turn;
-    if (!at->content || (!is_forced && at->due_m > turn->travel_m))
-        return at->content ? at->due_m : INFINITY;
+    if (!at->content || (!is_forced && at->due.m > turn->travel.m && at->due.radians > turn->travel.radians))
+        return at->content ? at->due : (eye_travel){INFINITY, INFINITY};
 
     box_sight sight = eyes_see(turn->eyes, &at->box, work->owner->finest_per_m);
     float need = at->key.level > 0 ? at->content->fine_m / sight.pixel_m : 0;
@@ -237,14 +237,16 @@ static double visit(walk *work, land_region *at, bool is_forced)
         is_busy |= !work->next;
     }
 
-    at->due_m = turn->travel_m + slack_share * sight.distance_m + 1e-6;
+    at->due = (eye_travel){turn->travel.m + slack_share * sight.distance_m + 1e-6,
+                           turn->travel.radians + sight.slack_radians};
     for (uint32_t i = 0; at->children && i < 4; i++) {
-        double due_m = visit(work, &at->children[i], is_forced);
-        at->due_m = MIN(at->due_m, due_m);
+        eye_travel due = visit(work, &at->children[i], is_forced);
+        at->due = (eye_travel){MIN(at->due.m, due.m), MIN(at->due.radians, due.radians)};
     }
     if (at->is_split && need <= (turn->is_patient ? 1 : merging_need))
         is_busy |= !try_merging(work, at, need);
-    return at->due_m = is_busy ? 0 : at->due_m;
+    at->due.m = is_busy ? 0 : at->due.m;
+    return at->due;
 }
 
 bool regions_stream(scene *world, land *owner, const region_turn *turn, ql_error *error)
@@ -259,7 +261,8 @@ bool regions_stream(scene *world, land *owner, const region_turn *turn, ql_error
         return fail_memory(error);
     if (!owner->root.content)
         request(&work, &owner->root, FLT_MAX);
-    owner->is_settled = visit(&work, &owner->root, turn->looks_at_all || owner->has_changed) > 0 && owner->root.content;
+    owner->is_settled =
+        visit(&work, &owner->root, turn->looks_at_all || owner->has_changed).m > 0 && owner->root.content;
     owner->has_changed = work.has_failed;
 
     if (work.next && work.next->jobs.count > 0)

@@ -1,6 +1,7 @@
 #include "showcase/harbour.h"
 
 #include "showcase/kit/noise.h"
+#include "showcase/kit/solids.h"
 #include "showcase/land/land.h"
 #include "showcase/surf.h"
 #include "showcase/town/junk.h"
@@ -25,45 +26,92 @@ static vec3s coast_at(float z, float height_m)
     return land_at(at);
 }
 
-// Trees have rooted in a footing's corners, and at its foot.
-static void overgrow(const town_kit *kit, placement footing, uint32_t *random)
+// Besides the town's: a watchtower, a warehouse, a tall house and a low one.
+static const house_plan own_plans[] = {{HOUSE_HALL, 5.4f, 5.4f, 3, true},
+                                       {HOUSE_GABLED, 11.5f, 5.5f, 1, true},
+                                       {HOUSE_GABLED, 5.2f, 5.5f, 3, true},
+                                       {HOUSE_STEPPED, 9, 6, 1, true}};
+
+typedef struct city_kit {
+    const town_kit *town;
+    model_prefab footing, stilts;
+    model_prefab own_houses[LENGTH_OF(own_plans)];
+} city_kit;
+
+// A deck on braced poles, for a house that hangs on the cliff.
+static model_prefab stilts_model(const town_palette *palette)
 {
-    const flora_kit *flora = kit->trees;
-    const model_prefab *const kinds[] = {&flora->camphors[0], &flora->camphors[1], &flora->maple,
-                                         &flora->pines[0],    &flora->camphors[1], &flora->blossom};
-    for (int i = 0; i < 2; i++) {
-        vec3s root =
-            xyz(random_between(random, -6.5f, -3), -random_between(random, 4, 11), random_between(random, 2, 5));
-        const model_prefab *kind = kinds[(int)random_between(random, 0, LENGTH_OF(kinds) - 0.01f)];
-        prefab_place(flora->stage, kind,
-                     placement_within(footing, (placement){root, 9 * root.x, random_between(random, 0.4f, 0.75f)}));
+    const float tier_m = 4;
+    model_sketch sketch = {.stage = palette->stage};
+    sketch_use(&sketch, palette->timber, times(WARM_WOOD, 0.5f));
+    solid_beam(&sketch, xyz(-5, -0.15f, 0), xyz(5, -0.15f, 0), 8.4f, 0.3f);
+    for (int pole = 0; pole < 8; pole++) {
+        vec3s top = xyz(3.1f * (float)(pole % 4) - 4.65f, 0, pole < 4 ? 3.8f : 0);
+        solid_rod(&sketch, plus(top, xyz(0, -22, -2)), plus(top, xyz(0, 1, 0)), 0.17f, 5);
+        for (int tier = 0; tier < 3 && pole % 4 < 3; tier++) {
+            vec3s joint = plus(top, times(xyz(0, -1, -0.09f), tier_m * (float)(tier + 1)));
+            solid_rod(&sketch, joint, plus(joint, xyz(3.1f, 0, 0)), 0.11f, 4);
+            if ((pole + tier) % 2)
+                solid_rod(&sketch, joint, plus(joint, xyz(3.1f, tier_m, 0.36f)), 0.09f, 4);
+        }
     }
+    solid_rod(&sketch, xyz(-4.65f, 0.9f, 3.8f), xyz(4.65f, 0.9f, 3.8f), 0.07f, 4);
+    return sketch_finish(&sketch);
 }
 
-static void build_plot(const town_kit *kit, const model_prefab *footing, vec2s place, uint32_t *random)
+// Scrub spills over a footing's edge, and a tree may have rooted beside it.
+static void overgrow(const flora_kit *flora, placement footing, uint32_t *random)
 {
+    const model_prefab *const trees[] = {&flora->camphors[0], &flora->maple, &flora->pines[0], &flora->blossom};
+    for (int i = 0; i < 5; i++) {
+        vec3s root = xyz(random_between(random, -6, 6), -random_between(random, 1, 11), 4.8f);
+        root = i % 2 ? root : xyz(-5.8f, root.y, 0.7f * root.x);
+        prefab_place(flora->stage, &flora->shrubs[i % SHRUB_KINDS],
+                     placement_within(footing, (placement){root, 9 * root.x, random_between(random, 0.7f, 1.6f)}));
+    }
+
+    int kind = (int)random_between(random, 0, 1.6f * LENGTH_OF(trees));
+    if (kind < LENGTH_OF(trees))
+        prefab_place(
+            flora->stage, trees[kind],
+            placement_within(footing, (placement){xyz(-6, -3, 2), (float)kind, random_between(random, 0.6f, 0.9f)}));
+}
+
+static void build_plot(const city_kit *city, vec2s place, float drop_m, uint32_t *random)
+{
+    const town_kit *kit = city->town;
     float chance = random_between(random, 0, 1);
     placement where = {land_at(place), PI / 2 + random_between(random, -0.5f, 0.1f), 1};
-    if (chance < 0.2f) {
-        prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees->blossom : &kit->trees->pines[chance < 0.13f],
+    if (chance < 0.24f) {
+        prefab_place(kit->palette.stage, chance < 0.06f ? &kit->trees->blossom : &kit->trees->pines[chance < 0.15f],
                      (placement){where.position, 40 * chance, 1.1f});
         return;
     }
 
-    house_kind kind = chance > 0.86f ? DISTANT_HALL : DISTANT_STEPPED + (int)random_between(random, 0, 2.4f);
     where.position.y = glm_max(glm_max(where.position.y, land_at(xy(place.x - 2, place.y)).y) + 0.6f, quay_y);
-    prefab_place(kit->palette.stage, footing, where);
-    if (where.position.y > quay_y + 3)
-        overgrow(kit, where, random);
-    where.scale = random_between(random, 0.8f, 1.15f);
-    where.yaw -= chance < 0.45f ? PI / 2 : 0;
-    prefab_place(kit->palette.stage, &kit->houses[kind], where);
+    bool is_raised = where.position.y > quay_y + 3;
+    bool hangs = is_raised && drop_m > 7 && chance < 0.7f;
+    prefab_place(kit->palette.stage, hangs ? &city->stilts : &city->footing, where);
+    if (is_raised && !hangs)
+        overgrow(kit->trees, where, random);
+
+    const int shared = HOUSE_KINDS - DISTANT_STEPPED;
+    int kind = (int)random_between(random, 0, shared + LENGTH_OF(own_plans) - 0.01f);
+    where.scale = random_between(random, 0.8f, 1.05f);
+    where.yaw -= chance > 0.6f ? PI / 2 : 0;
+    house_place_weathered(&kit->palette,
+                          kind < shared ? &kit->houses[DISTANT_STEPPED + kind] : &city->own_houses[kind - shared],
+                          where, random);
 }
 
 // The streets climb the cliff where it is low, and keep to its top where it is high.
 static void build_city(const town_kit *kit)
 {
-    model_prefab footing = terrace_model(&kit->palette, (terrace_plan){xy(5.6f, 4.6f), 22, 9, RAIL_FRONT});
+    city_kit city = {.town = kit, .stilts = stilts_model(&kit->palette)};
+    city.footing = terrace_model(&kit->palette, (terrace_plan){xy(5.6f, 4.6f), 22, 5, RAIL_FRONT});
+    for (int i = 0; i < LENGTH_OF(own_plans); i++)
+        city.own_houses[i] = house_model(&kit->palette, own_plans[i], 30 + (uint32_t)i);
+
     uint32_t random = 3;
     ql_point outline[2 * PLOTS];
     for (int plot = 0; plot < PLOTS; plot++) {
@@ -73,9 +121,7 @@ static void build_city(const town_kit *kit)
             vec2s place = xy(shore_x - 9.5f * (float)street, z + random_between(&random, -2, 2));
             float drop_m = land_at(xy(place.x - 3, place.y)).y - land_at(xy(place.x + 6, place.y)).y;
             if (drop_m < 17)
-                build_plot(kit, &footing, place, &random);
-            else
-                land_stand(kit->palette.stage, &kit->trees->pines[plot % VARIANTS], place, (float)plot, 0.8f);
+                build_plot(&city, place, drop_m, &random);
         }
         outline[plot] = (ql_point){shore_x, 0, z};
         outline[2 * PLOTS - 1 - plot] = (ql_point){shore_x - 9.5f * STREETS, 0, z};
@@ -84,25 +130,22 @@ static void build_city(const town_kit *kit)
                &(ql_edit_desc){QL_EDIT_RAISE, outline, 2 * PLOTS, .area = true, .fade_m = 6, .bare = true});
 
     placement crown = {plus(coast_at(south_m - plot_m * (PLOTS + 1), SEA_LEVEL_M + 62), xyz(-3, 3, 0)), 0.2f, 1.6f};
-    prefab_place(kit->palette.stage, &footing, crown);
+    prefab_place(kit->palette.stage, &city.footing, crown);
     prefab_place(kit->palette.stage, &kit->pagoda, crown);
 }
 
-// A height field's cliff is too even, so blocks stand out of its face.
-static void roughen_cliff(const flora_kit *flora)
+// Scrub and pines hold on to its ledges, and blocks have fallen to its foot.
+static void clothe_cliff(const flora_kit *flora)
 {
     uint32_t random = 12;
-    for (int i = 0; i < 140; i++) {
-        float height_m = SEA_LEVEL_M + random_between(&random, -2, 52);
-        vec3s face = coast_at(random_between(&random, 880, 1215), height_m);
-        float scale = random_between(&random, 3, 8.5f);
-        if (face.y - land_at(xy(face.x + 4, face.z)).y < 5)
-            continue;
-
-        placement block = {plus(face, xyz(-0.5f * scale, 0, 0)), (float)i, scale};
-        prefab_place(flora->stage, &flora->boulders[i % BOULDER_KINDS], block);
-        block = (placement){plus(face, xyz(0, 0.35f * scale, 0)), (float)i, 0.08f * scale};
-        prefab_place(flora->stage, i % 3 ? &flora->camphors[i % VARIANTS] : &flora->pines[i % VARIANTS], block);
+    for (int i = 0; i < 1300; i++) {
+        float z = random_between(&random, 860, south_m);
+        flora_cling(flora, xy(COAST_X_M + random_between(&random, -70, 40), z), 1.9f, &random);
+    }
+    for (int i = 0; i < 40; i++) {
+        vec3s foot = coast_at(random_between(&random, 900, 1260), SEA_LEVEL_M - 1);
+        prefab_place(flora->stage, &flora->boulders[i % BOULDER_KINDS],
+                     (placement){foot, (float)i, random_between(&random, 2, 6)});
     }
 }
 
@@ -162,7 +205,7 @@ static void moor_junks(const town_kit *kit, ql_object sea)
 void harbour_build(const town_kit *kit, ql_object sea)
 {
     build_city(kit);
-    roughen_cliff(kit->trees);
+    clothe_cliff(kit->trees);
     build_mole(kit);
     break_waves(kit->palette.stage);
     moor_junks(kit, sea);

@@ -82,6 +82,20 @@ static model_prefab grow_tree(const leaf_kit *kit, surface_look leaves, const tr
     return sketch_finish(&tree.sketch);
 }
 
+// A mound of sprays, with no wood to be seen.
+model_prefab shrub_model(const leaf_kit *kit, surface_look leaves, uint32_t seed)
+{
+    const int boughs = 14;
+    tree_growth tree = {{.stage = kit->stage}, kit->bark, leaves, grey(0.5f), seed, xyz(0, -0.3f, 0), 1.6f};
+    sketch_use(&tree.sketch, leaves, grey(0.85f));
+    for (int i = 0; i < boughs; i++) {
+        float out = sqrtf(share_of(i, boughs));
+        float high_m = (1 - out * out) * random_between(&tree.random, 0.3f, 1);
+        add_sprays(&tree, plus(times(compass(2.4f * (float)i), out), xyz(0, high_m - 0.3f * out, 0)), 0.9f);
+    }
+    return sketch_finish(&tree.sketch);
+}
+
 model_prefab willow_model(const leaf_kit *kit, uint32_t seed)
 {
     return grow_tree(kit, kit->willow, &(tree_habit){3.1f, 0.3f, 4, 2, 0.7f, 0.02f, 0.5f, add_frond}, seed);

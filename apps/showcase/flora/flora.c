@@ -1,6 +1,8 @@
 #include "showcase/flora/flora.h"
 
 #include "showcase/flora/species.h"
+#include "showcase/kit/noise.h"
+#include "showcase/land/karst.h"
 #include "showcase/land/land.h"
 
 void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
@@ -18,6 +20,8 @@ void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
         kit->snowy_firs[i] = snowy_fir_model(&leaves, 31 + 999 * i);
     }
 
+    for (uint32_t i = 0; i < SHRUB_KINDS; i++)
+        kit->shrubs[i] = shrub_model(&leaves, i ? leaves.camphor : leaves.maple, 71 + 999 * i);
     for (uint32_t i = 0; i < BOULDER_KINDS; i++)
         kit->boulders[i] = boulder_model(stage, soils->field_stone, (surface_look){0}, 41 + 999 * i);
     kit->snowy_boulder = boulder_model(stage, soils->field_stone, soils->snow, 45);
@@ -42,6 +46,37 @@ void flora_pile_stones(const flora_kit *kit, placement top, int kind)
     }
 }
 
+void flora_cling(const flora_kit *kit, vec2s place, float size, uint32_t *random)
+{
+    vec3s root = land_at(place);
+    float slope = hypotf(land_at(xy(place.x + 1, place.y)).y - root.y, land_at(xy(place.x, place.y + 1)).y - root.y);
+    float thicket = noise_hills(root.x + root.z, root.y, 9 * size, 2, 72);
+    if (slope > 3.2f + 6 * thicket || root.y < SEA_LEVEL_M + 4)
+        return;
+
+    float chance = random_between(random, 0, 1);
+    bool is_pine = chance < 0.1f && slope < 2.5f;
+    const model_prefab *kind = is_pine ? &kit->pines[chance < 0.05f] : &kit->shrubs[(int)(97 * chance) % SHRUB_KINDS];
+    float scale = size * random_between(random, 0.6f, 1.3f) * (is_pine ? 0.28f : 1);
+    if (is_pine || root.y < SNOW_LINE_M)
+        prefab_place(kit->stage, kind, (placement){root, 90 * chance, scale});
+}
+
+// A scatter is even on the map, and so would leave their sides bare.
+static void clothe_towers(const flora_kit *kit)
+{
+    uint32_t random = 14;
+    for (int i = 0; karst_sighted(i); i++) {
+        const karst_tower *tower = karst_sighted(i);
+        const int tries = 700;
+        for (int tried = 0; tried < tries; tried++) {
+            vec3s out = times(compass(2.4f * (float)tried), 0.72f * tower->radius_m * sqrtf(share_of(tried, tries)));
+            flora_cling(kit, xy(tower->place.x + out.x, tower->place.y + out.z), 0.8f + 0.018f * tower->radius_m,
+                        &random);
+        }
+    }
+}
+
 static ql_scatter_kind kind_of(const model_prefab *prefab, float weight, float scale)
 {
     const stage_part *parts = prefab->parts;
@@ -57,8 +92,8 @@ static void sow_woods(const flora_kit *kit)
                   (ql_scatter_desc){KINDS(kind_of(&kit->camphors[0], 5, 1), kind_of(&kit->camphors[1], 4, 1.1f),
                                           kind_of(&kit->maple, 2, 1), kind_of(&kit->pines[0], 1, 1),
                                           kind_of(&kit->blossom, 0.2f, 1.3f)),
-                                    .spacing_m = 8, .cover.layers = 1U << SOIL_BROADLEAF | 1U << SOIL_LEDGES, .seed = 1,
-                                    .scale_spread = 0.35f, .sink_m = 0.5f});
+                                    .spacing_m = 8, .cover = {.below_degrees = 48, .layers = 1U << SOIL_BROADLEAF},
+                                    .seed = 1, .scale_spread = 0.35f, .sink_m = 1.8f});
     stage_scatter(
         kit->stage,
         (ql_scatter_desc){KINDS(kind_of(&kit->fir, 4, 1), kind_of(&kit->pines[0], 1, 1), kind_of(&kit->pines[1], 1, 1)),
@@ -87,10 +122,10 @@ static void sow_groves(const flora_kit *kit)
                       .seed = 4, .flexibility = 2, .distance_m = 900});
     stage_scatter(kit->stage, (ql_scatter_desc){KINDS(kind_of(&kit->blossom, 2, 1.3f), kind_of(&kit->camphors[1], 2, 1),
                                                       kind_of(&kit->maple, 1, 0.9f), kind_of(&kit->pines[1], 2, 1),
-                                                      kind_of(&kit->camphors[0], 4, 0.35f)),
-                                                .spacing_m = 24,
-                                                .cover = {.share = 0.3f, .patch_m = 120, .layers = 1U << SOIL_TURF},
-                                                .seed = 5, .distance_m = 2000});
+                                                      kind_of(&kit->shrubs[1], 7, 1.5f)),
+                                                .spacing_m = 12,
+                                                .cover = {.share = 0.09f, .patch_m = 55, .layers = 1U << SOIL_TURF},
+                                                .seed = 15, .distance_m = 1500});
 }
 
 static void sow_ground(const flora_kit *kit)
@@ -127,4 +162,5 @@ void flora_sow(const flora_kit *kit)
     sow_ground(kit);
     sow_woods(kit);
     sow_groves(kit);
+    clothe_towers(kit);
 }

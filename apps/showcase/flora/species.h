@@ -9,6 +9,7 @@ model_prefab willow_model(const leaf_kit *kit, uint32_t seed);
 model_prefab blossom_model(const leaf_kit *kit, uint32_t seed);
 model_prefab camphor_model(const leaf_kit *kit, uint32_t seed);
 model_prefab maple_model(const leaf_kit *kit, uint32_t seed);
+model_prefab shrub_model(const leaf_kit *kit, surface_look leaves, uint32_t seed); // About 3 m wide.
 
 // conifers.c
 model_prefab pine_model(const leaf_kit *kit, uint32_t seed);

@@ -127,10 +127,10 @@ ql_transform placement_transform(placement where)
         to_ql_point(where.position), ql_quat_from_axis((ql_vec3){0, 1, 0}, glm_deg(where.yaw)), {scale, scale, scale}};
 }
 
-void stage_place(demo_stage *stage, const stage_part *part, placement where)
+ql_object stage_place(demo_stage *stage, const stage_part *part, placement where)
 {
     if (has_failed(stage) || !part->mesh.id)
-        return;
+        return (ql_object){0};
 
     ql_object_desc desc = {
         .mesh = part->mesh,
@@ -139,7 +139,7 @@ void stage_place(demo_stage *stage, const stage_part *part, placement where)
         .transform = placement_transform(where),
         .no_shadow = part->no_shadow,
     };
-    ql_object_create(stage->world, &desc);
     stage->contents.instance_count++;
     stage->contents.placed_triangle_count += part->triangle_count;
+    return ql_object_create(stage->world, &desc);
 }

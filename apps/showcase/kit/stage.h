@@ -70,6 +70,6 @@ void stage_grass(demo_stage *stage, ql_grass_desc desc);
 
 // An empty mesh gives an empty part, which can be placed to no effect.
 stage_part stage_mesh(demo_stage *stage, const ql_mesh_desc *desc, ql_material material);
-void stage_place(demo_stage *stage, const stage_part *part, placement where);
+ql_object stage_place(demo_stage *stage, const stage_part *part, placement where);
 
 #endif

@@ -4,8 +4,17 @@
 
 #include "showcase/land/river.h"
 
-// Chooses their sites, which the other two need.
+typedef struct karst_tower {
+    vec2s place;
+    float height_m, radius_m;
+    float sound_m; // It has no fissure or ledge below this, so that it can hold a cave.
+} karst_tower;
+
+// Chooses their sites, which the rest need.
 void karst_plan(const river_course *river);
+
+// Those that are placed for a shot, and then NULL.
+const karst_tower *karst_sighted(int index);
 
 // Above the plain.
 float karst_height_m(vec2s place);

@@ -1,7 +1,9 @@
 #include "showcase/land/land.h"
 
 #include "showcase/kit/noise.h"
+#include "showcase/land/crags.h"
 #include "showcase/land/dunes.h"
+#include "showcase/land/fields.h"
 #include "showcase/land/karst.h"
 #include "showcase/land/relief.h"
 
@@ -19,12 +21,20 @@ static float roughness_m(vec2s place, float steepness)
 {
     float crags = ramp(0.2f, 1, steepness);
     float hummocks_m = 0.22f * noise_hills(place.x, place.y, 13, 1, 250);
-    return hummocks_m + (crags > 0 ? crags * (9 - 24 * fabsf(noise_hills(place.x, place.y, 210, 6, 251))) : 0);
+    return hummocks_m + (crags > 0 ? crags * (9 - 24 * fabsf(noise_hills(place.x, place.y, 210, 5, 251))) : 0);
+}
+
+static float sea_wear(vec2s place)
+{
+    return ramp(620, 480, apart_m(place, HARBOUR_CLIFF)) * ramp(COAST_X_M - 130, COAST_X_M - 90, place.x);
 }
 
 vec3s land_at(vec2s place)
 {
-    vec2s broad = relief_at(&relief, place);
+    // The sea has cut the harbour's cliff back along its joints and beds.
+    float wear = sea_wear(place);
+    float jutting_m = wear > 0 ? wear * (5 * crags_pillar(place, 24) + 1.5f * crags_pillar(place, 8)) : 0;
+    vec2s broad = relief_at(&relief, xy(place.x - jutting_m, place.y));
     float sand = relief_cover(&relief, place, COVER_SAND);
     float height_m = broad.x + karst_height_m(place);
     if (sand > 0)
@@ -32,7 +42,9 @@ vec3s land_at(vec2s place)
     if (sand < 1 || broad.y > 0.2f)
         height_m += glm_max(1 - sand, ramp(0.2f, 0.4f, broad.y)) *
                     (1 - 0.9f * relief_cover(&relief, place, COVER_SHINGLE)) * roughness_m(place, broad.y);
-    return xyz(place.x, height_m, place.y);
+    if (wear > 0)
+        height_m = glm_lerp(height_m, crags_ledged_m(place, height_m, 17), wear * ramp(0.7f, 1.6f, broad.y));
+    return xyz(place.x, fields_terraced_m(place, height_m), place.y);
 }
 
 vec2s land_summit(vec2s near, float reach_m)
@@ -74,6 +86,7 @@ void land_build(demo_stage *stage, const soil_kit *soils)
         river_course river;
         river_trace(&river);
         karst_plan(&river);
+        fields_plan();
         relief_make(stage, &river, &relief);
         has_relief = stage->error.status == QL_OK;
     }
@@ -82,6 +95,11 @@ void land_build(demo_stage *stage, const soil_kit *soils)
 
     ql_terrain_layer layers[SOIL_KINDS] = {
         [SOIL_TURF] = layer_of(soils->turf, 0.6f, (ql_cover){0}),
+        [SOIL_CROP] =
+            layer_of(soils->crop, 0.5f,
+                     (ql_cover){.below_degrees = 17, .fade_degrees = 5, .mask = fields_mask(FIELD_FLOWERING)}),
+        [SOIL_BANK] = layer_of(soils->mossy_rock, 0.3f,
+                               (ql_cover){.above_degrees = 21, .fade_degrees = 5, .mask = fields_mask(FIELD_TERRACED)}),
         [SOIL_BROADLEAF] = layer_of(soils->litter, 0.6f, covered_by((ql_channel)COVER_BROADLEAF)),
         [SOIL_CONIFERS] = layer_of(soils->litter, 0.6f, covered_by((ql_channel)COVER_CONIFERS)),
         [SOIL_SHINGLE] = layer_of(soils->shingle, 0.2f, covered_by((ql_channel)COVER_SHINGLE)),

@@ -37,6 +37,15 @@ static paint_texel paint_turf(float u, float v)
                          .roughness = 0.95f};
 }
 
+// Rape in flower, over its own leaves.
+static paint_texel paint_crop(float u, float v)
+{
+    float heads = noise_at(u, v, (noise_layers){40, 40, 2, 292});
+    float thriving = noise_at(u, v, (noise_layers){5, 5, 3, 293});
+    return (paint_texel){blend(xyz(0.07f, 0.13f, 0.02f), xyz(0.56f, 0.45f, 0.02f), ramp(0.6f, 1.05f, heads + thriving)),
+                         .height_m = 0.07f * heads, .roughness = 1};
+}
+
 // Fallen leaves, between cushions of moss.
 static paint_texel paint_litter(float u, float v)
 {
@@ -154,6 +163,8 @@ soil_kit soils_paint(demo_stage *stage)
 {
     const ql_material_desc firm = {0};
     soil_kit kit = {.turf = paint_soil(stage, paint_turf, 3, 0.07f, firm)};
+    kit.crop = paint_surface(stage, &(paint_desc){paint_crop, 256, 256, 3, .relief_m = 0.07f},
+                             (ql_material_desc){.specular = 0.1f});
     kit.litter = paint_soil(stage, paint_litter, 3, 0.07f, firm);
     kit.shingle = paint_soil(stage, paint_shingle, 3, 0.09f, (ql_material_desc){.parallax.depth_m = 0.07f});
     kit.sand = paint_soil(stage, paint_sand, SAND_REPEAT_M, 0.04f, (ql_material_desc){.softness_m = 0.05f});

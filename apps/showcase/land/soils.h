@@ -9,6 +9,8 @@
 // The terrain's layers, from the lowest.
 typedef enum soil_kind {
     SOIL_TURF,
+    SOIL_CROP,
+    SOIL_BANK,
     SOIL_BROADLEAF,
     SOIL_CONIFERS,
     SOIL_SHINGLE,
@@ -22,7 +24,7 @@ typedef enum soil_kind {
 } soil_kind;
 
 typedef struct soil_kit {
-    surface_look turf, litter, shingle, sand, path, snow, limestone, field_stone, mossy_rock;
+    surface_look turf, crop, litter, shingle, sand, path, snow, limestone, field_stone, mossy_rock;
 } soil_kit;
 
 soil_kit soils_paint(demo_stage *stage);

@@ -2,6 +2,7 @@
 
 #include "showcase/kit/noise.h"
 #include "showcase/kit/solids.h"
+#include "showcase/town/balustrade.h"
 #include "showcase/town/canal.h"
 
 enum {
@@ -46,6 +47,16 @@ static void draw_arch(model_sketch *sketch, const town_palette *palette)
         sketch_stitch(sketch, 2, 2);
     }
 
+    // A band closes the joints, which the sky would otherwise show through.
+    sketch_use(sketch, palette->stone, grey(0.25f));
+    for (int row = 0; row < 2; row++) {
+        for (int stone = 0; stone <= VOUSSOIRS; stone++) {
+            vec3s out = times(compass(PI * share_of(stone, VOUSSOIRS)), arch_radius_m + (float)row * ring_m);
+            sketch_point(sketch, xyz(-out.x, WATER_LEVEL_M + out.z, half_width_m + 0.045f), out.x, out.z, grey(1));
+        }
+    }
+    sketch_stitch(sketch, VOUSSOIRS + 1, 2);
+
     sketch_use(sketch, palette->masonry, grey(0.55f));
     for (int row = 0; row < 2; row++) {
         for (int stone = 0; stone <= VOUSSOIRS; stone++) {
@@ -82,33 +93,21 @@ static vec3s rail_foot(int post)
     return xyz(x, deck_y(x), half_width_m - 0.08f);
 }
 
-static void draw_post(model_sketch *sketch, vec3s foot)
-{
-    static const vec2s bud[] = {{{0.06f, 0}}, {{0.12f, 0.08f}}, {{0.11f, 0.17f}}, {{0, 0.3f}}};
-    vec3s top = plus(foot, xyz(0, 0.95f, 0));
-    solid_beam(sketch, foot, top, 0.22f, 0.22f);
-    solid_turned(sketch, top, bud, LENGTH_OF(bud), 8);
-}
-
 static void draw_parapet(model_sketch *sketch, const town_palette *palette)
 {
+    const float rail_m = 0.76f;
     for (int post = 0; post <= RAIL_PANELS; post++) {
         vec3s foot = rail_foot(post);
-        sketch_use(sketch, palette->stone, stone_tone(post, 31));
-        draw_post(sketch, foot);
+        balustrade_post(sketch, palette, foot, rail_m);
         if (post == RAIL_PANELS)
             break;
 
         vec3s next = rail_foot(post + 1);
+        sketch_use(sketch, palette->stone, stone_tone(post, 31));
         solid_beam(sketch, foot, next, 0.42f, 0.18f);
-        solid_beam(sketch, plus(foot, xyz(0, 0.74f, 0)), plus(next, xyz(0, 0.74f, 0)), 0.15f, 0.12f);
-        sketch_use(sketch, palette->stone, times(stone_tone(post, 32), 0.8f));
-        solid_beam(sketch, plus(foot, xyz(0, 0.28f, 0)), plus(next, xyz(0, 0.28f, 0)), 0.1f, 0.4f);
-
-        vec3s middle = blend(foot, next, 0.5f);
-        solid_beam(sketch, plus(middle, xyz(0, 0.4f, 0)), plus(middle, xyz(0, 0.72f, 0)), 0.2f, 0.09f);
+        balustrade_panel(sketch, palette, foot, next, rail_m);
         if (post % 2 == 0)
-            sketch_hook(sketch, plus(middle, xyz(0, 0.68f, 0.42f)), 0.85f);
+            sketch_hook(sketch, plus(blend(foot, next, 0.5f), xyz(0, 0.68f, 0.42f)), 0.85f);
     }
 }
 

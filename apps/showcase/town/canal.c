@@ -2,6 +2,7 @@
 
 #include "showcase/kit/noise.h"
 #include "showcase/kit/solids.h"
+#include "showcase/town/balustrade.h"
 
 enum {
     LENGTH_M = 130,
@@ -80,6 +81,7 @@ static void sweep_bank(model_sketch *sketch, int bank, const section_point *sect
 static void draw_kerb(model_sketch *sketch, const town_palette *palette, int bank)
 {
     const float stone_m = 1.6f;
+    const float rail_m = 0.54f;
     float right_m = (float)bank * (CANAL_HALF_WIDTH_M + 0.18f);
     for (int stone = 0; stone < (int)(LENGTH_M / stone_m); stone++) {
         float from_m = stone_m * (float)stone - BEHIND_M;
@@ -88,14 +90,13 @@ static void draw_kerb(model_sketch *sketch, const town_palette *palette, int ban
         solid_beam(sketch, canal_place(from_m + 0.015f, right_m, 0.03f * chance - 0.08f).position,
                    canal_place(from_m + stone_m - 0.015f, right_m, -0.06f).position, 0.55f, 0.26f);
 
-        // A low seat-rail, with a gap where boats tie up.
+        // The balustrade has a gap where boats tie up.
         if (stone % 7 == 3)
             continue;
-        solid_beam(sketch, canal_place(from_m, right_m, 0).position, canal_place(from_m, right_m, 0.68f).position, 0.2f,
-                   0.2f);
+        vec3s foot = canal_place(from_m, right_m, 0).position;
+        balustrade_post(sketch, palette, foot, rail_m);
         if (stone % 7 != 2)
-            solid_beam(sketch, canal_place(from_m, right_m, 0.44f).position,
-                       canal_place(from_m + stone_m, right_m, 0.44f).position, 0.13f, 0.17f);
+            balustrade_panel(sketch, palette, foot, canal_place(from_m + stone_m, right_m, 0).position, rail_m);
     }
 }
 

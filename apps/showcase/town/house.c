@@ -242,3 +242,25 @@ model_prefab house_model(const town_palette *palette, house_plan plan, uint32_t 
         draw_dwelling(&site);
     return sketch_finish(&sketch);
 }
+
+void house_place_weathered(const town_palette *palette, const model_prefab *house, placement where, uint32_t *random)
+{
+    // Each has four tints, of which the first is the commonest.
+    const struct {
+        ql_material material;
+        vec3s tints[4];
+    } dyes[] = {
+        {palette->plaster.material, {grey(1), xyz(0.72f, 0.74f, 0.74f), xyz(1, 0.8f, 0.5f), xyz(0.85f, 0.5f, 0.38f)}},
+        {palette->tile.material, {grey(0.6f), grey(0.35f), xyz(1.1f, 0.62f, 0.38f), xyz(0.4f, 0.75f, 0.6f)}},
+        {palette->timber.material, {grey(0.7f), grey(0.4f), xyz(0.6f, 0.85f, 1.1f), grey(1.1f)}},
+    };
+    for (const stage_part *part = house->parts; part < house->parts + MOST_SKETCH_SURFACES; part++) {
+        ql_object placed = stage_place(palette->stage, part, where);
+        for (int i = 0; i < LENGTH_OF(dyes) && placed.id; i++) {
+            if (dyes[i].material.id != part->material.id)
+                continue;
+            vec3s tint = dyes[i].tints[(int)(3.99f * powf(random_between(random, 0, 1), 1.6f))];
+            ql_object_set_tint(palette->stage->world, placed, (ql_rgb){tint.r, tint.g, tint.b});
+        }
+    }
+}

@@ -19,4 +19,7 @@ typedef struct house_plan {
 
 model_prefab house_model(const town_palette *palette, house_plan plan, uint32_t seed);
 
+// Places one with its own colours of limewash, tile and timber, and with no lanterns.
+void house_place_weathered(const town_palette *palette, const model_prefab *house, placement where, uint32_t *random);
+
 #endif

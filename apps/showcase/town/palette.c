@@ -45,40 +45,69 @@ static paint_texel paint_tile(float u, float v)
     };
 }
 
+// Granite, with the chisel's pits, rosettes of lichen, and moss in its hollows.
 static paint_texel paint_stone(float u, float v)
 {
     float mottle = noise_at(u, v, (noise_layers){5, 5, 6, 8});
-    float speckle = noise_at(u, v, (noise_layers){96, 96, 1, 9});
+    float speckle = noise_at(u, v, (noise_layers){96, 96, 2, 9});
+    float crust = noise_at(u, v, (noise_layers){18, 18, 4, 14});
+    float lichen = ramp(0.63f, 0.66f, crust);
+    float moss = ramp(0.43f, 0.33f, 0.65f * mottle + 0.35f * crust);
+    vec3s color = blend(xyz(0.25f, 0.25f, 0.23f), xyz(0.52f, 0.48f, 0.42f), ramp(0.3f, 0.65f, mottle));
+    color = blend(blend(color, xyz(0.62f, 0.61f, 0.5f), 0.7f * lichen), xyz(0.08f, 0.12f, 0.04f), 0.85f * moss);
     return (paint_texel){
-        .color = times(blend(xyz(0.2f, 0.21f, 0.17f), xyz(0.5f, 0.47f, 0.42f), ramp(0.25f, 0.65f, mottle)),
-                       0.85f + 0.3f * speckle),
-        .height_m = 0.03f * mottle + 0.002f * speckle,
-        .roughness = 0.65f + 0.3f * speckle,
+        .color = times(color, 0.7f + 0.6f * speckle),
+        .height_m = 0.03f * mottle + 0.002f * speckle + 0.004f * crust,
+        .roughness = 0.6f + 0.3f * speckle + 0.1f * moss,
     };
 }
 
-// Dressed blocks in staggered courses, in a texture that spans 4 m.
+// Scrolls of cloud in a sunk field, which is four times as long as it is high. They mirror about its middle.
+static paint_texel paint_carving(float u, float v)
+{
+    paint_texel texel = paint_stone(0.8f * u, 0.2f * v);
+    vec2s at = xy(4 * fabsf(u - 0.5f), v - 0.5f);
+    float within = fminf(1.74f - at.x, 0.36f - fabsf(at.y));
+    float scroll = floorf(at.x / 0.56f);
+    vec2s from_eye = xy(at.x - 0.56f * scroll - 0.28f, fmodf(scroll, 2) > 0 ? at.y : -at.y);
+    float coil = sinf(TAU * glms_vec2_norm(from_eye) / 0.15f + atan2f(from_eye.y, from_eye.x));
+    float raised = fmaxf(ramp(0.02f, -0.01f, within), ramp(-0.7f, 0.4f, coil) * ramp(0.03f, 0.07f, within));
+    texel.color = times(texel.color, 0.42f + 0.58f * raised);
+    texel.height_m += 0.012f * raised;
+    texel.occlusion = 0.35f * (1 - raised);
+    return texel;
+}
+
+// Dressed blocks in staggered courses, in a texture that spans 4 m. Each is of its own stone, and has chipped edges.
 static paint_texel paint_blocks(float u, float v, int across, int courses)
 {
-    paint_texel texel = paint_stone(2 * u, 2 * v);
     int course = (int)(v * (float)courses);
     float along = (u + noise_hash(0, course, 10)) * (float)across;
     along += 0.16f * sinf(TAU * (2 * u + noise_hash(1, course, 10)));
     float tone = noise_hash((int)(along + (float)across) % across, course, 11);
+    paint_texel texel = paint_stone(2 * u + 9 * tone, 2 * v + 5 * tone);
 
     float to_end_m = (0.5f - fabsf(fraction(along) - 0.5f)) * 4 / (float)across;
     float to_bed_m = (0.5f - fabsf(fraction(v * (float)courses) - 0.5f)) * 4 / (float)courses;
-    float face = ramp(0.004f, 0.03f, fminf(to_end_m, to_bed_m) + texel.height_m - 0.012f);
+    float chips = noise_at(u, v, (noise_layers){30, 30, 3, 15});
+    float inside_m = to_end_m * to_bed_m / hypotf(to_end_m, to_bed_m + 1e-4f) - 0.03f * ramp(0.5f, 0.8f, chips);
+    float face = ramp(0.002f, 0.02f, inside_m);
+    float moss = ramp(0.07f, 0, inside_m) * ramp(0.45f, 0.6f, noise_at(u, v, (noise_layers){4, 4, 4, 16}));
 
-    texel.color = blend(xyz(0.07f, 0.09f, 0.05f), times(texel.color, 0.55f + 0.75f * tone), face);
-    texel.height_m += face * (0.008f + 0.012f * tone);
+    vec3s quarry = blend(xyz(0.9f, 0.97f, 1.04f), xyz(1.1f, 0.98f, 0.84f), fraction(13 * tone));
+    texel.color = blend(grey(0.06f), times(glms_vec3_mul(texel.color, quarry), 0.65f + 0.55f * tone), face);
+    texel.color = blend(texel.color, xyz(0.07f, 0.12f, 0.03f), moss);
+    texel.height_m = face * (0.5f * texel.height_m + 0.006f * tone) + 0.008f * ramp(0, 0.08f, inside_m);
     texel.occlusion = 0.35f * (1 - face);
     return texel;
 }
 
 static paint_texel paint_masonry(float u, float v)
 {
-    return paint_blocks(u, v, 4, 11);
+    paint_texel texel = paint_blocks(u, v, 4, 11);
+    float run_off = noise_at(u, v, (noise_layers){14, 1, 4, 17});
+    texel.color = times(texel.color, 1 - 0.5f * ramp(0.45f, 0.7f, run_off));
+    return texel;
 }
 
 // Flags that feet have polished, damp in patches. The houses hide some of their sky.
@@ -139,7 +168,10 @@ town_palette palette_paint(demo_stage *stage)
     palette.plaster = paint_tiling(stage, paint_plaster, 512, 6);
     palette.timber = paint_tiling(stage, paint_timber, 256, 1.5f);
     palette.tile = paint_tiling(stage, paint_tile, 256, 3);
-    palette.stone = paint_tiling(stage, paint_stone, 256, 2);
+    palette.stone = paint_tiling(stage, paint_stone, 512, 2);
+    palette.carving =
+        paint_surface(stage, &(paint_desc){paint_carving, 512, 128, 1.5f, .clamp = true}, (ql_material_desc){0});
+    palette.carving.repeat_m = 1;
     palette.masonry = paint_tiling(stage, paint_masonry, 512, 4);
     palette.paving = paint_tiling(stage, paint_paving, 512, 4);
 

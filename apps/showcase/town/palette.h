@@ -14,6 +14,7 @@ typedef struct town_palette {
     surface_look timber; // Pale; the tints below stain it.
     surface_look tile;
     surface_look stone;
+    surface_look carving; // One panel of a balustrade.
     surface_look masonry;
     surface_look paving;
     surface_look window;

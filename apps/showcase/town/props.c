@@ -1,6 +1,7 @@
 #include "showcase/town/props.h"
 
 #include "showcase/kit/solids.h"
+#include "showcase/town/roof.h"
 
 model_prefab jars_model(const town_palette *palette)
 {
@@ -79,18 +80,36 @@ model_prefab tea_table_model(const town_palette *palette)
     return sketch_finish(&sketch);
 }
 
+// It rises from the post, and curls under the crossbar.
+static void draw_scroll(model_sketch *sketch, vec3s corner, float way)
+{
+    solid_ring rings[12];
+    for (int i = 0; i < LENGTH_OF(rings); i++) {
+        float along = share_of(i, LENGTH_OF(rings) - 1);
+        vec3s out = times(compass(-1.9f + 8 * along), 0.15f * (1 - 0.8f * along));
+        rings[i] = (solid_ring){plus(corner, xyz(way * (0.1f + out.x), out.z - 0.13f, 0)), 0.018f - 0.006f * along};
+    }
+    solid_tube(sketch, rings, LENGTH_OF(rings), 4);
+}
+
 model_prefab lantern_post_model(const town_palette *palette)
 {
+    static const vec2s drum[] = {{{0.24f, 0}},     {{0.24f, 0.07f}}, {{0.15f, 0.11f}}, {{0.2f, 0.2f}},
+                                 {{0.195f, 0.3f}}, {{0.13f, 0.39f}}, {{0.14f, 0.44f}}, {{0, 0.45f}}};
     const float bar_y = 3.5f;
     model_sketch sketch = {.stage = palette->stage};
-    sketch_use(&sketch, palette->stone, grey(0.8f));
-    solid_beam(&sketch, grey(0), xyz(0, 0.4f, 0), 0.32f, 0.32f);
+    sketch_use(&sketch, palette->stone, grey(0.9f));
+    solid_turned(&sketch, grey(0), drum, LENGTH_OF(drum), 12);
 
     sketch_use(&sketch, palette->timber, times(RED_LACQUER, 0.6f));
-    solid_beam(&sketch, grey(0), xyz(0, bar_y + 0.3f, 0), 0.11f, 0.11f);
+    solid_rod(&sketch, grey(0), xyz(0, bar_y + 0.3f, 0), 0.055f, 10);
     solid_beam(&sketch, xyz(-0.55f, bar_y, 0), xyz(0.55f, bar_y, 0), 0.07f, 0.08f);
-    for (int end = -1; end <= 1; end += 2)
+    sketch_use(&sketch, palette->timber, xyz(0.9f, 0.6f, 0.2f));
+    for (int end = -1; end <= 1; end += 2) {
+        draw_scroll(&sketch, xyz(0, bar_y, 0), (float)end);
         for (int link = 0; link < 3; link++)
             sketch_hook(&sketch, xyz(0.42f * (float)end, bar_y - 0.48f * (float)link, 0), 0.75f);
+    }
+    roof_gabled(&sketch, palette, &(roof_slope){0.66f, 0.56f, 0.3f, 0, bar_y + 0.14f, 0.2f, 0.1f, 0.6f});
     return sketch_finish(&sketch);
 }

@@ -2,6 +2,7 @@
 
 #include "showcase/kit/noise.h"
 #include "showcase/kit/solids.h"
+#include "showcase/town/balustrade.h"
 
 // Here and below, `half` is along the side and out to it.
 static void draw_wall(model_sketch *sketch, const town_palette *palette, terrace_plan plan, vec2s half)
@@ -21,24 +22,20 @@ static void draw_wall(model_sketch *sketch, const town_palette *palette, terrace
 
 static void draw_edge(model_sketch *sketch, const town_palette *palette, vec2s half, bool has_rail)
 {
-    static const vec2s bud[] = {{{0.075f, 0}},     {{0.05f, 0.025f}}, {{0.09f, 0.06f}}, {{0.1f, 0.1f}},
-                                {{0.08f, 0.155f}}, {{0.025f, 0.21f}}, {{0, 0.25f}}};
+    const float rail_m = 0.54f;
     int stones = (int)ceilf(half.x / 0.8f);
     for (int stone = 0; stone <= stones; stone++) {
         float chance = noise_hash(stone, (int)(10 * half.y), 43);
         vec3s foot = xyz((half.x - 0.1f) * (2 * share_of(stone, stones) - 1), 0, half.y - 0.12f);
         vec3s step = xyz(2 * (half.x - 0.1f) / (float)stones - 0.02f, 0, 0);
         vec3s kerb = plus(foot, xyz(0, 0.03f * chance - 0.09f, 0));
-        vec3s bar = plus(foot, xyz(0, 0.42f, 0));
         sketch_use(sketch, palette->stone, grey(0.6f + 0.4f * chance));
         if (stone < stones)
             solid_beam(sketch, kerb, plus(kerb, step), 0.5f, 0.26f);
         if (stone < stones && has_rail)
-            solid_beam(sketch, bar, plus(bar, step), 0.12f, 0.15f);
-        if (has_rail) {
-            solid_beam(sketch, foot, plus(foot, xyz(0, 0.62f, 0)), 0.18f, 0.18f);
-            solid_turned(sketch, plus(foot, xyz(0, 0.62f, 0)), bud, LENGTH_OF(bud), 14);
-        }
+            balustrade_panel(sketch, palette, foot, plus(foot, step), rail_m);
+        if (has_rail)
+            balustrade_post(sketch, palette, foot, rail_m);
     }
 }
 

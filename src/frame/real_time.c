@@ -58,6 +58,15 @@ static void draw_views(graph *frame, const world_turn *turn, uint32_t first, uin
     }
 }
 
+static void update_world(graph *frame, const world_turn *turn, world_frame *shared)
+{
+    view_shape *shapes = graph_scratch(frame, turn->drawn_count, sizeof *shapes);
+    for (uint32_t i = 0; shapes && i < turn->drawn_count; i++)
+        shapes[i] = view_shape_of(turn->world->views.items[i]);
+    cloths_watch(&turn->world->contents, shapes, shapes ? turn->drawn_count : 0);
+    frame_update_world(frame, turn->world, true, shared);
+}
+
 // Views with textures come first, in every world, so that the others show this frame of them.
 static void draw_worlds(graph *frame, const ql_renderer *renderer)
 {
@@ -69,7 +78,7 @@ static void draw_worlds(graph *frame, const ql_renderer *renderer)
         turn->textured_count = bring_forward(turn->world, 0, is_textured);
         turn->drawn_count = bring_forward(turn->world, turn->textured_count, view_is_drawn);
         if (turn->drawn_count > 0)
-            frame_update_world(frame, turn->world, true, &shared);
+            update_world(frame, turn, &shared);
         turn->updated = shared;
         draw_views(frame, turn, 0, turn->textured_count);
     }

@@ -71,6 +71,18 @@ gpu_view view_to_gpu(const view_shape *now, const view_shape *last, float2 jitte
     return view;
 }
 
+bool view_sees_sphere(const view_shape *view, float3 centre, float radius_m)
+{
+    float ahead_m = glms_vec3_dot(centre, view->forward);
+    const float apart_m[] = {fabsf(glms_vec3_dot(centre, view->right)), fabsf(glms_vec3_dot(centre, view->down))};
+    const float spreads[] = {(float)view->size.x / 2 / view->focal_px, (float)view->size.y / 2 / view->focal_px};
+    for (int axis = 0; axis < 2; axis++)
+        if (view->orthographic ? apart_m[axis] > spreads[axis] + radius_m
+                               : apart_m[axis] > spreads[axis] * ahead_m + radius_m * hypotf(1, spreads[axis]))
+            return false;
+    return true;
+}
+
 float2 bounds_span_along(const ql_bounds *bounds, ql_point from, float3 direction)
 {
     if (bounds_is_empty(bounds))

@@ -51,5 +51,8 @@ gpu_view view_projection(const view_shape *now, float2 jitter_px);
 // Rows that take a position relative to `eye` into the view's clip space.
 void view_clip_rows(const view_shape *shape, ql_point eye, float2 jitter_px, float4 rows[4]);
 
+// `centre` is from the view's position. Only its four sides count.
+bool view_sees_sphere(const view_shape *view, float3 centre, float radius_m);
+
 // The least and greatest distance of a box along a direction, measured from `from`. Zero for an empty box.
 float2 bounds_span_along(const ql_bounds *bounds, ql_point from, float3 direction);

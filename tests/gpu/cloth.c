@@ -5,36 +5,42 @@
 #include "world_files.h"
 
 enum {
-    CELLS = 32,
-    SIDE = CELLS + 1,
+    MOST_CELLS = 48,
+    MOST_POINTS = (MOST_CELLS + 1) * (MOST_CELLS + 1),
 };
 
 static const double top_m = 1.5;
 
 // A square metre that hangs in the plane z = 0.
-static ql_object add_sheet(const ql_cloth_desc *desc)
+static ql_object add_sheet_of(uint32_t cells, const ql_cloth_desc *desc)
 {
-    ql_vec3 positions[SIDE * SIDE], normals[SIDE * SIDE];
-    ql_rgba colors[SIDE * SIDE];
-    uint32_t indices[6 * CELLS * CELLS];
-    for (uint32_t i = 0, count = 0; i < SIDE * SIDE; i++) {
-        uint32_t column = i % SIDE, row = i / SIDE;
-        colors[i] = (ql_rgba){(float)column / CELLS, (float)row / CELLS, 1, 1};
+    uint32_t side = cells + 1;
+    ql_vec3 positions[MOST_POINTS], normals[MOST_POINTS];
+    ql_rgba colors[MOST_POINTS];
+    uint32_t indices[6 * MOST_POINTS];
+    for (uint32_t i = 0, count = 0; i < side * side; i++) {
+        uint32_t column = i % side, row = i / side;
+        colors[i] = (ql_rgba){(float)column / (float)cells, (float)row / (float)cells, 1, 1};
         positions[i] = (ql_vec3){colors[i].r - 0.5f, (float)top_m - colors[i].g, 0};
         normals[i] = (ql_vec3){0, 0, 1};
-        const uint32_t corners[] = {i, i + SIDE, i + 1, i + 1, i + SIDE, i + SIDE + 1};
-        for (size_t k = 0; column < CELLS && row < CELLS && k < COUNT_OF(corners); k++)
+        const uint32_t corners[] = {i, i + side, i + 1, i + 1, i + side, i + side + 1};
+        for (size_t k = 0; column < cells && row < cells && k < COUNT_OF(corners); k++)
             indices[count++] = corners[k];
     }
-    ql_mesh mesh = make_mesh((ql_mesh_desc){.vertex_count = SIDE * SIDE,
+    ql_mesh mesh = make_mesh((ql_mesh_desc){.vertex_count = side * side,
                                             .positions = positions,
                                             .normals = normals,
                                             .colors = colors,
-                                            .index_count = COUNT_OF(indices),
+                                            .index_count = 6 * cells * cells,
                                             .indices = indices});
     ql_object sheet = add_object(mesh, lambert(1), (ql_transform){0});
     ql_object_set_cloth(world, sheet, desc);
     return sheet;
+}
+
+static ql_object add_sheet(const ql_cloth_desc *desc)
+{
+    return add_sheet_of(32, desc);
 }
 
 static vector seen_point(const shot *depths, uint32_t pixel)
@@ -109,6 +115,32 @@ TEST(cloth_stretches_under_3_percent_in_a_gale_and_stays_out_of_a_capsule)
     expect_at_most("and it touches", held.nearest_post_m, post.radius_m + 0.01);
 }
 
+TEST(cloth_of_over_2048_particles_blows_out_and_keeps_its_size)
+{
+    set("wind.speed_mps", "10");
+    set("wind.direction_degrees", "170");
+    add_sheet_of(MOST_CELLS, &(ql_cloth_desc){0});
+    findings found = watch(add_sheet_view(), 0, 0, 1);
+    expect_at_most("stretch", found.stretch, 0.03);
+    expect_at_least("blown out, metres", found.furthest_z_m, 0.8);
+}
+
+TEST(cloth_sleeps_in_real_time_only_while_no_view_can_see_it_move)
+{
+    const struct {
+        double ahead_m;
+        bool steps;
+    } cases[] = {{3, true}, {-3, true}, {80, true}, {-80, false}, {500, false}, {3, true}};
+    add_sheet_of(4, &(ql_cloth_desc){0});
+    ql_view *view = add_view_through(32, 32, (ql_camera){.fov_degrees = 10});
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ql_view_look_at(view, (ql_point){0, 1, cases[i].ahead_m}, (ql_point){0, 1, cases[i].ahead_m - 1});
+        ql_world_advance(world, 0.01);
+        draw_frames(1);
+        assert_int_equal(has_pass("cloth"), cases[i].steps);
+    }
+}
+
 TEST(cloth_is_the_same_at_any_frame_rate_and_calm_after_a_teleport)
 {
     set("wind.speed_mps", "2");
@@ -132,6 +164,29 @@ TEST(cloth_is_the_same_at_any_frame_rate_and_calm_after_a_teleport)
     expect_at_most("hem, from where it hangs", fabs(after.lowest_m - (top_m - 1)), 0.03);
 }
 
+typedef struct fold_sums {
+    double error, turn, count;
+} fold_sums;
+
+static void sum_folds(ql_view *view, fold_sums *sums)
+{
+    shot depths = shoot(view, QL_AOV_DEPTH);
+    shot normals = shoot(view, QL_AOV_NORMAL);
+    shot places = shoot(view, QL_AOV_ALBEDO);
+    for (uint32_t i = 0; i + depths.width < depths.pixel_count; i++) {
+        if (value_at(&places, i, 2) < 0.9 ||
+            length(subtract(vector_at(&places, i), vector_at(&places, i + depths.width))) > 0.04 ||
+            value_at(&places, i + 1, 2) < 0.9)
+            continue;
+        vector point = seen_point(&depths, i);
+        vector fold = unit(
+            cross(subtract(seen_point(&depths, i + depths.width), point), subtract(seen_point(&depths, i + 1), point)));
+        sums->error += length(subtract(fold, vector_at(&normals, i)));
+        sums->turn += length(subtract(fold, (vector){0, 0, 1}));
+        sums->count++;
+    }
+}
+
 TEST(cloth_lies_on_the_ground_with_the_normals_of_its_folds)
 {
     const double ground_m = 0.9;
@@ -143,24 +198,13 @@ TEST(cloth_lies_on_the_ground_with_the_normals_of_its_folds)
     findings found = watch(view, 0, 1, 1);
     expect_at_most("above the ground, metres", fabs(found.lowest_m - ground_m - 0.005), 0.005);
 
-    shot depths = shoot(view, QL_AOV_DEPTH);
-    shot normals = shoot(view, QL_AOV_NORMAL);
-    shot places = shoot(view, QL_AOV_ALBEDO);
-    double error = 0, turn = 0, count = 0;
-    for (uint32_t i = 0; i + depths.width < depths.pixel_count; i++) {
-        if (value_at(&places, i, 2) < 0.9 ||
-            length(subtract(vector_at(&places, i), vector_at(&places, i + depths.width))) > 0.04 ||
-            value_at(&places, i + 1, 2) < 0.9)
-            continue;
-        vector point = seen_point(&depths, i);
-        vector fold = unit(
-            cross(subtract(seen_point(&depths, i + depths.width), point), subtract(seen_point(&depths, i + 1), point)));
-        error += length(subtract(fold, vector_at(&normals, i)));
-        turn += length(subtract(fold, (vector){0, 0, 1}));
-        count++;
+    fold_sums sums = {0};
+    for (int second = 1; second <= 4; second++) {
+        ql_world_set_time(world, second);
+        sum_folds(view, &sums);
     }
-    expect_at_most("normals' mean error", error / count, 0.12);
-    expect_at_least("and their turn from rest", turn / count, 0.4);
+    expect_at_most("normals' mean error", sums.error / sums.count, 0.12);
+    expect_at_least("and their turn from rest", sums.turn / sums.count, 0.4);
 }
 
 TEST(cloth_is_pinned_to_a_skeleton_and_is_saved)

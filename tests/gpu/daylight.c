@@ -35,16 +35,6 @@ static vector toward_sun_at(double hour)
     return (vector){-sin(turn), cos(turn) * cos(radians(40)), cos(turn) * sin(radians(40))};
 }
 
-static bool has_pass(const char *name)
-{
-    assert_true(ql_renderer_wait(renderer, NULL));
-    ql_stats stats = ql_renderer_stats(renderer);
-    bool is_found = false;
-    for (uint32_t i = 0; i < stats.pass_count; i++)
-        is_found |= strstr(stats.passes[i].name, name) != NULL;
-    return is_found;
-}
-
 TEST(daylight_has_its_measured_illuminance_from_noon_to_starlight)
 {
     const struct {

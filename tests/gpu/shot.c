@@ -133,3 +133,13 @@ vector project(const shot *picture, vector point)
     vector seen = rotated(inverse, subtract(point, picture->camera.position));
     return (vector){focal_px(picture) * seen.x / -seen.z, focal_px(picture) * seen.y / seen.z, -seen.z};
 }
+
+bool has_pass(const char *name)
+{
+    assert_true(ql_renderer_wait(renderer, NULL));
+    ql_stats stats = ql_renderer_stats(renderer);
+    bool is_found = false;
+    for (uint32_t i = 0; i < stats.pass_count; i++)
+        is_found |= strstr(stats.passes[i].name, name) != NULL;
+    return is_found;
+}

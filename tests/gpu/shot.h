@@ -29,6 +29,9 @@ shot shoot(ql_view *view, ql_aov aov);
 shot read_last_frame(ql_view *view);
 void draw_frames(uint32_t count);
 
+// Whether the last frame had a pass with this in its name.
+bool has_pass(const char *name);
+
 double value_at(const shot *picture, uint32_t pixel, uint32_t channel);
 vector vector_at(const shot *picture, uint32_t pixel);
 double mean_of(const shot *picture, uint32_t channel);

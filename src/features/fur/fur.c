@@ -26,13 +26,10 @@ static float nearest_pixel_m(const view_shape *view, const gpu_instance *row, co
     float3 centre = point_offset(affine_apply(&placement, (ql_point){mesh->centre.x, mesh->centre.y, mesh->centre.z}),
                                  view->position);
     float radius_m = (mesh->radius + row->padding) * row->scale + 2 * length_m;
+    if (!view_sees_sphere(view, centre, radius_m))
+        return 0;
+
     float ahead_m = glms_vec3_dot(centre, view->forward);
-    const float apart_m[] = {fabsf(glms_vec3_dot(centre, view->right)), fabsf(glms_vec3_dot(centre, view->down))};
-    const float spreads[] = {(float)view->size.x / 2 / view->focal_px, (float)view->size.y / 2 / view->focal_px};
-    for (int axis = 0; axis < 2; axis++)
-        if (view->orthographic ? apart_m[axis] > spreads[axis] + radius_m
-                               : apart_m[axis] > spreads[axis] * ahead_m + radius_m * hypotf(1, spreads[axis]))
-            return 0;
     return (view->orthographic ? 1 : fmaxf(ahead_m - radius_m, 3 * length_m)) / view->focal_px;
 }
 

@@ -1,6 +1,9 @@
 // Which objects are cloth, and the passes that step it.
 #include "scene/motion/cloth_shared.h"
 #include "scene/scene.h"
+#include "shading/view.h"
+
+_Static_assert(QL_MOST_CAPSULES == MOST_CLOTH_CAPSULES, "the shader has room for every capsule");
 
 extern const gpu_shader shader_cloth;
 
@@ -115,6 +118,19 @@ static void update_instance(scene *world, const ql_cloth_desc *desc, uint32_t in
         sheet_plan(world, instance, desc, sheet, frame);
 }
 
+void cloths_watch(scene *world, const view_shape *views, uint32_t view_count)
+{
+    for (uint32_t i = 0; i < world->cloths.items.count; i++) {
+        scene_apply_moves(world);
+        uint64_t object = world->cloths.items.items[i].object;
+        for (uint32_t at = first_instance_of(world, object); at != NO_INDEX; at = *next_instance(world, at)) {
+            cloth_sheet *sheet = instance_sheet(world, at);
+            for (uint32_t view = 0; sheet && view < view_count && (view == 0 || sheet->is_unseen); view++)
+                sheet->is_unseen = !sheet_shows(world, at, sheet, &views[view]);
+        }
+    }
+}
+
 void cloths_update(scene *world, graph *frame)
 {
     if (world->cloths.items.count > 0)
@@ -128,7 +144,7 @@ void cloths_update(scene *world, graph *frame)
     }
 }
 
-void cloths_step(scene *world, const scene_frame *drawn, graph *frame)
+static void step_sheets(scene *world, const scene_frame *drawn, bool are_large, graph *frame)
 {
     ARRAY(cloth_job) due = {0};
     uint32_t most_steps = 0, most_turns = 1;
@@ -136,7 +152,7 @@ void cloths_step(scene *world, const scene_frame *drawn, graph *frame)
          cloth && cloth < world->cloths.items.items + world->cloths.items.count; cloth++) {
         for (uint32_t at = first_instance_of(world, cloth->object); at != NO_INDEX; at = *next_instance(world, at)) {
             cloth_sheet *sheet = instance_sheet(world, at);
-            if (!sheet || sheet->due_steps == 0)
+            if (!sheet || sheet->due_steps == 0 || (sheet->shape.particle_count > MOST_NEAR_PARTICLES) != are_large)
                 continue;
 
             if (due.count == MOST_SHEETS || !ARRAY_PUSH(due, sheet_job(world, at, &cloth->desc, sheet, frame)))
@@ -151,12 +167,18 @@ void cloths_step(scene *world, const scene_frame *drawn, graph *frame)
     gpu_address listed = due.count > 0 ? graph_constants(frame, due.items, due.count * sizeof(cloth_job)) : 0;
     uint32_t steps_at_once = MAX(MOST_TURNS / most_turns, 1);
     for (uint32_t first = 0; first < most_steps; first += steps_at_once) {
-        graph_pass *pass = graph_compute(frame, &shader_cloth);
+        graph_pass *pass = graph_compute_variant(frame, &shader_cloth, are_large ? CLOTH_LARGE : 0);
         graph_write_buffer(pass, drawn->uploads);
         GRAPH_DISPATCH(pass, ((uint3){CLOTH_THREADS, due.count, 1}), cloth_params, drawn->tables, listed, first,
                        steps_at_once);
     }
     ARRAY_FREE(due);
+}
+
+void cloths_step(scene *world, const scene_frame *drawn, graph *frame)
+{
+    step_sheets(world, drawn, false, frame);
+    step_sheets(world, drawn, true, frame);
 }
 
 void cloths_free(cloth_set *set)

@@ -1,6 +1,6 @@
 #version 460
 // Steps cloth, a group to each sheet. It takes many small steps with one pass over the links in each: Macklin et al.
-// 2019, "Small Steps in Physics Simulation".
+// 2019, "Small Steps in Physics Simulation". The steps are one long chain, so none of a small sheet's waits for memory.
 #include "gpu/prelude.glsl"
 
 #include "scene/motion/cloth_shared.h"
@@ -15,27 +15,56 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer clo
     cloth_state at[];
 };
 
-const uint MOST_NEAR_PARTICLES = 2048;
+const bool is_large = variant == CLOTH_LARGE;
 
-// A small sheet's positions are kept here, where they are much quicker to reach.
-shared float near_positions[3 * MOST_NEAR_PARTICLES];
+// A capsule in this step.
+struct limb {
+    vec4 from; // And its radius.
+    vec4 way;  // And 1 over the square of its length.
+    vec4 carried[2];
+};
 
-cloth_job job;
+shared float near_positions[is_large ? 3 : 3 * MOST_NEAR_PARTICLES];
+shared uint color_ends[MOST_LINK_COLORS];
+shared limb limbs[MOST_CLOTH_CAPSULES];
+
+// A copy would take most of a thread's registers.
+#define job params.jobs.at[gl_WorkGroupID.y]
+
 cloth_states states;
 
-#define FOR_EACH_PARTICLE(index) \
-    for (uint index = gl_LocalInvocationIndex; index < job.particle_count; index += CLOTH_THREADS)
+uint particle_count;
+cloth_particle kept[MOST_NEAR_PARTICLES / CLOTH_THREADS];
+
+// `action` has the particle's `index`, and may change its `own` state.
+#define FOR_EACH_PARTICLE(action)                                                                    \
+    if (is_large) {                                                                                  \
+        for (uint index = gl_LocalInvocationIndex; index < particle_count; index += CLOTH_THREADS) { \
+            cloth_particle own = states.at[index].own;                                               \
+            action;                                                                                  \
+            states.at[index].own = own;                                                              \
+        }                                                                                            \
+    } else {                                                                                         \
+        [[unroll]] for (uint slot = 0; slot < kept.length(); slot++)                                 \
+        {                                                                                            \
+            uint index = gl_LocalInvocationIndex + slot * CLOTH_THREADS;                             \
+            cloth_particle own = kept[slot];                                                         \
+            if (index < particle_count)                                                              \
+                action;                                                                              \
+            kept[slot] = own;                                                                        \
+        }                                                                                            \
+    }
 
 vec3 position_of(uint index)
 {
-    if (job.particle_count > MOST_NEAR_PARTICLES)
+    if (is_large)
         return states.at[index].position;
     return vec3(near_positions[3 * index], near_positions[3 * index + 1], near_positions[3 * index + 2]);
 }
 
 void move_to(uint index, vec3 position)
 {
-    if (job.particle_count > MOST_NEAR_PARTICLES) {
+    if (is_large) {
         states.at[index].position = position;
         return;
     }
@@ -44,14 +73,9 @@ void move_to(uint index, vec3 position)
 
 void wait_for_all()
 {
-    if (job.particle_count > MOST_NEAR_PARTICLES)
-        memoryBarrierBuffer();
+    if (is_large)
+        groupMemoryBarrier();
     barrier();
-}
-
-bool is_pinned(uint index)
-{
-    return job.particles.at[index].anchor == index;
 }
 
 mat3 world_from_mesh()
@@ -71,8 +95,8 @@ vec3 carried_position(uint index)
     weave_particle own = job.particles.at[index];
     uint mesh = params.scene.instances.at[job.instance].mesh;
     cluster source = cluster_open(params.scene.meshes.at[mesh].pages.at[CLUSTER_PAGE(own)] + CLUSTER_OFFSET_BYTES(own));
-    return world_from_mesh() *
-           (skin_position(job.joints, job.joints.now, source, own.vertex, own.rest) - mesh_centre());
+    gpu_skin joints = job.joints;
+    return world_from_mesh() * (skin_position(joints, joints.now, source, own.vertex, own.rest) - mesh_centre());
 }
 
 // Its normal, and a direction along its first triangle, as the columns of a rotation. `is_at_rest` is a constant.
@@ -101,120 +125,135 @@ vec3 air_velocity_mps(vec3 position, float time_s)
 }
 
 // The air's hold is taken implicitly, so that no wind makes it overshoot.
-void fall_and_blow(uint index, uint step)
+void fall_and_blow(uint index, cloth_particle own, uint step)
 {
     const float gravity_mps2 = 9.81, rubbing = 0.05, damping_per_s = 0.6, fastest_mps = 100;
-    vec3 position = states.at[index].before;
-    vec3 velocity_mps = states.at[index].velocity_mps;
-    vec3 normal = states.at[index].normal;
-    vec3 air_mps = air_velocity_mps(position, job.time_s + step * job.step_s) - velocity_mps;
+    if (own.anchor == index) {
+        move_to(index, mix(position_of(index), own.normal, 1.0 / (job.step_count - step)));
+        return;
+    }
+
+    vec3 air_mps = air_velocity_mps(own.before, job.time_s + step * job.step_s) - own.velocity_mps;
     float hold = job.drag_per_m * length(air_mps) * job.step_s;
-    velocity_mps += (normal * dot(air_mps, normal) + rubbing * air_mps) * (hold / (1 + hold));
+    vec3 velocity_mps =
+        own.velocity_mps + (own.normal * dot(air_mps, own.normal) + rubbing * air_mps) * (hold / (1 + hold));
     velocity_mps = velocity_mps * (1 - damping_per_s * job.step_s) - vec3(0, gravity_mps2 * job.step_s, 0);
-    move_to(index, position + clamp(velocity_mps, -fastest_mps, fastest_mps) * job.step_s);
+    move_to(index, own.before + clamp(velocity_mps, -fastest_mps, fastest_mps) * job.step_s);
 }
 
-void pull_link(weave_link link)
+void pull_link(weave_link link, float most_stretch, float bend_share)
 {
     vec3 first = position_of(link.ends.x);
     vec3 second = position_of(link.ends.y);
     float length_m = max(distance(first, second), 1e-12);
-    float excess_m = length_m - clamp(length_m, link.length_m, link.length_m * job.most_stretch);
-    excess_m = (link.kind & LINK_BENDS) != 0 ? job.bend_share * (length_m - link.length_m)
+    float excess_m = length_m - clamp(length_m, link.length_m, link.length_m * most_stretch);
+    excess_m = (link.kind & LINK_BENDS) != 0 ? bend_share * (length_m - link.length_m)
                                              : mix(excess_m, length_m - link.length_m, 0.02);
-    vec2 freedom = vec2(equal(uvec2(link.kind & LINK_FIRST_PINNED, link.kind & LINK_SECOND_PINNED), uvec2(0)));
-    vec3 pull = (second - first) * (excess_m / (length_m * (freedom.x + freedom.y)));
-    move_to(link.ends.x, first + pull * freedom.x);
-    move_to(link.ends.y, second - pull * freedom.y);
+    float first_share = (link.kind & LINK_FIRST_PINNED) != 0 ? 0 : (link.kind & LINK_SECOND_PINNED) != 0 ? 1 : 0.5;
+    vec3 pull = (second - first) * (excess_m / length_m);
+    move_to(link.ends.x, first + pull * first_share);
+    move_to(link.ends.y, second - pull * (1 - first_share));
+}
+
+// A thread fetches its link of the next colour while it pulls this one. A small sheet has no more of a colour than
+// there are threads.
+void pull_links()
+{
+    weave_link_pointer links = job.links;
+    float most_stretch = job.most_stretch, bend_share = job.bend_share;
+    uint color_count = job.color_count, last = max(job.link_count, 1) - 1;
+    uint index = gl_LocalInvocationIndex;
+    weave_link next = links.at[min(index, last)];
+    for (uint color = 0; color < color_count; color++) {
+        weave_link link = next;
+        uint end = color_ends[color];
+        next = links.at[min(end + gl_LocalInvocationIndex, last)];
+        if (index < end)
+            pull_link(link, most_stretch, bend_share);
+        while (is_large && (index += CLOTH_THREADS) < end)
+            pull_link(links.at[index], most_stretch, bend_share);
+        index = end + gl_LocalInvocationIndex;
+        wait_for_all();
+    }
+}
+
+void place_limb(uint index, uint step)
+{
+    cloth_capsule given = job.capsules.at[index];
+    float progress = float(step + 1) / job.step_count;
+    vec3 from = mix(given.froms[0], given.froms[1], progress);
+    vec3 way = mix(given.tos[0], given.tos[1], progress) - from;
+    limbs[index] = limb(vec4(from, given.radius_m), vec4(way, 1 / (dot(way, way) + 1e-12)),
+                        vec4[](vec4(given.froms[1] - given.froms[0], 0) / job.step_count,
+                               vec4(given.tos[1] - given.tos[0], 0) / job.step_count));
 }
 
 // Lifts it by `depth_m`, and takes from its slide what friction can hold.
 vec3 rub(vec3 position, vec3 slide, vec3 normal, float depth_m, float friction)
 {
     slide -= normal * dot(slide, normal);
-    return depth_m > 0 ? position + normal * depth_m - slide * min(friction * depth_m / (length(slide) + 1e-12), 1)
-                       : position;
+    return position + normal * depth_m - slide * min(friction * depth_m / (length(slide) + 1e-12), 1);
 }
 
-vec3 keep_out(vec3 position, vec3 before, float progress)
+vec3 keep_out(vec3 position, vec3 before)
 {
     // More on a limb would hold links stretched.
     const float limb_friction = 0.1, ground_friction = 0.4;
-    for (uint i = 0; i < job.capsule_count; i++) {
-        cloth_capsule limb = job.capsules.at[i];
-        vec3 from = mix(limb.froms[0], limb.froms[1], progress);
-        vec3 way = mix(limb.tos[0], limb.tos[1], progress) - from;
-        float along = saturate(dot(position - from, way) / (dot(way, way) + 1e-12));
-        vec3 outward = position - from - way * along;
-        vec3 carried = mix(limb.froms[1] - limb.froms[0], limb.tos[1] - limb.tos[0], along) / job.step_count;
-        position = rub(position, position - before - carried, normalize_or(outward, vec3(0, 1, 0)),
-                       limb.radius_m - length(outward), limb_friction);
+    for (uint i = 0, count = job.capsule_count; i < count; i++) {
+        vec4 from = limbs[i].from, way = limbs[i].way;
+        float along = saturate(dot(position - from.xyz, way.xyz) * way.w);
+        vec3 outward = position - from.xyz - way.xyz * along;
+        [[dont_flatten]] if (dot(outward, outward) < square(from.w)) position =
+            rub(position, position - before - mix(limbs[i].carried[0], limbs[i].carried[1], along).xyz,
+                normalize_or(outward, vec3(0, 1, 0)), from.w - length(outward), limb_friction);
     }
-    return rub(position, position - before, job.ground.xyz, -dot(job.ground, vec4(position, 1)), ground_friction);
+    float depth_m = -dot(job.ground, vec4(position, 1));
+    return depth_m > 0 ? rub(position, position - before, job.ground.xyz, depth_m, ground_friction) : position;
 }
 
-void finish_step(uint index, uint step)
+void finish_step(uint index, inout cloth_particle own, uint step)
 {
     const uint calm_steps = 16; // In which a new sheet is pushed out of its body, and gains no speed by it.
-    weave_particle own = job.particles.at[index];
-    vec3 anchor = position_of(own.anchor);
-    vec3 position = position_of(index);
-    position =
-        anchor + (position - anchor) * min(own.tether_m * job.most_stretch / max(distance(position, anchor), 1e-12), 1);
+    if (own.anchor == index)
+        return;
 
-    vec3 before = states.at[index].before;
-    position = keep_out(position, before, float(step + 1) / job.step_count);
+    vec3 anchor = position_of(own.anchor);
+    vec3 tether = position_of(index) - anchor;
+    vec3 position = anchor + tether * min(own.reach_m / max(length(tether), 1e-12), 1);
+    position = keep_out(position, own.before);
     move_to(index, position);
-    states.at[index].before = position;
-    states.at[index].velocity_mps =
-        job.starts_afresh != 0 && step < calm_steps ? vec3(0) : (position - before) / job.step_s;
+    own.velocity_mps = job.starts_afresh != 0 && step < calm_steps ? vec3(0) : (position - own.before) / job.step_s;
+    own.before = position;
 }
 
 void take_step(uint step)
 {
     const uint steps_for_a_normal = 4;
     if (step % steps_for_a_normal == 0) {
-        FOR_EACH_PARTICLE(index)
-        {
-            if (!is_pinned(index))
-                states.at[index].normal = frame_of(index, false)[2];
-        }
+        FOR_EACH_PARTICLE(own.normal = own.anchor == index ? own.normal : frame_of(index, false)[2]);
         wait_for_all();
     }
 
-    FOR_EACH_PARTICLE(index)
-    {
-        if (is_pinned(index))
-            move_to(index, mix(position_of(index), states.at[index].normal, 1.0 / (job.step_count - step)));
-        else
-            fall_and_blow(index, step);
-    }
+    if (gl_LocalInvocationIndex < job.capsule_count)
+        place_limb(gl_LocalInvocationIndex, step);
+    FOR_EACH_PARTICLE(fall_and_blow(index, own, step));
     wait_for_all();
-
-    for (uint color = 0, first = 0; color < job.color_count; first = job.color_ends.at[color++]) {
-        for (uint link = first + gl_LocalInvocationIndex; link < job.color_ends.at[color]; link += CLOTH_THREADS)
-            pull_link(job.links.at[link]);
-        wait_for_all();
-    }
-
-    FOR_EACH_PARTICLE(index)
-    {
-        if (!is_pinned(index))
-            finish_step(index, step);
-    }
+    pull_links();
+    FOR_EACH_PARTICLE(finish_step(index, own, step));
     wait_for_all();
 }
 
 void begin_frame(uint index)
 {
-    bool is_carried = job.starts_afresh != 0 || is_pinned(index);
-    vec3 carried = is_carried ? carried_position(index) : vec3(0);
-    vec3 position = job.starts_afresh != 0 ? carried : states.at[index].position - job.shift;
-    states.at[index].position = states.at[index].before = position;
+    cloth_state state = states.at[index];
+    state.own.anchor = job.particles.at[index].anchor;
+    state.own.reach_m = job.particles.at[index].tether_m * job.most_stretch;
+    if (job.starts_afresh != 0 || state.own.anchor == index)
+        state.own.normal = carried_position(index);
+    state.position = state.own.before = job.starts_afresh != 0 ? state.own.normal : state.position - job.shift;
     if (job.starts_afresh != 0)
-        states.at[index].velocity_mps = vec3(0);
-    if (is_carried)
-        states.at[index].normal = carried;
+        state.own.velocity_mps = vec3(0);
+    states.at[index] = state;
 }
 
 // As a joint that turns with the folds round it.
@@ -232,28 +271,28 @@ void show(uint index)
 
 void main()
 {
-    job = params.jobs.at[gl_WorkGroupID.y];
     states = cloth_states(job.states);
+    particle_count = job.particle_count;
     uint end = min(params.first_step + params.step_count, job.step_count);
     if (params.first_step >= end)
         return;
 
-    FOR_EACH_PARTICLE(index)
-    {
+    if (gl_LocalInvocationIndex < job.color_count)
+        color_ends[gl_LocalInvocationIndex] = job.color_ends.at[gl_LocalInvocationIndex];
+    for (uint index = gl_LocalInvocationIndex; index < particle_count; index += CLOTH_THREADS) {
         if (params.first_step == 0)
             begin_frame(index);
         move_to(index, states.at[index].position);
     }
+    if (!is_large)
+        FOR_EACH_PARTICLE(own = states.at[index].own);
     wait_for_all();
 
     for (uint step = params.first_step; step < end; step++)
         take_step(step);
 
-    FOR_EACH_PARTICLE(index)
-    {
-        if (job.particle_count <= MOST_NEAR_PARTICLES)
-            states.at[index].position = position_of(index);
-        if (end == job.step_count)
-            show(index);
-    }
+    if (!is_large)
+        FOR_EACH_PARTICLE(states.at[index] = cloth_state(position_of(index), own));
+    for (uint index = gl_LocalInvocationIndex; end == job.step_count && index < particle_count; index += CLOTH_THREADS)
+        show(index);
 }

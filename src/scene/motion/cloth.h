@@ -8,6 +8,7 @@
 
 struct scene;
 struct scene_frame;
+struct view_shape;
 
 typedef struct scene_cloth {
     uint64_t object;
@@ -29,6 +30,7 @@ typedef struct cloth_sheet {
     float padding; // In the mesh's units.
 
     bool has_begun;
+    bool is_unseen; // By every real-time view.
     uint32_t failures;
     double tick; // Of its clock.
     ql_point origin;
@@ -55,6 +57,9 @@ bool cloth_covers(const struct scene *world, const ql_cloth_desc *desc, uint32_t
 // The object that its capsules belong to.
 uint32_t cloth_body(const struct scene *world, uint32_t object, const ql_cloth_desc *desc);
 
+// Before a real-time frame, in which what none of its views can see move then sleeps.
+void cloths_watch(struct scene *world, const struct view_shape *views, uint32_t view_count);
+
 // Once a frame: the first before the scene's upload, and the second after.
 void cloths_update(struct scene *world, graph *frame);
 void cloths_step(struct scene *world, const struct scene_frame *drawn, graph *frame);
@@ -67,6 +72,7 @@ void cloths_free(cloth_set *set);
 cloth_sheet *sheet_create(struct scene *world, uint32_t instance, const ql_cloth_desc *desc);
 void sheet_destroy(gpu *device, cloth_sheet *sheet);
 bool sheet_fits(const struct scene *world, uint32_t instance, const cloth_sheet *sheet);
+bool sheet_shows(const struct scene *world, uint32_t instance, const cloth_sheet *sheet, const struct view_shape *view);
 
 // Decides the steps that it takes in this frame.
 void sheet_plan(struct scene *world, uint32_t instance, const ql_cloth_desc *desc, cloth_sheet *sheet, graph *frame);

@@ -5,13 +5,26 @@
 #include "asset/weave_shared.h"
 #include "scene/scene_shared.h"
 
-#define CLOTH_THREADS 256u
+#define CLOTH_THREADS 1024u
+#define MOST_CLOTH_CAPSULES 32u
+
+// A sheet of no more is stepped in registers and shared memory.
+#define MOST_NEAR_PARTICLES (2u * CLOTH_THREADS)
+#define CLOTH_LARGE 1u // The variant for the others.
+
+GPU_STRUCT(cloth_particle)
+{
+    float3 before; // Its position as the step began.
+    float3 velocity_mps;
+    float3 normal; // Or, if it is pinned, where it is to be after the last step.
+    float reach_m; // From its anchor.
+    uint anchor;
+};
 
 GPU_STRUCT(cloth_state)
 {
-    float3 position, velocity_mps;
-    float3 before; // Its position as the step began.
-    float3 normal; // Or, if it is pinned, where it is to be after the last step.
+    float3 position;
+    cloth_particle own;
 };
 
 // Before the frame's steps, and after.
@@ -42,7 +55,7 @@ GPU_STRUCT(cloth_job)
     float3 wind_mps;
     float drag_per_m, bend_share, most_stretch;
     float step_s;
-    uint unused;
+    uint link_count;
 };
 GPU_READ_ONLY_POINTER_TYPE(cloth_job, 16);
 

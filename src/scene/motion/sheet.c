@@ -2,6 +2,7 @@
 #include "base/points.h"
 #include "scene/motion/cloth_shared.h"
 #include "scene/scene.h"
+#include "shading/view.h"
 
 // Its clock counts these from time zero, and each takes one step or more.
 static const double TICKS_PER_S = 960;
@@ -126,6 +127,19 @@ static void find_ground(scene *world, uint32_t instance, cloth_sheet *sheet)
     sheet->looked_from = middle;
 }
 
+// Out of view, it may yet show in a shadow or a mirror, if it is near.
+bool sheet_shows(const scene *world, uint32_t instance, const cloth_sheet *sheet, const view_shape *view)
+{
+    const float near_tethers = 50;
+    const gpu_instance *row = instance_at(world, instance);
+    const gpu_mesh *mesh = table_row(&world->assets->mesh_table, row->mesh);
+    float radius_m = (mesh->radius + row->padding) * row->scale, swing_m = sheet->shape.longest_tether_m;
+    float3 centre = point_offset(middle_of(world, instance), view->position);
+    float distance_m = glms_vec3_norm(centre) - radius_m;
+    return distance_m < near_tethers * swing_m || (view_sees_sphere(view, centre, radius_m) &&
+                                                   swing_m * view->focal_px > (view->orthographic ? 1 : distance_m));
+}
+
 // A slow frame takes only some of its steps, and a jump in place or time starts it again, a little before now.
 void sheet_plan(scene *world, uint32_t instance, const ql_cloth_desc *desc, cloth_sheet *sheet, graph *frame)
 {
@@ -141,8 +155,9 @@ void sheet_plan(scene *world, uint32_t instance, const ql_cloth_desc *desc, clot
                            glms_vec3_norm(shift) > fmax(least_jump_m, fastest_mps * elapsed_s);
 
     double taken_s = sheet->starts_afresh ? settling_s : fmin(elapsed_s, longest_s);
-    bool is_hidden = instance_at(world, instance)->placement.flags & INSTANCE_HIDDEN;
-    sheet->due_steps = is_hidden && sheet->has_begun ? 0 : (uint32_t)lround(taken_s * TICKS_PER_S);
+    bool sleeps = instance_at(world, instance)->placement.flags & INSTANCE_HIDDEN ||
+                  (sheet->is_unseen && !graph_is_patient(frame));
+    sheet->due_steps = sleeps && sheet->has_begun ? 0 : (uint32_t)lround(taken_s * TICKS_PER_S);
     if (sheet->due_steps == 0)
         return;
 
@@ -227,7 +242,8 @@ cloth_job sheet_job(const scene *world, uint32_t instance, const ql_cloth_desc *
         drag_per_m(desc),
         stiffness * stiffness * stiffness / (float)(sheet->tick_steps * sheet->tick_steps),
         stretch_of(desc),
-        .step_s = (float)step_s};
+        (float)step_s,
+        shape->link_count};
     sheet->origin = origin;
     return job;
 }

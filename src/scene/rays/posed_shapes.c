@@ -75,8 +75,8 @@ gpu_address posed_shapes_update(scene *world, const scene_frame *drawn, ray_deta
         rows[skin] = *(const ray_mesh *)table_row(&world->assets->shapes[detail].rows, mesh);
         shapes[i] = (shape_posing){
             rows[skin].nodes, bytes, rows[skin].node_count, shape_of(world, skin, detail)->triangle_count, mesh, skin};
-        bytes += shapes[i].node_count * sizeof(bvh_node) + shapes[i].triangle_count * sizeof(ray_triangle) +
-                 divide_up(shapes[i].node_count, 4) * sizeof(uint4);
+        bytes += shapes[i].node_count * (sizeof(bvh_node) + sizeof(posed_box)) +
+                 shapes[i].triangle_count * sizeof(ray_triangle);
         most_triangles = MAX(most_triangles, shapes[i].triangle_count);
     }
 

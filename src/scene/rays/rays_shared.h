@@ -71,7 +71,16 @@ GPU_STRUCT(shape_posing)
 };
 GPU_READ_ONLY_POINTER_TYPE(shape_posing, 16);
 
-#define POSING_THREADS 256u
+#define POSING_THREADS 512u
+
+// Room for fitting a node. These follow a posed tree's triangles.
+GPU_STRUCT(posed_box)
+{
+    float3 low;
+    uint round; // In which it took its children in.
+    float3 high;
+    uint unused;
+};
 
 GPU_STRUCT(posing_params)
 {

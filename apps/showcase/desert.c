@@ -1,5 +1,6 @@
 #include "showcase/desert.h"
 
+#include "showcase/folk/camel.h"
 #include "showcase/land/land.h"
 #include "showcase/town/temple.h"
 
@@ -8,14 +9,48 @@ vec2s desert_lookout(void)
     return land_summit(DESERT, 200);
 }
 
+static vec2s desert_place(vec2s lookout, float right_m, float ahead_m)
+{
+    return glms_vec2_add(lookout, glms_vec2_rotate(xy(right_m, -ahead_m), glm_rad(DESERT_BEARING)));
+}
+
+// It has halted within sight of the temple, by a lantern.
+static void halt_caravan(const town_kit *kit, vec2s lookout)
+{
+    demo_stage *stage = kit->palette.stage;
+    surface_look hide = {stage_material(stage, &(ql_material_desc){.roughness = 1, .specular = 0.1f}), 1};
+    const model_prefab camels[] = {camel_model(stage, hide, false), camel_model(stage, hide, true)};
+
+    // Right, ahead and yaw. The first two kneel.
+    const vec3s halts[] = {
+        {{4.6f, 24, -2.4f}}, {{9.4f, 23, -1.7f}}, {{7.6f, 29, -2.1f}}, {{12.6f, 29.5f, -2.3f}}, {{17.5f, 31, -1.9f}}};
+    for (int i = 0; i < LENGTH_OF(halts); i++)
+        land_stand(stage, &camels[i < 2], desert_place(lookout, halts[i].x, halts[i].y), halts[i].z,
+                   1.15f - 0.04f * (float)i);
+
+    placement pole = {land_at(desert_place(lookout, 6.2f, 21.5f)), 0, 1};
+    model_sketch sketch = {.stage = stage};
+    lantern_lean_pole(&kit->lanterns, &sketch, grey(0), xyz(0.6f, 2.2f, 0));
+    model_prefab cane = sketch_finish(&sketch);
+    prefab_place(stage, &cane, pole);
+    lantern_hang_close(&kit->lanterns, placement_within(pole, (placement){.position = xyz(0.6f, 2.2f, 0)}), 30);
+}
+
 void desert_build(const town_kit *kit)
 {
-    // To the right, and ahead.
-    vec2s places[] = {{{0.4f, -22}}, {{-1, 2}}, {{-2.2f, 8}}, {{-2, 18}}, {{-9, 45}}, {{-20, 108}}, {{-26, 122}}};
+    demo_stage *stage = kit->palette.stage;
     vec2s lookout = desert_lookout();
-    for (int i = 0; i < LENGTH_OF(places); i++)
-        places[i] = glms_vec2_add(lookout, glms_vec2_rotate(xy(places[i].x, -places[i].y), glm_rad(DESERT_BEARING)));
-    temple_build(kit, places[LENGTH_OF(places) - 1], 0.1f, 1);
-    land_leave_prints(kit->palette.stage, places, LENGTH_OF(places) - 1,
-                      (ql_print_desc){.width_m = 0.17f, .length_m = 0.34f, .weight = 0.6f});
+    vec2s way[] = {{{0.4f, -22}}, {{-1, 2}}, {{-2.2f, 8}}, {{-2, 18}}, {{-9, 45}}, {{-20, 108}}};
+    for (int i = 0; i < LENGTH_OF(way); i++)
+        way[i] = desert_place(lookout, way[i].x, way[i].y);
+    land_leave_prints(stage, way, LENGTH_OF(way),
+                      (ql_print_desc){.width_m = 0.17f, .length_m = 0.34f, .weight = 0.45f});
+    temple_build(kit, desert_place(lookout, -26, 122), 0.1f, 1);
+    halt_caravan(kit, lookout);
+
+    // Right, ahead and scale.
+    const vec3s poplars[] = {{{-11.5f, 19, 1.05f}}, {{-24, 38, 0.7f}}, {{42, 72, 1.1f}}, {{49, 78, 0.7f}}};
+    for (int i = 0; i < LENGTH_OF(poplars); i++)
+        land_stand(stage, &kit->trees->dead_poplar, desert_place(lookout, poplars[i].x, poplars[i].y), 2.1f * (float)i,
+                   poplars[i].z);
 }

@@ -138,9 +138,9 @@ static void build_city(const town_kit *kit)
 static void clothe_cliff(const flora_kit *flora)
 {
     uint32_t random = 12;
-    for (int i = 0; i < 1300; i++) {
+    for (int i = 0; i < 3200; i++) {
         float z = random_between(&random, 860, south_m);
-        flora_cling(flora, xy(COAST_X_M + random_between(&random, -70, 40), z), 1.9f, &random);
+        flora_cling(flora, xy(COAST_X_M + random_between(&random, -55, 25), z), 1.9f, &random);
     }
     for (int i = 0; i < 40; i++) {
         vec3s foot = coast_at(random_between(&random, 900, 1260), SEA_LEVEL_M - 1);

@@ -1,5 +1,6 @@
 #include "showcase/snowfield.h"
 
+#include "showcase/kit/noise.h"
 #include "showcase/land/land.h"
 
 static vec2s snowfield_place(float west_m, float north_m)
@@ -23,10 +24,34 @@ static void build_shelter(const town_kit *kit)
                       (ql_print_desc){QL_PRINT_OVAL, .width_m = 0.07f, .stride_m = 0.28f, .weight = 0.6f});
 }
 
+// It huddles on the plain, under the crags.
+static void build_hamlet(const town_kit *kit)
+{
+    // West, north and yaw.
+    const vec3s plots[] = {{{168, -44, 1.2f}}, {{176, -31, 1.7f}}, {{186, -54, 0.3f}}, {{194, -39, 1.4f}},
+                           {{160, -57, 2}},    {{204, -24, 2.6f}}, {{212, -50, 1.1f}}};
+    uint32_t random = 6;
+    for (int i = 0; i < LENGTH_OF(plots); i++) {
+        placement where = {plus(land_at(snowfield_place(plots[i].x, plots[i].y)), xyz(0, 0.4f, 0)), plots[i].z, 1};
+        house_kind kind = i == 3 ? DISTANT_HALL : i % 2 ? DISTANT_GABLED : DISTANT_COTTAGE;
+        house_place_weathered(&kit->palette, &kit->houses[kind], where, &random);
+    }
+
+    // Firs shelter it, and straggle out over the plain.
+    for (int i = 0; i < 46; i++) {
+        float along = random_between(&random, 0, 1);
+        float west_m = 235 - 130 * along * along + random_between(&random, -14, 14);
+        vec2s place = snowfield_place(west_m, -22 - 75 * along + random_between(&random, -9, 9));
+        land_stand(kit->palette.stage, &kit->trees->snowy_firs[i % VARIANTS], place, (float)i,
+                   random_between(&random, 0.35f, 1));
+    }
+}
+
 void snowfield_build(const town_kit *kit)
 {
     const flora_kit *flora = kit->trees;
     build_shelter(kit);
+    build_hamlet(kit);
 
     // Snow lies over what is bare, so this only keeps the wood off.
     const vec2s outline[] = {{{-30, 0}},   {{20, 35}},    {{150, 45}},   {{330, 10}}, {{560, 70}},

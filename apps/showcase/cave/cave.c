@@ -1,5 +1,6 @@
 #include "showcase/cave/cave.h"
 
+#include "showcase/cave/buddha.h"
 #include "showcase/cave/hall.h"
 #include "showcase/cave/vents.h"
 #include "showcase/kit/noise.h"
@@ -13,54 +14,97 @@ enum {
 };
 
 static const float rock_repeat_m = 4;
+static const vec2s buddha_place = {{6.6f, 20.5f}};
 
 // Flowstone: damp and banded, with ochre stains.
 static paint_texel paint_rock(float u, float v)
 {
     float lumps = noise_at(u, v, (noise_layers){6, 6, 7, 120});
-    float runs = noise_at(u + 0.03f * lumps, v, (noise_layers){36, 5, 4, 121});
-    float stain = ramp(0.45f, 0.7f, noise_at(u, v, (noise_layers){3, 4, 5, 122}));
-    float crease = ramp(0.035f, 0, fabsf(noise_at(u, v, (noise_layers){4, 7, 5, 123}) - 0.5f));
-    vec3s color = blend(xyz(0.46f, 0.44f, 0.41f), xyz(0.46f, 0.33f, 0.2f), 0.7f * stain);
-    return (paint_texel){.color = times(color, (0.6f + 0.5f * runs + 0.3f * lumps) * (1 - 0.3f * crease)),
-                         .height_m = 0.3f * lumps + 0.05f * runs - 0.015f * crease,
-                         .roughness = 0.95f - 0.4f * ramp(0.5f, 0.7f, runs)};
+    float runs = noise_at(u + 0.01f * lumps, v, (noise_layers){30, 3, 4, 121});
+    float stain = ramp(0.45f, 0.7f, noise_at(u, v, (noise_layers){7, 2, 5, 122}));
+    noise_cell drip = noise_cell_at(u + 0.02f * lumps, v, (noise_layers){16, 4, 1, 123});
+    float swell = ramp(0, 0.6f, drip.second - drip.nearest);
+    vec3s color = blend(xyz(0.44f, 0.43f, 0.42f), xyz(0.44f, 0.29f, 0.16f), 0.8f * stain);
+    return (paint_texel){.color = times(color, (0.3f + 0.9f * runs + 0.3f * lumps) * (0.72f + 0.33f * swell)),
+                         .height_m = 0.2f * lumps + 0.07f * runs + 0.035f * swell,
+                         .roughness = 0.8f - 0.45f * ramp(0.45f, 0.65f, runs)};
 }
 
-// A dark crust, broken by glowing veins.
+// Cracked slabs, with grit between them and wet patches.
+static paint_texel paint_floor(float u, float v)
+{
+    float lumps = noise_at(u, v, (noise_layers){8, 8, 6, 135});
+    noise_cell slab = noise_cell_at(u + 0.07f * lumps, v - 0.05f * lumps, (noise_layers){5, 5, 1, 136});
+    noise_cell grit = noise_cell_at(u, v, (noise_layers){60, 60, 1, 137});
+    float whole = ramp(0, 0.04f + 0.3f * ramp(0.5f, 0.75f, lumps), slab.second - slab.nearest);
+    float wet = ramp(0.52f, 0.6f, noise_at(u, v, (noise_layers){3, 3, 4, 138}));
+    float tone = glm_lerp(0.15f + 0.6f * grit.chance, 0.45f + 0.7f * lumps + 0.3f * slab.chance, whole);
+    return (paint_texel){.color = times(xyz(0.4f, 0.37f, 0.33f), tone * (1 - 0.4f * wet)),
+                         .height_m = 0.1f * lumps + glm_lerp(0.015f * (1 - grit.nearest), 0.03f, whole),
+                         .roughness = 0.9f - 0.5f * wet};
+}
+
+// Plates of dark crust, drawn out along the stream, and the melt that shows between them.
 static paint_texel paint_lava(float u, float v)
 {
-    float plates = noise_at(u, v, (noise_layers){7, 5, 5, 124});
-    float heat = ramp(0.13f, 0, fabsf(plates - 0.5f)) * (0.4f + noise_at(u, v, (noise_layers){3, 3, 4, 125}));
+    float churn = noise_at(u, v, (noise_layers){9, 7, 5, 124});
+    noise_cell plate = noise_cell_at(u + 0.05f * churn, v + 0.06f * churn, (noise_layers){11, 7, 1, 139});
+    noise_cell flake = noise_cell_at(u + 0.03f * churn, v, (noise_layers){37, 26, 1, 140});
+    float open = ramp(0.3f, 0.75f, noise_at(u, v, (noise_layers){3, 3, 3, 125}));
+    float seam = ramp(0.06f + 0.4f * open, 0, plate.second - plate.nearest);
+    float heat =
+        fmaxf(seam * (0.55f + 0.6f * churn), (0.25f + 0.3f * open) * ramp(0.15f, 0, flake.second - flake.nearest));
     return (paint_texel){.color = grey(0.03f),
                          .glow =
-                             xyz(fminf(0.004f + heat * heat * heat, 1), 0.25f * powf(heat, 4), 0.01f * powf(heat, 6)),
-                         .height_m = 0.25f * fabsf(plates - 0.5f),
+                             xyz(fminf(0.003f + heat * heat * heat, 1), 0.22f * powf(heat, 5), 0.01f * powf(heat, 7)),
+                         .height_m = 0.05f * (1 - seam) + 0.06f * churn - 0.02f * flake.nearest,
                          .roughness = 0.7f};
 }
 
-// A stalactite, if `way` is -1; or a stalagmite, which is stouter. It is about 2 m long, and its root is sunk in the
-// rock.
-static model_prefab make_spike(demo_stage *stage, surface_look rock, float way, uint32_t seed)
+typedef struct spike_shape {
+    float from_y, to_y;
+    float (*radius_m)(float y);
+    float tier_m; // Flowstone hangs on it in fringed tiers, this far apart.
+    int detail;
+} spike_shape;
+
+// Each flares into the rock that it grows from.
+static float stalactite_radius_m(float y)
 {
+    return 0.3f * powf(fmaxf(1 + y / 2, 0), 1.4f);
+}
+
+static float stalagmite_radius_m(float y)
+{
+    return 0.27f * sqrtf(fmaxf(1 - y / 2, 0)) + 0.25f * ramp(0.6f, -0.5f, y);
+}
+
+static float column_radius_m(float y)
+{
+    return 0.55f + 0.035f * glm_pow2(y - 4.6f);
+}
+
+static model_prefab make_spike(demo_stage *stage, surface_look rock, spike_shape shape, uint32_t seed)
+{
+    const int rings = shape.detail * SPIKE_RINGS;
+    const int slices = shape.detail * SPIKE_SLICES;
     model_sketch sketch = {.stage = stage};
-    sketch_use(&sketch, rock, xyz(1.25f, 1.18f, 1.05f));
-    for (int ring = 0; ring <= SPIKE_RINGS; ring++) {
-        float along = way > 0 ? share_of(ring, SPIKE_RINGS) : 1 - share_of(ring, SPIKE_RINGS);
-        for (int slice = 0; slice <= SPIKE_SLICES; slice++) {
-            float around = share_of(slice % SPIKE_SLICES, SPIKE_SLICES);
-            float knobs = noise_at(around, along, (noise_layers){3, 9, 3, seed});
-            float out_m =
-                (way > 0 ? 0.36f * powf(1 - along, 0.6f) : 0.42f * powf(1 - along, 1.3f)) * (0.55f + 0.9f * knobs);
-            float angle = -2 * GLM_PIf * around;
-            sketch_point(&sketch,
-                         xyz(out_m * cosf(angle),
-                             way * (ring == (way > 0 ? 0 : SPIKE_RINGS) ? -1.6f : 2.2f * along - 0.2f),
-                             out_m * sinf(angle)),
-                         rock_repeat_m / 2 * share_of(slice, SPIKE_SLICES), -way * 2.2f * along, grey(1));
+    sketch_use(&sketch, rock, xyz(1, 0.96f, 0.88f));
+    for (int ring = 0; ring <= rings; ring++) {
+        float along = share_of(ring, rings);
+        float y = glm_lerp(shape.from_y, shape.to_y, along);
+        for (int slice = 0; slice <= slices; slice++) {
+            float around = share_of(slice % slices, slices);
+            float knobs = noise_at(around, along, (noise_layers){3, 7, 2, seed});
+            float flutes = noise_at(around, along, (noise_layers){9 * shape.detail, 4, 1, seed + 1});
+            float tier = fraction(y / shape.tier_m + 1.4f * knobs + 0.45f * flutes);
+            float fringe = ramp(0, 0.15f, tier) * (1 - tier * tier);
+            float out_m = shape.radius_m(y) * (0.55f + 0.45f * knobs + 0.2f * flutes + 0.2f * fringe);
+            sketch_point(&sketch, plus(times(compass(-TAU * around), out_m), xyz(0, y, 0)),
+                         rock_repeat_m * share_of(slice, slices), -y, grey(0.55f + 0.25f * fringe + 0.3f * flutes));
         }
     }
-    sketch_stitch(&sketch, SPIKE_SLICES + 1, SPIKE_RINGS + 1);
+    sketch_stitch(&sketch, slices + 1, rings + 1);
     return sketch_finish(&sketch);
 }
 
@@ -70,17 +114,17 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
     model_prefab hanging[SPIKE_KINDS];
     model_prefab standing[SPIKE_KINDS];
     for (uint32_t kind = 0; kind < SPIKE_KINDS; kind++) {
-        hanging[kind] = make_spike(stage, rock, -1, 131 + kind);
-        standing[kind] = make_spike(stage, rock, 1, 141 + kind);
+        hanging[kind] = make_spike(stage, rock, (spike_shape){-2, 0.9f, stalactite_radius_m, 0.7f, 1}, 131 + kind);
+        standing[kind] = make_spike(stage, rock, (spike_shape){-0.5f, 2, stalagmite_radius_m, 0.5f, 1}, 141 + kind);
     }
 
     // The oldest have met, and are columns.
-    const vec2s columns[] = {{{-8.5f, 21}}, {{8.8f, 22.5f}}, {{10, 27.5f}}, {{5.2f, 15}}, {{-9.5f, 27}}};
-    for (int i = 0; i < LENGTH_OF(columns); i++) {
-        vec3s foot = xyz(columns[i].x, hall_floor_m(columns[i].x, columns[i].y), columns[i].y);
-        prefab_place(stage, &standing[i], placement_within(site, (placement){foot, (float)i, 2.8f}));
-        prefab_place(stage, &hanging[i], placement_within(site, (placement){xyz(foot.x, 9.6f, foot.z), (float)i, 4}));
-    }
+    const vec2s columns[] = {{{-8.5f, 21}}, {{10.6f, 23.5f}}, {{10.4f, 28.2f}}, {{-9.5f, 27}}};
+    model_prefab column = make_spike(stage, rock, (spike_shape){-1.5f, 13, column_radius_m, 1.3f, 4}, 149);
+    for (int i = 0; i < LENGTH_OF(columns); i++)
+        prefab_place(stage, &column,
+                     placement_within(
+                         site, (placement){xyz(columns[i].x, 0, columns[i].y), 2 * (float)i, 1.1f - 0.06f * (float)i}));
 
     uint32_t random = 7;
     for (int i = 0; i < 1800; i++) {
@@ -91,6 +135,9 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
             continue;
 
         vec3s root = hall_vault_point(around, in);
+        if (apart_m(xy(root.x, root.z), buddha_place) < 3.2f)
+            continue;
+
         prefab_place(stage, &hanging[i % SPIKE_KINDS], placement_within(site, (placement){root, (float)i, size}));
         root.y = hall_floor_m(root.x, root.z);
         if (i % 3 == 0 && root.y > -0.2f && fabsf(root.x - 1) > 3.2f)
@@ -137,16 +184,16 @@ static paint_texel paint_stag(float u, float v)
                          .clearness = 1 - ramp(0.5f, -0.4f, outside + 2 * flakes - 1) * ramp(0.15f, 0.5f, flakes)};
 }
 
-// On the wall that the pearl lights.
+// On the wall that the lava lights.
 static void paint_herd(demo_stage *stage, placement site)
 {
     ql_material ochre =
         paint_surface(stage, &(paint_desc){paint_stag, 256, .height = 256}, (ql_material_desc){.blended = true})
             .material;
-    const vec3s into_wall = placement_point((placement){.yaw = site.yaw}, xyz(0.6f, 0.1f, -0.8f));
+    const vec3s into_wall = placement_point((placement){.yaw = site.yaw}, xyz(-0.6f, 0.1f, -0.8f));
 
     // Round the vault, how far in, and how large.
-    const vec3s stags[] = {{{0.215f, 0.345f, 2.8f}}, {{0.165f, 0.365f, 1.7f}}, {{0.275f, 0.365f, 1.8f}}};
+    const vec3s stags[] = {{{0.76f, 0.29f, 2.6f}}, {{0.84f, 0.3f, 1.7f}}, {{0.7f, 0.24f, 1.6f}}};
     for (int i = 0; i < LENGTH_OF(stags); i++)
         stage_decal(stage, &(ql_decal_desc){
                                ochre,
@@ -210,14 +257,19 @@ shining_pearl cave_build(demo_stage *stage, const flora_kit *flora)
 {
     surface_look rock = paint_surface(stage, &(paint_desc){paint_rock, 512, 512, .reach_m = rock_repeat_m},
                                       (ql_material_desc){.double_sided = true});
+    surface_look floor = paint_surface(stage, &(paint_desc){paint_floor, 512, 512, .reach_m = 5},
+                                       (ql_material_desc){.double_sided = true});
     surface_look lava = paint_surface(stage, &(paint_desc){paint_lava, 512, 512, .reach_m = 6},
                                       (ql_material_desc){.emission = {8000, 8000, 8000}});
 
     placement site = cave_site();
-    hall_build(stage, site, rock, lava);
+    hall_build(stage, site, &(hall_looks){rock, floor, lava});
+    model_prefab buddha = buddha_model(stage, (surface_look){rock.material, 7});
+    vec3s throne = xyz(buddha_place.x, hall_floor_m(buddha_place.x, buddha_place.y), buddha_place.y);
+    prefab_place(stage, &buddha, placement_within(site, (placement){throne, -0.5f, 1.25f}));
     grow_spikes(stage, site, rock);
     strew_rubble(flora, site);
-    shining_pearl pearl = pearl_float(stage, placement_point(site, xyz(5.5f, 2.8f, 25)));
+    shining_pearl pearl = pearl_float(stage, placement_point(site, xyz(3.4f, 3.3f, 26)));
     vents_build(stage, site);
     paint_herd(stage, site);
     dress_ledge(stage, flora, site);

@@ -83,7 +83,7 @@ vec3s hall_vault_point(float around, float in)
     float bulge = noise_at(around / 2, 0.9f * in, (noise_layers){12, 7, 5, 128}) - 0.5f;
     float ledges = noise_at(around / 2, 0.9f * in, (noise_layers){50, 5, 3, 129}) - 0.5f;
     float flutes = noise_at(around / 2, 0.9f * in, (noise_layers){8, 44, 2, 130}) - 0.5f;
-    float size = closing * (1 + ramp(0.02f, 0.2f, in) * (0.5f * bulge + 0.09f * ledges + 0.07f * flutes));
+    float size = closing * (1 + ramp(0.02f, 0.2f, in) * (0.5f * bulge + 0.12f * ledges + 0.12f * flutes));
 
     vec3s hall = xyz(15 * cosf(PI * around), 12.5f * powf(glm_max(sinf(PI * around), 0), 0.85f), 0);
     vec3s point = times(blend(arch_point(around, -0.5f), hall, opened), size);
@@ -164,7 +164,7 @@ static void cut_hole(demo_stage *stage, placement site)
     stage_edit(stage, &(ql_edit_desc){QL_EDIT_HOLE, corners, LENGTH_OF(corners), .area = true});
 }
 
-void hall_build(demo_stage *stage, placement site, surface_look rock, surface_look lava)
+void hall_build(demo_stage *stage, placement site, const hall_looks *looks)
 {
     cut_ledge(stage, site);
     if (stage->error.status != QL_OK)
@@ -172,8 +172,8 @@ void hall_build(demo_stage *stage, placement site, surface_look rock, surface_lo
 
     // The lip asks for the hillside's height, so the hole comes last.
     model_sketch sketch = {.stage = stage};
-    draw_floor(&sketch, rock, lava);
-    draw_vault(&sketch, site, rock);
+    draw_floor(&sketch, looks->floor, looks->lava);
+    draw_vault(&sketch, site, looks->vault);
     cut_hole(stage, site);
 
     model_prefab hall = sketch_finish(&sketch);

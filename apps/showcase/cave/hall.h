@@ -11,7 +11,11 @@ float hall_floor_m(float x_m, float z_m);
 // In the middle of the stream.
 vec3s hall_lava_point(float z_m);
 
+typedef struct hall_looks {
+    surface_look vault, floor, lava;
+} hall_looks;
+
 // Cuts a ledge and the hole, too.
-void hall_build(demo_stage *stage, placement site, surface_look rock, surface_look lava);
+void hall_build(demo_stage *stage, placement site, const hall_looks *looks);
 
 #endif

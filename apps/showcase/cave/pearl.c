@@ -3,7 +3,7 @@
 static const ql_rgb tint = {0.35f, 0.8f, 1};
 static const float resting_radius_m = 0.2f;
 static const float resting_candela = 36000;
-static const float resting_nits = 9000;
+static const float resting_nits = 5000;
 
 static ql_rgb glow(float nits)
 {

@@ -101,6 +101,14 @@ model_prefab willow_model(const leaf_kit *kit, uint32_t seed)
     return grow_tree(kit, kit->willow, &(tree_habit){3.1f, 0.3f, 4, 2, 0.7f, 0.02f, 0.5f, add_frond}, seed);
 }
 
+model_prefab dead_poplar_model(const leaf_kit *kit, uint32_t seed)
+{
+    const tree_habit habit = {.generations = 4, .leafy_from = 5, .spread = 1};
+    tree_growth tree = {{.stage = kit->stage}, kit->bark, kit->bark, grey(1), .random = seed};
+    branch(&tree, &habit, (tree_limb){xyz(0, -0.4f, 0), xyz(0.45f, 1, 0), 2.6f, 0.34f, 0.5f, 0.55f, 0.12f}, 0);
+    return sketch_finish(&tree.sketch);
+}
+
 model_prefab blossom_model(const leaf_kit *kit, uint32_t seed)
 {
     return grow_tree(kit, kit->blossom, &(tree_habit){2.1f, 0.2f, 5, 4, 0.85f, 0.03f, 0.5f, add_flowers}, seed);

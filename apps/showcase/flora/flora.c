@@ -14,6 +14,7 @@ void flora_make(flora_kit *kit, demo_stage *stage, const soil_kit *soils)
     kit->maple = maple_model(&leaves, 3);
     kit->bamboo = bamboo_model(&leaves, 2);
     kit->fir = fir_model(&leaves, 6);
+    kit->dead_poplar = dead_poplar_model(&leaves, 4);
     for (uint32_t i = 0; i < VARIANTS; i++) {
         kit->camphors[i] = camphor_model(&leaves, 8 + 999 * i);
         kit->pines[i] = pine_model(&leaves, 21 + 999 * i);

@@ -13,7 +13,7 @@ enum {
 
 typedef struct flora_kit {
     demo_stage *stage;
-    model_prefab willow, blossom, maple, bamboo, fir;
+    model_prefab willow, blossom, maple, bamboo, fir, dead_poplar;
     model_prefab camphors[VARIANTS], pines[VARIANTS], snowy_firs[VARIANTS];
     model_prefab shrubs[SHRUB_KINDS];
     model_prefab boulders[BOULDER_KINDS], snowy_boulder;

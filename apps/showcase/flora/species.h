@@ -6,6 +6,7 @@
 
 // broadleaf.c
 model_prefab willow_model(const leaf_kit *kit, uint32_t seed);
+model_prefab dead_poplar_model(const leaf_kit *kit, uint32_t seed);
 model_prefab blossom_model(const leaf_kit *kit, uint32_t seed);
 model_prefab camphor_model(const leaf_kit *kit, uint32_t seed);
 model_prefab maple_model(const leaf_kit *kit, uint32_t seed);

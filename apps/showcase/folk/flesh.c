@@ -6,8 +6,8 @@
 #include "showcase/kit/clay.h"
 #include "showcase/kit/solids.h"
 
-static const vec3s skin = {{0.66f, 0.46f, 0.37f}};
-static const vec3s lips = {{0.5f, 0.13f, 0.11f}};
+static const vec3s skin = {{0.6f, 0.41f, 0.32f}};
+static const vec3s lips = {{0.48f, 0.17f, 0.14f}};
 static const vec3s ink = {{0.012f, 0.009f, 0.008f}};
 static const vec3s eyeball = {{3, 0, 6.25f}};
 static const float eyeball_radius = 1.55f;
@@ -51,7 +51,7 @@ static void sculpt_skull(clay_model *clay)
 // A point of the left eye's lids, from -1 at its inner corner to 1 at the outer. `open` is 1 on the upper lid's edge.
 static vec3s on_lid(float across, float open, float radius)
 {
-    float rise = 0.09f * across + (1 - across * across) * 0.36f * open;
+    float rise = 0.09f * across + (1 - across * across) * 0.27f * open;
     return plus(eyeball, times(unit(xyz(sinf(0.12f + 1.02f * across), rise, cosf(0.12f + 1.02f * across))), radius));
 }
 
@@ -63,7 +63,7 @@ static void sculpt_eyes(clay_model *clay)
     add_flesh(clay, eyeball, eyeball, xy(shell, shell), 0.9f);
     for (int i = 0; i < links; i++) {
         vec2s across = xy(2 * share_of(i, links) - 1, 2 * share_of(i + 1, links) - 1);
-        vec2s widths = xy(0.07f + 0.46f * (1 - across.x * across.x), 0.07f + 0.46f * (1 - across.y * across.y));
+        vec2s widths = xy(0.07f + 0.37f * (1 - across.x * across.x), 0.07f + 0.37f * (1 - across.y * across.y));
         clay_add_pair(clay, (clay_lump){on_lid(across.x, 0, shell), on_lid(across.y, 0, shell), widths, 0.04f,
                                         xyz(0.4f, 0.18f, 0.14f), .kind = LUMP_CARVES});
     }
@@ -88,7 +88,7 @@ static void draw_lashes_and_brows(model_sketch *sketch, const clay_model *head)
                                       times(xyz(0.45f, 0.22f, 0), ramp(0.85f, 1, out)));
             at.x *= stroke % 2 ? -1 : 1;
             float fullness = sqrtf(fabsf(sinf(PI * powf(out, is_brow ? 0.6f : 1.5f))));
-            rings[i] = (solid_ring){clay_point(head, at), (is_brow ? 0.21f : 0.17f) * fullness * head->scale};
+            rings[i] = (solid_ring){clay_point(head, at), (is_brow ? 0.16f : 0.17f) * fullness * head->scale};
         }
         solid_tube(sketch, rings, RINGS, 6);
     }
@@ -100,6 +100,9 @@ static void sculpt_features(clay_model *clay)
     add_flesh(clay, xyz(0.4f, -3, 8.5f), xyz(0.9f, -3.25f, 8.1f), xy(0.55f, 0.55f), 0.4f);
     dye(clay, xyz(0.55f, -3.8f, 8.7f), xyz(0.8f, -3.8f, 8.4f), xy(0.18f, 0.18f), 0.12f, times(lips, 0.4f));
     dye(clay, xyz(3.8f, -2.7f, 7.5f), xyz(4.8f, -2.1f, 6.4f), xy(1, 1), 1.9f, xyz(0.66f, 0.33f, 0.27f));
+
+    dye(clay, xyz(2.2f, 0.7f, 7.8f), xyz(4.3f, 0.8f, 7.1f), xy(0.45f, 0.55f), 0.8f,
+        xyz(0.42f, 0.23f, 0.18f)); // The lids.
 
     clay_add_pair(
         clay, (clay_lump){xyz(0.4f, -5.1f, 8.12f), xyz(2.1f, -4.85f, 7.6f), xy(0.42f, 0.14f), 0.16f, .color = lips});
@@ -160,6 +163,6 @@ void flesh_draw(model_sketch *sketch)
     sketch_use(sketch, eye_look(sketch->stage), grey(1));
     for (int side = -1; side <= 1; side += 2)
         eye_draw(sketch, &(eye_plan){clay_point(&head, xyz((float)side * eyeball.x, eyeball.y, eyeball.z)),
-                                     xyz(0, 0, 1), eyeball_radius * head.scale, 0.53f, 0.45f, xyz(0.06f, 0.025f, 0.01f),
-                                     xyz(0.6f, 0.55f, 0.5f)});
+                                     xyz(-0.08f, -0.1f, 1), eyeball_radius * head.scale, 0.53f, 0.45f,
+                                     xyz(0.06f, 0.025f, 0.01f), xyz(0.6f, 0.55f, 0.5f)});
 }

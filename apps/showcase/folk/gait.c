@@ -98,8 +98,24 @@ static void pose_idle(const void *subject, float phase, joint_pose *poses)
     }
 }
 
+// She bows her head to an animal, and holds out her right hand for it to sniff.
+static void pose_greeting(const void *subject, float phase, joint_pose *poses)
+{
+    pose_idle(subject, phase, poses);
+    float sway = sinf(TAU * phase);
+    poses[CHEST].degrees = xyz(5 + 0.8f * sinf(2 * TAU * phase), 3, sway);
+    poses[NECK].degrees = xyz(3, -2, 0);
+    poses[HEAD].degrees = xyz(3 + 2 * sway, -3, 7 + 2 * sway);
+
+    joint_pose *right = poses + LIMB_JOINTS;
+    right[UPPER_ARM].degrees = xyz(-42 - 2 * sway, -22, 0);
+    right[FOREARM].degrees = xyz(-72, 0, 0);
+    right[HAND].degrees = xyz(14 + 5 * sway, -60, 0);
+}
+
 static const puppet_clip clips[] = {
     {"Idle", 8, pose_idle, NULL},
+    {"Greet", 8, pose_greeting, NULL},
     {"Walk", WALK_S, pose_stride, &walk},
     {"Run", RUN_S, pose_stride, &run},
 };

@@ -1,4 +1,4 @@
-// A woman in a robe, a cloak and a bamboo hat. She faces +Z, and has the clips "Idle", "Walk" and "Run".
+// A woman in a robe, a cloak and a bamboo hat. She faces +Z, and has the clips "Idle", "Greet", "Walk" and "Run".
 #ifndef SHOWCASE_FOLK_TRAVELLER_H
 #define SHOWCASE_FOLK_TRAVELLER_H
 

@@ -3,11 +3,12 @@
 #include "showcase/folk/beast.h"
 #include "showcase/folk/traveller.h"
 #include "showcase/homestead/seats.h"
+#include "showcase/homestead/supper.h"
 #include "showcase/homestead/yard.h"
 
 placement household_place(void)
 {
-    return yard_place(xyz(0.27f, 0, -0.24f), -0.16f, 1);
+    return yard_place(xyz(0.38f, 0, -0.22f), -0.8f, 1);
 }
 
 static void release_fireflies(demo_stage *stage)
@@ -31,18 +32,21 @@ static void release_fireflies(demo_stage *stage)
 ql_object household_build(demo_stage *stage)
 {
     const placement seats[BREED_KINDS] = {
-        [FOX] = {xyz(-0.92f, BENCH_TOP_M, 0.42f), 0.45f, 1.15f},
-        [DOG] = {xyz(-0.36f, BENCH_TOP_M, 0.38f), -0.1f, 1},
-        [CAT] = {xyz(0.11f, BENCH_TOP_M, 0.44f), -0.3f, 1.3f},
-        [RABBIT] = {xyz(0.55f, BENCH_TOP_M, 0.5f), -0.5f, 1.2f},
-        [RED_PANDA] = {minus(JAR_TOP, xyz(0.03f, 0, 0)), 1.05f, 1.15f},
-        [PANDA] = {xyz(1.07f, BENCH_TOP_M, -0.05f), -0.42f, 1.12f},
-        [GOAT] = {MILLSTONE_TOP, 1, 1},
+        [FOX] = {xyz(-0.9f, BENCH_TOP_M, 0.5f), 1.05f, 1.3f},
+        [DOG] = {xyz(-0.4f, BENCH_TOP_M, 0.28f), 0.75f, 1.05f},
+        [CAT] = {xyz(0.14f, BENCH_TOP_M, 0.3f), -0.9f, 1.35f},
+        [RABBIT] = {xyz(0.72f, BENCH_TOP_M, 0.6f), -1.25f, 1.25f},
+        [RED_PANDA] = {minus(JAR_TOP, xyz(0.03f, 0, 0)), 1.35f, 1.15f},
+        [PANDA] = PANDA_SEAT,
+        [GOAT] = {MILLSTONE_TOP, 1.15f, 1},
     };
 
     beast_kit kit = beast_kit_make(stage);
     for (breed_kind kind = 0; kind < BREED_KINDS; kind++)
         beast_place(&kit, kind, yard_place(seats[kind].position, seats[kind].yaw, seats[kind].scale));
     release_fireflies(stage);
-    return traveller_place(stage, household_place());
+    ql_object traveller = traveller_place(stage, household_place());
+    if (traveller.id)
+        ql_object_play(stage->world, traveller, &(ql_play_desc){.clip = "Greet"});
+    return traveller;
 }

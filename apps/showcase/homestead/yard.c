@@ -1,8 +1,8 @@
 #include "showcase/homestead/yard.h"
 
 #include "showcase/homestead/seats.h"
+#include "showcase/homestead/supper.h"
 #include "showcase/kit/noise.h"
-#include "showcase/kit/solids.h"
 #include "showcase/land/land.h"
 #include "showcase/town/props.h"
 #include "showcase/town/terrace.h"
@@ -49,18 +49,8 @@ static void hang_near_lanterns(const town_kit *kit, model_sketch *sketch)
     };
 
     for (int i = 0; i < LENGTH_OF(lanterns); i++) {
-        vec3s hook = lanterns[i].hook;
-        vec3s foot = lanterns[i].foot;
-        const vec3s pole[] = {foot, xyz(foot.x, 0.8f * hook.y, foot.z), xyz(foot.x, hook.y + 0.3f, foot.z), hook};
-        solid_ring rings[16];
-        for (int ring = 0; ring < LENGTH_OF(rings); ring++) {
-            float along = share_of(ring, LENGTH_OF(rings) - 1);
-            rings[ring] = (solid_ring){curve_at(pole, along), 0.028f - 0.016f * along};
-        }
-        sketch_use(sketch, kit->palette.timber, xyz(0.6f, 0.5f, 0.2f));
-        solid_tube(sketch, rings, LENGTH_OF(rings), 8);
-
-        lantern_hang_close(&kit->lanterns, yard_place(hook, 0, lanterns[i].scale), lanterns[i].candela);
+        lantern_lean_pole(&kit->lanterns, sketch, lanterns[i].foot, lanterns[i].hook);
+        lantern_hang_close(&kit->lanterns, yard_place(lanterns[i].hook, 0, lanterns[i].scale), lanterns[i].candela);
     }
 }
 
@@ -68,10 +58,10 @@ static void build_farm(const town_kit *kit)
 {
     demo_stage *stage = kit->palette.stage;
     place_with_lanterns(&kit->lanterns, &kit->houses[LOW_SHOP], yard_place(xyz(-11.3f, -step_m, -11), 1.15f, 0.9f));
-    prefab_place(stage, &kit->trees->blossom, yard_place(xyz(7.4f, -step_m, -4), 1, 0.8f));
+    prefab_place(stage, &kit->trees->blossom, yard_place(xyz(-3.9f, -step_m, -2.9f), 1, 0.62f));
     prefab_place(stage, &kit->trees->bamboo, yard_place(xyz(-15, -step_m, -2), 0, 0.8f));
     model_prefab jars = jars_model(&kit->palette);
-    prefab_place(stage, &jars, yard_place(xyz(-4.6f, 0, -2.6f), 0, 1));
+    prefab_place(stage, &jars, yard_place(xyz(-4.6f, 0, -1.4f), 0, 1));
 }
 
 // Some float away from the shore, and some have risen over the lake.
@@ -98,6 +88,7 @@ void yard_build(const town_kit *kit)
 
     model_sketch sketch = {.stage = stage};
     seats_draw(&sketch, &kit->palette);
+    supper_draw(&sketch, &kit->palette);
     hang_near_lanterns(kit, &sketch);
     model_prefab furniture = sketch_finish(&sketch);
     prefab_place(stage, &furniture, yard_place(grey(0), 0, 1));

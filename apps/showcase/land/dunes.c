@@ -27,3 +27,9 @@ float dunes_height_m(vec2s place)
     float small_m = 5 * ramp(-0.6f, 0.6f, noise_hills(x, z, 120, 1, 244));
     return great_m * great + small_m * small * glm_pow2(1 - great);
 }
+
+float drifts_height_m(vec2s place)
+{
+    float drift = dune_section((place.x + 0.8f * place.y) / 38 + 1.1f * noise_hills(place.x, place.y, 55, 2, 245));
+    return 2.6f * (drift - 0.5f) * ramp(-0.7f, 0.6f, noise_hills(place.x, place.y, 45, 1, 246));
+}

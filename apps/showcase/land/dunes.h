@@ -7,4 +7,7 @@
 // Above the desert's floor. Their wind blows toward the west.
 float dunes_height_m(vec2s place);
 
+// The same shapes in snow, far smaller, above and below the ground.
+float drifts_height_m(vec2s place);
+
 #endif

@@ -42,6 +42,10 @@ vec3s land_at(vec2s place)
     if (sand < 1 || broad.y > 0.2f)
         height_m += glm_max(1 - sand, ramp(0.2f, 0.4f, broad.y)) *
                     (1 - 0.9f * relief_cover(&relief, place, COVER_SHINGLE)) * roughness_m(place, broad.y);
+    float drifted =
+        place.y < SNOWFIELD.y + 800 ? ramp(800, 500, apart_m(place, SNOWFIELD)) * ramp(0.3f, 0.1f, broad.y) : 0;
+    if (drifted > 0)
+        height_m += drifted * drifts_height_m(place) * (0.1f + 0.9f * ramp(30, 110, apart_m(place, SNOWFIELD)));
     if (wear > 0)
         height_m = glm_lerp(height_m, crags_ledged_m(place, height_m, 17), wear * ramp(0.7f, 1.6f, broad.y));
     return xyz(place.x, fields_terraced_m(place, height_m), place.y);
@@ -114,7 +118,7 @@ void land_build(demo_stage *stage, const soil_kit *soils)
                                 (ql_cover){.above_degrees = 62, .fade_degrees = 10, .share = 0.58f, .patch_m = 34}),
     };
     layers[SOIL_CONIFERS].tint = (ql_rgb){0.9f, 0.8f, 0.75f};
-    layers[SOIL_CLIFF].tint = (ql_rgb){0.7f, 0.72f, 0.74f};
+    layers[SOIL_CLIFF].tint = (ql_rgb){0.56f, 0.59f, 0.63f};
     layers[SOIL_CRAG].tint = (ql_rgb){0.5f, 0.5f, 0.54f};
 
     ql_terrain_desc desc = {.function = terrain_height,

@@ -140,6 +140,18 @@ void lantern_hang_close(const lantern_kit *kit, placement hook, float candela)
                                  .source_radius_m = globe_radius_m * hook.scale});
 }
 
+void lantern_lean_pole(const lantern_kit *kit, model_sketch *sketch, vec3s foot, vec3s hook)
+{
+    const vec3s pole[] = {foot, xyz(foot.x, 0.8f * hook.y, foot.z), xyz(foot.x, hook.y + 0.3f, foot.z), hook};
+    solid_ring rings[16];
+    for (int ring = 0; ring < LENGTH_OF(rings); ring++) {
+        float along = share_of(ring, LENGTH_OF(rings) - 1);
+        rings[ring] = (solid_ring){curve_at(pole, along), 0.028f - 0.016f * along};
+    }
+    sketch_use(sketch, kit->palette->timber, xyz(0.6f, 0.5f, 0.2f));
+    solid_tube(sketch, rings, LENGTH_OF(rings), 8);
+}
+
 // The light of those over the canal reaches far enough to glint on the water.
 static void hang(const lantern_kit *kit, placement hook)
 {

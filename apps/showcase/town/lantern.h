@@ -17,6 +17,9 @@ void place_with_lanterns(const lantern_kit *kit, const model_prefab *prefab, pla
 // One to be seen from near by, which burns whiter than the rest.
 void lantern_hang_close(const lantern_kit *kit, placement hook, float candela);
 
+// Draws a cane that is planted at `foot`, and bends over to `hook`.
+void lantern_lean_pole(const lantern_kit *kit, model_sketch *sketch, vec3s foot, vec3s hook);
+
 // A sagging rope of lanterns. Its poles, if any, stand at the level of the quays.
 void lanterns_string(const lantern_kit *kit, vec3s from, vec3s to, int count, bool on_poles);
 

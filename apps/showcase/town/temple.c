@@ -16,8 +16,7 @@ void temple_build(const town_kit *kit, vec2s place, float yaw, float scale)
     place_with_lanterns(&kit->lanterns, &kit->pagoda, placement_within(site, (placement){xyz(3, 0, -2), 0.2f, 0.9f}));
     place_with_lanterns(&kit->lanterns, &kit->houses[DISTANT_HALL],
                         placement_within(site, (placement){xyz(-10, 0, 0), 0, 1}));
-    place_with_lanterns(&kit->lanterns, &kit->houses[DISTANT_COTTAGE],
-                        placement_within(site, (placement){xyz(14, 0, 2), 0, 1}));
+    prefab_place(stage, &kit->houses[DISTANT_COTTAGE], placement_within(site, (placement){xyz(14, 0, 2), 0, 1}));
 
     // Across, forward and scale.
     const vec3s pines[] = {

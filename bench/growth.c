@@ -20,6 +20,7 @@ typedef struct workshop {
     ql_mesh box;
     ql_material paint;
     ql_object last, terrain;
+    ql_decal decal;
     ql_error error;
 } workshop;
 
@@ -109,6 +110,16 @@ static void add_decal(workshop *shop, uint32_t i)
                     &(ql_decal_desc){.material = shop->paint, .position = place_of(i), .order = (int32_t)(i % 7)});
 }
 
+static void add_and_reorder(workshop *shop, uint32_t i)
+{
+    ql_decal_desc desc = {.material = shop->paint, .position = place_of(i), .life_s = 60};
+    ql_decal made = ql_decal_create(shop->world, &desc);
+    if (i == 0)
+        shop->decal = made;
+    desc.order = (int32_t)(i % 2) - 1;
+    ql_decal_update(shop->world, shop->decal, &desc);
+}
+
 static void add_probe(workshop *shop, uint32_t i)
 {
     ql_probe_create(shop->world, &(ql_probe_desc){.centre = place_of(i), .radius_m = 2});
@@ -181,6 +192,7 @@ static const struct job {
     {"textured materials", add_material, 500},
     {"lamps", add_lamp, 10000},
     {"decals", add_decal, 2000},
+    {"decals, one reordered after each", add_and_reorder, 2000},
     {"probes", add_probe, 1000},
     {"cells with portals", add_room, 1000},
     {"emitters", add_emitter, 200},

@@ -120,7 +120,7 @@ typedef struct scene {
 static inline uint32_t surface_variant(const scene *world)
 {
     return (world->weather.address ? GPU_VARIANT_SWITCH(0) : 0) |
-           (world->decals.order.count > 0 ? GRAPH_OPTIONAL_SWITCH : 0);
+           (decal_count(&world->decals) > 0 ? GRAPH_OPTIONAL_SWITCH : 0);
 }
 
 // The scene in one frame.

@@ -69,6 +69,45 @@ TEST(decals_cover_their_boxes_in_order_far_from_the_origin)
     expect_at_most("error of the colour", worst, 1e-4);
 }
 
+// Each has its own red, and hides all under it.
+TEST(decals_keep_their_order_as_they_come_go_and_change_it)
+{
+    add_floor(lambert(0), (vector){0}, 9);
+    struct {
+        ql_decal id;
+        ql_decal_desc desc;
+        uint32_t turn;
+    } laid[12] = {0};
+    for (uint32_t i = 0; i < COUNT_OF(laid); i++)
+        laid[i].desc = (ql_decal_desc){paint((float)(i + 1) / 16, 1), .size_m = {2, 2}, .life_s = (float)(i % 2)};
+
+    for (uint32_t turn = 1; turn <= 1200; turn++) {
+        uint32_t i = (uint32_t)(600 + 600 * random_signed()) % COUNT_OF(laid);
+        int32_t order = (int32_t)(3 * random_signed());
+        bool keeps_turn = laid[i].id.id && order == laid[i].desc.order;
+        laid[i].desc.order = order;
+        laid[i].turn = keeps_turn ? laid[i].turn : turn;
+        if (!laid[i].id.id) {
+            laid[i].id = add_decal(laid[i].desc);
+        } else if (random_signed() > 0) {
+            ql_decal_update(world, laid[i].id, &laid[i].desc);
+        } else {
+            ql_decal_destroy(world, laid[i].id);
+            laid[i].id.id = 0;
+        }
+        if (turn > 30 && turn % 100 != 0)
+            continue;
+
+        double red = 0, highest = -INFINITY;
+        for (uint32_t k = 0; k < COUNT_OF(laid); k++) {
+            double height = laid[k].id.id ? 1e4 * laid[k].desc.order + laid[k].turn : -INFINITY;
+            red = height > highest ? (k + 1) / 16.0 : red;
+            highest = fmax(highest, height);
+        }
+        expect_at_most("error of the topmost's colour", fabs(albedo_under((vector){0}, 0) - red), 1e-3);
+    }
+}
+
 TEST(decals_fade_with_angle_depth_and_age_and_keep_to_their_layers)
 {
     const vector origin = {0};

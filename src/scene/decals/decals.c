@@ -4,9 +4,14 @@
 #include "scene/scene.h"
 #include "shading/view.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 extern const gpu_shader shader_decal_strips;
+
+enum {
+    ORDER_ROOM = 4, // Entries for each decal: its own, one that has lapsed, and as many again to sort in.
+};
 
 void decals_init(decal_set *decals)
 {
@@ -19,8 +24,9 @@ void decals_free(scene *world)
 {
     decal_set *decals = &world->decals;
     gpu *device = world->assets->device;
-    for (uint32_t i = 0; i < decals->order.count; i++)
-        library_release_material(world->assets, decal_at(decals, decals->order.items[i])->material);
+    for (uint32_t i = 0; i < decals->items.slots.count; i++)
+        if (pool_is_live(&decals->items, i))
+            library_release_material(world->assets, decal_at(decals, i)->material);
 
     pool_free(&decals->items);
     table_free(&decals->rows, device);
@@ -96,25 +102,50 @@ static void place_decal(scene *world, uint32_t index, const mounted *place)
         *(gpu_decal *)table_edit(&decals->rows, index) = row;
 }
 
-static void strike_out(index_list *list, uint32_t index)
+static int lower_first(const void *first, const void *second)
 {
-    for (uint32_t i = list->count; i-- > 0;) {
-        if (list->items[i] == index) {
-            memmove(list->items + i, list->items + i + 1, (--list->count - i) * sizeof *list->items);
-            return;
-        }
+    const ordered_decal *one = first, *other = second;
+    if (one->order != other->order)
+        return one->order < other->order ? -1 : 1;
+    return (one->turn > other->turn) - (one->turn < other->turn);
+}
+
+// The newcomers are sorted apart, in the list's spare half, and merged in from the top.
+void decals_sort(decal_set *decals)
+{
+    ordered_decal *order = decals->order.items;
+    if (!order)
+        return;
+
+    ordered_decal *newcomers = order + decals->order.count;
+    uint32_t old_count = 0, new_count = 0;
+    for (uint32_t i = 0; i < decals->order.count; i++)
+        if (decal_at(decals, order[i].index)->turn == order[i].turn)
+            *(i < decals->sorted_count ? &order[old_count++] : &newcomers[new_count++]) = order[i];
+    qsort(newcomers, new_count, sizeof *newcomers, lower_first);
+
+    decals->order.count = decals->sorted_count = old_count + new_count;
+    for (uint32_t place = decals->order.count; new_count > 0;) {
+        bool is_old = old_count > 0 && lower_first(&order[old_count - 1], &newcomers[new_count - 1]) > 0;
+        order[--place] = is_old ? order[--old_count] : newcomers[--new_count];
     }
 }
 
-// The lists have room.
 static void join_order(decal_set *decals, uint32_t index)
 {
-    uint32_t *order = decals->order.items;
-    uint32_t place = decals->order.count++;
-    for (; place > 0 && decal_at(decals, order[place - 1])->desc.order > decal_at(decals, index)->desc.order; place--)
-        order[place] = order[place - 1];
-    order[place] = index;
+    scene_decal *decal = decal_at(decals, index);
+    decal->turn = ++decals->last_turn;
+    if (decals->order.count >= decals->order.capacity / 2)
+        decals_sort(decals);
+    decals->order.items[decals->order.count++] = (ordered_decal){decal->desc.order, index, decal->turn};
     decals->is_stale = true;
+}
+
+static void leave_restless(decal_set *decals, uint32_t index)
+{
+    uint32_t place = decal_at(decals, index)->restless_place;
+    ARRAY_SWAP_REMOVE(decals->restless, place);
+    decal_at(decals, decals->restless.items[place])->restless_place = place;
 }
 
 static bool is_restless(const ql_decal_desc *desc)
@@ -126,12 +157,16 @@ static void take_source(scene *world, uint32_t index, const scene_decal *source)
 {
     decal_set *decals = &world->decals;
     scene_decal *decal = decal_at(decals, index);
-    if (is_restless(&source->desc) && !is_restless(&decal->desc))
-        decals->restless.items[decals->restless.count++] = index;
-    else if (!is_restless(&source->desc) && is_restless(&decal->desc))
-        strike_out(&decals->restless, index);
+    if (is_restless(&source->desc) && !is_restless(&decal->desc)) {
+        decal->restless_place = decals->restless.count++;
+        decals->restless.items[decal->restless_place] = index;
+    } else if (!is_restless(&source->desc) && is_restless(&decal->desc)) {
+        leave_restless(decals, index);
+    }
 
-    *decal = (scene_decal){source->desc, source->box, source->material, decal->made_s, decal->spans};
+    decal->desc = source->desc;
+    decal->box = source->box;
+    decal->material = source->material;
     pool_retain(&world->assets->materials, decal->material);
     mounted place = mount_locate(world, &decal->box);
     place_decal(world, index, &place);
@@ -140,10 +175,10 @@ static void take_source(scene *world, uint32_t index, const scene_decal *source)
 uint32_t decal_add(scene *world, const scene_decal *source, ql_error *error)
 {
     decal_set *decals = &world->decals;
-    uint32_t count = decals->order.count + 1;
+    uint32_t count = decal_count(decals) + 1;
     bool has_room = count <= MOST_DECALS || fail(error, QL_ERROR_LIMIT, "a world holds at most %d decals", MOST_DECALS);
-    has_room = has_room && ((ARRAY_RESERVE(decals->order, count) && ARRAY_RESERVE(decals->restless, count) &&
-                             table_extend(&decals->laid, count)) ||
+    has_room = has_room && ((ARRAY_RESERVE(decals->order, ORDER_ROOM * count) &&
+                             ARRAY_RESERVE(decals->restless, count) && table_extend(&decals->laid, count)) ||
                             fail_memory(error));
     uint32_t index = has_room ? pool_add_with_row(&decals->items, &decals->rows, error) : NO_INDEX;
     if (index != NO_INDEX) {
@@ -160,62 +195,43 @@ void decal_set_source(scene *world, uint32_t index, const scene_decal *source)
     const scene_decal before = *decal_at(decals, index);
     take_source(world, index, source);
     library_release_material(world->assets, before.material);
-    if (source->desc.order != before.desc.order) {
-        strike_out(&decals->order, index);
+    if (source->desc.order != before.desc.order)
         join_order(decals, index);
-    }
-}
-
-static void release_decal(scene *world, uint32_t index)
-{
-    library_release_material(world->assets, decal_at(&world->decals, index)->material);
-    pool_release(&world->decals.items, index);
-    world->decals.is_stale = true;
 }
 
 void decal_remove(scene *world, uint32_t index)
 {
-    strike_out(&world->decals.order, index);
-    if (is_restless(&decal_at(&world->decals, index)->desc))
-        strike_out(&world->decals.restless, index);
-    release_decal(world, index);
-}
-
-static void keep_living(index_list *list, const pool *items)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < list->count; i++)
-        if (pool_is_live(items, list->items[i]))
-            list->items[kept++] = list->items[i];
-    list->count = kept;
+    decal_set *decals = &world->decals;
+    scene_decal *decal = decal_at(decals, index);
+    if (is_restless(&decal->desc))
+        leave_restless(decals, index);
+    library_release_material(world->assets, decal->material);
+    decal->turn = 0;
+    pool_release(&decals->items, index);
+    decals->is_stale = true;
 }
 
 static void follow_restless(scene *world)
 {
     decal_set *decals = &world->decals;
-    bool has_ended = false;
-    for (uint32_t i = 0; i < decals->restless.count; i++) {
+    for (uint32_t i = decals->restless.count; i-- > 0;) {
         uint32_t index = decals->restless.items[i];
         const scene_decal *decal = decal_at(decals, index);
         mounted place = mount_locate(world, &decal->box);
-        if (place.is_lost || (decal->desc.life_s > 0 && age_of(world, decal) >= decal->desc.life_s)) {
-            release_decal(world, index);
-            has_ended = true;
-        } else if (place.object != NO_INDEX ||
-                   opacity_of(world, decal) != ((const gpu_decal *)table_row(&decals->rows, index))->opacity) {
+        if (place.is_lost || (decal->desc.life_s > 0 && age_of(world, decal) >= decal->desc.life_s))
+            decal_remove(world, index);
+        else if (place.object != NO_INDEX ||
+                 opacity_of(world, decal) != ((const gpu_decal *)table_row(&decals->rows, index))->opacity)
             place_decal(world, index, &place);
-        }
-    }
-    if (has_ended) {
-        keep_living(&decals->restless, &decals->items);
-        keep_living(&decals->order, &decals->items);
     }
 }
 
 static void list_laid(decal_set *decals)
 {
+    decals_sort(decals);
     for (uint32_t i = 0; i < decals->order.count; i++) {
-        const laid_decal laid = {decal_at(decals, decals->order.items[i])->spans, decals->order.items[i]};
+        uint32_t index = decals->order.items[i].index;
+        const laid_decal laid = {decal_at(decals, index)->spans, index};
         if (memcmp(&laid, table_row(&decals->laid, i), sizeof laid) != 0)
             *(laid_decal *)table_edit(&decals->laid, i) = laid;
     }

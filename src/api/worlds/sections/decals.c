@@ -70,9 +70,10 @@ static bool describe_decal(world_saver *saver, uint32_t index, void *entry)
 // In the order in which they are laid.
 static void save_decals(world_saver *saver)
 {
-    const scene *world = &saver->world->contents;
+    scene *world = &saver->world->contents;
+    decals_sort(&world->decals);
     for (uint32_t i = 0; i < world->decals.order.count; i++) {
-        uint32_t index = world->decals.order.items[i];
+        uint32_t index = world->decals.order.items[i].index;
         decal_entry entry;
         if (!mount_locate(world, &decal_at(&world->decals, index)->box).is_lost && saver_describe(saver, index, &entry))
             saver_put(saver, index, &entry);

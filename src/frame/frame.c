@@ -177,20 +177,6 @@ water_layer draw_water(const stage *at, const resolve_job *seen)
                                    .rain = at->batch.views[0]->world->settings.weather.rain});
 }
 
-static void read_data(const stage *at, const resolve_job *seen, const gpu_buffer *data)
-{
-    water_layer water = draw_water(at, seen);
-    graph_section(at->frame, "resolve");
-    for (ql_aov aov = QL_AOV_DEPTH; (uint32_t)aov < AOV_COUNT; aov++) {
-        if (!data[aov].mapped)
-            continue;
-
-        graph_image picture = resolve_aov(at->frame, seen, aov, &at->settings->aov);
-        water_show(at->frame, &water, aov, at->settings->aov.id == 0, picture);
-        graph_read_back(at->frame, picture, &data[aov]);
-    }
-}
-
 graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch batch, const still_sample *still,
                              batch_frame *prepared)
 {

@@ -35,6 +35,9 @@ geometry_job geometry_of(const stage *at, view_array views, geometry_demand *dem
 
 water_layer draw_water(const stage *at, const resolve_job *seen);
 
+// Reads back each picture of data whose buffer is mapped.
+void read_data(const stage *at, const resolve_job *seen, const gpu_buffer *data);
+
 // The first goes before the scene's upload, and the second after.
 void update_weather(graph *frame, ql_world *world, graph_buffer uploads);
 void draw_shelters(graph *frame, ql_world *world, const scene_frame *drawn);

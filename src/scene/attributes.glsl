@@ -73,6 +73,14 @@ hit find_hit(cluster source, posed_instance instance, uvec3 vertices, gpu_view v
     return found;
 }
 
+// In id pictures: of its object, its node and its material.
+uvec3 hit_numbers(hit found, gpu_instance instance, gpu_material_pointer material)
+{
+    uint node_number = found.instance.is_skinned ? found.instance.skin.node_number : instance.node_number;
+    return uvec3(instance.object_number, (instance.placement.flags & INSTANCE_LAND) != 0 ? 1 : node_number,
+                 material.at[0].number);
+}
+
 mat3x2 corner_uvs(hit found, uint set)
 {
     return mat3x2(cluster_uv(found.source, set, found.vertices.x), cluster_uv(found.source, set, found.vertices.y),

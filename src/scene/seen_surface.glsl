@@ -119,9 +119,7 @@ resolved resolve_hit(gpu_scene scene, gpu_view view, visible_cluster visible, uv
     result.scale = instance.scale;
     result.velocity_px = velocity_px(project(view.clip_from_eye, found.now * found.weights),
                                      project(view.last_clip_from_eye, found.last * found.weights));
-    uint node_number = found.instance.is_skinned ? found.instance.skin.node_number : instance.node_number;
-    result.numbers = uvec3(instance.object_number, (instance.placement.flags & INSTANCE_LAND) != 0 ? 1 : node_number,
-                           result.material.at[0].number);
+    result.numbers = hit_numbers(found, instance, result.material);
 
     // The ray's own distance is free of snapping and clipping, but is wild where it grazes a triangle.
     float drawn_m = distance_from_depth(view, uintBitsToFloat(seen.y));

@@ -53,6 +53,11 @@ vec3 normalize_or(vec3 direction, vec3 fallback)
     return length_squared > 1e-37 ? direction * inversesqrt(length_squared) : fallback;
 }
 
+vec2 turned(vec2 direction, float turns)
+{
+    return direction * cos(2 * PI * turns) + vec2(-direction.y, direction.x) * sin(2 * PI * turns);
+}
+
 vec3 srgb_from_linear(vec3 color)
 {
     return mix(1.055 * pow(color, vec3(1 / 2.4)) - 0.055, color * 12.92, lessThan(color, vec3(0.0031308)));

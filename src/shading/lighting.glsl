@@ -35,6 +35,18 @@ vec3 skin_soak(lobe_stack lobes, vec3 toward_light, vec3 lux, float share, vec3 
     return skin_color * through;
 }
 
+// Under the clouds.
+vec3 sun_lux(gpu_lighting light, uint index, lit_place place)
+{
+    return light.suns.at[index].lux * (index == 0 ? cloud_light(light, place.view_index, place.position) : 1);
+}
+
+float sun_share(gpu_lighting light, gpu_sun sun, lit_place place)
+{
+    return sun.first_cascade < light.shadows.cascades_per_view ? place.sun_shares[sun.first_cascade / CASCADE_COUNT]
+                                                               : 1;
+}
+
 vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
 {
     vec3 radiance = vec3(0);
@@ -45,8 +57,8 @@ vec3 light_from_suns(gpu_lighting light, lobe_stack lobes, lit_place place)
             continue;
 
         bool has_maps = sun.first_cascade < light.shadows.cascades_per_view;
-        float reaching = has_maps ? place.sun_shares[sun.first_cascade / CASCADE_COUNT] : 1;
-        vec3 lux = sun.lux * (i == 0 ? cloud_light(light, place.view_index, place.position) : 1);
+        float reaching = sun_share(light, sun, place);
+        vec3 lux = sun_lux(light, i, place);
         radiance += stack_respond(lobes, sun.toward, sine) * lux * reaching;
         if (!lobes.is_skin)
             continue;

@@ -31,11 +31,6 @@ struct tap_pattern {
     int count;
 };
 
-vec2 turned(vec2 direction, float turns)
-{
-    return direction * cos(2 * PI * turns) + vec2(-direction.y, direction.x) * sin(2 * PI * turns);
-}
-
 vec4 spline_weights(float t)
 {
     float u = 1 - t;

@@ -140,6 +140,37 @@ TEST(fur_hides_a_blended_surface_behind_it_and_not_one_before_it)
     expect_at_most("and under the sheet", cover_on_ring(&before, 0.53), 0.12);
 }
 
+TEST(fur_is_in_the_pictures_of_data_where_it_covers_half_of_a_pixel)
+{
+    set("sky.color", "1,1,1");
+    set("wind.speed_mps", "0");
+    ql_object ball = add_object(make_sphere(24), lambert(0.25f), (ql_transform){.scale = {0.5f, 0.5f, 0.5f}});
+    ql_view *view = add_plan_view(96, 1.8f, 3);
+    const uint32_t middle = 48 * 96 + 48;
+    shot bare_ids = shoot(view, QL_AOV_ID);
+    ql_object_set_fur(world, ball, &upright);
+    shot ids = shoot(view, QL_AOV_ID), depths = shoot(view, QL_AOV_DEPTH);
+    shot albedos = shoot(view, QL_AOV_ALBEDO), normals = shoot(view, QL_AOV_NORMAL);
+
+    double near_skin = 0, labelled = 0, tallest_m = 0;
+    for (uint32_t i = 0; i < ids.pixel_count; i++) {
+        vector place = floor_at(&ids, i);
+        double radius_m = length(place);
+        bool shows = value_at(&ids, i, 0) != 0;
+        assert_true(shows == (value_at(&depths, i, 0) > 0) && (!shows || radius_m < 0.8));
+        tallest_m = shows ? fmax(tallest_m, 3 - value_at(&depths, i, 0)) : tallest_m;
+        if (radius_m < 0.52 || radius_m > 0.56)
+            continue;
+
+        near_skin++;
+        labelled += value_at(&ids, i, 0) == value_at(&bare_ids, middle, 0) &&
+                    fabs(value_at(&albedos, i, 1) - 0.25) < 0.01 &&
+                    value_at(&normals, i, 0) * place.x + value_at(&normals, i, 2) * place.z > 0.5 * radius_m;
+    }
+    expect_at_least("share of the ring outside the skin that has its labels", labelled / near_skin, 0.95);
+    expect_at_most("tallest hair, from its length", fabs(tallest_m - 0.72), 0.08);
+}
+
 TEST(fur_is_lit_and_shadowed_as_its_skin_is)
 {
     set("wind.speed_mps", "0");

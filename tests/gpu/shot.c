@@ -1,6 +1,8 @@
 // Takes pictures, and models the camera apart from the library.
 #include "shot.h"
 
+#include <string.h>
+
 ql_view *add_view_through(uint32_t width, uint32_t height, ql_camera camera)
 {
     ql_view *view = ql_view_create(world, &(ql_view_desc){width, height, camera});

@@ -1,5 +1,5 @@
-// Fur: hairs that compute draws as smooth lines, a tuft to a thread. Nothing is stored for a hair, and all the coats in
-// all the views take one pass.
+// Fur: tufts that compute grows and lights, and whose hairs it draws as smooth lines. Nothing is stored for a hair, and
+// all the coats in all the views share their passes.
 #pragma once
 
 #include "base/settings.h"
@@ -9,6 +9,7 @@
 #include "shading/lighting.h"
 
 #include <qianli/fur.h>
+#include <qianli/picture.h>
 
 typedef struct fur_settings {
 #include "features/fur/settings.def"
@@ -64,3 +65,7 @@ typedef struct fur_job {
 // Lays it over the picture, with its own air. Where it covers half of a pixel, it gives that its depth and velocity.
 // Returns its cover, as shading/fur_cover.glsl has it; or none, if there is no fur or the job has no layers.
 graph_image fur_draw(graph *frame, const fur_job *job, graph_image color);
+
+// Puts it in a picture of data, where it covers half of a pixel. The job needs its first five members. `ids_by` is the
+// setting aov.id, and `depth_m` the depth picture without fur.
+void fur_show(graph *frame, const fur_job *job, ql_aov aov, uint32_t ids_by, graph_image depth_m, graph_image picture);

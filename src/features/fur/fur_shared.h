@@ -4,13 +4,23 @@
 #include "scene/mesh_areas_shared.h"
 #include "scene/scene_shared.h"
 #include "shading/lighting_shared.h"
+#include "shading/list_shared.h"
 #include "shading/view_shared.h"
 
-#define TUFTS_IN_A_GROUP 64u
+#define TUFTS_IN_A_GROUP 32u
 #define HAIRS_IN_A_TUFT 8u
+#define LIT_POINTS 3u
 #define SHORTEST_FUR_PX 1.5f // It fades in from this length to twice as long.
 
-// Variants.
+// What the picture is of. The depth that it is drawn against is in metres for all but the first.
+#define FUR_SHOWS_COLOR 0u
+#define FUR_SHOWS_DEPTH 1u
+#define FUR_SHOWS_NORMAL 2u
+#define FUR_SHOWS_ALBEDO 3u
+#define FUR_SHOWS_VELOCITY 4u
+#define FUR_SHOWS_ID 5u // Plus the setting aov.id.
+
+// Variants of lighting.
 #define FUR_VARIANCE 1u // The shadow maps' filter.
 #define FUR_LAMP_SHADOWS 2u
 #define FUR_TRACED 4u // It takes its light from the picture of its roots.
@@ -43,10 +53,30 @@ GPU_STRUCT(fur_patch)
     uint triangle_count;
     uint instance, view;
     uint first_group;
-    uint tuft_bits; // It has 2 to this power of tufts to draw from.
+    uint plot_bits; // Its skin is cut into 2 to this power of equal plots,
+    uint in_a_plot; // each with this many tufts to draw from.
     float area_m2;
+    uint unused;
 };
 GPU_READ_ONLY_POINTER_TYPE(fur_patch, 8);
+
+// A quadratic Bezier curve in eye space, with what its hairs need.
+GPU_STRUCT(fur_tuft)
+{
+    float3 root;
+    uint part; // Its patch.
+    float3 to_middle;
+    float spread_m; // Of its hairs' roots.
+    float3 to_tip;
+    float width_m;
+    uint normal; // Octahedral.
+    uint seed;
+    uint data[2];             // At its root and its tip: velocity in half floats, or what else the picture is of.
+    uint2 colors[LIT_POINTS]; // Exposed half floats, from root to tip. Until it is lit, the first is its albedo.
+    float opacity;
+    uint skin_pixel; // That shows the skin round its root: 16 bits of x, and then y.
+};
+GPU_POINTER_TYPE(fur_tuft, 16);
 
 #define FUR_LAYERS 4u
 #define FUR_DEPTH_STEPS 1024.0f
@@ -55,8 +85,8 @@ GPU_READ_ONLY_POINTER_TYPE(fur_patch, 8);
 // The hairs in a pixel.
 GPU_STRUCT(fur_pixel)
 {
-    uint64_t layers[FUR_LAYERS]; // The nearest, in order, as layer.glsl packs them.
-    uint64_t nearest;            // The first one's velocity, and above it its depth.
+    uint64_t layers[FUR_LAYERS]; // The nearest of each of four lots of hairs, as layer.glsl packs it.
+    uint64_t nearest;            // The first hair's data, and above it its depth.
     uint optical_depth;          // Of all.
     uint unused;
 };
@@ -68,8 +98,12 @@ GPU_STRUCT(fur_params)
     GPU_POINTER(gpu_view) views;
     GPU_POINTER(gpu_lighting) lighting;
     GPU_POINTER(fur_patch) patches;
+    GPU_POINTER(gpu_list) grown; // Of the tufts that show.
+    GPU_POINTER(fur_tuft) tufts;
     GPU_POINTER(fur_pixel) pixels;
     uint patch_count;
+    uint first_group, group_count; // That are grown in this round.
+    uint shown;
     float width_px; // Of the hairs that stand for many.
     gpu_texture depth, color;
     uint is_exposed;
@@ -83,6 +117,7 @@ GPU_STRUCT(show_fur_params)
     gpu_image color, velocity, depth;
     gpu_image cover; // As in shading/fur_cover.glsl; or NO_IMAGE.
     uint is_exposed;
+    uint shown;
 };
 
 // How many tufts make a coat of hairs this wide.

@@ -1,268 +1,36 @@
-// Where a tuft grows, how it bends, and how it is lit.
-#include "scene/attributes.glsl"
-#include "shading/air.glsl"
-#include "shading/lighting.glsl"
+// What the passes of fur all know of a tuft.
+#include "features/fur/fur_shared.h"
+#include "shading/list.glsl"
 #include "shading/noise.glsl"
+#include "shading/view.glsl"
 
-const uint LIT_POINTS = 3;
+PARAMETERS(fur_params);
 
-// A quadratic Bezier curve in eye space, with what its hairs need.
-struct tuft {
-    vec3 root, to_middle, to_tip;
-    vec3 normal;
-    float spread_m; // Of its hairs' roots.
-    float width_m, opacity;
-    float standing; // From 0 to 1: how far it stands out from its neighbours.
-    uint seed;
-    uint velocities_px[2];   // At its root and its tip.
-    vec3 colors[LIT_POINTS]; // Exposed, from root to tip.
-};
-
-struct follicle {
-    hit on;
-    mat3 turn; // From the mesh's axes to the eye's, at this place.
-    vec3 position, normal;
-};
-
-mat3 triangle_frame(mat3 corners, float mirror)
+uvec2 tuft_color_pack(vec3 color)
 {
-    vec3 along = normalize_or(corners[1] - corners[0], vec3(1, 0, 0));
-    vec3 normal = normalize_or(cross(along, normalize_or(corners[2] - corners[0], along)), vec3(0, 1, 0));
-    return mat3(along, cross(normal, along), normal * mirror);
+    color = min(color, LARGEST_HALF);
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.bb));
 }
 
-// `share` is of the mesh's area, in 32 bits. Tufts' ranks are that reversed, so the first of any number lie evenly, and
-// each keeps its place as more are drawn.
-follicle find_follicle(fur_patch own, gpu_instance instance, gpu_view view, uint share, uint rank)
+vec3 tuft_color(uvec2 words)
 {
-    const uint golden = 0x9e3779b9u;
-    uint index = 0;
-    for (uint count = own.triangle_count; count > 1; count -= count / 2)
-        index += own.triangles.at[index + count / 2].start <= share ? count / 2 : 0;
-    area_triangle triangle = own.triangles.at[index];
-    uint end = index + 1 < own.triangle_count ? own.triangles.at[index + 1].start : ~0u;
-
-    follicle made;
-    cluster source = cluster_open(params.scene.meshes.at[instance.mesh].pages.at[CLUSTER_PAGE(triangle)] +
-                                  CLUSTER_OFFSET_BYTES(triangle));
-    made.on = hit_open(source, instance_pose(params.scene, instance, view, MATERIAL_DEFORMED | MATERIAL_PLANTS),
-                       uvec3(triangle.vertices, triangle.vertices >> 8, triangle.vertices >> 16) & 255);
-    float outward = sqrt(float(share - triangle.start) / max(float(end - triangle.start), 1));
-    float across = unit_from_bits(rank * golden);
-    made.on.weights = vec3(1 - outward, outward * across, outward * (1 - across));
-    made.position = made.on.now * made.on.weights;
-
-    vec3 normal = vec3(0);
-    [[unroll]] for (int i = 0; i < 3; i++) normal +=
-        direction_from_octahedral(unpackSnorm2x16(triangle.normals[i])) * made.on.weights[i];
-    made.turn = triangle_frame(made.on.now, (instance.placement.flags & INSTANCE_MIRRORED) != 0 ? -1 : 1) *
-                transpose(triangle_frame(made.on.rest, 1));
-    made.normal = normalize_or(made.turn * normal, made.turn[1]);
-    return made;
+    return vec3(unpackHalf2x16(words.x), unpackHalf2x16(words.y).x);
 }
 
-// Averaged over about this width.
-vec4 texel_under(follicle at, gpu_texture_use use, float width_m)
+vec3 tuft_normal(fur_tuft own)
 {
-    uint set = use.sampler_and_set & 1;
-    mat3x2 uv_from_step = hit_uv_from_step(at.on, set);
-    mat3 axes = frame_around(at.normal) * width_m;
-    varying_uv uv = varying_uv(corner_uvs(at.on, set) * at.on.weights, uv_from_step * axes[0], uv_from_step * axes[1]);
-    return texel_at(params.scene, use, transform_uv(use, uv));
+    return direction_from_octahedral(unpackSnorm2x16(own.normal));
 }
 
-vec4 coat_texel(gpu_coat_pointer coat, uint map, follicle at, float width_m, vec4 absent)
+// From 0 to 1: how far it stands out from its neighbours.
+float tuft_standing(fur_tuft own)
 {
-    return (coat.at[0].has_maps >> map & 1) != 0 ? texel_under(at, coat.at[0].maps[map], width_m) : absent;
+    return unit_from_bits(hash(own.seed));
 }
 
-vec4 color_under(follicle at, gpu_instance instance, float width_m)
+// Along the view's axis, to what is solid.
+float solid_distance_m(gpu_view view, ivec3 pixel)
 {
-    gpu_material_pointer material = SKIP(gpu_material, params.scene.materials, instance.material);
-    vec4 color = material.at[0].base_color;
-    if (material_has(material, SLOT_BASE_COLOR))
-        color *= texel_under(at, material.at[0].maps[SLOT_BASE_COLOR], width_m);
-    if (cluster_has_colors(at.on.source))
-        color *= mat3x4(cluster_color(at.on.source, at.on.vertices.x), cluster_color(at.on.source, at.on.vertices.y),
-                        cluster_color(at.on.source, at.on.vertices.z)) *
-                 at.on.weights;
-    if (object_has_look(instance))
-        color.rgb *= object_look(params.scene, instance).at[0].tint;
-    return vec4(color.rgb, color.a >= material.at[0].alpha_cutoff);
-}
-
-// Along the skin. Neighbours stray together, which makes locks and partings.
-vec3 comb_at(gpu_coat_pointer coat, follicle at, float scale, uint seed, float width_m)
-{
-    vec3 lock = at.on.rest * at.on.weights * (scale / (0.8 * coat.at[0].length_m));
-    vec3 stray = vec3(value_noise(lock, 256, 1), value_noise(lock, 256, 2), value_noise(lock, 256, 3)) - 0.5;
-    stray = 2.5 * stray + units_from_bits(seed) - 0.5;
-    vec3 comb = at.turn * (coat.at[0].comb + stray * coat.at[0].messiness);
-
-    vec2 painted = coat_texel(coat, FUR_COMB_MAP, at, width_m, vec4(0.5)).xy * 2 - 1;
-    mat2x3 gradients = transpose(hit_uv_from_step(at.on, 0));
-    comb += painted.x * normalize_or(gradients[0], vec3(0)) - painted.y * normalize_or(gradients[1], vec3(0));
-    return comb - at.normal * dot(comb, at.normal);
-}
-
-vec3 wind_push(gpu_view view, uint moment, vec3 position, float phase)
-{
-    breeze air = breeze_at(params.scene, view, moment);
-    vec2 push = breeze_push(air) * breeze_gust(air, position) *
-                (1.5 + 0.6 * breeze_swing(air, 2.3, phase) + 0.4 * breeze_swing(air, 3.7, 2 * phase));
-    return vec3(push.x, 0, push.y);
-}
-
-// It never points into the skin.
-vec3 bent(vec3 normal, vec3 push)
-{
-    const float least_rise = 0.08;
-    vec3 direction = normalize_or(normal + push, normal);
-    return normalize(direction + normal * max(least_rise - dot(direction, normal), 0));
-}
-
-// Of the skin that shows round the root.
-ivec3 skin_pixel_of(gpu_view view, uint view_index, follicle at, float pixel_m)
-{
-    vec4 clip = project(view.clip_from_eye, at.position - at.normal * 2 * pixel_m);
-    return ivec3(clamp(clip.xy / clip.w + vec2(view.size / 2), vec2(0), view.size - 1), view_index);
-}
-
-// The optical depth of the coat above each of its lit points.
-float buried_depth(gpu_coat_pointer coat, uint point)
-{
-    return sqrt(coat.at[0].density) * pow(1 - float(point) / (LIT_POINTS - 1), 1.5);
-}
-
-void light_tuft(fur_patch own, gpu_view view, ivec3 pixel, vec3 albedo, bool receives_shadow, inout tuft made)
-{
-    gpu_lighting light = params.lighting.at[0];
-    light.shadows.method = (variant & FUR_VARIANCE) != 0 ? FILTER_VARIANCE : FILTER_PCF;
-    light.gloss.roughest = 0;
-    light.probes = gpu_probe_view_pointer(0ul);
-    ambience around = ambience_unpack(
-        light.indirect != NO_INDIRECT ? texelFetch(uint_textures[light.indirect], pixel, 0).xy : uvec2(0));
-
-    surface point = gbuffer_unpack(uvec2(0), uvec2(0));
-    point.normal = point.face_normal = made.normal;
-    point.roughness = 1;
-    point.reflectance = vec3(FIBRE_REFLECTANCE / 4);
-    point.grazing_reflectance = 0.1;
-    point.receives_shadow = receives_shadow;
-    point.rich.coat = point.rich.anisotropy = point.rich.sheen_roughness = point.rich.relief.depth = 0;
-    point.rich.sheen = vec3(0);
-
-    vec3 position = made.root + (made.to_middle + made.to_tip) / 2;
-    float distance_m = dot(position, view.forward);
-    vec3 toward_eye = view.perspective > 0 ? -normalize(position) : -view.forward;
-    lit_place place = lit_place(position, toward_eye, distance_m, pixel.xy, pixel.z, vec4(1));
-    place.sun_shares = look_up_suns(light, point, place, false);
-    air_path air = air_to(light, view, pixel.z, vec2(pixel.xy) + 0.5, distance_m);
-
-    [[dont_unroll]] for (uint i = 0; i < LIT_POINTS; i++)
-    {
-        const float tilt = 0.05;
-        float along = float(i) / (LIT_POINTS - 1);
-        vec3 direction = normalize(mix(made.to_middle, made.to_tip - made.to_middle, along));
-        point.albedo = min(albedo * mix(own.coat.at[0].root_tint, own.coat.at[0].tip_tint, along), 1);
-        point.rich.fibre = fibre_point(1, direction, own.coat.at[0].roughness, tilt, buried_depth(own.coat, i) / 2);
-        point.occlusion = exp(-1.5 * buried_depth(own.coat, i));
-        uint chief;
-        vec3 radiance =
-            light_surface_in(light, point, place, around, (variant & FUR_LAMP_SHADOWS) != 0, LOBES_RICH, chief);
-        made.colors[i] = air_over(air, radiance) * view.exposure.at[0].next;
-    }
-}
-
-void borrow_light(fur_patch own, gpu_view view, ivec3 pixel, inout tuft made)
-{
-    vec3 color =
-        texelFetch(textures[params.color], pixel, 0).rgb * (params.is_exposed != 0 ? 1 : view.exposure.at[0].next);
-    for (uint i = 0; i < LIT_POINTS; i++)
-        made.colors[i] = color * mix(own.coat.at[0].root_tint, own.coat.at[0].tip_tint, float(i) / (LIT_POINTS - 1)) *
-                         exp(-1.5 * buried_depth(own.coat, i));
-}
-
-// Whether solid things hide all of it, as far as its ends and middle tell.
-bool is_hidden(gpu_view view, uint view_index, tuft made, float pixel_m)
-{
-    bool hides = true;
-    for (int i = 0; i < 3; i++) {
-        vec3 position = made.root +
-                        (i == 0   ? vec3(0)
-                         : i == 1 ? made.to_middle
-                                  : made.to_tip) +
-                        made.normal * (0.5 * i * made.spread_m);
-        vec4 clip = project(view.clip_from_eye, position);
-        ivec2 pixel = ivec2(clamp(clip.xy / clip.w + vec2(view.size / 2), vec2(0), view.size - 1));
-        float solid = texelFetch(textures[params.depth], ivec3(pixel, view_index), 0).x;
-        hides = hides && solid > depth_from_distance(
-                                     view, max(dot(position, view.forward) - length(made.to_tip) - 2 * pixel_m, 1e-6));
-    }
-    return hides;
-}
-
-// False if it is not drawn. `number` is its place among the patch's.
-bool grow_tuft(fur_patch own, gpu_view view, uint number, out tuft made)
-{
-    gpu_instance instance = params.scene.instances.at[own.instance];
-    gpu_coat_pointer coat = own.coat;
-    uint share = number << 32 - own.tuft_bits;
-    uint rank = bitfieldReverse(share);
-    follicle at = find_follicle(own, instance, view, share, rank);
-    float length_m = coat.at[0].length_m;
-    float distance_m = dot(at.position, view.forward);
-    if (distance_m <= 0 || !view_sees_sphere(view, at.position, 2 * length_m) ||
-        (object_layers(params.scene, instance) & ~view.hidden_layers) == 0)
-        return false;
-
-    // Fewer and wider hairs stand for the rest. The last of them fade.
-    const float fading = 0.3;
-    float pixel_m = view_spread(view, distance_m) / view.focal_px;
-    float tufts_of_a_metre = tufts_in_a_coat(own.area_m2, coat.at[0].density, length_m, 1);
-    made.width_m =
-        max(max(params.width_px * pixel_m, coat.at[0].thickness_m), tufts_of_a_metre / (1u << own.tuft_bits));
-    float count = tufts_of_a_metre / made.width_m;
-    made.spread_m = sqrt(own.area_m2 / count);
-    count *= coat_texel(coat, FUR_DENSITY_MAP, at, made.spread_m, vec4(1)).r;
-    length_m *= coat_texel(coat, FUR_LENGTH_MAP, at, made.spread_m, vec4(1)).r;
-    made.opacity =
-        saturate((count - rank) / (fading * count + 1e-9)) * saturate(length_m / (SHORTEST_FUR_PX * pixel_m) - 1);
-    if (made.opacity == 0)
-        return false;
-
-    made.seed = hash(rank);
-    made.root = at.position;
-    made.normal = at.normal;
-    made.spread_m = min(made.spread_m, length_m);
-    made.standing = unit_from_bits(hash(made.seed));
-    length_m *= 0.8 + 0.4 * made.standing;
-    vec3 comb = comb_at(coat, at, instance.scale, made.seed, made.spread_m);
-    float phase = dot(at.on.rest * at.on.weights, vec3(0.11, 0.07, 0.13)) * instance.scale / coat.at[0].length_m +
-                  0.2 * unit_from_bits(made.seed);
-    vec3 to_tips[2];
-    for (int moment = 1; moment >= 0; moment--) {
-        vec3 push = coat.at[0].push + coat.at[0].flexibility * wind_push(view, moment, at.position, phase);
-        made.to_middle = bent(at.normal, 1.5 * comb + 0.5 * push) * length_m / 2;
-        to_tips[moment] = made.to_middle + bent(at.normal, 4 * comb + 1.5 * push) * length_m / 2;
-    }
-    made.to_tip = to_tips[0];
-    if (is_hidden(view, own.view, made, pixel_m))
-        return false;
-
-    vec3 last_root = at.on.last * at.on.weights;
-    [[unroll]] for (int end = 0; end < 2; end++)
-    {
-        made.velocities_px[end] =
-            packHalf2x16(velocity_px(project(view.clip_from_eye, made.root + end * to_tips[0]),
-                                     project(view.last_clip_from_eye, last_root + end * to_tips[1])));
-    }
-
-    vec4 color = color_under(at, instance, made.spread_m / 2);
-    ivec3 pixel = skin_pixel_of(view, own.view, at, pixel_m);
-    if ((variant & FUR_TRACED) != 0)
-        borrow_light(own, view, pixel, made);
-    else
-        light_tuft(own, view, pixel, color.rgb, (instance.placement.flags & INSTANCE_IGNORES_SHADOWS) == 0, made);
-    return color.a > 0;
+    float solid = texelFetch(textures[params.depth], pixel, 0).x;
+    return solid <= 0 ? 1e30 : params.shown == FUR_SHOWS_COLOR ? distance_from_depth(view, solid) : solid;
 }

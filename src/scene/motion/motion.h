@@ -126,8 +126,11 @@ void motion_pose(object_motion *motion, const struct object_rig *rig, double tim
 affine motion_node_placement(const object_motion *motion, uint32_t node);
 affine motion_part_placement(const object_motion *motion, const model_part *part);
 
-// Round an instance as it is posed, in the space that `from_world` leads to. It is closer than the box that culling
-// uses. That of a skin is made of its joints' boxes, unless `is_exact`.
+// Round an instance as it is posed, in the space that `from_world` leads to. That of a skin is made of its joints'
+// boxes, and so is closer than the one that culling uses.
+ql_bounds instance_jointed_box(const struct scene *world, const gpu_instance *row, const affine *from_world);
+
+// The same, but round the posed vertices of what is only morphed, and of a skin too if `is_exact`.
 ql_bounds instance_posed_box(struct scene *world, const gpu_instance *row, const affine *from_world, bool is_exact);
 
 // skins.c

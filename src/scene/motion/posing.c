@@ -228,21 +228,23 @@ static ql_bounds box_of_vertices(const mesh_bvh *triangles, const affine *from_m
     return bounds;
 }
 
-ql_bounds instance_posed_box(scene *world, const gpu_instance *row, const affine *from_world, bool is_exact)
+// Or NULL, if it is cloth or is not deformed.
+static const model_deformer *deformer_of(const scene *world, const gpu_instance *row)
 {
     const scene_skin *skin = row->placement.flags & INSTANCE_SKINNED ? skin_at(&world->motion, row->node_number) : NULL;
-    const object_motion *motion = skin && !skin->sheet ? skin->owner : NULL;
-    const model_deformer *source =
-        motion ? &motion->model->deformers[motion->model->parts[skin->part].deformer - 1] : NULL;
+    const asset_model *model = skin && !skin->sheet && skin->owner ? skin->owner->model : NULL;
+    return model ? &model->deformers[model->parts[skin->part].deformer - 1] : NULL;
+}
+
+ql_bounds instance_jointed_box(const scene *world, const gpu_instance *row, const affine *from_world)
+{
+    const model_deformer *source = deformer_of(world, row);
     affine world_from_mesh = instance_placement(row);
     affine placement = affine_multiply(from_world, &world_from_mesh);
-    const mesh_bvh *posed =
-        source && (is_exact || source->joint_count == 0) ? skin_triangles(world, row->node_number) : NULL;
-    if (posed && posed->full.cluster_count > 0)
-        return box_of_vertices(posed, &placement);
     if (!source || source->joint_count == 0)
         return instance_box(world, row, &placement);
 
+    const object_motion *motion = skin_at(&world->motion, row->node_number)->owner;
     float morphed = 0;
     for (uint32_t i = 0; i < source->target_count; i++)
         morphed += fabsf(motion->pose.weights[source->first_weight + i]) * source->target_reaches[i];
@@ -261,4 +263,17 @@ ql_bounds instance_posed_box(scene *world, const gpu_instance *row, const affine
             bounds_add(&bounds, &box);
     }
     return bounds;
+}
+
+ql_bounds instance_posed_box(scene *world, const gpu_instance *row, const affine *from_world, bool is_exact)
+{
+    const model_deformer *source = deformer_of(world, row);
+    const mesh_bvh *posed =
+        source && (is_exact || source->joint_count == 0) ? skin_triangles(world, row->node_number) : NULL;
+    if (!posed || posed->full.cluster_count == 0)
+        return instance_jointed_box(world, row, from_world);
+
+    affine world_from_mesh = instance_placement(row);
+    affine placement = affine_multiply(from_world, &world_from_mesh);
+    return box_of_vertices(posed, &placement);
 }

@@ -18,8 +18,7 @@ static vec2s desert_place(vec2s lookout, float right_m, float ahead_m)
 static void halt_caravan(const town_kit *kit, vec2s lookout)
 {
     demo_stage *stage = kit->palette.stage;
-    surface_look hide = {stage_material(stage, &(ql_material_desc){.roughness = 1, .specular = 0.1f}), 1};
-    const model_prefab camels[] = {camel_model(stage, hide, false), camel_model(stage, hide, true)};
+    const model_prefab camels[] = {camel_model(stage, kit->hide, false), camel_model(stage, kit->hide, true)};
 
     // Right, ahead and yaw. The first two kneel.
     const vec3s halts[] = {
@@ -27,6 +26,8 @@ static void halt_caravan(const town_kit *kit, vec2s lookout)
     for (int i = 0; i < LENGTH_OF(halts); i++)
         land_stand(stage, &camels[i < 2], desert_place(lookout, halts[i].x, halts[i].y), halts[i].z,
                    1.15f - 0.04f * (float)i);
+
+    land_stand(stage, &kit->villagers[SAILOR], desert_place(lookout, 4.9f, 21), -2.2f, 1.05f);
 
     placement pole = {land_at(desert_place(lookout, 6.2f, 21.5f)), 0, 1};
     model_sketch sketch = {.stage = stage};

@@ -1,5 +1,6 @@
 #include "showcase/harbour.h"
 
+#include "showcase/gulls.h"
 #include "showcase/kit/noise.h"
 #include "showcase/kit/solids.h"
 #include "showcase/land/land.h"
@@ -209,4 +210,5 @@ void harbour_build(const town_kit *kit, ql_object sea)
     build_mole(kit);
     break_waves(kit->palette.stage);
     moor_junks(kit, sea);
+    gulls_release(kit->palette.stage, xyz(HARBOUR_ROADS.x - 8, SEA_LEVEL_M + 21, HARBOUR_ROADS.y - 62));
 }

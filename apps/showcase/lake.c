@@ -3,6 +3,7 @@
 #include "showcase/flora/species.h"
 #include "showcase/kit/noise.h"
 #include "showcase/places.h"
+#include "showcase/town/bridge.h"
 #include "showcase/town/canal.h"
 #include "showcase/town/terrace.h"
 
@@ -78,6 +79,14 @@ static void dress_water(const town_kit *kit, ql_object lake)
     }
 }
 
+static void bring_life(const town_kit *kit)
+{
+    demo_stage *stage = kit->palette.stage;
+    prefab_place(stage, &kit->villagers[LADY_IN_RED], lake_place(-2.6f, bridge_deck_y(0.8f), 30.2f, 1.2f, 1));
+    prefab_place(stage, &kit->villagers[SCHOLAR], lake_place(10.6f, 0.4f, 30.4f, -1.9f, 1));
+    prefab_place(stage, &kit->cranes[CRANE_WATCHING], lake_place(6.3f, WATER_LEVEL_M + 0.3f, 12.5f, -1.4f, 0.9f));
+}
+
 // Banks of it lie on the far water, where the towers' shadows cross them.
 static void raise_mist(demo_stage *stage)
 {
@@ -96,5 +105,6 @@ void lake_build(const town_kit *kit, ql_object lake)
     plant(kit);
     plant_lotuses(kit->palette.stage);
     dress_water(kit, lake);
+    bring_life(kit);
     raise_mist(kit->palette.stage);
 }

@@ -1,5 +1,6 @@
 #include "showcase/meadow.h"
 
+#include "showcase/folk/buffalo.h"
 #include "showcase/land/land.h"
 #include "showcase/town/temple.h"
 
@@ -17,10 +18,22 @@ static void build_temple(const town_kit *kit)
     land_stand(kit->palette.stage, &kit->pavilion, meadow_place(150, 4), 1, 1.1f);
 }
 
+// A farmer comes up the trail, past his buffaloes.
+static void graze_herd(const town_kit *kit)
+{
+    demo_stage *stage = kit->palette.stage;
+    model_prefab grazing = buffalo_model(stage, kit->hide, true);
+    model_prefab watching = buffalo_model(stage, kit->hide, false);
+    land_stand(stage, &watching, meadow_place(11.5f, -4.2f), 1.3f, 1.05f);
+    land_stand(stage, &grazing, meadow_place(11, -1.9f), -0.9f, 0.72f);
+    land_stand(stage, &kit->villagers[PORTER], meadow_place(12.5f, 3.1f), 0.2f, 1);
+}
+
 void meadow_build(const town_kit *kit)
 {
     const flora_kit *flora = kit->trees;
     build_temple(kit);
+    graze_herd(kit);
     const vec2s trail[] = {meadow_place(-40, 2),  meadow_place(2, 4.5f), meadow_place(30, 0),    meadow_place(75, 9),
                            meadow_place(150, -8), meadow_place(260, 14), meadow_place(420, -10), meadow_place(640, 40)};
     land_tread(flora->stage, trail, LENGTH_OF(trail));

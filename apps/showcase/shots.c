@@ -169,7 +169,8 @@ SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
      "weather.snow_cover=1 fog.density=0.0002 "
      "fog.height_m=640 fog.height_falloff=0.006 "
      "clouds.coverage=0.35 clouds.base_m=1900 weather.snowfall=0.45 exposure.compensation_ev=0.25");
-SHOT(cave, "A cavern in a hillside, lit by lava and a pearl", "sky.hour=17.2 sky.haze=2 exposure.compensation_ev=-1.5");
+SHOT(cave, "A cavern in a hillside, lit by lava and a pearl",
+     "sky.hour=17.2 sky.haze=2 sky.intensity=0.35 exposure.compensation_ev=-1.3");
 SHOT(flight, "A flight round all of these, at 100 m/s",
      "sky.hour=16.3 fog.density=0.0003 fog.height_falloff=0.012 clouds.coverage=0.3 clouds.base_m=1900");
 

@@ -24,6 +24,16 @@ static void build_shelter(const town_kit *kit)
                       (ql_print_desc){QL_PRINT_OVAL, .width_m = 0.07f, .stride_m = 0.28f, .weight = 0.6f});
 }
 
+// She watches the cranes, which have come down to dance.
+static void gather_cranes(const town_kit *kit)
+{
+    demo_stage *stage = kit->palette.stage;
+    land_stand(stage, &kit->villagers[LADY_IN_RED], snowfield_place(19.6f, 2.7f), 0.6f, 1);
+    land_stand(stage, &kit->cranes[CRANE_DANCING], snowfield_place(10.5f, -3.3f), 2.2f, 1);
+    land_stand(stage, &kit->cranes[CRANE_WATCHING], snowfield_place(11.2f, -1.5f), 0.1f, 1);
+    land_stand(stage, &kit->cranes[CRANE_FEEDING], snowfield_place(15, -3.4f), 2.9f, 0.95f);
+}
+
 // It huddles on the plain, under the crags.
 static void build_hamlet(const town_kit *kit)
 {
@@ -51,6 +61,7 @@ void snowfield_build(const town_kit *kit)
 {
     const flora_kit *flora = kit->trees;
     build_shelter(kit);
+    gather_cranes(kit);
     build_hamlet(kit);
 
     // Snow lies over what is bare, so this only keeps the wood off.

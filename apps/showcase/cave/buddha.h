@@ -1,4 +1,4 @@
-// A Buddha in meditation, on a lotus and before a halo, cut from the cave's own rock. He faces +Z, and is 5 m tall.
+// A Buddha in meditation, on a lotus and before a halo, cut from one stone. He faces +Z, and is 5 m tall.
 #ifndef SHOWCASE_CAVE_BUDDHA_H
 #define SHOWCASE_CAVE_BUDDHA_H
 

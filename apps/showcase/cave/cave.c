@@ -30,6 +30,15 @@ static paint_texel paint_rock(float u, float v)
                          .roughness = 0.8f - 0.45f * ramp(0.45f, 0.65f, runs)};
 }
 
+// Pale, pitted, and streaked by the drip.
+static paint_texel paint_marble(float u, float v)
+{
+    float pits = noise_at(u, v, (noise_layers){24, 24, 4, 150});
+    float streak = ramp(0.5f, 0.75f, noise_at(u, v, (noise_layers){14, 2, 4, 151}));
+    return (paint_texel){grey((0.62f + 0.35f * pits) * (1 - 0.45f * streak)), .height_m = 0.02f * pits,
+                         .roughness = 0.7f - 0.3f * streak};
+}
+
 // Cracked slabs, with grit between them and wet patches.
 static paint_texel paint_floor(float u, float v)
 {
@@ -264,12 +273,14 @@ shining_pearl cave_build(demo_stage *stage, const flora_kit *flora)
 
     placement site = cave_site();
     hall_build(stage, site, &(hall_looks){rock, floor, lava});
-    model_prefab buddha = buddha_model(stage, (surface_look){rock.material, 7});
+    surface_look marble =
+        paint_surface(stage, &(paint_desc){paint_marble, 256, 256, .reach_m = 3}, (ql_material_desc){0});
+    model_prefab buddha = buddha_model(stage, marble);
     vec3s throne = xyz(buddha_place.x, hall_floor_m(buddha_place.x, buddha_place.y), buddha_place.y);
     prefab_place(stage, &buddha, placement_within(site, (placement){throne, -0.5f, 1.25f}));
     grow_spikes(stage, site, rock);
     strew_rubble(flora, site);
-    shining_pearl pearl = pearl_float(stage, placement_point(site, xyz(3.4f, 3.3f, 26)));
+    shining_pearl pearl = pearl_float(stage, placement_point(site, xyz(3.2f, 3.9f, 25)));
     vents_build(stage, site);
     paint_herd(stage, site);
     dress_ledge(stage, flora, site);

@@ -17,7 +17,7 @@ static const float half_width_m = 1.6f;
 static const float arch_radius_m = 3.75f;
 static const float ring_m = 0.45f;
 
-static float deck_y(float x)
+float bridge_deck_y(float x)
 {
     float crown_y = WATER_LEVEL_M + arch_radius_m + ring_m + 0.25f;
     float rounding_m = 2.2f;
@@ -79,7 +79,7 @@ static void draw_spandrel(model_sketch *sketch, const town_palette *palette)
         for (int column = 0; column <= WALL_COLUMNS; column++) {
             float x = half_length_m * (2 * share_of(column, WALL_COLUMNS) - 1);
             float bottom = WATER_LEVEL_M + sqrtf(fmaxf(opening_m * opening_m - x * x, 0));
-            float y = glm_lerp(bottom, deck_y(x), share_of(row, rows));
+            float y = glm_lerp(bottom, bridge_deck_y(x), share_of(row, rows));
             vec3s shade = blend(xyz(0.25f, 0.33f, 0.2f), grey(row == rows ? 0.55f : 1), ramp(WATER_LEVEL_M, 0.8f, y));
             sketch_point(sketch, xyz(x, y, half_width_m), x, -y, shade);
         }
@@ -90,7 +90,7 @@ static void draw_spandrel(model_sketch *sketch, const town_palette *palette)
 static vec3s rail_foot(int post)
 {
     float x = (half_length_m - 0.3f) * (2 * share_of(post, RAIL_PANELS) - 1);
-    return xyz(x, deck_y(x), half_width_m - 0.08f);
+    return xyz(x, bridge_deck_y(x), half_width_m - 0.08f);
 }
 
 static void draw_parapet(model_sketch *sketch, const town_palette *palette)
@@ -116,7 +116,7 @@ static void draw_steps(model_sketch *sketch, const town_palette *palette)
     float tread_m = 2 * half_length_m / STEPS;
     for (int step = 0; step < STEPS; step++) {
         float x = tread_m * ((float)step + 0.5f) - half_length_m;
-        float y = deck_y(x) - 0.15f;
+        float y = bridge_deck_y(x) - 0.15f;
         sketch_use(sketch, palette->stone, stone_tone(step, 33));
         solid_beam(sketch, xyz(x, y, 0.05f - half_width_m), xyz(x, y, half_width_m - 0.05f), tread_m + 0.04f, 0.3f);
     }

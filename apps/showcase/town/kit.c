@@ -32,6 +32,13 @@ void town_kit_make(town_kit *kit, const flora_kit *flora)
     kit->pagoda = pagoda_model(&kit->palette);
     kit->pavilion = pavilion_model(&kit->palette);
     kit->post = lantern_post_model(&kit->palette);
+
+    villagers_make(flora->stage, kit->villagers);
+    kit->hide = (surface_look){
+        stage_material(flora->stage, &(ql_material_desc){.roughness = 0.8f, .specular = 0.25f, .double_sided = true}),
+        1};
+    for (crane_pose pose = 0; pose < CRANE_POSES; pose++)
+        kit->cranes[pose] = crane_model(flora->stage, kit->hide, pose);
 }
 
 void boat_moor(const town_kit *kit, ql_object water, placement where, const model_prefab *ship)
@@ -41,5 +48,13 @@ void boat_moor(const town_kit *kit, ql_object water, placement where, const mode
     stage->parent = fleet_moor(stage, water, where);
     stage->berth = (placement){where.position, where.yaw, 1};
     place_with_lanterns(&kit->lanterns, ship ? ship : &kit->boat, aboard);
+
+    // A junk's crew stand on its foredeck, its waist and its poop.
+    const vec3s posts[] = {{{0.15f, 0.71f, 1.9f}}, {{-0.5f, 0.51f, -0.2f}}, {{-0.3f, 0.85f, -2.25f}}};
+    for (int i = 0; i < LENGTH_OF(posts) && ship; i++)
+        prefab_place(stage, &kit->villagers[SAILOR], (placement){times(posts[i], where.scale), -1.2f * (float)i, 1});
+    if (!ship)
+        prefab_place(stage, &kit->villagers[BOATMAN],
+                     (placement){times(xyz(0.1f, 0.38f, -2.15f), where.scale), -1.2f, 1});
     stage->parent = (ql_object){0};
 }

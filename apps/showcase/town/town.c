@@ -3,6 +3,7 @@
 
 #include "showcase/kit/noise.h"
 #include "showcase/town/banner.h"
+#include "showcase/town/bridge.h"
 #include "showcase/town/canal.h"
 #include "showcase/town/great_hall.h"
 #include "showcase/town/ground.h"
@@ -149,6 +150,21 @@ static void dress_water(const town_kit *kit)
     }
 }
 
+static void bring_out_townsfolk(const town_kit *kit)
+{
+    const struct {
+        villager_kind kind;
+        float distance_m, right_m, yaw;
+    } folk[] = {{LADY_IN_JADE, 26.5f, -0.9f, 0.3f}, {SCHOLAR, 26.6f, 0.1f, -0.6f}, {PORTER, 27, 5.2f, -PI / 2},
+                {LADY_IN_RED, 26.7f, -5.4f, 1.2f},  {PORTER, 16.8f, -7.2f, 0.25f}, {SCHOLAR, 15.2f, 6.5f, -2.4f},
+                {LADY_IN_JADE, 16, 5.9f, 0.5f},     {LADY_IN_RED, 65.4f, 1, 0},    {SAILOR, 21, -7.4f, 1}};
+    for (int i = 0; i < LENGTH_OF(folk); i++) {
+        float height_m = folk[i].distance_m > 25 ? bridge_deck_y(folk[i].right_m) : 0;
+        prefab_place(kit->palette.stage, &kit->villagers[folk[i].kind],
+                     turned(canal_place(folk[i].distance_m, folk[i].right_m, height_m), folk[i].yaw, 1));
+    }
+}
+
 // They rise from behind the bridge, and the wind takes them to the right.
 static void release_sky_lanterns(const town_kit *kit)
 {
@@ -173,5 +189,6 @@ void town_build(const town_kit *kit)
     plant_quays(kit);
     dress_quays(kit);
     dress_water(kit);
+    bring_out_townsfolk(kit);
     release_sky_lanterns(kit);
 }

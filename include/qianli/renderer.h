@@ -117,6 +117,7 @@ QL_API void ql_renderer_set_offline(ql_renderer *renderer, bool offline);
 // Waits until every frame has finished.
 QL_API bool ql_renderer_wait(ql_renderer *renderer, ql_error *error);
 
+// Passes that overlap share their time by an estimate. The setting debug.in_turn gives each its own.
 typedef struct ql_pass_stats {
     char name[48];
     double gpu_ms;

@@ -144,24 +144,34 @@ air_plan open_air(const stage *at, lighting *light)
     return plan;
 }
 
-static void add_fog(const stage *at, air_plan *plan, graph_image depth, graph_image tiles, const still_sample *still,
-                    const lighting *light)
+static fog_job fog_job_of(const stage *at, const air_plan *plan, graph_image depth, graph_image tiles,
+                          const still_sample *still, const lighting *light)
+{
+    return (fog_job){.method = at->settings->air.shafts,
+                     .detail = at->settings->air.fog_detail,
+                     .views = at->prepared->views,
+                     .members = plan->fogged,
+                     .light = light,
+                     .depth = depth,
+                     .tiles = tiles,
+                     .exposures = at->world->exposures,
+                     .still_sample = still->number,
+                     .is_still = still->is_still,
+                     .is_temporal = at->prepared->is_temporal};
+}
+
+void find_fog_ambient(const stage *at, air_plan *plan, graph_image depth, const still_sample *still,
+                      const lighting *light)
 {
     uint32_t gi_mode = at->settings->gi.mode;
-    const fog_job job = {.method = at->settings->air.shafts,
-                         .detail = at->settings->air.fog_detail,
-                         .views = at->prepared->views,
-                         .members = plan->fogged,
-                         .light = light,
-                         .rays = gi_mode == GI_OFF ? NULL
-                                                   : &at->world->rays[gi_mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE],
-                         .depth = depth,
-                         .tiles = tiles,
-                         .exposures = at->world->exposures,
-                         .still_sample = still->number,
-                         .is_still = still->is_still,
-                         .is_temporal = at->prepared->is_temporal};
-    plan->images[plan->image_count++] = fog_light(at->frame, &job, &plan->air.lit_fog);
+    const ray_frame *rays = &at->world->rays[gi_mode == GI_TRACED ? RAYS_FULL : RAYS_COARSE];
+    if (plan->shadowed_m == 0 || gi_mode == GI_OFF || !rays->tables)
+        return;
+
+    graph_section_aside(at->frame, "air");
+    const fog_job job =
+        fog_job_of(at, plan, depth, air_find_tiles(at->frame, at->prepared->views, depth), still, light);
+    fog_find_ambient(at->frame, &job, rays);
 }
 
 static void add_clouds(const stage *at, air_plan *plan, graph_image tiles, const still_sample *still)
@@ -192,10 +202,12 @@ void fill_air(const stage *at, air_plan *plan, gbuffer surfaces, const still_sam
     if (!has_fog && !has_clouds)
         return;
 
-    graph_section(at->frame, "air");
+    graph_section_aside(at->frame, "air");
     graph_image tiles = air_find_tiles(at->frame, at->prepared->views, surfaces.depth);
-    if (has_fog)
-        add_fog(at, plan, surfaces.depth, tiles, still, light);
+    if (has_fog) {
+        const fog_job job = fog_job_of(at, plan, surfaces.depth, tiles, still, light);
+        plan->images[plan->image_count++] = fog_light(at->frame, &job, &plan->air.lit_fog);
+    }
     if (has_clouds)
         add_clouds(at, plan, tiles, still);
     hand_over(at, plan, light);

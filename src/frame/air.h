@@ -20,5 +20,9 @@ void update_sky(graph *frame, ql_world *world, world_frame *shared);
 // Gives `light` haze, unshadowed height fog and the clouds' shadows.
 air_plan open_air(const stage *at, lighting *light);
 
+// Finds what reaches the fog from all round. `light` needs only its sky and suns.
+void find_fog_ambient(const stage *at, air_plan *plan, graph_image depth, const still_sample *still,
+                      const lighting *light);
+
 // Adds lit fog and the clouds. `light` needs its shadows and lamps.
 void fill_air(const stage *at, air_plan *plan, gbuffer surfaces, const still_sample *still, lighting *light);

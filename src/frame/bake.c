@@ -137,7 +137,8 @@ static bool take_pictures(bakery *work, int3 at, baked_region *region, ql_error 
             continue;
 
         begin_frame(work, 0);
-        const probes_job job = {.scene = &work->updated.scene, work->job.rays, &work->light, .bounces = true};
+        const probes_job job = {
+            .scene = &work->updated.scene, work->job.rays, work->updated.scene.uploads, &work->light, .bounces = true};
         const probe_shape shape = {.point = picture->point, .hidden_layers = picture->hidden_layers | ~head->layers};
         probe_capture_alone(work->frame, &job, &shape, picture->side, work->exchange.address);
         if (!end_frame(work, error) || !picture_pack(picture, (const float4 *)work->exchange.mapped, region, error))

@@ -170,7 +170,7 @@ static void answer_queries(const stage *at, visibility seen)
 
 water_layer draw_water(const stage *at, const resolve_job *seen)
 {
-    graph_section(at->frame, "water");
+    graph_section_aside(at->frame, "water");
     return water_draw(at->frame,
                       &(water_job){&at->settings->water, waters_of(at->batch.views[0]->world), seen->views,
                                    at->prepared->shapes, seen->seen, seen->footprint_px, at->world->suns.count > 0,
@@ -196,6 +196,10 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     const stage at = {frame, batch.views[0]->world->renderer, world, batch, prepared, settings, still->number > 0};
     view_array views = prepared->views;
 
+    // A cut, or a path-traced picture, meters in mid-frame; and every pass reads the exposure.
+    graph_allow_overlap(frame,
+                        is_lit && !prepared->has_cut && settings->gi.mode != GI_TRACED && !settings->debug.in_turn);
+
     resolve_job seen = {&world->scene,
                         views,
                         draw_geometry(&at, is_lit),
@@ -216,6 +220,7 @@ graph_image frame_draw_batch(graph *frame, const world_frame *world, view_batch 
     }
     gbuffer surfaces;
     graph_image color = light_surfaces(&at, &seen, still, &surfaces);
+    graph_allow_overlap(frame, false);
 
     const screen_job screen = {&batch.views[0]->passes, &world->scene, views, seen.seen, surfaces, world->exposures};
     const graph_image *memories = NULL;

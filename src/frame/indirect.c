@@ -85,7 +85,7 @@ gi_result light_indirectly(const stage *at, visibility seen, gbuffer surfaces, c
                            .error_px = settings->lod.error_px,
                            .still_sample = still->number,
                            .still_samples = still->is_still ? settings->still.samples : 0};
-    graph_section(at->frame, "bounce");
+    graph_section_aside(at->frame, "bounce");
     return gi_gather(at->frame, &bounce);
 }
 
@@ -99,11 +99,12 @@ probe_bins gather_probes(const stage *at, const still_sample *still, const light
         viewers[i] = (probe_viewer){&at->prepared->full_shapes[i], view->birth, !view->is_metered};
     }
 
-    graph_section(at->frame, "probes");
+    graph_section_aside(at->frame, "probes");
     const probes_job job = {.settings = &at->settings->probes,
                             .probes = &at->batch.views[0]->world->probes,
                             .scene = &at->world->scene,
                             .rays = &at->world->rays[RAYS_COARSE],
+                            .maps = graph_buffer_with(at->frame, NULL, 0),
                             .light = light,
                             .viewers = viewers,
                             .viewer_count = at->batch.count,

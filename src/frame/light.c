@@ -10,7 +10,7 @@
 static graph_image draw_shadows(const stage *at, visibility seen, gbuffer surfaces, const still_sample *still,
                                 float fog_m, shadow_set *drawn)
 {
-    graph_section(at->frame, "shadows");
+    graph_section_aside(at->frame, "shadows");
     shadowed_view *views = graph_scratch(at->frame, at->batch.count, sizeof *views);
     if (!views)
         return (graph_image){0};
@@ -67,8 +67,8 @@ static float mid_air_m(const stage *at, const air_plan *air)
 }
 
 // And the sprites among them.
-static void draw_layers(const stage *at, forward_job forward, const still_sample *still, gbuffer *surfaces,
-                        graph_image color)
+static void draw_layers(const stage *at, forward_job forward, const lighting *open_light, const still_sample *still,
+                        gbuffer *surfaces, graph_image color)
 {
     uint3 size = forward.views.size;
     if (forward.seen.layer_count > 0 && sprites_may_show(&at->world->particles, eyes_of(at)))
@@ -76,7 +76,8 @@ static void draw_layers(const stage *at, forward_job forward, const still_sample
                                              sizeof(uint2) * size.x * size.y * size.z * forward.seen.layer_count);
 
     graph_section(at->frame, "layers");
-    sprites_job sprites = {.light = forward.light, .seen = forward.seen, .veil = forward.veil};
+    sprites_job sprites = {
+        .light = forward.light, .open_light = open_light, .seen = forward.seen, .veil = forward.veil};
     if (forward_shade_layers(at->frame, &forward, color))
         sprites.fronts = forward.fronts;
     draw_sprites(at, sprites, still, surfaces, color);
@@ -196,15 +197,18 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                       .is_for_display = still->aov == QL_AOV_DISPLAY,
                       .has_other_models = census->thin + census->unlit > 0};
     air_plan air = open_air(at, &light);
+    const lighting open_light = light; // All that rays need.
+    find_fog_ambient(at, &air, surfaces->depth, still, &open_light);
     graph_image shadowmask = {0};
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light, &shadowmask);
     if (at->settings->gi.mode == GI_TRACED) {
         graph_image traced = trace_through_air(at, seen->seen, &water, *surfaces, still, &air, &light);
-        draw_sprites(at, (sprites_job){.light = &light, .seen = seen->seen}, still, surfaces, traced);
+        draw_sprites(at, (sprites_job){.light = &light, .open_light = &open_light, .seen = seen->seen}, still, surfaces,
+                     traced);
         surfaces->fall = draw_fall(at, &light, &water, *surfaces);
         return traced;
     }
-    light.probes = gather_probes(at, still, &light);
+    light.probes = gather_probes(at, still, &open_light);
     light.indirect = bounced.lit[GATHER_SOLID];
     graph_image sun_mask = draw_shadows(at, seen->seen, *surfaces, still, mid_air_m(at, &air), &light.shadows);
     shade_past_cascades(at, *surfaces, &light, shadowmask, sun_mask);
@@ -276,7 +280,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     water_surround(frame, &water, &on_water, color);
 
     light.indirect = bounced.lit[GATHER_LAYER];
-    draw_layers(at, forward, still, surfaces, color);
+    draw_layers(at, forward, &open_light, still, surfaces, color);
     surfaces->fall = draw_fall(at, &light, &water, *surfaces);
     return color;
 }

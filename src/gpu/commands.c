@@ -1,6 +1,8 @@
 // The commands that a frame is recorded with.
 #include "gpu/internal.h"
 
+#include <stdio.h>
+
 static const VkPipelineStageFlags2 all_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
 static const VkAccessFlags2 all_accesses = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
 
@@ -71,11 +73,15 @@ void gpu_record_timestamp(gpu *device, uint32_t index)
     device->vk.vkCmdWriteTimestamp2(device->commands, all_stages, device->timestamps[device->frame_slot], index);
 }
 
-void gpu_record_label(gpu *device, const char *name)
+void gpu_record_label(gpu *device, const char *section, const char *name)
 {
-    VkDebugUtilsLabelEXT label = {VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
-    if (device->takes_labels)
-        vkCmdInsertDebugUtilsLabelEXT(device->commands, &label);
+    if (!device->takes_labels)
+        return;
+
+    char text[64];
+    snprintf(text, sizeof text, "%s.%s", section, name);
+    VkDebugUtilsLabelEXT label = {VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = text};
+    vkCmdInsertDebugUtilsLabelEXT(device->commands, &label);
 }
 
 void gpu_record_fill(gpu *device, const gpu_buffer *buffer, uint32_t word)

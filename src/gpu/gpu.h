@@ -248,7 +248,7 @@ void gpu_record_discard(gpu *device, gpu_bitmap *const *bitmaps, uint32_t count)
 void gpu_record_timestamp(gpu *device, uint32_t index);
 
 // Names what follows for debuggers.
-void gpu_record_label(gpu *device, const char *name);
+void gpu_record_label(gpu *device, const char *section, const char *name);
 void gpu_record_fill(gpu *device, const gpu_buffer *buffer, uint32_t word);
 
 // Sets every channel's bits, as a 32-bit float or integer, to `word`.

@@ -1,6 +1,7 @@
 // A frame's life: begun, submitted, in flight, and finished with its timings.
 #include "graph/internal.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -79,22 +80,33 @@ void *graph_scratch(graph *frame, size_t count, size_t item_size)
 }
 
 // Adds up the timings that share a name.
+static void add_timing(graph *frame, const timed_pass *timed, double gpu_ms)
+{
+    ql_pass_stats named = {0};
+    snprintf(named.name, sizeof named.name, "%s.%s", timed->section, timed->name);
+    uint32_t index = 0;
+    while (index < frame->finished_passes.count && strcmp(frame->finished_passes.items[index].name, named.name) != 0)
+        index++;
+    if (index < frame->finished_passes.count || ARRAY_PUSH(frame->finished_passes, named))
+        frame->finished_passes.items[index].gpu_ms += gpu_ms;
+}
+
 static void gather_timings(graph *frame, const flight *done)
 {
     double times_ms[GPU_MAX_TIMESTAMPS];
+    float weights[GPU_MAX_TIMESTAMPS] = {0};
     frame->finished_passes.count = 0;
-    if (!gpu_frame_times(frame->device, (uint32_t)(done - frame->flights), done->timings.count + 1, times_ms))
+    if (!gpu_frame_times(frame->device, (uint32_t)(done - frame->flights), done->stamp_count + 1, times_ms))
         return;
 
-    frame->finished.gpu_ms = times_ms[done->timings.count];
-    for (uint32_t i = 0; i < done->timings.count; i++) {
-        uint32_t index = 0;
-        while (index < frame->finished_passes.count &&
-               strcmp(frame->finished_passes.items[index].name, done->timings.items[i].name) != 0)
-            index++;
-        if (index < frame->finished_passes.count || ARRAY_PUSH(frame->finished_passes, done->timings.items[i]))
-            frame->finished_passes.items[index].gpu_ms += times_ms[i + 1] - times_ms[i];
-    }
+    const timed_pass *end = done->timings.items + done->timings.count;
+    for (const timed_pass *each = done->timings.items; each != end; each++)
+        weights[each->stamp] += each->weight;
+    for (const timed_pass *each = done->timings.items; each != end; each++)
+        add_timing(frame, each,
+                   (times_ms[each->stamp + 1] - times_ms[each->stamp]) * each->weight / weights[each->stamp]);
+
+    frame->finished.gpu_ms = times_ms[done->stamp_count];
     frame->finished.pass_count = frame->finished_passes.count;
     frame->finished.passes = frame->finished_passes.items;
 }
@@ -132,7 +144,7 @@ static void reset_flight(graph *frame, flight *reused)
     for (uint32_t i = 0; i < reused->slots.count; i++)
         reused->slots.items[i].taken = false;
     reused->watches.count = 0;
-    reused->timings.count = 0;
+    reused->timings.count = reused->stamp_count = 0;
     reused->stats = (ql_stats){.complete = true};
 }
 
@@ -148,6 +160,7 @@ void graph_begin(graph *frame, bool patient)
     frame->resources = NULL;
     frame->first_pass = frame->last_pass = NULL;
     frame->section = "update";
+    graph_allow_overlap(frame, false);
     arena_reset(&frame->memory);
     reset_flight(frame, frame->flight);
     if (frame->number > FRAMES_KEPT_UNUSED)
@@ -168,6 +181,7 @@ static bool submit(graph *frame, ql_error *error)
 
     // The device's fault is taken even where the frame has its own, or it would fail the next frame too.
     gpu_check(frame->device, frame->error.status == QL_OK ? &frame->error : NULL);
+    schedule_passes(frame);
     if (frame->error.status != QL_OK || !storage_place_images(frame))
         return error_forward(&frame->error, error);
 

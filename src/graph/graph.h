@@ -1,5 +1,5 @@
-// The frame graph. Features name their images, buffers and passes in the order that they happen; the graph then places
-// transient images in shared memory, finds the barriers, records the commands and times them.
+// The frame graph. Features name their images, buffers and passes in the order that they happen; the graph then finds
+// the barriers, places transient images in shared memory, records the commands and times them.
 //
 // No call here fails. The first error is kept and graph_submit reports it, so features have no error paths.
 #pragma once
@@ -86,6 +86,17 @@ void graph_watch(graph *frame, graph_buffer buffer, graph_watcher function, void
 
 // Names the passes that follow, in timings: "section.shader".
 void graph_section(graph *frame, const char *name);
+
+// Passes run in the order that they are named, unless this lets the next two calls take effect. A change is a join: all
+// passes so far finish before any later one starts.
+void graph_allow_overlap(graph *frame, bool overlaps);
+
+// A section whose passes keep their own order, but run beside the others' as far as their declared uses allow.
+void graph_section_aside(graph *frame, const char *name);
+
+// For a pass that leaves most of the device idle while its last threads finish, as rays do. It is set aside if its
+// section is not, and waits until it can share that time with others.
+void graph_expect_slow(graph_pass *pass);
 
 // Whether the pipeline can be used without waiting, which in a patient frame it always can. If not, the caller leaves
 // out what needs it, and the frame counts as incomplete.

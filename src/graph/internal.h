@@ -9,8 +9,11 @@ typedef enum access_kind {
     ACCESS_READ,
     ACCESS_WRITE,
     ACCESS_COMBINE,
-    ACCESS_KINDS,
 } access_kind;
+
+enum {
+    GRAPH_STRANDS = 12 // The first is the main one.
+};
 
 typedef struct graph_resource {
     struct graph_resource *older;
@@ -22,15 +25,21 @@ typedef struct graph_resource {
     gpu_bitmap_desc desc;
     gpu_bitmap *bitmap; // A transient image has none until it is placed.
     uint32_t slot;
-    uint32_t last_pass;
 
-    uint32_t accessed_in[ACCESS_KINDS]; // The last stretch between barriers, counted from 1, with each kind of access.
+    // These are the scheduler's.
+    const graph_pass *last_user;
+    struct resource_use *last_use;
+    access_kind run_kind;
+    uint32_t use_count, uses_before_run, finished_uses;
+    uint32_t last_stretch;
 } graph_resource;
 
 typedef struct resource_use {
     struct resource_use *next;
     graph_resource *resource;
     access_kind kind;
+    uint32_t awaited; // How many of the resource's uses must have finished first.
+    bool is_birth;    // Of a transient image.
 } resource_use;
 
 typedef enum pass_kind {
@@ -45,8 +54,10 @@ typedef enum pass_kind {
 
 struct graph_pass {
     graph *frame;
-    graph_pass *next;
-    uint32_t number;
+    graph_pass *next, *next_in_strand;
+    uint32_t strand, joins; // It follows that many.
+    uint32_t stretch;       // Counts the runs of passes between barriers, from 1.
+    bool is_slow;
     pass_kind kind;
     const char *section, *name;
     resource_use *uses;
@@ -66,7 +77,7 @@ struct graph_pass {
 typedef struct image_home {
     gpu_buffer memory;
     ARRAY(gpu_bitmap *) bitmaps;
-    uint32_t busy_until; // The last pass of the image that is in it.
+    uint32_t busy_until; // The last stretch of the image that is in it.
     uint64_t last_frame;
 } image_home;
 
@@ -96,13 +107,21 @@ typedef struct slot_run {
     bool taken;
 } slot_run;
 
+// Passes that overlap share the time between two timestamps, in proportion to their weights.
+typedef struct timed_pass {
+    const char *section, *name;
+    uint32_t stamp; // The first of the two.
+    float weight;
+} timed_pass;
+
 // What a frame keeps until it has finished.
 typedef struct flight {
     uint64_t ticket; // 0 if it is not in flight.
     ARRAY(constant_chunk) constants;
     ARRAY(watch) watches;
     ARRAY(slot_run) slots;
-    ARRAY(ql_pass_stats) timings; // One for each timestamp but the first.
+    ARRAY(timed_pass) timings;
+    uint32_t stamp_count;
     ql_stats stats;
 } flight;
 
@@ -119,6 +138,9 @@ struct graph {
     graph_pass *first_pass, *last_pass;
     graph_pass lost_pass; // Stands in when memory runs out.
     const char *section;
+    const char *strands[GRAPH_STRANDS]; // Their names.
+    uint32_t strand, joins;
+    bool overlaps;
 
     flight flights[GPU_FRAMES_IN_FLIGHT];
     flight *flight;
@@ -136,6 +158,9 @@ bool graph_fail_from_device(graph *frame);
 bool storage_take_slots(graph *frame, uint32_t count, uint32_t *first);
 bool storage_place_images(graph *frame);
 void storage_trim(graph *frame, uint64_t unused_before_frame);
+
+// schedule.c
+void schedule_passes(graph *frame);
 
 // record.c
 void record_frame(graph *frame);

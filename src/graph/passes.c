@@ -11,7 +11,8 @@ static graph_pass *add_pass(graph *frame, pass_kind kind, const char *name)
         return &frame->lost_pass;
 
     *pass = (graph_pass){.frame = frame,
-                         .number = frame->last_pass ? frame->last_pass->number + 1 : 1,
+                         .strand = frame->strand,
+                         .joins = frame->joins,
                          .kind = kind,
                          .section = frame->section,
                          .name = name};
@@ -26,9 +27,8 @@ static void add_use(graph_pass *pass, graph_resource *resource, access_kind kind
     if (!use)
         return;
 
-    *use = (resource_use){pass->uses, resource, kind};
+    *use = (resource_use){pass->uses, resource, .kind = kind};
     pass->uses = use;
-    resource->last_pass = pass->number;
 }
 
 // A frame that cannot wait does without what is optional.
@@ -57,6 +57,44 @@ static graph_pass *add_shader_pass(graph *frame, pass_kind kind, const gpu_pipel
 void graph_section(graph *frame, const char *name)
 {
     frame->section = name;
+    frame->strand = 0;
+}
+
+static uint32_t strand_named(graph *frame, const char *name)
+{
+    if (!frame->overlaps)
+        return 0;
+
+    uint32_t strand = 1;
+    while (frame->strands[strand] && strcmp(frame->strands[strand], name) != 0)
+        strand++;
+    assert(strand + 1 < GRAPH_STRANDS);
+    frame->strands[strand] = name;
+    return strand;
+}
+
+void graph_section_aside(graph *frame, const char *name)
+{
+    frame->section = name;
+    frame->strand = strand_named(frame, name);
+}
+
+void graph_expect_slow(graph_pass *pass)
+{
+    pass->is_slow = pass->frame->overlaps;
+    if (pass->strand == 0)
+        pass->strand = strand_named(pass->frame, pass->name);
+}
+
+void graph_allow_overlap(graph *frame, bool overlaps)
+{
+    if (overlaps == frame->overlaps)
+        return;
+
+    memset(frame->strands, 0, sizeof frame->strands);
+    frame->strand = 0;
+    frame->joins++;
+    frame->overlaps = overlaps;
 }
 
 bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline)

@@ -1,63 +1,34 @@
-// Turns the passes into commands, with a barrier only where one pass depends on another.
+// Turns the scheduled passes into commands, with a barrier between stretches.
 #include "graph/internal.h"
-
-#include <stdio.h>
-#include <string.h>
 
 #define QUIET_NAN_BITS 0x7FC00000U
 
-typedef struct recorder {
-    graph *frame;
-    gpu *device;
-    uint32_t stretch; // Counts the runs of passes between barriers, from 1.
-} recorder;
-
-static bool conflicts(const recorder *state, const resource_use *use)
+static void begin_lives(const graph *frame, gpu_bitmap *const *bitmaps, uint32_t count)
 {
-    for (access_kind earlier = 0; earlier < ACCESS_KINDS; earlier++)
-        if (use->resource->accessed_in[earlier] == state->stretch && (earlier != use->kind || earlier == ACCESS_WRITE))
-            return true;
-    return false;
+    gpu_record_discard(frame->device, bitmaps, count);
+    for (uint32_t i = 0; frame->poison && i < count; i++)
+        gpu_record_clear(frame->device, bitmaps[i], QUIET_NAN_BITS);
 }
 
-static bool is_untouched(const graph_resource *resource)
+// The barrier before the stretch that `first` leads, in which its transient images start their lives.
+static void begin_stretch(const graph *frame, const graph_pass *first)
 {
-    return !resource->accessed_in[ACCESS_READ] && !resource->accessed_in[ACCESS_WRITE] &&
-           !resource->accessed_in[ACCESS_COMBINE];
-}
-
-static void begin_lives(const recorder *state, gpu_bitmap *const *bitmaps, uint32_t count)
-{
-    gpu_record_discard(state->device, bitmaps, count);
-    for (uint32_t i = 0; state->frame->poison && i < count; i++)
-        gpu_record_clear(state->device, bitmaps[i], QUIET_NAN_BITS);
-}
-
-static void synchronise(recorder *state, const graph_pass *pass)
-{
-    gpu_bitmap *born[32] = {0}; // Transient images that start their lives here, a handful at a time.
+    gpu_bitmap *born[32] = {0}; // A handful at a time.
     uint32_t born_count = 0;
-    bool must_wait = false;
-    for (const resource_use *use = pass->uses; use; use = use->next) {
-        graph_resource *resource = use->resource;
-        must_wait |= conflicts(state, use);
-        if (!resource->is_transient || !is_untouched(resource) || resource->desc.kind == GPU_BITMAP_ATTACHMENT)
-            continue;
-
-        if (born_count == COUNT_OF(born)) {
-            begin_lives(state, born, born_count);
-            born_count = 0;
+    for (const graph_pass *pass = first; pass && pass->stretch == first->stretch; pass = pass->next) {
+        for (const resource_use *use = pass->uses; use; use = use->next) {
+            if (use->is_birth && born_count == COUNT_OF(born)) {
+                begin_lives(frame, born, born_count);
+                born_count = 0;
+            }
+            if (use->is_birth)
+                born[born_count++] = use->resource->bitmap;
         }
-        born[born_count++] = resource->bitmap;
     }
 
-    begin_lives(state, born, born_count);
-    if (born_count > 0 ? state->frame->poison : must_wait)
-        gpu_record_barrier(state->device);
-
-    state->stretch += must_wait || born_count > 0;
-    for (const resource_use *use = pass->uses; use; use = use->next)
-        use->resource->accessed_in[use->kind] = state->stretch;
+    begin_lives(frame, born, born_count);
+    if (born_count > 0 ? frame->poison : first->stretch > 1)
+        gpu_record_barrier(frame->device);
 }
 
 static bool draws_to_same(const graph_pass *pass, const graph_pass *other)
@@ -105,16 +76,26 @@ static void record_pass(gpu *device, const graph_pass *pass, const graph_pass *p
     }
 }
 
-// Starts a timing. When there are no timestamps left, the last timing takes in the rest of the frame.
-static void begin_timing(graph *frame, const char *section, const char *name)
+// When there are no timestamps left, the last one's passes take in the rest of the frame.
+static void begin_timing(graph *frame, const char *section, const char *name, bool is_slow, bool shares_stamp)
 {
-    ql_pass_stats timing = {0};
-    snprintf(timing.name, sizeof timing.name, "%s.%s", section, name);
-    gpu_record_label(frame->device, timing.name);
+    const float slow_weight = 20;
+    flight *current = frame->flight;
+    gpu_record_label(frame->device, section, name);
+    if (current->stamp_count + 1 == GPU_MAX_TIMESTAMPS)
+        return;
 
-    uint32_t index = frame->flight->timings.count;
-    if (index + 1 < GPU_MAX_TIMESTAMPS && ARRAY_PUSH(frame->flight->timings, timing))
-        gpu_record_timestamp(frame->device, index);
+    timed_pass timing = {section, name, current->stamp_count - shares_stamp, is_slow ? slow_weight : 1};
+    if (ARRAY_PUSH(current->timings, timing) && !shares_stamp)
+        gpu_record_timestamp(frame->device, current->stamp_count++);
+}
+
+static bool is_mixed(const graph_pass *first)
+{
+    const graph_pass *pass = first;
+    while (pass && pass->stretch == first->stretch && pass->strand == first->strand)
+        pass = pass->next;
+    return pass && pass->stretch == first->stretch;
 }
 
 static void copy_constants(graph *frame, bool back)
@@ -136,21 +117,29 @@ static void copy_constants(graph *frame, bool back)
         gpu_record_barrier(frame->device);
 }
 
+// A timestamp would part the passes of a mixed stretch, except on the CPU driver, which runs them in turn anyway.
 void record_frame(graph *frame)
 {
-    begin_timing(frame, "update", "constants");
+    begin_timing(frame, "update", "constants", false, false);
     copy_constants(frame, false);
 
-    recorder state = {frame, frame->device, 1};
+    bool runs_in_turn = gpu_info(frame->device)->kind == QL_DEVICE_CPU;
+    bool shares = false;
     const graph_pass *previous = NULL;
     for (const graph_pass *pass = frame->first_pass; pass; previous = pass, pass = pass->next) {
-        if (!previous || previous->section != pass->section || previous->name != pass->name)
-            begin_timing(frame, pass->section, pass->name);
-        synchronise(&state, pass);
+        bool leads = !previous || previous->stretch != pass->stretch;
+        bool shared = shares;
+        shares = leads ? !runs_in_turn && is_mixed(pass) : shares;
+        if (!previous || previous->section != pass->section || previous->name != pass->name ||
+            (leads && (shared || shares)))
+            begin_timing(frame, pass->section, pass->name, pass->is_slow,
+                         shares && !leads && frame->flight->stamp_count > 0);
+        if (leads)
+            begin_stretch(frame, pass);
         record_pass(frame->device, pass, previous);
         frame->flight->stats.commands += pass->pipeline != NULL;
     }
 
     copy_constants(frame, true);
-    gpu_record_timestamp(frame->device, frame->flight->timings.count);
+    gpu_record_timestamp(frame->device, frame->flight->stamp_count);
 }

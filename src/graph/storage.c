@@ -24,17 +24,17 @@ bool storage_take_slots(graph *frame, uint32_t count, uint32_t *first)
     return true;
 }
 
-static bool is_vacant(const graph *frame, const image_home *home, uint32_t pass_number)
+static bool is_vacant(const graph *frame, const image_home *home, uint32_t stretch)
 {
-    return home->last_frame != frame->number || home->busy_until < pass_number;
+    return home->last_frame != frame->number || home->busy_until < stretch;
 }
 
 // A vacant home that already has such a bitmap: the only path that a steady frame takes.
-static image_home *find_furnished_home(graph *frame, graph_resource *image, uint32_t pass_number)
+static image_home *find_furnished_home(graph *frame, graph_resource *image, uint32_t stretch)
 {
     for (uint32_t i = 0; i < frame->homes.count; i++) {
         image_home *home = &frame->homes.items[i];
-        for (uint32_t j = 0; is_vacant(frame, home, pass_number) && j < home->bitmaps.count; j++) {
+        for (uint32_t j = 0; is_vacant(frame, home, stretch) && j < home->bitmaps.count; j++) {
             if (gpu_bitmap_fits(home->bitmaps.items[j], &image->desc)) {
                 image->bitmap = home->bitmaps.items[j];
                 return home;
@@ -44,7 +44,7 @@ static image_home *find_furnished_home(graph *frame, graph_resource *image, uint
     return NULL;
 }
 
-static image_home *furnish_home(graph *frame, graph_resource *image, uint32_t pass_number)
+static image_home *furnish_home(graph *frame, graph_resource *image, uint32_t stretch)
 {
     // The smallest vacant one that is big enough; but a small image must not keep a huge home alive.
     uint64_t size = gpu_bitmap_bytes(frame->device, &image->desc);
@@ -53,7 +53,7 @@ static image_home *furnish_home(graph *frame, graph_resource *image, uint32_t pa
         image_home *other = &frame->homes.items[i];
         bool suits =
             other->memory.size >= size && (other->memory.size <= 4 * size || other->last_frame == frame->number);
-        if (suits && is_vacant(frame, other, pass_number) && other->bitmaps.count < MOST_BITMAPS_IN_A_HOME &&
+        if (suits && is_vacant(frame, other, stretch) && other->bitmaps.count < MOST_BITMAPS_IN_A_HOME &&
             (!home || other->memory.size < home->memory.size))
             home = other;
     }
@@ -83,14 +83,14 @@ bool storage_place_images(graph *frame)
             if (!image->is_transient || image->bitmap)
                 continue;
 
-            image_home *home = find_furnished_home(frame, image, pass->number);
+            image_home *home = find_furnished_home(frame, image, pass->stretch);
             if (!home)
-                home = furnish_home(frame, image, pass->number);
+                home = furnish_home(frame, image, pass->stretch);
             if (!home)
                 return graph_fail_from_device(frame);
 
             home->last_frame = frame->number;
-            home->busy_until = image->last_pass;
+            home->busy_until = image->last_stretch;
             gpu_slots_point(frame->device, image->slot, image->bitmap);
         }
     }

@@ -20,7 +20,7 @@ GPU_STRUCT(map_tiles)
     uint tainted[MAP_MOST_TILES]; // A restless caster has been drawn in it.
     uint current[MAP_MOST_TILES]; // Nothing has moved since it was drawn.
     uint has_dirty, has_live;
-    uint2 unused;
+    float still_reach_m, restless_reach_m; // Along a cascade's axis. Casters past it are left out in this frame.
     float nearest[MAP_MOST_TILES * MAP_MOST_TILES]; // The greatest depth in each, by where it is stored.
 };
 GPU_POINTER_TYPE(map_tiles, 16);

@@ -21,7 +21,7 @@ static ql_object add_post(vector foot)
     return add_box(lambert(0.5f), foot, add_scaled(foot, (vector){0.3, 1.2, 0.3}, 1));
 }
 
-static void add_yard(bool has_lamps)
+static ql_light add_yard(bool has_lamps)
 {
     set("exposure.mode", "manual");
     set("exposure.ev100", "2");
@@ -29,12 +29,13 @@ static void add_yard(bool has_lamps)
     add_floor(lambert(0.5f), (vector){0}, 200);
     for (int i = 0; i < POSTS; i++)
         posts[i] = add_post(place_on_ground());
-    add_sun(toward_sun, 3);
+    ql_light sun = add_sun(toward_sun, 3);
     for (int i = 0; has_lamps && i < 12; i++)
         ql_light_create(world, &(ql_light_desc){i % 3 ? QL_LIGHT_POINT : QL_LIGHT_SPOT,
                                                 {3 * i - 16.5, 2, 4 * sin(i)},
                                                 .intensity = 10,
                                                 .range_m = 9});
+    return sun;
 }
 
 static double shadow_triangles_in_frame(void)
@@ -170,4 +171,26 @@ TEST(shadow_cache_moves_far_shadows_every_frame_unless_told_otherwise)
 {
     expect_at_least("frames in 12, by default", frames_with_a_moved_shadow("1"), 12);
     expect_at_most("at an interval of 4", frames_with_a_moved_shadow("4"), 5);
+}
+
+// Shadows fall toward the eye, so the posts behind it shade nothing in view.
+TEST(shadow_cache_leaves_out_what_lies_behind_an_eye_that_faces_a_moving_sun)
+{
+    set("aa.mode", "none");
+    ql_light sun = add_yard(false);
+    ql_light_update(world, sun, &(ql_light_desc){QL_LIGHT_SUN, .direction = {0, -0.2f, 1}, .intensity = 3});
+    ql_view *view = add_view(128, 72, (vector){0, 2, -11}, (vector){0, 0, -19});
+    double whole = shadow_triangles_in_frame();
+    double last = 0;
+    for (int frame = 1; frame <= 4; frame++) {
+        ql_light_update(world, sun,
+                        &(ql_light_desc){QL_LIGHT_SUN, .direction = {0.05f * frame, -0.2f, 1}, .intensity = 3});
+        last = shadow_triangles_in_frame();
+    }
+    expect_at_most("share of the triangles", last / whole, 0.85);
+
+    shot moving = read_last_frame(view);
+    draw_frames(1);
+    shot resting = read_last_frame(view);
+    expect_at_most("difference from whole maps", largest_difference(&moving, &resting), 2);
 }

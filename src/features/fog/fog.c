@@ -6,7 +6,7 @@ extern const gpu_shader shader_fog_columns, shader_fog_ambient, shader_light_fro
 
 // A view's images in this frame. Each may be none.
 typedef struct fog_images {
-    graph_image last_light, last_ambient, light, ambient;
+    graph_image last_light, last_ambient, light;
 } fog_images;
 
 typedef struct fog_work {
@@ -73,28 +73,30 @@ static uint32_t slot_or_none(graph_image image)
     return image.resource ? graph_slot(image) : NO_IMAGE;
 }
 
-static fog_view carry_on(const fog_work *work, const fogged_view *member, fog_images *images, bool has_rays)
+static fog_view describe_view(const fogged_view *member, const fog_images *images)
+{
+    return (fog_view){member->volumes.items,
+                      member->volumes.count,
+                      member->history->slicing,
+                      slot_or_none(images->last_light),
+                      slot_or_none(images->last_ambient),
+                      slot_or_none(images->light),
+                      slot_or_none(member->ambient)};
+}
+
+static fog_view carry_on(const fog_work *work, const fogged_view *member, fog_images *images)
 {
     const fog_job *job = work->job;
     fog_history *history = member->history;
     const uint3 froxels = {work->params.size.x, work->params.size.y, FOG_SLICES};
-    const uint3 cells = {AMBIENT_COLUMNS, AMBIENT_ROWS, AMBIENT_SLICES};
     if (job->method == SHAFTS_FROXELS && !job->is_still)
         images->last_light = open_pair(work, member, history->light, froxels, &images->light);
     else
         free_pair(history->light, graph_device(work->frame));
-    if (has_rays)
-        images->last_ambient = open_pair(work, member, history->ambient, cells, &images->ambient);
-    else
+    if (!member->ambient.resource)
         free_pair(history->ambient, graph_device(work->frame));
 
-    const fog_view described = {member->volumes.items,
-                                member->volumes.count,
-                                history->slicing,
-                                slot_or_none(images->last_light),
-                                slot_or_none(images->last_ambient),
-                                slot_or_none(images->light),
-                                slot_or_none(images->ambient)};
+    const fog_view described = describe_view(member, images);
     history->slicing = member->slicing;
     history->age++;
     history->failures = graph_failures(work->frame);
@@ -118,7 +120,7 @@ static graph_pass *add_lighting_pass(fog_work *work, const gpu_shader *shader)
 {
     graph_pass *pass = add_pass(work, shader, work->variant);
     for (uint32_t i = 0; i < work->job->views.size.z; i++)
-        graph_sample(pass, work->images[i].ambient);
+        graph_sample(pass, work->job->members[i].ambient);
     return pass;
 }
 
@@ -134,19 +136,6 @@ static graph_image run(fog_work *work, graph_pass *pass, const char *name, graph
     work->params.result = graph_write(pass, result);
     graph_dispatch(pass, (uint3){size.x, size.y, layers_and_threads.y * count}, &work->params, sizeof work->params);
     return result;
-}
-
-static void find_ambient(fog_work *work)
-{
-    uint32_t count = work->job->views.size.z;
-    graph_pass *pass = add_pass(work, &shader_fog_ambient, 0);
-    work->params.rays = rays_bind(pass, work->job->rays);
-    for (uint32_t i = 0; i < count; i++) {
-        graph_sample(pass, work->images[i].last_ambient);
-        graph_write(pass, work->images[i].ambient);
-    }
-    graph_dispatch(pass, (uint3){AMBIENT_COLUMNS * AMBIENT_RAYS, AMBIENT_ROWS * AMBIENT_SLICES, count}, &work->params,
-                   sizeof work->params);
 }
 
 static graph_image light_froxels(fog_work *work)
@@ -180,40 +169,75 @@ static uint32_t column_px_for(const fog_job *job)
     return AIR_TILE_PX * (job->method == SHAFTS_FROXELS ? (uint32_t)MAX(tiles, 1) : 1);
 }
 
-graph_image fog_light(graph *frame, const fog_job *job, gpu_lit_fog *lit)
+static fog_work begin_work(graph *frame, const fog_job *job)
 {
     uint3 size = job->views.size;
     uint32_t column_px = column_px_for(job);
     bool is_averaged = job->method == SHAFTS_FROXELS || job->is_temporal;
-    fog_work work = {frame,
-                     job,
-                     {.views = job->views.views,
-                      .size = {divide_up(size.x, column_px), divide_up(size.y, column_px)},
-                      .column_px = column_px,
-                      .sample_number = job->is_still || !is_averaged ? job->still_sample : job->members[0].history->age,
-                      .is_still = job->is_still},
-                     graph_scratch(frame, size.z, sizeof(fog_images)),
-                     .variant = job->light->lamps.grid.mask_words > 0 ? FOG_LAMPS : 0};
+    return (fog_work){
+        frame,
+        job,
+        {.views = job->views.views,
+         .size = {divide_up(size.x, column_px), divide_up(size.y, column_px)},
+         .column_px = column_px,
+         .sample_number = job->is_still || !is_averaged ? job->still_sample : job->members[0].history->age,
+         .is_still = job->is_still},
+        graph_scratch(frame, size.z, sizeof(fog_images)),
+        .variant = job->light->lamps.grid.mask_words > 0 ? FOG_LAMPS : 0};
+}
+
+static void find_columns(fog_work *work)
+{
+    work->columns =
+        run(work, add_pass(work, &shader_fog_columns, 0), "fog_columns", (graph_image){0}, GPU_RG32UI, (uint2){1, 1});
+}
+
+void fog_find_ambient(graph *frame, const fog_job *job, const ray_frame *rays)
+{
+    const uint3 cells = {AMBIENT_COLUMNS, AMBIENT_ROWS, AMBIENT_SLICES};
+    uint32_t count = job->views.size.z;
+    fog_work work = begin_work(frame, job);
+    fog_view *members = graph_scratch(frame, count, sizeof *members);
+    if (!work.images || !members || !graph_is_ready(frame, (gpu_pipeline_desc){.shader = &shader_fog_ambient}))
+        return;
+
+    for (uint32_t i = 0; i < count; i++) {
+        fogged_view *member = &job->members[i];
+        work.images[i].last_ambient = open_pair(&work, member, member->history->ambient, cells, &member->ambient);
+        members[i] = describe_view(member, &work.images[i]);
+    }
+    work.params.members = graph_constants(frame, members, count * sizeof *members);
+    find_columns(&work);
+
+    graph_pass *pass = add_pass(&work, &shader_fog_ambient, 0);
+    graph_expect_slow(pass);
+    work.params.rays = rays_bind(pass, rays);
+    for (uint32_t i = 0; i < count; i++) {
+        graph_sample(pass, work.images[i].last_ambient);
+        graph_write(pass, job->members[i].ambient);
+    }
+    graph_dispatch(pass, (uint3){cells.x * AMBIENT_RAYS, cells.y * cells.z, count}, &work.params, sizeof work.params);
+}
+
+graph_image fog_light(graph *frame, const fog_job *job, gpu_lit_fog *lit)
+{
+    uint32_t count = job->views.size.z;
+    fog_work work = begin_work(frame, job);
     const gpu_shader *costliest = job->method == SHAFTS_FROXELS ? &shader_light_froxels : &shader_march_fog;
-    fog_view *members = graph_scratch(frame, size.z, sizeof *members);
+    fog_view *members = graph_scratch(frame, count, sizeof *members);
     if (!work.images || !members || !graph_is_ready(frame, (gpu_pipeline_desc){costliest, .variant = work.variant}))
         return (graph_image){0};
 
-    bool has_rays =
-        job->rays && job->rays->tables && graph_is_ready(frame, (gpu_pipeline_desc){.shader = &shader_fog_ambient});
     bool has_volumes = false;
-    for (uint32_t i = 0; i < size.z; i++) {
-        members[i] = carry_on(&work, &job->members[i], &work.images[i], has_rays);
+    for (uint32_t i = 0; i < count; i++) {
+        members[i] = carry_on(&work, &job->members[i], &work.images[i]);
         has_volumes |= members[i].volume_count > 0;
     }
-    work.params.members = graph_constants(frame, members, size.z * sizeof *members);
+    work.params.members = graph_constants(frame, members, count * sizeof *members);
 
-    if (job->method == SHAFTS_FROXELS || has_rays)
-        work.columns = run(&work, add_pass(&work, &shader_fog_columns, 0), "fog_columns", (graph_image){0}, GPU_RG32UI,
-                           (uint2){1, 1});
-    if (has_rays)
-        find_ambient(&work);
+    if (job->method == SHAFTS_FROXELS)
+        find_columns(&work);
     graph_image result = job->method == SHAFTS_FROXELS ? light_froxels(&work) : march(&work);
-    *lit = (gpu_lit_fog){job->method, graph_slot(result), work.params.size, column_px, has_volumes};
+    *lit = (gpu_lit_fog){job->method, graph_slot(result), work.params.size, work.params.column_px, has_volumes};
     return result;
 }

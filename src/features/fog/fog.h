@@ -35,15 +35,15 @@ typedef struct fogged_view {
     seen_volumes volumes;
     gpu_fog_slicing slicing;
     bool is_cut;
+    graph_image ambient; // With none, nothing hides the sky.
 } fogged_view;
 
 typedef struct fog_job {
     uint32_t method; // SHAFTS_FROXELS or SHAFTS_SCREEN.
     float detail;
     view_array views;
-    const fogged_view *members;
+    fogged_view *members;
     const lighting *light;
-    const ray_frame *rays; // With none, nothing hides the sky.
     graph_image depth, tiles;
     graph_buffer exposures;
     uint32_t still_sample;
@@ -55,6 +55,9 @@ gpu_height_fog fog_describe(const fog_settings *settings);
 // Reaches as far as the scene casts shadows that show, or as `distance_m` says unless that is 0.
 gpu_fog_slicing fog_slice_view(const fog_settings *settings, const view_shape *shape, float scene_m,
                                const seen_volumes *volumes, float distance_m);
+
+// Fills each member's `ambient`. It needs only the sky and the suns of the light.
+void fog_find_ambient(graph *frame, const fog_job *job, const ray_frame *rays);
 
 // Fills `lit`, and returns the image that it names.
 graph_image fog_light(graph *frame, const fog_job *job, gpu_lit_fog *lit);

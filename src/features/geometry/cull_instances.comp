@@ -69,13 +69,21 @@ candidates book_candidates(sighting seen, float distance_m)
     return candidates(0, 0, 0, 0);
 }
 
+bool lies_past_receivers(sighting seen, volume bounds)
+{
+    map_tiles_pointer tiles = params.maps.at[seen.view_index].tiles;
+    bool is_restless = (seen.instance.placement.flags & INSTANCE_RESTLESS) != 0;
+    return seen.view.perspective == 0 && dot(bounds.centre, seen.view.forward) - bounds.radius >
+                                             (is_restless ? tiles.at[0].restless_reach_m : tiles.at[0].still_reach_m);
+}
+
 // A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out. Grass shades only suns.
 bool casts_shadow(sighting seen, volume bounds)
 {
     uint flags = seen.instance.placement.flags;
     bool is_shade = (flags & INSTANCE_GLOWS) != 0 && seen.view.perspective > 0 && bounds.radius <= LARGEST_SHADE_M &&
                     length(bounds.centre) < bounds.radius;
-    return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade &&
+    return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade && !lies_past_receivers(seen, bounds) &&
            ((flags & INSTANCE_GRASS) == 0 || seen.view.perspective == 0);
 }
 

@@ -71,14 +71,14 @@ sighting sight(uint instance_index, uint view_index, uint tier)
     posed_instance posed = instance_pose(params.scene, instance, view, MATERIAL_PLAIN);
 
     // A shadow map takes what deforms by less than half a texel for still, and draws it at rest. So it does a plant
-    // that sways within its own penumbra, or a low sun would have whole woods drawn in every frame.
+    // that sways within its own penumbra or the filter's, or a low sun would have whole woods drawn in every frame.
     if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
         volume bounds = instance_volume(instance, mesh, posed.now);
         float texel_m = view_spread(view, length(bounds.centre) - bounds.radius) / view.focal_px;
         bool is_sunlit_plant = view.perspective == 0 && (instance.placement.flags & INSTANCE_SWAYS) != 0;
-        float blur_m = is_sunlit_plant ? SUN_RADIANS * (beyond_eye_m(view, bounds.centre) - bounds.radius) : 0;
-        bool is_stirring =
-            stir_m(instance) > max(0.5 * texel_m, blur_m) || (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
+        float blur_m = max(SUN_RADIANS * (beyond_eye_m(view, bounds.centre) - bounds.radius), 2 * texel_m);
+        bool is_stirring = stir_m(instance) > (is_sunlit_plant ? blur_m : 0.5 * texel_m) ||
+                           (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }

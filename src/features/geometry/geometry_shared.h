@@ -42,6 +42,7 @@
 
 #define CHUNK_CLUSTERS 8u
 #define CHUNKS_PER_GROUP 16u
+#define LARGE_TRIANGLES_PER_GROUP 4u
 #define LARGEST_SMALL_PX 32u // Edge functions then fit in 32 bits.
 
 // The depth pyramid holds the farthest depth in squares of 2 pixels, then of 4, and so on up to a tile.

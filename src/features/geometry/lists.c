@@ -108,7 +108,7 @@ static void size_large(const geometry_job *job, const scene_census *census, gpu_
         uint32_t most_tiles = most > 0 && !job->split.hardware ? UINT32_MAX : 0;
         lists[LIST_LARGE + masked] =
             list_empty(0, list_capacity_for(FIRST_LARGE >> masked, demand->large[masked], most),
-                       job->split.hardware ? LIST_TRIANGLES_PER_INSTANCE : 1);
+                       job->split.hardware ? LIST_TRIANGLES_PER_INSTANCE : LARGE_TRIANGLES_PER_GROUP);
         lists[LIST_TILES + masked] =
             list_empty(0, list_capacity_for(FIRST_TILES >> masked, demand->tiles[masked], most_tiles), 1);
     }

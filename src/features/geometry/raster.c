@@ -80,6 +80,8 @@ void raster_bind_targets(const drawing *state, graph_pass *pass)
 
 static void draw_list(const drawing *state, graph_pass *pass, uint32_t list)
 {
+    if (state->variant == VARIANT_DEPTH_ONLY)
+        graph_expect_slow(pass);
     raster_bind_targets(state, pass);
     raster_params params = raster_params_of(state);
     graph_indirect(pass, state->lists.counters, list_offset(list, state->phase), &params, sizeof params);

@@ -1,6 +1,6 @@
 #version 460
-// One group for each large triangle: clips it, and draws it 8 x 8 pixels at a time. One that covers many tiles is
-// listed once for each instead, and the VARIANT_TILES pass then gives each of those a group.
+// A team of threads for each large triangle: clips it, and draws it a block of pixels at a time. One that covers many
+// blocks is listed once for each tile instead, and the VARIANT_TILES pass then gives each of those a whole group.
 #include "gpu/prelude.glsl"
 
 #include "features/geometry/raster.glsl"
@@ -8,12 +8,14 @@
 #include "features/geometry/fragment.glsl"
 #include "shading/list.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 64) in;
 
 const bool is_tile_pass = (variant & VARIANT_TILES) != 0;
-const int BLOCK_PX = 8;
+const uint TEAMS = is_tile_pass ? 1 : LARGE_TRIANGLES_PER_GROUP;
+const int BLOCK_PX = is_tile_pass ? 8 : 4;
+const int TEAM_THREADS = BLOCK_PX * BLOCK_PX;
 const int TILE_PX = 64;
-const int MOST_PIXELS_UNBINNED = 2 * TILE_PX * TILE_PX;
+const int MOST_PIXELS_UNBINNED = 128 * TEAM_THREADS;
 const uint CLIP_PLANES = 5;
 const uint MOST_CORNERS = 3 + CLIP_PLANES;
 
@@ -23,9 +25,11 @@ struct polygon_corner {
 };
 
 // Clipping passes the polygon back and forth between two halves.
-shared polygon_corner polygon[2][MOST_CORNERS];
-shared uint corner_count;
-shared bool is_list_full;
+shared polygon_corner polygon[TEAMS][2][MOST_CORNERS];
+shared uint corner_count[TEAMS];
+shared bool is_list_full[TEAMS];
+
+uint team, member;
 
 float inside_by(vec4 corner, uint plane)
 {
@@ -51,19 +55,20 @@ uint clip_polygon()
         uint to = plane % 2;
         uint kept = 0;
         for (uint i = 0; i < count; i++) {
-            polygon_corner here = polygon[1 - to][i];
-            polygon_corner next = polygon[1 - to][i + 1 < count ? i + 1 : 0];
+            polygon_corner here = polygon[team][1 - to][i];
+            polygon_corner next = polygon[team][1 - to][i + 1 < count ? i + 1 : 0];
             bool is_inside = inside_by(here.place, plane) >= 0;
             if (is_inside && kept < MOST_CORNERS)
-                polygon[to][kept++] = here;
+                polygon[team][to][kept++] = here;
             if (is_inside != inside_by(next.place, plane) >= 0 && kept < MOST_CORNERS)
-                polygon[to][kept++] = crossing(is_inside ? here : next, is_inside ? next : here, plane);
+                polygon[team][to][kept++] = crossing(is_inside ? here : next, is_inside ? next : here, plane);
         }
         count = kept;
     }
 
     for (uint i = 0; i < count; i++)
-        polygon[0][i] = polygon_corner(snap_corner(polygon[0][i].place), polygon[0][i].mask / polygon[0][i].place.w);
+        polygon[team][0][i] = polygon_corner(snap_corner(polygon[team][0][i].place),
+                                             polygon[team][0][i].mask / polygon[team][0][i].place.w);
     return count;
 }
 
@@ -77,17 +82,17 @@ void prepare_polygon(large_triangle triangle, visible_cluster visible)
             uint vertex = cluster_triangle(cluster_open(visible.data), triangle.id % CLUSTER_MAX_TRIANGLES)[i];
             mask = cutout_corner(visible, cutout_material(visible), triangle.id, vertex, triangle.corners[i]);
         }
-        polygon[is_whole ? 0 : 1][i] = polygon_corner(triangle.corners[i], mask);
+        polygon[team][is_whole ? 0 : 1][i] = polygon_corner(triangle.corners[i], mask);
     }
-    corner_count = is_whole ? 3 : clip_polygon();
+    corner_count[team] = is_whole ? 3 : clip_polygon();
 }
 
 // Draws the part of one triangle of the polygon's fan that lies in a box of pixels.
 void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
 {
-    ivec2 a = corner_subpixels(polygon[0][0].place, to.size);
-    ivec2 b = corner_subpixels(polygon[0][piece + 1].place, to.size);
-    ivec2 c = corner_subpixels(polygon[0][piece + 2].place, to.size);
+    ivec2 a = corner_subpixels(polygon[team][0][0].place, to.size);
+    ivec2 b = corner_subpixels(polygon[team][0][piece + 1].place, to.size);
+    ivec2 c = corner_subpixels(polygon[team][0][piece + 2].place, to.size);
     int64_t area = int64_t(b.x - a.x) * (c.y - a.y) - int64_t(b.y - a.y) * (c.x - a.x);
     ivec4 box = pixels_within(min(a, min(b, c)), max(a, max(b, c)), to.size);
     box = ivec4(max(box.xy, limit.xy), min(box.zw, limit.zw));
@@ -96,7 +101,7 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
 
     // Turning every edge round makes a counter-clockwise triangle clockwise.
     int turn = area > 0 ? 1 : -1;
-    ivec2 start = box.xy + ivec2(gl_LocalInvocationID.xy);
+    ivec2 start = box.xy + ivec2(member % BLOCK_PX, member / BLOCK_PX);
     ivec3 edge_x = turn * ivec3(c.x - b.x, a.x - c.x, b.x - a.x);
     ivec3 edge_y = turn * ivec3(c.y - b.y, a.y - c.y, b.y - a.y);
     ivec3 bias = ivec3(edge_bias(turn * (c - b)), edge_bias(turn * (a - c)), edge_bias(turn * (b - a)));
@@ -106,8 +111,11 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
     i64vec3 down = i64vec3(edge_x) * (SUBPIXELS * BLOCK_PX);
 
     float share = 1 / abs(float(area));
-    vec3 depths = vec3(polygon[0][0].place.z, polygon[0][piece + 1].place.z, polygon[0][piece + 2].place.z) * share;
-    mat3x4 masks = mat3x4(polygon[0][0].mask, polygon[0][piece + 1].mask, polygon[0][piece + 2].mask) * share;
+    vec3 depths =
+        vec3(polygon[team][0][0].place.z, polygon[team][0][piece + 1].place.z, polygon[team][0][piece + 2].place.z) *
+        share;
+    mat3x4 masks =
+        mat3x4(polygon[team][0][0].mask, polygon[team][0][piece + 1].mask, polygon[team][0][piece + 2].mask) * share;
     vec4 mask_across = masks * vec3(-edge_y) * SUBPIXELS;
     vec4 mask_down = masks * vec3(edge_x) * SUBPIXELS;
 
@@ -128,11 +136,11 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
 
 ivec4 polygon_box(target to)
 {
-    ivec2 low = corner_subpixels(polygon[0][0].place, to.size);
+    ivec2 low = corner_subpixels(polygon[team][0][0].place, to.size);
     ivec2 high = low;
-    for (uint i = 1; i < corner_count; i++) {
-        low = min(low, corner_subpixels(polygon[0][i].place, to.size));
-        high = max(high, corner_subpixels(polygon[0][i].place, to.size));
+    for (uint i = 1; i < corner_count[team]; i++) {
+        low = min(low, corner_subpixels(polygon[team][0][i].place, to.size));
+        high = max(high, corner_subpixels(polygon[team][0][i].place, to.size));
     }
     return pixels_within(low, high, to.size);
 }
@@ -146,10 +154,10 @@ ivec4 tile_box(target to, ivec2 tile)
 bool polygon_touches(target to, ivec2 tile)
 {
     vec2 centre = (vec2(tile) + 0.5) * TILE_PX - vec2(to.size >> 1);
-    for (uint piece = 0; piece + 2 < corner_count; piece++) {
-        vec2 a = polygon[0][0].place.xy;
-        vec2 b = polygon[0][piece + 1].place.xy;
-        vec2 c = polygon[0][piece + 2].place.xy;
+    for (uint piece = 0; piece + 2 < corner_count[team]; piece++) {
+        vec2 a = polygon[team][0][0].place.xy;
+        vec2 b = polygon[team][0][piece + 1].place.xy;
+        vec2 c = polygon[team][0][piece + 2].place.xy;
         vec3 edge_x = vec3(c.x - b.x, a.x - c.x, b.x - a.x);
         vec3 edge_y = vec3(c.y - b.y, a.y - c.y, b.y - a.y);
         vec3 edges = edge_x * (centre.y - vec3(b.y, c.y, a.y)) - edge_y * (centre.x - vec3(b.x, c.x, a.x));
@@ -160,53 +168,62 @@ bool polygon_touches(target to, ivec2 tile)
     return false;
 }
 
-// False if the list was full, and the group must then draw the triangle itself.
-bool bin_to_tiles(target to, uint triangle_index, ivec4 box)
+// If the list was full, the team must draw the triangle itself.
+void bin_to_tiles(target to, uint triangle_index, ivec4 box)
 {
     ivec2 first = box.xy / TILE_PX;
     ivec2 span = box.zw / TILE_PX - first + 1;
     gpu_list_pointer list = tile_list();
-    for (int done = 0; done < span.x * span.y; done += BLOCK_PX * BLOCK_PX) {
-        int index = done + int(gl_LocalInvocationIndex);
+    for (int done = 0; done < span.x * span.y; done += TEAM_THREADS) {
+        int index = done + int(member);
         ivec2 tile = first + ivec2(index % span.x, index / span.x);
         bool is_touched = index < span.x * span.y && target_wants(to, tile_box(to, tile)) && polygon_touches(to, tile);
         uint place = list_append(list, is_touched ? 1 : 0);
         if (is_touched && place < list.at[0].capacity)
             uvec2_pointer(list.at[0].items).at[place] = uvec2(triangle_index, tile.x | tile.y << 16);
         else if (is_touched)
-            is_list_full = true;
+            is_list_full[team] = true;
     }
-    barrier();
-    return !is_list_full;
 }
 
 void main()
 {
+    team = gl_LocalInvocationIndex / TEAM_THREADS;
+    member = gl_LocalInvocationIndex % TEAM_THREADS;
     gpu_list_pointer list = is_tile_pass ? tile_list() : large_list();
-    if (list_group() >= list_length(list))
+    uint count = list_length(list);
+    if (list_group() * TEAMS >= count)
         return;
 
-    uvec2 item = is_tile_pass ? uvec2_pointer(list.at[0].items).at[list_group()] : uvec2(list_group(), 0);
+    // A team past the end keeps the others company, as far as the last barrier.
+    bool is_spare = list_group() * TEAMS + team >= count;
+    uint place = min(list_group() * TEAMS + team, count - 1);
+    uvec2 item = is_tile_pass ? uvec2_pointer(list.at[0].items).at[place] : uvec2(place, 0);
     large_triangle triangle = large_triangle_pointer(large_list().at[0].items).at[item.x];
     visible_cluster visible = params.clusters.at[triangle.id >> VISIBILITY_TRIANGLE_BITS];
-    if (gl_LocalInvocationIndex == 0) {
-        is_list_full = false;
+    target to = target_of(VISIBLE_VIEW(triangle), VISIBLE_FLAGS(triangle));
+    cutout mask;
+    if (is_masked)
+        mask = cutout_open(visible, triangle.id);
+    if (member == 0) {
+        is_list_full[team] = false;
         prepare_polygon(triangle, visible);
     }
     barrier();
 
-    target to = target_of(VISIBLE_VIEW(triangle), VISIBLE_FLAGS(triangle));
     ivec4 box = is_tile_pass ? tile_box(to, ivec2(item.y & 0xffff, item.y >> 16)) : polygon_box(to);
     ivec2 size = box.zw - box.xy + 1;
-    if (corner_count < 3 || !target_wants(to, box) ||
-        (!is_tile_pass && size.x * size.y > MOST_PIXELS_UNBINNED && bin_to_tiles(to, item.x, box)))
+    bool is_wanted = !is_spare && corner_count[team] >= 3 && target_wants(to, box);
+    bool is_binned = is_wanted && !is_tile_pass && size.x * size.y > MOST_PIXELS_UNBINNED;
+    if (is_binned)
+        bin_to_tiles(to, item.x, box);
+    if (!is_tile_pass)
+        barrier();
+    if (!is_wanted || (is_binned && !is_list_full[team]))
         return;
-    if (gl_LocalInvocationIndex == 0)
-        target_claim(to, box);
 
-    cutout mask;
-    if (is_masked)
-        mask = cutout_open(visible, triangle.id);
-    for (uint piece = 0; piece + 2 < corner_count; piece++)
+    if (member == 0)
+        target_claim(to, box);
+    for (uint piece = 0; piece + 2 < corner_count[team]; piece++)
         draw_piece(piece, box, to, triangle.id, mask);
 }

@@ -94,6 +94,8 @@ static graph_buffer place_lists(const drawing *state, gpu_list *lists, uint32_t 
 {
     static const char *const names[USER_LISTS] = {"user_clusters", "user_pieces", "user_large", "user_large_tiles"};
     static const size_t item_sizes[USER_LISTS] = {sizeof(uint), sizeof(uint), sizeof(large_triangle), sizeof(uint2)};
+    static const uint32_t per_group[USER_LISTS] = {1, CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES,
+                                                   LARGE_TRIANGLES_PER_GROUP, 1};
     const user_rasters *users = &state->users;
     uint64_t size = 0;
     for (uint32_t i = 0; i < users->count; i++)
@@ -102,8 +104,7 @@ static graph_buffer place_lists(const drawing *state, gpu_list *lists, uint32_t 
     graph_buffer items = graph_buffer_create(state->frame, names[list], size);
     gpu_address address = graph_address(items);
     for (const user_raster *raster = users->items; raster < users->items + users->count; raster++) {
-        gpu_list placed = list_empty(address, capacity_of(state, raster, list),
-                                     list == USER_PIECES ? CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES : 1);
+        gpu_list placed = list_empty(address, capacity_of(state, raster, list), per_group[list]);
         lists[USER_LIST(raster->shader, 0, list)] = lists[USER_LIST(raster->shader, 1, list)] = placed;
         address += placed.capacity * item_sizes[list];
     }

@@ -105,9 +105,12 @@ static void run_round(gi_work *work, uint32_t number)
     run(work, pass, work->plan.group_count, 1);
 
     pass = begin_pass(work, &shader_cast_samples);
+    graph_expect_slow(pass);
     graph_write_buffer(pass, list);
     run(work, pass, round.samples_per_view / GATHER_GROUP_SIDE, GATHER_GROUP_SIDE);
-    GRAPH_INDIRECT(begin_pass(work, &shader_test_samples), list, 0, gi_params, .round = work->round);
+    pass = begin_pass(work, &shader_test_samples);
+    graph_expect_slow(pass);
+    GRAPH_INDIRECT(pass, list, 0, gi_params, .round = work->round);
     run(work, begin_pass(work, &shader_light_samples), round.samples_per_view, 1);
     run(work, begin_pass(work, &shader_probe_blend), work->plan.group_count * PROBE_RAYS, 1);
 }

@@ -71,6 +71,7 @@ typedef struct sprites_job {
     const scene_frame *scene;
     const ray_frame *rays; // NULL if light does not bounce.
     const lighting *light;
+    const lighting *open_light; // Only its sky and suns, so that rays need not wait for the rest.
     view_array views;
     const view_shape *shapes;
     visibility seen;

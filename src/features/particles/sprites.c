@@ -88,10 +88,11 @@ static bool is_ready(graph *frame, const sprites_job *job, bool needs_ambient)
 static void find_ambient(graph *frame, const sprites_job *job, emitter_run run)
 {
     graph_pass *pass = graph_compute(frame, &shader_emitter_ambient);
+    graph_expect_slow(pass);
     graph_write_buffer(pass, job->particles->states);
     graph_read_buffer(pass, job->exposures);
     GRAPH_DISPATCH(pass, list_threads(run.group_count, EMITTER_RAYS), emitter_ambient_params, run, job->views.views,
-                   lighting_bind(frame, pass, job->light), rays_bind(pass, job->rays),
+                   lighting_bind(frame, pass, job->open_light), rays_bind(pass, job->rays),
                    job->is_still ? job->sample_number : job->scene->source->frame_count, job->is_still);
 }
 

@@ -214,14 +214,15 @@ static void show(gpu *device, held_probe *probe, uint32_t tick, bool is_sudden)
     probe->is_sudden = is_sudden;
 }
 
-// The scene's uploads stand for every probe's buffers, in the graph's ordering.
 static void run(graph *frame, const probes_job *job, const gpu_shader *shader, capture_list list, uint2 threads,
                 bool gathers)
 {
     for (uint32_t first = 0; first < list.count; first += MOST_IN_A_DISPATCH) {
         uint32_t count = MIN(list.count - first, MOST_IN_A_DISPATCH);
         graph_pass *pass = graph_compute(frame, shader);
-        graph_write_buffer(pass, job->scene->uploads);
+        if (shader == &shader_trace_probes)
+            graph_expect_slow(pass);
+        graph_write_buffer(pass, job->maps);
         GRAPH_DISPATCH(pass, ((uint3){threads.x, threads.y, count}), capture_params,
                        .captures = graph_constants(frame, list.items + first, count * sizeof(probe_capture)),
                        .rays = rays_bind(pass, job->rays), .lighting = lighting_bind(frame, pass, job->light),
@@ -333,7 +334,7 @@ void probe_capture_alone(graph *frame, const probes_job *job, const probe_shape 
     if (begin(frame, &probe, 0) && advance(&probe, lists, &(uint32_t){UINT32_MAX})) {
         add_passes(frame, job, lists);
         graph_pass *pass = graph_compute(frame, &shader_store_probe);
-        graph_write_buffer(pass, job->scene->uploads);
+        graph_write_buffer(pass, job->maps);
         GRAPH_DISPATCH(pass, ((uint3){side * side, 1, 1}), capture_params,
                        .captures = graph_constants(frame, &captures[STAGE_FINISH], sizeof *captures), .copy = texels);
     }

@@ -111,7 +111,7 @@ static probe_bins bin_views(graph *frame, const probes_job *job)
             end++;
         views[wanted[first].viewer] = bin_view(frame, job, wanted + first, end - first);
     }
-    return (probe_bins){graph_constants(frame, views, job->viewer_count * sizeof *views), job->scene->uploads};
+    return (probe_bins){graph_constants(frame, views, job->viewer_count * sizeof *views), job->maps};
 }
 
 probe_bins probes_update(graph *frame, const probes_job *job)

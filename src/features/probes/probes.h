@@ -41,6 +41,7 @@ typedef struct probes_job {
     probe_set *probes;
     const scene_frame *scene;
     const ray_frame *rays;
+    graph_buffer maps;     // Stands for every probe's buffers, in the graph's ordering.
     const lighting *light; // Its sky and suns.
     const probe_viewer *viewers;
     uint32_t viewer_count;

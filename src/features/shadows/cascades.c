@@ -192,6 +192,25 @@ static gpu_cascade describe_cascade(const cascade *fitted, ql_point eye, gpu_sha
                          .penumbra_per_depth = spread * (shape->far_m - shape->near_m) * shape->focal_px};
 }
 
+// How far along the light a cascade can hold anything that the camera sees. A camera that faces a low sun has whole
+// woods behind it, which can shade nothing in view.
+static float receivers_reach_m(const view_shape *camera, const view_shape *map)
+{
+    const float least_radians = 0.05f;
+    float corner = hypotf((float)camera->size.x, (float)camera->size.y) / 2 / camera->focal_px;
+    float off_light = glms_vec3_angle(camera->forward, map->forward) - atanf(corner);
+    if (camera->orthographic || !(off_light > least_radians))
+        return FLT_MAX;
+
+    // It moves in steps, since a longer reach draws the restless casters again.
+    float step_m = (float)map->size.x / map->focal_px / 8;
+    float3 eye = point_offset(camera->position, map->position);
+    float aside_m =
+        hypotf(fabsf(glms_vec3_dot(eye, map->right)) + 4 * step_m, fabsf(glms_vec3_dot(eye, map->down)) + 4 * step_m);
+    float reach_m = glms_vec3_dot(eye, map->forward) + MAX(aside_m / tanf(off_light), 0);
+    return (ceilf(reach_m / step_m) + 1) * step_m;
+}
+
 gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
 {
     const shadows_job *job = batch->job;
@@ -226,7 +245,8 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
                                        cascade_key(fitted),
                                        {fitted->place[0], fitted->place[1]},
                                        true,
-                                       is_frozen(job, view, index)});
+                                       is_frozen(job, view, index),
+                                       receivers_reach_m(view->shape, &fitted->shape)});
     }
     return graph_constants(batch->frame, described, sizeof *described * job->suns->shadowed_count * CASCADE_COUNT);
 }

@@ -18,7 +18,10 @@ typedef struct map_record {
     uint64_t epoch; // A hash of all that moves restless casters.
     uint64_t changes_seen;
     int64_t place[2]; // Of a cascade, in tiles.
-    bool is_whole;    // Every tile was drawn.
+    float reach_m;
+    bool is_whole; // Every tile was drawn.
+    bool was_new;
+    bool is_fleeting; // It lacks the still casters past its reach, so it cannot be kept.
 } map_record;
 
 typedef struct cascade {

@@ -75,12 +75,14 @@ static map_plan plan_for(const map_batch *batch, const map_request *request, uin
     int64_t across = request->place[0] - record->place[0];
     int64_t down = request->place[1] - record->place[1];
     uint32_t flags = request->is_sparse ? 0 : PLAN_NEEDS_ALL;
-    if (key != record->key || !casters_remember(log, record->changes_seen) ||
+    if (key != record->key || record->is_fleeting || !casters_remember(log, record->changes_seen) ||
         MAX(llabs(across), llabs(down)) >= MAP_MOST_TILES)
         return (map_plan){.flags = flags | PLAN_IS_NEW};
 
-    flags |= record->epoch != batch->epoch && !request->is_frozen ? PLAN_HAS_MOVED : 0;
-    return (map_plan){{(int32_t)across, (int32_t)down}, flags, (uint32_t)(log->change_count - record->changes_seen)};
+    bool has_moved = record->epoch != batch->epoch && !request->is_frozen;
+    flags |= has_moved || request->reach_m > record->reach_m ? PLAN_HAS_MOVED : 0;
+    return (map_plan){
+        {(int32_t)across, (int32_t)down}, flags, .change_count = (uint32_t)(log->change_count - record->changes_seen)};
 }
 
 void maps_add(map_batch *batch, const map_request *request)
@@ -99,6 +101,9 @@ void maps_add(map_batch *batch, const map_request *request)
     // A light that has just moved will likely move again, and so gains nothing from a backing image.
     bool is_new = (plan.flags & PLAN_IS_NEW) != 0;
     map.backing = is_new ? NO_IMAGE : map.backing;
+    bool is_fleeting = request->shape->orthographic && key != record->key && record->was_new && !job->is_still;
+    plan.still_reach_m = is_fleeting ? request->reach_m : FLT_MAX;
+    plan.restless_reach_m = request->reach_m;
     gpu_view view = view_projection(request->shape, GLMS_VEC2_ZERO);
     view.hidden_layers = batch->hidden_layers;
     if (!ARRAY_PUSH(batch->views, view) || !ARRAY_PUSH(batch->maps, map) || !ARRAY_PUSH(batch->plans, plan)) {
@@ -113,5 +118,8 @@ void maps_add(map_batch *batch, const map_request *request)
                            request->is_frozen && !is_new ? record->epoch : batch->epoch,
                            job->world->casters.change_count,
                            {request->place[0], request->place[1]},
-                           !request->is_sparse};
+                           request->reach_m,
+                           !request->is_sparse,
+                           key != record->key,
+                           is_fleeting};
 }

@@ -32,6 +32,7 @@ typedef struct map_request {
     int64_t place[2];
     bool is_sparse; // mark_needed says which tiles to draw.
     bool is_frozen; // Restless casters stay where they were drawn.
+    float reach_m;  // Along a cascade's axis, past which nothing in view lies.
 } map_request;
 
 uint32_t cascade_size(const shadows_settings *settings, uint2 view_size);

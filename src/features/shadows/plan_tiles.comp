@@ -70,8 +70,11 @@ void main()
     uvec4 kept = kept_tiles(tiles, plan, row, across) & within;
     uint needed = needed_tiles(map, plan, row) & within;
     changed[row] = 0;
-    if (row == 0)
+    if (row == 0) {
         tiles.at[0].has_dirty = tiles.at[0].has_live = 0;
+        tiles.at[0].still_reach_m = plan.still_reach_m;
+        tiles.at[0].restless_reach_m = plan.restless_reach_m;
+    }
     memoryBarrierBuffer();
     barrier();
     mark_changes(map, params.views.at[gl_WorkGroupID.x], plan.change_count);

@@ -17,8 +17,9 @@ GPU_STRUCT(map_plan)
     int2 scroll; // In tiles.
     uint flags;
     uint change_count; // Of the newest changes to still casters.
+    float still_reach_m, restless_reach_m;
 };
-GPU_READ_ONLY_POINTER_TYPE(map_plan, 16);
+GPU_READ_ONLY_POINTER_TYPE(map_plan, 8);
 
 #define TILE_KEPT 0u
 #define TILE_CLEARED 1u

@@ -9,8 +9,10 @@
 #include "shading/sky.glsl"
 #include "shading/sky_layers.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 2) in;
 PARAMETERS(sky_filter_params);
+
+shared vec4 sums[gl_WorkGroupSize.x * gl_WorkGroupSize.y];
 
 // Vulkan's faces: +x, -x, +y, -y, +z, -z.
 vec3 cube_direction(uint face, vec2 place)
@@ -53,22 +55,23 @@ vec3 veiled_sky(vec3 direction, float blur_radians)
                saturate(-10 * direction.y));
 }
 
-// `roughness` is negative for a matt surface.
-void filter_texel(gpu_image target, uvec3 texel, uint size, float roughness)
+// One of `sharers` parts of a texel's weighted sum. `roughness` is negative for a matt surface.
+vec4 sum_samples(uvec3 texel, uint size, float roughness, uint part, uint sharers)
 {
     mat3 frame = frame_around(cube_direction(texel.z, (vec2(texel.xy) + 0.5) / size * 2 - 1));
     uint count = roughness == 0 ? 1 : params.dome != NO_IMAGE && size > 64 ? 8 : clamp(4096 / size, 32, 256);
     vec4 sum = vec4(0);
-    for (uint i = 0; i < count; i++) {
+    for (uint i = part; i < count; i += sharers) {
         vec4 way = roughness == 0 ? vec4(0, 0, 1, 1e9) : lobe_sample(hammersley(i, count), roughness);
         float blur_radians = max(inversesqrt(count * way.w), PI / 2 / size);
         float weight = roughness < 0 ? 1 : saturate(way.z);
         sum += vec4(veiled_sky(frame * way.xyz, blur_radians), 1) * weight;
     }
-    imageStore(images[nonuniformEXT(target)], ivec3(texel), sum / sum.a);
+    return sum;
 }
 
-// The mips lie one under another, with the matt cube last.
+// The mips lie one under another, with the matt cube last. A small one has many samples in a texel, and shares them
+// among the threads that its rows leave spare.
 void main()
 {
     uvec3 texel = gl_GlobalInvocationID + uvec3(0, 0, params.first_face);
@@ -78,8 +81,18 @@ void main()
 
     bool is_matt = mip == SKY_REFLECTION_MIPS;
     uint size = is_matt ? SKY_AMBIENT_SIZE : params.size >> mip;
-    if (any(greaterThanEqual(texel.xy, uvec2(size))))
+    uint sharers = min(params.size / size, gl_WorkGroupSize.x);
+    uint part = texel.x % sharers;
+    texel.x /= sharers;
+    bool is_inside = all(lessThan(texel.xy, uvec2(size)));
+    float roughness = is_matt ? -1 : float(mip) / (SKY_REFLECTION_MIPS - 1);
+    sums[gl_LocalInvocationIndex] = is_inside ? sum_samples(texel, size, roughness, part, sharers) : vec4(0);
+    barrier();
+    if (!is_inside || part > 0)
         return;
-    filter_texel(is_matt ? params.ambient : params.reflections + mip, texel, size,
-                 is_matt ? -1 : float(mip) / (SKY_REFLECTION_MIPS - 1));
+
+    vec4 sum = vec4(0);
+    for (uint i = 0; i < sharers; i++)
+        sum += sums[gl_LocalInvocationIndex + i];
+    imageStore(images[nonuniformEXT(is_matt ? params.ambient : params.reflections + mip)], ivec3(texel), sum / sum.a);
 }

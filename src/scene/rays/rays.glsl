@@ -281,8 +281,8 @@ void meet_leaf(tracer world, ray_query query, visit inside, walker at, uint firs
     }
 }
 
-// Each turn of the loop opens one node, and then meets any leaves that come next. `mask_texels` is the size of the mips
-// that holes are read from.
+// Each turn of the loop opens a few nodes, and then meets any leaves that come next: leaves cost most, and more threads
+// then meet theirs together. `mask_texels` is the size of the mips that holes are read from.
 ray_hit trace(tracer world, ray_query query, float mask_texels)
 {
     // Besides children, the stack holds these marks.
@@ -291,6 +291,7 @@ ray_hit trace(tracer world, ray_query query, float mask_texels)
     const uint done = BVH_UNBUILT + 2;
     const uint most_pending = 64;
     const uint most_turns = 2048;
+    const uint nodes_in_a_turn = 3;
 
     uint pending[most_pending];
     uint count = 2;
@@ -307,7 +308,7 @@ ray_hit trace(tracer world, ray_query query, float mask_texels)
 
     uint next = gpu_address(top) == 0 ? pending[--count] : 0;
     for (uint turn = 0; next != done && turn < most_turns; turn++) {
-        if (next < BVH_UNBUILT) {
+        for (uint opened = 0; opened < nodes_in_a_turn && next < BVH_UNBUILT; opened++) {
             bvh_node node = nodes.at[next];
             vec4 distances = enter_children(node, at, nearest.distance_m);
             uvec4 children = uvec4(node.children[0], node.children[1], node.children[2], node.children[3]);

@@ -82,11 +82,14 @@ static bvh_item instance_item(const scene *world, uint32_t instance, int3 cell)
     int3 own = row->placement.cell;
     const float cells[] = {(float)(own.x - cell.x), (float)(own.y - cell.y), (float)(own.z - cell.z)};
 
+    // Rays meet a plant at rest, so its box needs no room for a gale.
+    float padding_m = row->placement.flags & INSTANCE_SWAYS ? 0 : row->padding * row->scale;
     bvh_item item = {.word = BVH_LEAF | instance};
     for (int axis = 0; axis < 3; axis++) {
         float4 line = row->placement.cell_from_mesh[axis];
         float centre = glms_vec3_dot(glms_vec3(line), mesh->centre) + line.w + cells[axis] * CELL_M;
-        float half = glms_vec3_dot(glms_vec3_abs(glms_vec3(line)), mesh->half_size) + row->padding * row->scale;
+        float half = padding_m + fminf(glms_vec3_dot(glms_vec3_abs(glms_vec3(line)), mesh->half_size),
+                                       glms_vec3_norm(glms_vec3(line)) * mesh->radius);
         half += rounding * (fabsf(centre) + fabsf(line.w) + half);
         item.box.min.raw[axis] = centre - half;
         item.box.max.raw[axis] = centre + half;

@@ -38,8 +38,10 @@ static shot draw_busy_frames(const char *in_turn, uint32_t *first_shadow_pass)
 TEST(overlapping_passes_change_their_order_and_not_the_picture)
 {
     uint32_t places[2];
+    ql_renderer_set_offline(renderer, true); // Trees for rays are otherwise ready when they happen to be.
     shot in_turn = draw_busy_frames("true", &places[0]);
     shot overlapped = draw_busy_frames("false", &places[1]);
+    ql_renderer_set_offline(renderer, false);
     expect_at_least("brightness", mean_of(&in_turn, 1), 20);
     expect_at_most("difference", largest_difference(&in_turn, &overlapped), 0);
     expect_at_most("the shadows' place", places[1], places[0] - 1);

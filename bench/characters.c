@@ -22,6 +22,11 @@ typedef struct crowd {
     uint32_t in_view;
 } crowd;
 
+static uint32_t count_across(const crowd *scene)
+{
+    return (uint32_t)ceil(sqrt(scene->count));
+}
+
 static bool build(crowd *scene, const char *path)
 {
     bench_rig *rig = &scene->rig;
@@ -32,8 +37,7 @@ static bool build(crowd *scene, const char *path)
     const ql_model_info *info = ql_model_describe(rig->renderer, model);
     float scale =
         (float)(height_m / fmax(info->bounds.max.y - info->bounds.min.y, info->bounds.max.z - info->bounds.min.z));
-    uint32_t across = (uint32_t)ceil(sqrt(scene->count));
-    scene->eye = (ql_point){0, 0.3 * across * spacing_m, 0.4 * across * spacing_m};
+    uint32_t across = count_across(scene);
     uint32_t random = 1;
     for (uint32_t i = 0; i < (uint32_t)scene->count; i++) {
         uint32_t row = i / across;
@@ -50,10 +54,6 @@ static bool build(crowd *scene, const char *path)
         ql_object_set_fur(rig->world, figure, scene->has_fur ? &(ql_fur_desc){0} : NULL);
         scene->in_view += rig_sees(scene->eye, pitch, place.position, height_m);
     }
-
-    ql_mesh ground =
-        ql_mesh_create_shape(rig->renderer, &(ql_shape_desc){QL_SHAPE_PLANE, .size = {1000, 0, 1000}}, &rig->error);
-    ql_object_create(rig->world, &(ql_object_desc){.mesh = ground});
     return ql_renderer_check(rig->renderer, &rig->error);
 }
 
@@ -63,6 +63,26 @@ static void move(void *context)
     ql_world_set_time(scene->rig.world, scene->rig.time_s);
     scene->eye.x = 0.3 * scene->rig.time_s;
     rig_aim(&scene->rig, scene->eye, pitch);
+}
+
+static bool compare(crowd *scene, const char *path)
+{
+    bench_rig *rig = &scene->rig;
+    double side_m = count_across(scene) * spacing_m;
+    scene->eye = (ql_point){0, 0.3 * side_m, 0.4 * side_m};
+    rig_add_ground(rig);
+    if (!rig_measure(rig, move, scene, "geometry"))
+        return false;
+
+    double empty_gpu_ms = rig_median(rig, SERIES_GPU_MS), empty_cpu_ms = rig_median(rig, SERIES_CPU_MS);
+    if (!build(scene, path) || !rig_measure(rig, move, scene, scene->has_fur ? "fur" : "geometry"))
+        return false;
+
+    rig_print(rig, scene->in_view, (uint32_t)scene->count);
+    printf("They add %.3f ms of GPU time to %.3f, and %.3f ms of CPU time to %.3f.\n",
+           rig_median(rig, SERIES_GPU_MS) - empty_gpu_ms, empty_gpu_ms, rig_median(rig, SERIES_CPU_MS) - empty_cpu_ms,
+           empty_cpu_ms);
+    return true;
 }
 
 int main(int argc, char **argv)
@@ -78,9 +98,6 @@ int main(int argc, char **argv)
             done = rig_read_option(&scene.rig, letter, usage);
     }
 
-    done = done && (optind + 1 == argc || rig_read_option(&scene.rig, '?', usage)) && build(&scene, argv[optind]) &&
-           rig_measure(&scene.rig, move, &scene, scene.has_fur ? "fur" : "geometry");
-    if (done)
-        rig_print(&scene.rig, scene.in_view, (uint32_t)scene.count);
+    done = done && (optind + 1 == argc || rig_read_option(&scene.rig, '?', usage)) && compare(&scene, argv[optind]);
     return rig_close(&scene.rig, done);
 }

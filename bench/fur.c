@@ -85,39 +85,23 @@ static bool frame_animals(herd *scene)
     return done;
 }
 
-static bool time_frames(herd *scene, double *gpu_ms)
-{
-    bench_rig *rig = &scene->rig;
-    uint32_t frames = rig->timings.frame_capacity;
-    timings_free(&rig->timings);
-    rig->timings = (frame_timings){.frame_capacity = frames};
-    ql_view_destroy(rig->view);
-    if (!rig_measure(rig, move, scene, "fur"))
-        return false;
-
-    *gpu_ms = timings_percentile(&rig->timings, SERIES_GPU_MS, 50);
-    return true;
-}
-
 static bool compare(herd *scene)
 {
     bench_rig *rig = &scene->rig;
-    ql_mesh ground =
-        ql_mesh_create_shape(rig->renderer, &(ql_shape_desc){QL_SHAPE_PLANE, .size = {1000, 0, 1000}}, &rig->error);
-    ql_object_create(rig->world, &(ql_object_desc){.mesh = ground});
-    double bare_ms, furry_ms;
-    if (!time_frames(scene, &bare_ms))
+    rig_add_ground(rig);
+    if (!rig_measure(rig, move, scene, "fur"))
         return false;
 
+    double bare_ms = rig_median(rig, SERIES_GPU_MS);
     for (uint32_t i = 0; i < ANIMALS; i++)
         ql_object_set_fur(rig->world, scene->animals[i],
                           &(ql_fur_desc){.density = (float)scene->density, .comb = {0, 0, -0.5f}});
-    if (!time_frames(scene, &furry_ms))
+    if (!rig_measure(rig, move, scene, "fur"))
         return false;
 
     rig_print(rig, ANIMALS, ANIMALS);
     printf("The animals cover %.1f%% of the picture. Fur adds %.3f ms of GPU time to %.3f.\n", 100 * scene->share,
-           furry_ms - bare_ms, bare_ms);
+           rig_median(rig, SERIES_GPU_MS) - bare_ms, bare_ms);
     return true;
 }
 

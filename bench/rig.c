@@ -75,6 +75,13 @@ ql_mesh rig_boulder(bench_rig *rig, uint32_t triangles)
     return mesh;
 }
 
+void rig_add_ground(bench_rig *rig)
+{
+    ql_mesh ground =
+        ql_mesh_create_shape(rig->renderer, &(ql_shape_desc){QL_SHAPE_PLANE, .size = {1000, 0, 1000}}, &rig->error);
+    ql_object_create(rig->world, &(ql_object_desc){.mesh = ground});
+}
+
 bool rig_sees(ql_point eye, double pitch, ql_point centre, double radius_m)
 {
     double tangent = tan(RIG_FOV_DEGREES * M_PI / 360);
@@ -122,6 +129,10 @@ static uint32_t width_px(const bench_rig *rig)
 
 bool rig_measure(bench_rig *rig, void (*move)(void *scene), void *scene, const char *section)
 {
+    uint32_t frames = rig->timings.frame_capacity;
+    timings_free(&rig->timings);
+    rig->timings = (frame_timings){.frame_capacity = frames};
+    ql_view_destroy(rig->view);
     rig->view = ql_view_create(rig->world,
                                &(ql_view_desc){width_px(rig), rig->height_px, .camera.fov_degrees = RIG_FOV_DEGREES});
     bool done = ql_renderer_check(rig->renderer, &rig->error);
@@ -134,6 +145,11 @@ bool rig_measure(bench_rig *rig, void (*move)(void *scene), void *scene, const c
                (frame < WARM_UP_FRAMES || record_frame(rig, rig_clock_ms() - start_ms, moving_ms, section));
     }
     return done;
+}
+
+double rig_median(bench_rig *rig, uint32_t series)
+{
+    return rig->timings.frame_count > 0 ? timings_percentile(&rig->timings, series, 50) : 0;
 }
 
 void rig_print(bench_rig *rig, uint32_t in_view, uint32_t count)

@@ -33,15 +33,19 @@ bool rig_read_option(bench_rig *rig, int letter, const char *usage);
 // About a metre in radius, and rough at every scale.
 ql_mesh rig_boulder(bench_rig *rig, uint32_t triangles);
 
+// A square kilometre round the origin.
+void rig_add_ground(bench_rig *rig);
+
 // Whether a camera that looks along -Z, and `pitch` radians down, sees any of a sphere.
 bool rig_sees(ql_point eye, double pitch, ql_point centre, double radius_m);
 void rig_aim(const bench_rig *rig, ql_point eye, double pitch);
 
 double rig_clock_ms(void);
 
-// Makes the view and times its frames. `move` is called before each, and counts as CPU time. The passes of `section`
+// Makes a new view and times its frames. `move` is called before each, and counts as CPU time. The passes of `section`
 // are summed as one more.
 bool rig_measure(bench_rig *rig, void (*move)(void *scene), void *scene, const char *section);
+double rig_median(bench_rig *rig, uint32_t series);
 void rig_print(bench_rig *rig, uint32_t in_view, uint32_t count);
 
 // Saves the picture if all is `done`, frees everything, and returns the exit status.

@@ -319,6 +319,40 @@ static void pose_some(void *context, uint32_t job)
         motion_pose(world->motion.due.items[i], rig_of(world, world->motion.due.items[i]), world->time_s);
 }
 
+// GCC drops any call to a function that only prefetches.
+#define PREFETCHER __attribute__((always_inline)) static inline void
+
+PREFETCHER prefetch_bytes(const void *start, size_t size)
+{
+    const size_t line_bytes = 64;
+    for (size_t offset = 0; start && offset < size + line_bytes - 1; offset += line_bytes)
+        __builtin_prefetch((const char *)start + MIN(offset, size - 1));
+}
+
+// Each object's parts lie apart, and other threads had them last. Unasked for, they take most of a walk's time.
+PREFETCHER prefetch_ahead(object_motion *const *motions, uint32_t place, uint32_t count)
+{
+    const uint32_t ahead = 4;
+    prefetch_bytes(motions[MIN(place + 2 * ahead, count - 1)], sizeof(object_motion));
+    const object_motion *soon = motions[MIN(place + ahead, count - 1)];
+    prefetch_bytes(soon->tracks.items, sizeof(clip_track));
+    if (soon->model) {
+        prefetch_bytes(soon->deformers, sizeof(posed_deformer));
+        __builtin_prefetch(soon->have_moved);
+    }
+}
+
+PREFETCHER prefetch_instances(const scene *world, uint32_t place)
+{
+    const motion_set *set = &world->motion;
+    const uint32_t last = set->due.count - 1, most_parts = 8;
+    __builtin_prefetch(rig_of(world, set->due.items[MIN(place + 3, last)])->instances);
+    const object_motion *next = set->due.items[MIN(place + 1, last)];
+    const uint32_t *instances = rig_of(world, next)->instances;
+    for (uint32_t i = 0; i < MIN(next->model->info.instance_count, most_parts) && instances[i] != NO_INDEX; i++)
+        table_prefetch(&world->instance_table, instances[i]);
+}
+
 void scene_pose_all(scene *world, jobs *workers)
 {
     motion_set *set = &world->motion;
@@ -328,17 +362,22 @@ void scene_pose_all(scene *world, jobs *workers)
     set->has_stale = false;
     set->time_s = world->time_s;
     set->due.count = 0;
-    for (uint32_t i = 0; i < set->all.count; i++)
+    for (uint32_t i = 0; i < set->all.count; i++) {
+        prefetch_ahead(set->all.items, i, set->all.count);
         if (prepare(world, set->all.items[i]) && !ARRAY_PUSH(set->due, set->all.items[i]))
             world->lacks_memory = true;
+    }
     if (set->due.count == 0)
         return;
 
     scene_apply_moves(world);
     jobs_for(set->due.count > OBJECTS_IN_A_JOB ? workers : NULL, divide_up(set->due.count, OBJECTS_IN_A_JOB), pose_some,
              world);
-    for (uint32_t i = 0; i < set->due.count; i++)
+    for (uint32_t i = 0; i < set->due.count; i++) {
+        prefetch_ahead(set->due.items, i, set->due.count);
+        prefetch_instances(world, i);
         follow_pose(world, set->due.items[i]);
+    }
 }
 
 bool motion_next_event(motion_set *set, ql_clip_event *event)

@@ -29,6 +29,7 @@ typedef struct posed_deformer {
     bool has_changed;
     uint32_t changed_step;
     uint32_t first_rows[2]; // In each of the world's buffers, plus one; or 0.
+    uint32_t gathered_row;  // The same in the world's `rows`, where the thread that poses it keeps a copy.
 } posed_deformer;
 
 // Its tracks and edits outlast a reload. `model` and all after it are there only while the object is dressed.

@@ -146,7 +146,8 @@ static float fill_joints(const object_motion *motion, const model_deformer *sour
 
         joint_matrix placed = joint_placement(motion, &source->joints[i]);
         joint_matrix matrix = joint_multiply(&mesh_from_model, &placed);
-        most_squared = fmaxf(most_squared, reach_squared(&matrix, &source->joints[i]));
+        float squared = reach_squared(&matrix, &source->joints[i]);
+        most_squared = squared > most_squared ? squared : most_squared;
         if (motion->keeps_volume)
             store_dual(&matrix, posed->palette + 3 * i);
         else
@@ -170,11 +171,15 @@ static void pose_deformer(const object_motion *motion, const model_deformer *sou
     for (uint32_t i = 0; i < source->target_count; i++)
         padding += fabsf(kept_weights[i] = weights[i]) * source->target_reaches[i];
     posed->padding = padding < most_padding ? padding : 0;
+    if (posed->gathered_row)
+        memcpy(motion->set->rows.items + posed->gathered_row - 1, posed->palette, posed->row_count * sizeof(float4));
 }
 
 void motion_pose(object_motion *motion, const object_rig *rig, double time_s)
 {
     const asset_model *model = motion->model;
+    for (uint32_t i = 0; i < model->info.node_count; i++)
+        __builtin_prefetch(&motion->model_from_nodes[i]); // They come while the clips are sampled.
     copy_pose(model, (model_pose){model->rest_poses, model->rest_weights}, motion->pose);
     memset(motion->are_driven, 0, model->info.node_count);
     play_tracks(motion, time_s);

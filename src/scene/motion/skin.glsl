@@ -7,6 +7,11 @@
 #include "scene/cluster.glsl"
 #include "scene/motion/skin_shared.h"
 
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer stream_of_sets
+{
+    uvec4 at[]; // Four joints, and then their weights.
+};
+
 gpu_address binding_of(gpu_skin skin, cluster source, uint vertex)
 {
     uint words = skin.set_count * BINDING_SET_WORDS + skin.target_count * BINDING_TARGET_WORDS;
@@ -43,6 +48,25 @@ mat3x4 palette_joint(skin_row_pointer palette, uint joint)
     return mat3x4(palette.at[3 * joint].value, palette.at[3 * joint + 1].value, palette.at[3 * joint + 2].value);
 }
 
+// Returns their weight. No branch parts the two, so they are fetched together.
+float add_two_joints(gpu_skin skin, skin_row_pointer palette, uint joint_word, uint weight_word, inout mat3x4 sum)
+{
+    if (weight_word == 0)
+        return 0;
+
+    vec2 weights = unpackUnorm2x16(weight_word);
+    uvec2 joints = uvec2(joint_word & 0xffff, joint_word >> 16);
+    joints = mix(joints, joints.yx, equal(weights, vec2(0)));
+    [[unroll]] for (uint i = 0; i < 2; i++)
+    {
+        mat3x4 joint = palette_joint(palette, joints[i]);
+        float side = skin.kind == SKIN_DUAL && dot(joint[0], sum[0]) < 0 ? -1 : 1;
+        precise mat3x4 added = sum + mat3x4(side * joint[0], side * joint[1], joint[2]) * weights[i];
+        sum = added;
+    }
+    return weights.x + weights.y;
+}
+
 mat3x4 skin_matrix(gpu_skin skin, skin_row_pointer palette, gpu_address binding)
 {
     if (skin.joint_count == 0 || skin.set_count == 0)
@@ -50,20 +74,10 @@ mat3x4 skin_matrix(gpu_skin skin, skin_row_pointer palette, gpu_address binding)
 
     precise mat3x4 sum = mat3x4(0);
     float total = 0;
-    for (uint i = 0; i < 2 * skin.set_count; i++) {
-        uint first = i / 2 * BINDING_SET_WORDS + i % 2;
-        uint joints = stream_of_words(binding).at[first];
-        vec2 weights = unpackUnorm2x16(stream_of_words(binding).at[first + 2]);
-        [[unroll]] for (uint k = 0; k < 2; k++)
-        {
-            if (weights[k] == 0)
-                continue;
-
-            mat3x4 joint = palette_joint(palette, joints >> 16 * k & 0xffff);
-            float side = skin.kind == SKIN_DUAL && dot(joint[0], sum[0]) < 0 ? -1 : 1;
-            sum += mat3x4(side * joint[0], side * joint[1], joint[2]) * weights[k];
-            total += weights[k];
-        }
+    for (uint set = 0; set < skin.set_count; set++) {
+        uvec4 words = stream_of_sets(binding).at[set];
+        total += add_two_joints(skin, palette, words.x, words.z, sum);
+        total += add_two_joints(skin, palette, words.y, words.w, sum);
     }
     sum /= total;
     return skin.kind == SKIN_DUAL ? matrix_from_dual(sum) : sum;

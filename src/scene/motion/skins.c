@@ -4,21 +4,28 @@
 
 #include <string.h>
 
+// Only the palettes that are new, or have a new place, need copying.
 static bool gather_rows(motion_set *set)
 {
+    bool has_room = true;
     set->rows.count = 0;
     for (uint32_t i = 0; i < set->all.count; i++) {
         object_motion *motion = set->all.items[i];
         for (uint32_t k = 0; motion->model && k < motion->model->deformer_count; k++) {
             posed_deformer *posed = &motion->deformers[k];
-            if (!ARRAY_RESERVE(set->rows, (size_t)set->rows.count + posed->row_count))
-                return false;
-            memcpy(set->rows.items + set->rows.count, posed->palette, posed->row_count * sizeof(float4));
-            posed->first_rows[set->side] = set->rows.count + 1;
+            has_room = has_room && ARRAY_RESERVE(set->rows, (size_t)set->rows.count + posed->row_count);
+            if (!has_room) {
+                posed->gathered_row = 0;
+                continue;
+            }
+
+            if (posed->gathered_row != set->rows.count + 1)
+                memcpy(set->rows.items + set->rows.count, posed->palette, posed->row_count * sizeof(float4));
+            posed->first_rows[set->side] = posed->gathered_row = set->rows.count + 1;
             set->rows.count += posed->row_count;
         }
     }
-    return true;
+    return has_room;
 }
 
 static bool upload_palettes(motion_set *set, gpu *device)

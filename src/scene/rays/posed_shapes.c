@@ -23,6 +23,16 @@ static int nearer_first(const void *first, const void *second)
                                                 : (one->skin < other->skin ? -1 : 1);
 }
 
+// Keeps the nearest few in order, and returns how many there are.
+static uint32_t keep_nearest(ranked_skin *ranked, uint32_t count, ranked_skin offered)
+{
+    uint32_t place = count;
+    for (; place > 0 && ranked[place - 1].distance_m > offered.distance_m; place--)
+        ranked[place] = ranked[place - 1];
+    ranked[place] = offered;
+    return MIN(count + 1, MOST_COARSE_SHAPES);
+}
+
 static const gpu_instance *row_of(const scene *world, uint32_t skin)
 {
     return instance_at(world, skin_at(&world->motion, skin)->instance);
@@ -45,13 +55,15 @@ static uint32_t rank_skins(const scene *world, ray_detail detail, ray_eyes eyes,
         float distance_m = FLT_MAX;
         for (uint32_t i = 0; i < eyes.count; i++)
             distance_m = fminf(distance_m, glms_vec3_norm(point_offset(place, eyes.points[i])));
-        ranked[count++] = (ranked_skin){distance_m, skin};
+        if (detail == RAYS_COARSE)
+            count = keep_nearest(ranked, count, (ranked_skin){distance_m, skin});
+        else
+            ranked[count++] = (ranked_skin){distance_m, skin};
     }
 
-    uint32_t most = detail == RAYS_COARSE ? MOST_COARSE_SHAPES : MOST_SHAPES;
-    if (count > most)
+    if (count > MOST_SHAPES)
         qsort(ranked, count, sizeof *ranked, nearer_first);
-    return MIN(count, most);
+    return MIN(count, MOST_SHAPES);
 }
 
 gpu_address posed_shapes_update(scene *world, const scene_frame *drawn, ray_detail detail, ray_eyes eyes, graph *frame)

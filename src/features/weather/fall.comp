@@ -16,6 +16,18 @@ struct flake {
     float radius_m, opacity;
 };
 
+// A capsule, walked along its longer axis, which is x here.
+struct streak {
+    vec4 light;
+    vec2 start, way;
+    float radius_px, depth;
+    bool is_steep;
+    uint rows, pixel_count;
+};
+
+shared streak streaks[gl_WorkGroupSize.x];
+shared uint streak_count;
+
 flake flake_of(gpu_view view, uint index, uint box)
 {
     const float nearest_m = 0.3;
@@ -80,37 +92,38 @@ vec3 light_flake(gpu_view view, flake lit, vec2 position_px, float distance_m)
     return air_over(air_to(light, view, gl_WorkGroupID.z, position_px, distance_m), radiance);
 }
 
-// A capsule, walked along its longer axis.
-void draw_streak(gpu_view view, vec2 head_px, vec2 tail_px, float radius_px, float depth, vec4 light)
+streak streak_between(vec2 head_px, vec2 tail_px, float radius_px, float depth, vec4 light)
 {
     bool is_steep = abs(tail_px.y - head_px.y) > abs(tail_px.x - head_px.x);
     vec2 start = is_steep ? head_px.yx : head_px;
     vec2 way = (is_steep ? tail_px.yx : tail_px) - start;
     float reach_px = radius_px + 0.5;
-    int rows = int(2 * 1.42 * reach_px) + 1;
-    int first = int(floor(start.x + min(way.x, 0) - reach_px));
-    int count = (int(abs(way.x) + 2 * reach_px) + 2) * rows;
-    for (int i = 0; i < count; i++) {
-        float column = first + i / rows + 0.5;
-        float middle = start.y + way.y * saturate((column - start.x) * way.x / (square(way.x) + 1e-6));
-        vec2 centre = vec2(column, floor(middle - 1.42 * reach_px + 0.5) + i % rows + 0.5);
-        float apart_px = distance(centre - start, way * saturate(dot(centre - start, way) / (dot(way, way) + 1e-6)));
-        float share = 1 - smoothstep(max(0.4 * radius_px - 0.5, 0), reach_px, apart_px);
-        ivec3 pixel = ivec3(floor(is_steep ? centre.yx : centre), gl_WorkGroupID.z);
-        if (share == 0 || any(greaterThanEqual(uvec2(pixel.xy), view.size)) ||
-            texelFetch(textures[params.depth], pixel, 0).x > depth)
-            continue;
-
-        uvec4 steps = uvec4(light * share * FALL_STEPS + 0.5);
-        atomicAdd(params.sums.at[(pixel.z * view.size.y + pixel.y) * view.size.x + pixel.x],
-                  packUint2x32(steps.xz | steps.yw << 16));
-    }
+    uint rows = uint(2 * 1.42 * reach_px) + 1;
+    return streak(light, start, way, radius_px, depth, is_steep, rows, (uint(abs(way.x) + 2 * reach_px) + 2) * rows);
 }
 
-void main()
+void draw_pixel(uvec2 size, streak own, uint number)
+{
+    vec2 way = own.way;
+    float reach_px = own.radius_px + 0.5;
+    float column = floor(own.start.x + min(way.x, 0) - reach_px) + number / own.rows + 0.5;
+    float middle = own.start.y + way.y * saturate((column - own.start.x) * way.x / (square(way.x) + 1e-6));
+    vec2 centre = vec2(column, floor(middle - 1.42 * reach_px + 0.5) + number % own.rows + 0.5);
+    vec2 offset = centre - own.start;
+    float apart_px = distance(offset, way * saturate(dot(offset, way) / (dot(way, way) + 1e-6)));
+    float share = 1 - smoothstep(max(0.4 * own.radius_px - 0.5, 0), reach_px, apart_px);
+    ivec3 pixel = ivec3(floor(own.is_steep ? centre.yx : centre), gl_WorkGroupID.z);
+    if (share == 0 || any(greaterThanEqual(uvec2(pixel.xy), size)) ||
+        texelFetch(textures[params.depth], pixel, 0).x > own.depth)
+        return;
+
+    uvec4 steps = uvec4(own.light * share * FALL_STEPS + 0.5);
+    atomicAdd(params.sums.at[(pixel.z * size.y + pixel.y) * size.x + pixel.x], packUint2x32(steps.xz | steps.yw << 16));
+}
+
+void list_streak(gpu_view view)
 {
     const float shutter_s = 0.014, least_radius_px = 0.6, longest_share = 0.08, widest_share = 0.007, brightest = 8;
-    gpu_view view = params.views.at[gl_WorkGroupID.z];
     flake own = flake_of(view, gl_GlobalInvocationID.x, gl_WorkGroupID.y);
     float distance_m = dot(own.position, view.forward);
     if (gl_GlobalInvocationID.x >= params.count || own.opacity == 0 || distance_m < 0.1 ||
@@ -129,5 +142,25 @@ void main()
     float opacity =
         own.opacity * min(true_px / radius_px, 1) * pow(min(2 * true_px / (2 * radius_px + length(way_px)), 1), 0.3);
     vec3 color = min(light_flake(view, own, head_px, distance_m) * view.exposure.at[0].next, brightest);
-    draw_streak(view, head_px, head_px + way_px, radius_px, head.z / head.w, vec4(color, 1) * opacity);
+    streaks[atomicAdd(streak_count, 1)] =
+        streak_between(head_px, head_px + way_px, radius_px, head.z / head.w, vec4(color, 1) * opacity);
+}
+
+void main()
+{
+    gpu_view view = params.views.at[gl_WorkGroupID.z];
+    if (gl_LocalInvocationIndex == 0)
+        streak_count = 0;
+    barrier();
+    list_streak(view);
+    barrier();
+
+    // A near flake has thousands of pixels and a far one a dozen, so the group takes all of them in turn.
+    for (uint index = 0, number = gl_LocalInvocationIndex;; number += gl_WorkGroupSize.x) {
+        while (index < streak_count && number >= streaks[index].pixel_count)
+            number -= streaks[index++].pixel_count;
+        if (index == streak_count)
+            break;
+        draw_pixel(view.size, streaks[index], number);
+    }
 }

@@ -20,7 +20,18 @@ PARAMETERS(lay_sprites_params);
 const uint BATCH_WORDS = SPRITE_TILE_THREADS / 32;
 const float OPEN_M = 1e30;
 
-shared uint slots[SPRITE_TILE_THREADS];
+// What every pixel needs of a sprite. A batch's are fetched all at once, or each pixel would wait for each in turn.
+struct batched_sprite {
+    vec4 shape[3];
+    uvec2 glows;
+    uint haze, opacities, frame_and_soft, traits;
+    uint slot;
+    uint manner; // How additive it is, in a half; and the flags below.
+};
+
+const uint IS_RIBBON = 1 << 16, HAS_TEXTURE = 1 << 17;
+
+shared batched_sprite batch[SPRITE_TILE_THREADS];
 shared uint strips[2][BATCH_WORDS][SPRITE_TILE_PX]; // Columns, and rows.
 
 // What else the pixel shows.
@@ -67,15 +78,16 @@ front front_before(sprite_canvas canvas, gpu_view view, ivec3 pixel, float dista
     return found;
 }
 
-vec3 radiance_at(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprite_pointer sprite, sprite_spot spot,
-                 float thickness, bool is_large)
+vec3 radiance_at(sprite_canvas canvas, gpu_view view, backdrop behind, uint index, sprite_spot spot, float thickness,
+                 bool is_large)
 {
     vec2 within = clamp(0.5 + 0.5 * spot.place, 0, 1);
-    uvec2 glows = sprite.at[0].glows;
+    uvec2 glows = batch[index].glows;
     vec3 radiance = mix(unpack_emission(glows.x), unpack_emission(glows.y), within.x);
     if (!is_large)
         return radiance;
 
+    gpu_sprite_pointer sprite = SKIP(gpu_sprite, params.bins.sprites, batch[index].slot);
     uvec4 lights = sprite.at[0].lights;
     vec4 weights = across_and_down(vec2(1 - within.x, within.x), vec2(1 - within.y, within.y)).wzxy;
     for (uint i = 0; lights != uvec4(0) && i < 4; i++)
@@ -98,36 +110,35 @@ vec3 radiance_at(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprit
     return radiance + unpack_emission(sunlight) * share;
 }
 
-void lay_sprite(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprite_pointer sprite)
+void lay_sprite(sprite_canvas canvas, gpu_view view, backdrop behind, uint index)
 {
-    uint traits = sprite.at[0].traits;
-    gpu_emitter_pointer emitter = canvas.turns.at[traits & 0xffff].emitter;
+    uint traits = batch[index].traits;
+    uint manner = batch[index].manner;
     vec2 position_px = vec2(behind.pixel.xy) + 0.5;
-    sprite_spot spot = emitter.at[0].kind >= KIND_TRAIL
-                           ? spot_on_ribbon(sprite.at[0].shape, position_px, view.perspective > 0)
-                           : spot_on_quad(sprite.at[0].shape, position_px);
+    sprite_spot spot = (manner & IS_RIBBON) != 0 ? spot_on_ribbon(batch[index].shape, position_px, view.perspective > 0)
+                                                 : spot_on_quad(batch[index].shape, position_px);
     if (!(spot.coverage + spot.profile > 0 && spot.distance_m > behind.near_m))
         return;
 
-    uint frame_and_soft = sprite.at[0].frame_and_soft;
-    vec2 opacities = unpackHalf2x16(sprite.at[0].opacities);
+    uint frame_and_soft = batch[index].frame_and_soft;
+    vec2 opacities = unpackHalf2x16(batch[index].opacities);
     vec4 unhidden = clamp((behind.solids_m - spot.distance_m) / max(unpackHalf2x16(frame_and_soft).y, 1e-4), 0, 1);
     float opacity = mix(opacities.x, opacities.y, saturate(0.5 + 0.5 * spot.place.x)) * dot(unhidden, vec4(0.25));
-    gpu_flipbook book = emitter.at[0].book;
     vec4 texel = vec4(spot.profile * opacity);
-    if (book.texture_entry != NO_TEXTURE && opacity > 0)
+    if ((manner & HAS_TEXTURE) != 0 && opacity > 0) {
+        gpu_flipbook book = canvas.turns.at[traits & 0xffff].emitter.at[0].book;
         texel = flipbook_texel(canvas.texture_table, book, (frame_and_soft & 0xffff) / 256.0, spot) * spot.coverage *
                 opacity;
+    }
     if (texel.a == 0)
         return;
 
     // What is behind holds all of its own air, water and layers, so a sprite adds back the share of them that it hides.
     vec2 kinds = unpackUnorm4x8(traits).zw;
     vec3 unveiled = veil_passed(behind.veil, spot.distance_m);
-    float cover = min(texel.a, 1) * (1 - book.additive) * largest(unveiled);
-    vec3 light =
-        texel.rgb * unveiled * radiance_at(canvas, view, behind, sprite, spot, texel.a / opacity, kinds.x > 0) +
-        cover * unpack_emission(sprite.at[0].haze);
+    float cover = min(texel.a, 1) * (1 - unpackHalf2x16(manner).x) * largest(unveiled);
+    vec3 light = texel.rgb * unveiled * radiance_at(canvas, view, behind, index, spot, texel.a / opacity, kinds.x > 0) +
+                 cover * unpack_emission(batch[index].haze);
     if (spot.distance_m > behind.layer_m) {
         front before = front_before(canvas, view, behind.pixel, spot.distance_m);
         light = light * before.passed + cover * before.radiance;
@@ -141,7 +152,17 @@ void lay_sprite(sprite_canvas canvas, gpu_view view, backdrop behind, gpu_sprite
     passed_by_small *= (1 - cover) / max(1 - cover * largeness, 1e-6);
 }
 
-void open_batch(uint first, uint count)
+batched_sprite fetch_sprite(emitter_turn_pointer turns, uint slot)
+{
+    gpu_sprite own = params.bins.sprites.at[slot];
+    gpu_emitter_pointer emitter = turns.at[own.traits & 0xffff].emitter;
+    uint manner = packHalf2x16(vec2(emitter.at[0].book.additive, 0)) |
+                  (emitter.at[0].kind >= KIND_TRAIL ? IS_RIBBON : 0) |
+                  (emitter.at[0].book.texture_entry != NO_TEXTURE ? HAS_TEXTURE : 0);
+    return batched_sprite(own.shape, own.glows, own.haze, own.opacities, own.frame_and_soft, own.traits, slot, manner);
+}
+
+void open_batch(emitter_turn_pointer turns, uint first, uint count)
 {
     uint thread = gl_LocalInvocationIndex;
     barrier();
@@ -149,8 +170,9 @@ void open_batch(uint first, uint count)
     barrier();
 
     if (thread < count) {
-        slots[thread] = uvec2_pointer(params.bins.sorted).at[first + thread].x;
-        uvec2 box = params.bins.boxes.at[slots[thread]].xy;
+        uint slot = uvec2_pointer(params.bins.sorted).at[first + thread].x;
+        uvec2 box = params.bins.boxes.at[slot].xy;
+        batch[thread] = fetch_sprite(turns, slot);
         for (uint axis = 0; axis < 2; axis++) {
             ivec2 span = ivec2(box >> 16 * axis & 0xffff) - int(gl_WorkGroupID[axis] * SPRITE_TILE_PX);
             for (int strip = max(span.x, 0); strip <= min(span.y, int(SPRITE_TILE_PX) - 1); strip++)
@@ -195,7 +217,7 @@ void main()
         behind = open_backdrop(canvas, view, pixel);
     for (uint done = 0; done < tile.x; done += SPRITE_TILE_THREADS) {
         uint count = min(tile.x - done, SPRITE_TILE_THREADS);
-        open_batch(tile.y - tile.x + done, count);
+        open_batch(canvas.turns, tile.y - tile.x + done, count);
 
         // One loop over all the words, so that threads whose sprites lie in different ones still work together.
         uint word = 0;
@@ -205,8 +227,7 @@ void main()
                 bits = strips[0][word][gl_LocalInvocationID.x] & strips[1][word][gl_LocalInvocationID.y];
             if (bits == 0)
                 break;
-            lay_sprite(canvas, view, behind,
-                       SKIP(gpu_sprite, params.bins.sprites, slots[32 * (word - 1) + findLSB(bits)]));
+            lay_sprite(canvas, view, behind, 32 * (word - 1) + findLSB(bits));
             bits &= bits - 1;
         }
     }

@@ -1,6 +1,6 @@
 #version 460
-// Sorts each tile's list, nearest first. Runs are ranked in shared memory, and then merged in pairs, each key finding
-// its place in the other run by bisection. No two keys are equal.
+// Sorts each tile's list, nearest first. Short runs are ranked, and then merged in pairs, each key finding its place in
+// the other run by bisection: in shared memory, for as long as they fit. No two keys are equal.
 #include "gpu/prelude.glsl"
 
 #include "features/particles/sprites_shared.h"
@@ -13,40 +13,66 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) coherent buffer key
     uint64_t at[];
 };
 
-shared uint64_t run[SPRITE_TILE_THREADS];
+const uint RANKED_KEYS = 16;
+const uint RUN_KEYS = 4 * SPRITE_TILE_THREADS;
 
-void rank_runs(key_list from, key_list to, uint count)
+shared uint64_t runs[2 * RUN_KEYS]; // Its halves take turns.
+
+// Where the key at `index` goes, when runs of this width are merged. They lie in `list`; or, if `is_shared`, in `runs`
+// from `start`.
+uint merged_place(bool is_shared, key_list list, uint start, uint count, uint width, uint index, uint64_t key)
 {
-    uint thread = gl_LocalInvocationIndex;
-    for (uint first = 0; first < count; first += SPRITE_TILE_THREADS) {
-        uint size = min(count - first, SPRITE_TILE_THREADS);
-        uint64_t key = thread < size ? from.at[first + thread] : 0;
-        run[thread] = key;
-        barrier();
+    uint other = min((index ^ width) & ~(width - 1), count);
+    uint low = other;
+    for (uint high = min(other + width, count); low < high;) {
+        uint middle = (low + high) / 2;
+        bool is_after;
+        if (is_shared)
+            is_after = runs[start + middle] < key;
+        else
+            is_after = list.at[middle] < key;
+        low = is_after ? middle + 1 : low;
+        high = is_after ? high : middle;
+    }
+    return (index & ~width) + low - other;
+}
 
-        if (thread < size) {
-            uint rank = 0;
-            for (uint i = 0; i < size; i++)
-                rank += uint(run[i] < key);
-            to.at[first + rank] = key;
+void sort_run(key_list from, key_list to, uint first, uint count)
+{
+    const uint thread = gl_LocalInvocationIndex;
+    for (uint i = thread; i < count; i += SPRITE_TILE_THREADS)
+        runs[RUN_KEYS + i] = from.at[first + i];
+    barrier();
+
+    for (uint i = thread; i < count; i += SPRITE_TILE_THREADS) {
+        uint64_t key = runs[RUN_KEYS + i];
+        uint neighbours = i & ~(RANKED_KEYS - 1);
+        uint place = neighbours;
+        [[unroll]] for (uint k = 0; k < RANKED_KEYS; k++) place +=
+            uint(runs[RUN_KEYS + min(neighbours + k, count - 1)] < key) & uint(neighbours + k < count);
+        runs[place] = key;
+    }
+    barrier();
+
+    uint start = 0;
+    for (uint width = RANKED_KEYS; width < count; width *= 2, start ^= RUN_KEYS) {
+        for (uint i = thread; i < count; i += SPRITE_TILE_THREADS) {
+            uint64_t key = runs[start + i];
+            runs[(start ^ RUN_KEYS) + merged_place(true, from, start, count, width, i, key)] = key;
         }
         barrier();
     }
+
+    // A thread reads only the places that it fills first for the next run, so no barrier is needed.
+    for (uint i = thread; i < count; i += SPRITE_TILE_THREADS)
+        to.at[first + i] = runs[start + i];
 }
 
 void merge_runs(key_list from, key_list to, uint count, uint width)
 {
     for (uint i = gl_LocalInvocationIndex; i < count; i += SPRITE_TILE_THREADS) {
         uint64_t key = from.at[i];
-        uint other = min((i ^ width) & ~(width - 1), count);
-        uint low = other;
-        for (uint high = min(other + width, count); low < high;) {
-            uint middle = (low + high) / 2;
-            bool is_after = from.at[middle] < key;
-            low = is_after ? middle + 1 : low;
-            high = is_after ? high : middle;
-        }
-        to.at[(i & ~width) + low - other] = key;
+        to.at[merged_place(false, from, 0, count, width, i, key)] = key;
     }
 }
 
@@ -61,9 +87,10 @@ void main()
     uint64_t offset = 8 * uint64_t(tile.y - tile.x);
     key_list keys = key_list(params.keys + offset);
     key_list sorted = key_list(params.sorted + offset);
-    int merges = findMSB((tile.x - 1) / SPRITE_TILE_THREADS) + 1;
-    rank_runs(keys, merges % 2 == 0 ? sorted : keys, tile.x);
-    for (uint width = SPRITE_TILE_THREADS; merges > 0; merges--, width *= 2) {
+    int merges = findMSB((tile.x - 1) / RUN_KEYS) + 1;
+    for (uint first = 0; first < tile.x; first += RUN_KEYS)
+        sort_run(keys, merges % 2 == 0 ? sorted : keys, first, min(tile.x - first, RUN_KEYS));
+    for (uint width = RUN_KEYS; merges > 0; merges--, width *= 2) {
         memoryBarrierBuffer();
         barrier();
         merge_runs(merges % 2 == 0 ? sorted : keys, merges % 2 == 0 ? keys : sorted, tile.x, width);

@@ -190,7 +190,8 @@ struct lobe_ambience {
 
 // What a lobe sees: the probes, where there are any. Otherwise it is the sky where that is open, and elsewhere the mean
 // of what hides it. `sky` is the sky in the lobe, and `alpha` that of a round lobe like it. A lobe that reflections
-// will replace is seen as it is here only in other reflections, and there only a metal's is worth the probes.
+// will replace, or all that probes would give of it, is seen as it is here only in other reflections; and there only a
+// metal's is worth the probes.
 vec3 seen_in_lobe(brdf lobes, float alpha, vec3 sky, probed_place probed, lobe_ambience light, float occlusion,
                   bool is_replaced)
 {
@@ -221,6 +222,12 @@ gloss gloss_under_coat(gloss base, gloss coat)
     return base.roughness < coat.roughness ? base : coat;
 }
 
+// Just short of the roughest, probes and reflections fade out together.
+bool reflections_replace(float roughness, float roughest)
+{
+    return gloss_share(roughness, roughest) == 1 || roughest >= PROBE_ROUGHEST_DIELECTRIC;
+}
+
 // With the surface's own emission, which a coat dims too. `sharpest` is the lobe that reflections are traced for.
 vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, probed_place probed, ambience around, surface point,
                            float roughest_replaced, out gloss sharpest)
@@ -239,7 +246,7 @@ vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, probed_place probed, a
     float roughness = has_grain ? sqrt(alpha) : point.roughness;
     bool has_coat = is_rich && stack.rich.coat > 0;
     bool is_replaced =
-        gloss_share(roughness, roughest_replaced) == 1 && (!has_coat || roughness < stack.rich.coat_roughness);
+        reflections_replace(roughness, roughest_replaced) && (!has_coat || roughness < stack.rich.coat_roughness);
     sharpest = gloss(base.normal, roughness, base.specular,
                      base.specular * seen_in_lobe(base, alpha, reflected, probed, light, point.occlusion, is_replaced));
     vec3 radiance = base.diffuse * around.diffuse * point.occlusion + sharpest.stand_in;
@@ -256,7 +263,7 @@ vec3 stack_in_surroundings(lobe_stack stack, gpu_sky sky, probed_place probed, a
     sharpest.stand_in *= stack.under_all;
     if (has_coat) {
         is_replaced =
-            gloss_share(stack.rich.coat_roughness, roughest_replaced) == 1 && roughness >= stack.rich.coat_roughness;
+            reflections_replace(stack.rich.coat_roughness, roughest_replaced) && roughness >= stack.rich.coat_roughness;
         vec3 in_coat = sky_in_lobe(sky, stack.coat.normal, stack.coat.mirrored, stack.coat.pixel_alpha);
         vec3 weight = stack.rich.coat * stack.coat.specular;
         gloss coat = gloss(stack.coat.normal, stack.rich.coat_roughness, weight,

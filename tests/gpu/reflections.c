@@ -178,11 +178,8 @@ static double panel_in_lobe(vector point, vector sight, double alpha)
     return met / total;
 }
 
-TEST(reflections_in_a_rough_floor_follow_its_lobe_from_one_sample)
+static void expect_rough_image(shot picture, float roughness, bool is_display)
 {
-    const float roughness = 0.28f;
-    set_stage((ql_material_desc){.metallic = 1, .roughness = roughness}, "traced");
-    shot picture = shoot(add_view(2 * WIDTH, 2 * HEIGHT, eye, at_the_panel), QL_AOV_RADIANCE);
     double squares = 0;
     uint32_t count = 0;
     for (uint32_t pixel = 0; pixel < picture.pixel_count; pixel += 7) {
@@ -191,11 +188,32 @@ TEST(reflections_in_a_rough_floor_follow_its_lobe_from_one_sample)
         if (sight.y >= 0 || point.z < 0.3 || fabs(point.x) > 1.2)
             continue;
 
-        double share = (value_at(&picture, pixel, 1) - sky_nits) / (panel_nits - sky_nits);
+        double light = is_display ? light_at(&picture, pixel, 1) : value_at(&picture, pixel, 1);
+        double share = (light - sky_nits) / (panel_nits - sky_nits);
         squares += pow(share - panel_in_lobe(point, sight, roughness * roughness), 2);
         count++;
     }
     expect_at_most("root mean square error of the panel's share", sqrt(squares / count), 0.07);
+}
+
+TEST(reflections_in_a_rough_floor_follow_its_lobe_from_one_sample)
+{
+    const float roughness = 0.28f;
+    set_stage((ql_material_desc){.metallic = 1, .roughness = roughness}, "traced");
+    expect_rough_image(shoot(add_view(2 * WIDTH, 2 * HEIGHT, eye, at_the_panel), QL_AOV_RADIANCE), roughness, false);
+}
+
+// The picture is large enough for that, and odd, so that it cuts through the last squares.
+TEST(reflections_follow_a_wide_lobe_from_rays_that_pixels_share)
+{
+    const float roughness = 0.3f;
+    set_stage((ql_material_desc){.metallic = 1, .roughness = roughness}, "traced");
+    show_light_as_it_is();
+    set("aa.mode", "none");
+    ql_view *view = add_view(3 * WIDTH, 7 * HEIGHT, eye, at_the_panel);
+    shoot(view, QL_AOV_RADIANCE);
+    draw_frames(1);
+    expect_rough_image(read_last_frame(view), roughness, true);
 }
 
 TEST(reflections_keep_a_sealed_glossy_room_dark)

@@ -36,16 +36,16 @@ void move_with_image(gpu_view view, glossy_point point)
         return;
 
     vec3 image = point.position - point.toward_eye * (point.pixel_m * eye_px(view) * spread / (1 - spread));
-    vec2 moved_px = passing_px(view, image) + texelFetch(textures[params.slides], nearest, 0).xy;
+    vec2 moved_px = passing_px(view, image) + unpackHalf2x16(words_at(params.slides, nearest).x);
     imageStore(images[params.velocity], point.pixel, clamp(moved_px, -LARGEST_HALF, LARGEST_HALF).xyxy);
 }
 
 void add_to_pixel(gpu_view view, ivec3 pixel)
 {
     glossy_point point = point_at(view, pixel);
-    reflection_sum mean = take_nearest(view, point, params.blurred, 0);
+    reflection_sum mean = take_nearest(view, point, params.blurred, own_level);
     float radius_px = 0.6 * lobe_radius_px(view, point, mean_of(mean).spread);
-    if (radius_px > 0.5 * params.stride_px)
+    if (radius_px > 0.5 * own_side_px())
         take_disc(mean, view, point, params.blurred, radius_px, 6);
 
     reflection seen = mean_of(mean);
@@ -72,7 +72,7 @@ void main()
         return;
 
     gpu_view view = params.views.at[texel.z];
-    for (uint i = 0; i < params.stride_px * params.stride_px; i++) {
+    for (uint i = 0; i < own_side_px() * own_side_px(); i++) {
         ivec3 pixel = ivec3(texel.xy * params.stride_px + uvec2(i % 2, i / 2), texel.z);
         if (is_glossy(view, pixel))
             add_to_pixel(view, pixel);

@@ -13,7 +13,7 @@ void main()
     if (!own_texel(texel) || !is_inside(texel))
         return;
     if (!open_found(texel, pixel, seen)) {
-        imageStore(uint_images[params.blurred], texel, uvec4(0));
+        store_own_texels(params.blurred, texel, uvec2(0));
         return;
     }
 
@@ -21,13 +21,13 @@ void main()
     gpu_view view = params.views.at[texel.z];
     glossy_point point = point_at(view, pixel);
     reflection_sum mean = reflection_sum(seen, 1);
-    float least_px = 0.5 * params.stride_px;
+    float least_px = 0.5 * own_side_px();
     float most_px = lobe_radius_px(view, point, 1);
     if (most_px > least_px) {
         reflection_sum near = mean;
-        take_disc(near, view, point, params.found, min(most_px, 2.5 * params.stride_px), 4);
+        take_disc(near, view, point, params.found, min(most_px, 2.5 * own_side_px()), 4);
         float radius_px = lobe_radius_px(view, point, mean_of(near).spread);
-        if (radius_px > 2 * params.stride_px)
+        if (radius_px > 2 * own_side_px())
             mean = near;
         if (radius_px > least_px)
             take_disc(mean, view, point, params.found, radius_px, 10);

@@ -19,8 +19,8 @@ reflection from_probes(gpu_view view, glossy_point point)
     const float narrowing = 0.4;
     gpu_lighting light = params.lighting.at[0];
     vec3 face_normal = face_normal_at(point.pixel);
-    probe_lobe lobe =
-        probe_lobe(point.lobe.normal, ray_direction(point, face_normal), narrowing * square(point.lobe.roughness));
+    probe_lobe lobe = probe_lobe(point.lobe.normal, ray_direction(view, point, face_normal),
+                                 narrowing * square(point.lobe.roughness));
     ambience around = ambience_at(light, point.pixel);
     probe_light found = light_from_probes(probed_place(light.probes, point.pixel.z, point.position, face_normal), lobe,
                                           reflected_sky(point, 1).radiance, sky_ambient(light.sky, lobe.normal), around,

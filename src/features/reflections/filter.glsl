@@ -26,9 +26,9 @@ void take_texel(inout reflection_sum mean, gpu_view view, glossy_point point, gp
     if (weight == 0 || !is_inside(texel))
         return;
 
-    // An undefined texel leads to a pixel of its own tile, where none is glossy.
+    // An undefined texel leads to a pixel of its own block, where none is glossy.
     uvec2 words = words_at(source, texel);
-    ivec3 pixel = min(texel_owner(texel, words, level), ivec3(view.size - 1, texel.z));
+    ivec3 pixel = min(texel_owner(texel, words), ivec3(view.size - 1, texel.z));
     uvec2 lobe = words_at(params.lobes, pixel);
     if ((words.y & TEXEL_IS_FILLED) == 0 || lobe.y == 0)
         return;
@@ -90,7 +90,7 @@ reflection mean_of(reflection_sum mean)
 bool open_found(ivec3 texel, out ivec3 pixel, out reflection seen)
 {
     uvec2 words = words_at(params.found, texel);
-    pixel = texel_owner(texel, words, 0);
+    pixel = texel_owner(texel, words);
     seen = reflection_unpack(words);
     return (words.y & TEXEL_IS_FILLED) != 0;
 }

@@ -20,11 +20,12 @@ vec3 face_normal_at(ivec3 pixel)
 }
 
 // A shading normal can send a ray into its own face, and such a ray is folded back out.
-vec3 ray_direction(glossy_point point, vec3 face_normal)
+vec3 ray_direction(gpu_view view, glossy_point point, vec3 face_normal)
 {
     const float kept_of_lobe = 0.92; // The rest is GGX's long tail, whose few rays would be specks.
     const float least_rise = 0.01;
-    vec2 random = fract(pixel_dither(point.pixel.xy / params.stride_px, 7) + r2_point(params.sample_number));
+    uint stride_px = shares_rays(view, point.lobe.roughness) ? 2 : params.stride_px;
+    vec2 random = fract(pixel_dither(point.pixel.xy / stride_px, 7) + r2_point(params.sample_number));
     vec3 facet = visible_facet(point.lobe.normal, point.toward_eye, square(point.lobe.roughness),
                                random * vec2(kept_of_lobe, 1));
     vec3 direction = reflect(-point.toward_eye, facet);

@@ -93,9 +93,11 @@ uint meet_pixel(gpu_view view, ivec3 pixel, float depth, float ray_depth, screen
 // otherwise goes on in growing strides.
 reflection march(gpu_view view, glossy_point point, inout vec2 slide_px)
 {
-    const uint most_steps = 96;
     const float nudge_px = 0.01;
-    vec3 direction = ray_direction(point, face_normal_at(point.pixel));
+
+    // What a wide lobe would find so far off is a blur, which probes give as well.
+    uint most_steps = uint(mix(96, 40, smoothstep(0.25, 0.4, point.lobe.roughness)));
+    vec3 direction = ray_direction(view, point, face_normal_at(point.pixel));
     screen_ray line = project_ray(view, point, direction);
     vec2 far_side = vec2(greaterThan(line.step.xy, vec2(0)));
     vec2 per_px = 1 / line.step.xy;
@@ -139,9 +141,9 @@ reflection march(gpu_view view, glossy_point point, inout vec2 slide_px)
 // Any glossy pixel of the texel will do, so none is left without a ray. Samples take them in turn.
 bool choose_pixel(gpu_view view, ivec3 texel, out ivec3 pixel)
 {
-    for (uint i = 0; i < params.stride_px * params.stride_px; i++) {
+    for (uint i = 0; i < own_side_px() * own_side_px(); i++) {
         uint turn = i + params.sample_number;
-        pixel = ivec3(texel.xy * params.stride_px + (uvec2(turn, turn + turn / 2) & params.stride_px - 1), texel.z);
+        pixel = ivec3(texel.xy * params.stride_px + (uvec2(turn, turn + turn / 2) & own_side_px() - 1), texel.z);
         if (is_glossy(view, pixel))
             return true;
     }
@@ -150,15 +152,23 @@ bool choose_pixel(gpu_view view, ivec3 texel, out ivec3 pixel)
 
 shared uint best_ranks[MISS_LEVELS][REFLECTION_TILE * REFLECTION_TILE];
 
+// In threads.
+uint square_shift(uint level)
+{
+    return max(level, own_level) - own_level;
+}
+
 uint own_square(uint level)
 {
-    return (gl_LocalInvocationID.y >> level) * REFLECTION_TILE + (gl_LocalInvocationID.x >> level);
+    uvec2 square_place = gl_LocalInvocationID.xy >> square_shift(level);
+    return square_place.y * REFLECTION_TILE + square_place.x;
 }
 
 // Least for the texels nearest to the middle of their square, and different for each.
 uint own_rank(uint level)
 {
-    ivec2 off_centre = 2 * ivec2(gl_LocalInvocationID.xy & (1u << level) - 1) + 1 - (1 << level);
+    int side = 1 << square_shift(level);
+    ivec2 off_centre = 2 * (ivec2(gl_LocalInvocationID.xy) & side - 1) + 1 - side;
     return uint(off_centre.x * off_centre.x + off_centre.y * off_centre.y) << 8 | gl_LocalInvocationIndex;
 }
 
@@ -194,16 +204,15 @@ void main()
         vec2 slide_px = vec2(0);
         reflection seen = march(view, point, slide_px);
         if (params.is_temporal != 0)
-            imageStore(images[params.slides], texel, slide_px.xyxy);
+            store_own_texels(params.slides, texel, uvec2(packHalf2x16(slide_px)));
         store_reflection(params.found, texel, seen, pixel.xy);
         is_miss = seen.known < 1 && traced_share(point) > 0;
-    } else if (is_inside(texel)) {
-        imageStore(uint_images[params.found], texel, uvec4(0));
+    } else {
+        store_own_texels(params.found, texel, uvec2(0));
     }
 
     if (gpu_address(params.rays) == 0)
         return;
-    if (is_inside(texel))
-        imageStore(uint_images[params.traced], texel, uvec4(0));
+    store_own_texels(params.traced, texel, uvec2(0));
     list_miss(is_miss, pixel);
 }

@@ -199,7 +199,7 @@ void reflections_add(graph *frame, const reflections_job *job, graph_image color
         .found = graph_image_create(frame, "reflections_found", texels),
         .blurred = graph_image_create(frame, "reflections_blurred", texels)};
     if (job->is_temporal)
-        work.slides = graph_image_create(frame, "reflection_slides", (gpu_bitmap_desc){GPU_RG16F, .size = size});
+        work.slides = graph_image_create(frame, "reflection_slides", (gpu_bitmap_desc){GPU_R32UI, .size = size});
     work.most_rays = count_rays(&work);
     work.params = (reflection_params){.views = job->views.views,
                                       .rays = work.most_rays > 0 ? job->rays->tables : 0,

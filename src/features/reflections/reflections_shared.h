@@ -7,8 +7,10 @@
 #include "shading/list_shared.h"
 #include "shading/view_shared.h"
 
-// A texel is the square of pixels that share one ray, and a tile is this many texels wide.
+// A texel is the square of pixels that share one ray, and a tile is this many texels wide. At full resolution, a coarse
+// tile fills a block with one ray for each 2 x 2 texels.
 #define REFLECTION_TILE 8u
+#define REFLECTION_BLOCK_PX 16u
 
 // The pyramid holds nearest depths, of squares from one pixel wide to one block.
 #define NEAREST_LEVELS 7u

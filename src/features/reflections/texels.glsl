@@ -16,15 +16,48 @@ struct reflection {
 
 const reflection NO_REFLECTION = reflection(vec3(0), 0, 1);
 
-// A texel has the radiance, and then 8 bits each of `known` and `spread`, 4 + 4 for where in the texel's square its
-// own pixel is, and this bit unless it is empty. Outside the glossy tiles it is undefined.
+// A texel has the radiance, and then 8 bits each of `known` and `spread`, 4 + 4 for where in the texel's block its
+// own pixel is, and this bit unless it is empty. Outside the glossy blocks it is undefined.
 const uint TEXEL_IS_FILLED = 1u << 24;
+
+// A thread stands for a square of 2^own_level texels a side.
+uint own_level = 0;
+
+uint own_side_px()
+{
+    return params.stride_px << own_level;
+}
+
+bool is_inside(ivec3 texel)
+{
+    return all(lessThan(uvec2(texel.xy), params.size));
+}
+
+// An orthographic view has no eye, and is taken to be seen from as far off as it is high.
+float eye_px(gpu_view view)
+{
+    return view.perspective > 0 ? view.focal_px : view.size.y;
+}
+
+// In real time, where a lobe blurs all but what touches its surface over many pixels.
+bool shares_rays(gpu_view view, float roughness)
+{
+    const float least_px = 32;
+    return params.stride_px == 1 && params.is_exposed != 0 && square(roughness) * eye_px(view) > least_px;
+}
+
+void store_own_texels(gpu_image target, ivec3 texel, uvec2 words)
+{
+    for (int i = 0; i < 1 << 2 * own_level; i++)
+        if (is_inside(texel + ivec3(i % 2, i / 2, 0)))
+            imageStore(uint_images[target], texel + ivec3(i % 2, i / 2, 0), words.xyxy);
+}
 
 void store_reflection(gpu_image target, ivec3 texel, reflection seen, ivec2 pixel)
 {
-    uvec2 within = uvec2(pixel - texel.xy * int(params.stride_px));
+    uvec2 within = uvec2(pixel) % REFLECTION_BLOCK_PX;
     uint rest = packUnorm4x8(vec4(seen.known, seen.spread, 0, 0)) | within.x << 16 | within.y << 20 | TEXEL_IS_FILLED;
-    imageStore(uint_images[target], texel, uvec4(pack_emission(max(seen.radiance, 1e-30)), rest, 0, 0));
+    store_own_texels(target, texel, uvec2(pack_emission(max(seen.radiance, 1e-30)), rest));
 }
 
 uvec2 words_at(gpu_texture source, ivec3 place)
@@ -38,11 +71,11 @@ reflection reflection_unpack(uvec2 words)
     return reflection(unpack_emission(words.x), rest.x, rest.y);
 }
 
-// The pixel whose ray it holds. The texel stands for a square of 2^level texels a side.
-ivec3 texel_owner(ivec3 texel, uvec2 words, uint level)
+// The pixel whose ray it holds.
+ivec3 texel_owner(ivec3 texel, uvec2 words)
 {
-    uvec2 within = uvec2(words.y >> 16, words.y >> 20) & (params.stride_px << level) - 1;
-    return ivec3(texel.xy * params.stride_px + within, texel.z);
+    uvec2 within = uvec2(words.y >> 16, words.y >> 20) % REFLECTION_BLOCK_PX;
+    return ivec3((texel.xy * params.stride_px & ~(REFLECTION_BLOCK_PX - 1)) + within, texel.z);
 }
 
 // For a pass that runs on the glossy tiles. False for a group past the last.
@@ -50,13 +83,9 @@ bool own_texel(out ivec3 texel)
 {
     uvec3 tile = uvec3(0);
     bool is_listed = list_tile_at(SKIP(gpu_list, params.work, WORK_TILES), tile);
-    texel = ivec3(tile.xy * REFLECTION_TILE + gl_LocalInvocationID.xy, tile.z);
+    own_level = tile.z % 2;
+    texel = ivec3(tile.xy * REFLECTION_TILE + (gl_LocalInvocationID.xy << own_level), tile.z / 2);
     return is_listed;
-}
-
-bool is_inside(ivec3 texel)
-{
-    return all(lessThan(uvec2(texel.xy), params.size));
 }
 
 bool is_glossy(gpu_view view, ivec3 pixel)
@@ -79,12 +108,6 @@ glossy_point point_at(gpu_view view, ivec3 pixel)
     float distance_m = distance_from_depth(view, depth);
     return glossy_point(pixel, gloss_unpack(words_at(params.lobes, pixel)), sight.origin + sight.direction * distance_m,
                         -normalize(sight.direction), depth, distance_m, view_spread(view, distance_m) / view.focal_px);
-}
-
-// An orthographic view has no eye, and is taken to be seen from as far off as it is high.
-float eye_px(gpu_view view)
-{
-    return view.perspective > 0 ? view.focal_px : view.size.y;
 }
 
 // Of a place that stands still.

@@ -28,21 +28,22 @@ vec3 light_around(gpu_lighting light, glossy_point point, glance seen, vec3 dire
     return mix(around.diffuse, found.radiance + (sky * around.sky_share + bounced) * (1 - found.coverage), seen.polish);
 }
 
-ray_query leave_surface(glossy_point point, uint seed)
+ray_query leave_surface(gpu_view view, glossy_point point, uint seed)
 {
     // The way to the eye is known to be clear, which the normal's is not in a corner.
     const float rounding = 2e-5;
     vec3 normal = face_normal_at(point.pixel);
     float eye_m = length(point.position);
     float lift_m = min(point.pixel_m / 2, 0.005 * eye_m) + rounding * eye_m;
-    return ray_query(point.position + (normal + point.toward_eye) * lift_m, ray_direction(point, normal), ENDLESS_M,
-                     RAY_PASSES_GLASS, seed, normal);
+    return ray_query(point.position + (normal + point.toward_eye) * lift_m, ray_direction(view, point, normal),
+                     ENDLESS_M, RAY_PASSES_GLASS, seed, normal);
 }
 
 reflection follow(gpu_view view, glossy_point point)
 {
     gpu_lighting light = params.lighting.at[0];
-    ray_query query = leave_surface(point, hash(hash(point.pixel.x | point.pixel.y << 16) + params.sample_number));
+    ray_query query =
+        leave_surface(view, point, hash(hash(point.pixel.x | point.pixel.y << 16) + params.sample_number));
     followed_ray met = follow_ray(tracer_open(params.rays, view), light, query);
     if (met.distance_m == ENDLESS_M)
         return reflected_sky(point, 1);

@@ -122,7 +122,7 @@ blade_look blade_surface(sward region, blade own, vec2 bend, vec3 rest, vec3 tow
     float shade = mix(TURF_SHADE * mix(1, 0.55 + 0.8 * rest.y, apart), 0.7 + 0.44 * rest.y, blade_casting(own.octave));
     shade *= 1 + TUSSOCK_CONTRAST * (2.0 * (own.words.w >> 16 & TUSSOCK_STEPS) / TUSSOCK_STEPS - 1);
     return blade_look(turf_color(region.grass.at[0].colors, saturate(dryness)) * shade, normal, ground_normal,
-                      0.9 * nearness, mix(0.9, 0.45, nearness), mix(1, 0.22 + 0.42 * rest.y, nearness));
+                      0.9 * nearness, mix(0.9, 0.5, nearness), mix(1, 0.22 + 0.42 * rest.y, nearness));
 }
 
 #endif

@@ -12,6 +12,7 @@ typedef struct batch_run {
     studio set;
     json_t *claimed; // For each output so far, its line.
     size_t taken, kept;
+    bool shows_progress;
 } batch_run;
 
 // A second line with the same output would silently replace the first's.
@@ -50,7 +51,7 @@ static bool take_line(batch_run *run, ql_error *error)
 {
     const job_lines *lines = &run->lines;
     run->taken++;
-    if (isatty(STDERR_FILENO))
+    if (run->shows_progress)
         fprintf(stderr, "Line %zu\r", lines->number);
 
     ql_error fault = {0};
@@ -102,7 +103,7 @@ bool command_batch(const command_options *options, ql_error *error)
     if (!options->scene)
         return WRONG_USAGE(error, "Name a .jsonl file with a picture on each line. `qianli jobs` writes one.");
 
-    batch_run run = {.set.options = options, .claimed = json_object()};
+    batch_run run = {.set.options = options, .claimed = json_object(), .shows_progress = isatty(STDERR_FILENO)};
     if (lines_open(&run.lines, options->scene, error))
         run.set.files = writer_start(&(writer_desc){.jobs_path = options->scene}, error);
     bool done = run.set.files && take_lines(&run, error) && conclude(&run, error);

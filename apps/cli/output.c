@@ -45,6 +45,12 @@ bool frame_path(char path[PATH_MAX], const char *pattern, uint32_t frame, ql_err
     return WRONG_USAGE(error, "%s: with --frames, the file's name must hold %%04d, for the frame's number.", pattern);
 }
 
+static const char *last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 static bool is_folder(const char *path)
 {
     struct stat status;
@@ -55,10 +61,8 @@ void output_full_name(const char *path, char name[PATH_MAX])
 {
     char copy[PATH_MAX];
     char folder[PATH_MAX];
-    const char *slash = strrchr(path, '/');
     snprintf(copy, sizeof copy, "%s", path);
-    if (!realpath(dirname(copy), folder) ||
-        snprintf(name, PATH_MAX, "%s/%s", folder, slash ? slash + 1 : path) >= PATH_MAX)
+    if (!realpath(dirname(copy), folder) || snprintf(name, PATH_MAX, "%s/%s", folder, last_name(path)) >= PATH_MAX)
         snprintf(name, PATH_MAX, "%s", path);
 }
 
@@ -68,6 +72,8 @@ bool is_same_file(const char *first, const char *second)
     struct stat other;
     if (stat(first, &one) == 0 && stat(second, &other) == 0)
         return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    if (strcmp(last_name(first), last_name(second)) != 0)
+        return false;
 
     char names[2][PATH_MAX];
     output_full_name(first, names[0]);
@@ -81,7 +87,13 @@ bool output_check(const char *path, const char *scene, ql_error *error)
     if (snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX)
         return WRONG_USAGE(error, "The output path is too long.");
 
+    // A new file needs few of the checks, which matters in a batch.
     const char *folder = dirname(copy);
+    struct stat status;
+    bool is_new = lstat(path, &status) != 0 && errno == ENOENT;
+    if (is_new && strcmp(last_name(path), last_name(scene)) != 0 && access(folder, W_OK) == 0)
+        return true;
+
     if (!is_folder(folder))
         return WRONG_USAGE(error, "%s: there is no folder %s.", path, folder);
     if (is_folder(path))

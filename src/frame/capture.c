@@ -6,12 +6,14 @@
 #include <string.h>
 
 enum {
+    COPYING_THREADS = 8, // Touching fresh memory takes longer than drawing a small view.
     MOST_ATTEMPTS = 8 // An overflowing list hides how long the later ones must be, so each may need an attempt.
 };
 
 typedef struct capture {
     ql_renderer *renderer;
     view_batch batch;
+    aov_list aovs;
     gpu_buffer pixels[AOV_COUNT]; // Of those that are wanted, a view after a view.
     gpu_bitmap *sum, *white_sum;
 } capture;
@@ -136,18 +138,29 @@ static bool draw_light(capture *job, ql_aov aov, ql_error *error)
     return done;
 }
 
-static bool hand_over(const capture *job, uint32_t member, aov_list aovs, ql_error *error)
+// A picture that there is no memory for stays empty.
+static void copy_pictures(void *context, uint32_t share)
 {
-    ql_view *view = job->batch.views[member];
+    const capture *job = context;
+    for (uint32_t index = share; index < job->batch.count * job->aovs.count; index += COPYING_THREADS) {
+        uint32_t member = index / job->aovs.count;
+        const ql_view *view = job->batch.views[member];
+        ql_aov aov = job->aovs.items[index % job->aovs.count];
+        copy_picture(job->pixels[aov].mapped + member * bytes_per_view(job, aov), view->size, aov,
+                     aov <= QL_AOV_RADIANCE && view->settings.still.transparent,
+                     &view->wanted_picture[index % job->aovs.count], &(ql_error){0});
+    }
+}
+
+static bool hand_over(ql_view *view, aov_list aovs, ql_error *error)
+{
     bool is_lit = false;
     for (uint32_t i = 0; i < aovs.count; i++) {
-        ql_aov aov = aovs.items[i];
-        is_lit |= aov <= QL_AOV_RADIANCE;
-        if (aov == QL_AOV_DISPLAY)
+        is_lit |= aovs.items[i] <= QL_AOV_RADIANCE;
+        if (aovs.items[i] == QL_AOV_DISPLAY)
             view->picture_size = view->size;
-        if (!copy_picture(job->pixels[aov].mapped + member * bytes_per_view(job, aov), view->size, aov,
-                          aov <= QL_AOV_RADIANCE && view->settings.still.transparent, &view->wanted_picture[i], error))
-            return false;
+        if (view->wanted_picture[i].width == 0)
+            return fail_memory(error);
     }
     view_end_still(view, is_lit);
     view->shown = (graph_image){0};
@@ -156,7 +169,7 @@ static bool hand_over(const capture *job, uint32_t member, aov_list aovs, ql_err
 
 static bool capture_batch(view_batch batch, aov_list aovs, ql_error *error)
 {
-    capture job = {batch.views[0]->world->renderer, .batch = batch};
+    capture job = {batch.views[0]->world->renderer, .batch = batch, aovs};
     gpu *device = job.renderer->device;
     scene_tighten_bounds(&batch.views[0]->world->contents);
 
@@ -170,8 +183,10 @@ static bool capture_batch(view_batch batch, aov_list aovs, ql_error *error)
     bool done = gpu_check(device, error) && graph_wait(job.renderer->frame, error) &&
                 (!has_data || draw_until_complete(&job, QL_AOV_DEPTH, MATTE_NONE, error)) &&
                 draw_light(&job, QL_AOV_RADIANCE, error) && draw_light(&job, QL_AOV_DISPLAY, error);
+    if (done)
+        jobs_for(job.renderer->workers, MIN(batch.count * aovs.count, COPYING_THREADS), copy_pictures, &job);
     for (uint32_t i = 0; done && i < batch.count; i++)
-        done = hand_over(&job, i, aovs, error);
+        done = hand_over(batch.views[i], aovs, error);
 
     for (uint32_t aov = 0; aov < AOV_COUNT; aov++)
         gpu_buffer_destroy(device, &job.pixels[aov]);

@@ -77,14 +77,29 @@ bool lies_past_receivers(sighting seen, volume bounds)
                                              (is_restless ? tiles.at[0].restless_reach_m : tiles.at[0].still_reach_m);
 }
 
-// A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out. Grass shades only suns.
+// Whether the view before is a finer cascade of the same sun, and holds all that the volume can shade. Its outer eighth
+// fades into this one.
+bool lies_in_finer_cascade(sighting seen, volume bounds)
+{
+    const float held_share = 0.72;
+    gpu_view finer = params.views.at[max(seen.view_index, 1) - 1];
+    if (finer.perspective > 0 || finer.forward != seen.view.forward || finer.focal_px <= seen.view.focal_px)
+        return false;
+
+    vec3 centre = bounds.centre + eye_from_world(finer, seen.view.cell, seen.view.offset);
+    vec2 aside_m = abs(vec2(dot(centre, finer.right), dot(centre, finer.down))) + bounds.radius;
+    return max(aside_m.x, aside_m.y) * finer.focal_px < held_share * finer.size.x / 2;
+}
+
+// A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out. Grass shades only suns,
+// and in no more cascades than it must.
 bool casts_shadow(sighting seen, volume bounds)
 {
     uint flags = seen.instance.placement.flags;
     bool is_shade = (flags & INSTANCE_GLOWS) != 0 && seen.view.perspective > 0 && bounds.radius <= LARGEST_SHADE_M &&
                     length(bounds.centre) < bounds.radius;
     return (flags & INSTANCE_CASTS_SHADOW) != 0 && !is_shade && !lies_past_receivers(seen, bounds) &&
-           ((flags & INSTANCE_GRASS) == 0 || seen.view.perspective == 0);
+           ((flags & INSTANCE_GRASS) == 0 || (seen.view.perspective == 0 && !lies_in_finer_cascade(seen, bounds)));
 }
 
 bool awaits_shader(gpu_instance instance)

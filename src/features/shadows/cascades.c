@@ -211,6 +211,11 @@ static float receivers_reach_m(const view_shape *camera, const view_shape *map)
     return (ceilf(reach_m / step_m) + 1) * step_m;
 }
 
+static uint64_t whereabouts(const cascade *fitted)
+{
+    return XXH3_64bits_withSeed(fitted->place, sizeof fitted->place, cascade_key(fitted));
+}
+
 gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
 {
     const shadows_job *job = batch->job;
@@ -237,6 +242,7 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
         if (fitted->shape.size.x == 0)
             continue;
 
+        uint64_t finer = index > 0 && job->world->census.plants > 0 ? whereabouts(fitted - 1) : 0;
         *own = describe_cascade(fitted, view->shape->position, map, sun->spread);
         maps_add(batch, &(map_request){&fitted->shape,
                                        own->map,
@@ -246,6 +252,7 @@ gpu_address cascades_plan(map_batch *batch, const shadowed_view *view)
                                        {fitted->place[0], fitted->place[1]},
                                        true,
                                        is_frozen(job, view, index),
+                                       finer,
                                        receivers_reach_m(view->shape, &fitted->shape)});
     }
     return graph_constants(batch->frame, described, sizeof *described * job->suns->shadowed_count * CASCADE_COUNT);

@@ -79,7 +79,7 @@ static map_plan plan_for(const map_batch *batch, const map_request *request, uin
         MAX(llabs(across), llabs(down)) >= MAP_MOST_TILES)
         return (map_plan){.flags = flags | PLAN_IS_NEW};
 
-    bool has_moved = record->epoch != batch->epoch && !request->is_frozen;
+    bool has_moved = record->epoch != batch->epoch + request->finer && !request->is_frozen;
     flags |= has_moved || request->reach_m > record->reach_m ? PLAN_HAS_MOVED : 0;
     return (map_plan){
         {(int32_t)across, (int32_t)down}, flags, .change_count = (uint32_t)(log->change_count - record->changes_seen)};
@@ -115,7 +115,7 @@ void maps_add(map_batch *batch, const map_request *request)
     batch->tile_count += across * across;
     batch->most_changes = MAX(batch->most_changes, plan.change_count);
     *record = (map_record){key,
-                           request->is_frozen && !is_new ? record->epoch : batch->epoch,
+                           request->is_frozen && !is_new ? record->epoch : batch->epoch + request->finer,
                            job->world->casters.change_count,
                            {request->place[0], request->place[1]},
                            request->reach_m,

@@ -32,6 +32,7 @@ typedef struct map_request {
     int64_t place[2];
     bool is_sparse; // mark_needed says which tiles to draw.
     bool is_frozen; // Restless casters stay where they were drawn.
+    uint64_t finer; // Changes when the next finer cascade moves, if that holds grass in this one's place.
     float reach_m;  // Along a cascade's axis, past which nothing in view lies.
 } map_request;
 

@@ -56,6 +56,7 @@ static void begin_frame(bakery *work, uint32_t sample_count)
     graph_begin(frame, true);
     *updated = (world_frame){0};
     frame_update_world(frame, work->world, true, updated);
+    graph_allow_overlap(frame, false);
 
     view_batch batch = {&work->view, 1};
     batch_frame prepared = views_prepare(frame, batch, &(view_sampling){.samples = 1});

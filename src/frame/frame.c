@@ -109,6 +109,7 @@ static void stream_land(graph *frame, ql_world *world, graph_buffer uploads)
 
 void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_frame *shared)
 {
+    graph_allow_overlap(frame, false);
     graph_section(frame, "update");
     if (!shared->exposures.resource) {
         shared->exposures = graph_buffer_with(frame, NULL, 0);
@@ -141,7 +142,9 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
 
     draw_shelters(frame, world, &shared->scene);
 
-    graph_section(frame, "sky");
+    // The sky is made while the geometry is drawn.
+    graph_allow_overlap(frame, true);
+    graph_section_aside(frame, "sky");
     if (needs_light) {
         update_sky(frame, world, shared);
         weather_face_sun(&world->contents, &shared->suns);
@@ -149,6 +152,7 @@ void frame_update_world(graph *frame, ql_world *world, bool needs_light, world_f
 
     // Only now is it known whether dynamic light must stand in for the bake.
     if (needs_light && baking.eye_count > 0) {
+        graph_allow_overlap(frame, false);
         graph_section(frame, "update");
         baked_daylight outdoors = daylight_of(world, shared);
         bake_judge(frame, &world->bake, &baking, &outdoors, shared->scene.uploads);

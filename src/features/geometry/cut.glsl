@@ -1,8 +1,6 @@
 // Makes the LOD cut, and bins its clusters by raster program. Karis, Stubbe and Wihlidal 2021, "A Deep Dive into Nanite
 // Virtualized Geometry".
 
-const float SUN_RADIANS = 0.0046; // Of its radius.
-
 // An instance in a view, with the tier that it booked.
 struct sighting {
     uint instance_index, view_index, tier;

@@ -43,13 +43,16 @@ void draw_layer(target to, fragment drawn, cutout mask, mat3x4 mask_values)
     insert_layer(to, drawn, is_masked && mask.is_blended ? alpha : 0);
 }
 
-// `mask_values` are an interpolated cutout_corner, and its change for a pixel across and down.
-void draw_fragment(target to, fragment drawn, cutout mask, mat3x4 mask_values)
+// `mask_values` are an interpolated cutout_corner, and its change for a pixel across and down. The fragment
+// stands for the square round it that is `grain` pixels wide.
+void draw_fragment(target to, fragment drawn, cutout mask, mat3x4 mask_values, int grain)
 {
     target_count(to, drawn.pixel);
     if (is_layered)
         draw_layer(to, drawn, mask, mask_values);
     else if (!is_masked || (!target_hides(to, drawn.pixel, drawn.depth) &&
                             cutout_is_solid(mask, cutout_alpha(mask, mask_values[0], mask_values[1], mask_values[2]))))
-        target_write(to, drawn.pixel, drawn.depth, drawn.id, drawn.drawer);
+        for (int y = 0; y < grain; y++)
+            for (int x = 0; x < grain; x++)
+                target_write(to, drawn.pixel + ivec2(x, y) - grain / 2, drawn.depth, drawn.id, drawn.drawer);
 }

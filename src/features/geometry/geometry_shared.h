@@ -40,6 +40,8 @@
 // cut in the next tier, and in the last its root, so that it is drawn whole in any case.
 #define SLOT_TIERS 3u
 
+#define SUN_RADIANS 0.0046f // Of its radius.
+
 #define CHUNK_CLUSTERS 8u
 #define CHUNKS_PER_GROUP 16u
 #define LARGE_TRIANGLES_PER_GROUP 4u

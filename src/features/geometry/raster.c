@@ -87,10 +87,11 @@ static void draw_list(const drawing *state, graph_pass *pass, uint32_t list)
     graph_indirect(pass, state->lists.counters, list_offset(list, state->phase), &params, sizeof params);
 }
 
+// Here and below the masked come first, since their last threads take longest, and the others then fill the device.
 static void raster_small(const drawing *state, bool pieces)
 {
     const geometry_lists *lists = &state->lists;
-    for (uint32_t program = 0; program < RASTER_PROGRAMS; program++) {
+    for (uint32_t program = RASTER_PROGRAMS; program-- > 0;) {
         uint32_t variant = small_variant(state, program) | (pieces ? VARIANT_PIECES : 0);
         if (state->programs >> program & 1U)
             draw_list(state, drawing_add_stage(state, &shader_raster_small, variant, lists->clusters, lists->large),
@@ -101,7 +102,7 @@ static void raster_small(const drawing *state, bool pieces)
 static void raster_large(const drawing *state, bool tiles)
 {
     const geometry_lists *lists = &state->lists;
-    for (uint32_t masked = 0; masked <= PROGRAM_MASKED; masked++) {
+    for (uint32_t masked = PROGRAM_MASKED + 1; masked-- > 0;) {
         if (!draws_large(state, masked))
             continue;
 

@@ -87,8 +87,22 @@ void prepare_polygon(large_triangle triangle, visible_cluster visible)
     corner_count[team] = is_whole ? 3 : clip_polygon();
 }
 
+// A low sun stacks whole woods in the finest cascades. What is far along the light is drawn in squares of this many
+// texels a side, which are lost in its penumbra or else in the pixels that see it.
+int grain_of(large_triangle triangle, target to)
+{
+    const float most_px = 2;
+    gpu_view view = params.views.at[VISIBLE_VIEW(triangle)];
+    if (!is_depth_only || !is_masked || !to.is_restless || view.perspective > 0)
+        return 1;
+
+    float from_eye_m = dot(view.detail_eye, view.forward) - distance_from_depth(view, triangle.corners[0].z);
+    float texels = from_eye_m * min(SUN_RADIANS, most_px * view.detail_per_m) * view.focal_px;
+    return texels >= 4 ? 4 : texels >= 2 ? 2 : 1;
+}
+
 // Draws the part of one triangle of the polygon's fan that lies in a box of pixels.
-void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
+void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask, int grain)
 {
     ivec2 a = corner_subpixels(polygon[team][0][0].place, to.size);
     ivec2 b = corner_subpixels(polygon[team][0][piece + 1].place, to.size);
@@ -101,14 +115,15 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
 
     // Turning every edge round makes a counter-clockwise triangle clockwise.
     int turn = area > 0 ? 1 : -1;
-    ivec2 start = box.xy + ivec2(member % BLOCK_PX, member / BLOCK_PX);
+    int stride = grain * BLOCK_PX;
+    ivec2 start = box.xy + (grain / 2 - box.xy & grain - 1) + grain * ivec2(member % BLOCK_PX, member / BLOCK_PX);
     ivec3 edge_x = turn * ivec3(c.x - b.x, a.x - c.x, b.x - a.x);
     ivec3 edge_y = turn * ivec3(c.y - b.y, a.y - c.y, b.y - a.y);
     ivec3 bias = ivec3(edge_bias(turn * (c - b)), edge_bias(turn * (a - c)), edge_bias(turn * (b - a)));
     i64vec3 row = i64vec3(edge_x) * (start.y * SUBPIXELS - ivec3(b.y, c.y, a.y)) -
                   i64vec3(edge_y) * (start.x * SUBPIXELS - ivec3(b.x, c.x, a.x)) + bias;
-    i64vec3 across = i64vec3(-edge_y) * (SUBPIXELS * BLOCK_PX);
-    i64vec3 down = i64vec3(edge_x) * (SUBPIXELS * BLOCK_PX);
+    i64vec3 across = i64vec3(-edge_y) * (SUBPIXELS * stride);
+    i64vec3 down = i64vec3(edge_x) * (SUBPIXELS * stride);
 
     float share = 1 / abs(float(area));
     vec3 depths =
@@ -116,20 +131,21 @@ void draw_piece(uint piece, ivec4 limit, target to, uint id, cutout mask)
         share;
     mat3x4 masks =
         mat3x4(polygon[team][0][0].mask, polygon[team][0][piece + 1].mask, polygon[team][0][piece + 2].mask) * share;
-    vec4 mask_across = masks * vec3(-edge_y) * SUBPIXELS;
-    vec4 mask_down = masks * vec3(edge_x) * SUBPIXELS;
+    vec4 mask_across = masks * vec3(-edge_y) * (SUBPIXELS * grain);
+    vec4 mask_down = masks * vec3(edge_x) * (SUBPIXELS * grain);
+    float sinking = (abs(dot(depths, vec3(edge_x))) + abs(dot(depths, vec3(edge_y)))) * (SUBPIXELS * (grain / 2));
 
-    for (int y = start.y; y <= box.w; y += BLOCK_PX, row += down) {
+    for (int y = start.y; y <= box.w; y += stride, row += down) {
         i64vec3 edges = row;
-        for (int x = start.x; x <= box.z; x += BLOCK_PX, edges += across) {
+        for (int x = start.x; x <= box.z; x += stride, edges += across) {
             if ((edges.x | edges.y | edges.z) < 0)
                 continue;
 
             // A sum of positive terms keeps its precision at the horizon, where a plane equation would not.
             vec3 weights = vec3(edges - bias);
-            float depth = dot(weights, depths);
+            float depth = dot(weights, depths) - sinking;
             draw_fragment(to, fragment(ivec2(x, y), depth, id, is_tile_pass ? DRAWN_BY_TILE : DRAWN_BY_GROUP), mask,
-                          mat3x4(masks * weights, mask_across, mask_down));
+                          mat3x4(masks * weights, mask_across, mask_down), grain);
         }
     }
 }
@@ -225,5 +241,5 @@ void main()
     if (member == 0)
         target_claim(to, box);
     for (uint piece = 0; piece + 2 < corner_count[team]; piece++)
-        draw_piece(piece, box, to, triangle.id, mask);
+        draw_piece(piece, box, to, triangle.id, mask, grain_of(triangle, to));
 }

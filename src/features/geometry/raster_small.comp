@@ -64,7 +64,7 @@ void draw_small(target to, visible_cluster visible, triangle drawn, ivec2 a, ive
             vec3 weights = vec3(edges - bias);
             float depth = first_depth + dot(weights.yz, depth_steps);
             draw_fragment(to, fragment(ivec2(x, y), depth, drawn.id, DRAWN_BY_THREAD), mask,
-                          mask_corners * mat3(weights, across, down));
+                          mask_corners * mat3(weights, across, down), 1);
         }
     }
 }

@@ -66,7 +66,8 @@ gbuffer resolve_gbuffer(graph *frame, const resolve_job *job, bool is_prepass)
     graph_write_buffer(pass, tiles);
     graph_dispatch(pass, size, &params, sizeof params);
 
-    for (uint32_t program = MATERIAL_TEXTURED; program < MATERIAL_LISTS; program++) {
+    // The costliest first, so that the cheapest fills the device at the end.
+    for (uint32_t program = MATERIAL_LISTS - 1; program >= MATERIAL_TEXTURED; program--) {
         if (listed >> program & 1U) {
             pass = graph_compute_variant(frame, &shader_resolve, variant_for(job->scene->source, program));
             bind_gbuffer(pass, job, &surfaces);

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -60,13 +61,23 @@ static bool draw_live(render_run *run, uint32_t frame, ql_error *error)
     return ql_renderer_draw(run->session.renderer, error);
 }
 
+// Where the picture moves slowly, a pixel of TAA is a running mean of 96 samples, and upscaled it gets fewer than one a
+// frame. After three times that, a twentieth of what came before is left. That is time enough for exposure and bounce
+// light too.
+static double remembered_frames(const ql_view *view)
+{
+    const double samples = 3 * 96;
+    char scale[32];
+    bool may_upscale =
+        view_setting_is(view, "aa.mode", "taa") && ql_view_get(view, "aa.scale", scale, sizeof scale, NULL);
+    return may_upscale ? samples / pow(strtod(scale, NULL), 2) : samples;
+}
+
 // Gives the view the history that it would have at `first`, had it been drawn from frame 0, where it stood a while.
 // Every run starts at a multiple of the settling frames, so its jitter and noise are in step with any other run's.
 static bool warm_up(render_run *run, uint32_t first, ql_error *error)
 {
-    const double adapting_s = 1.5;
-    const double most_frames = 256;
-    double lead = fmin(fmax(adapting_s * run->plan.options->frames_per_s, SETTLING_FRAMES), most_frames);
+    double lead = remembered_frames(run->session.view);
     int64_t start = (int64_t)floor(fmax(first - lead, -SETTLING_FRAMES) / SETTLING_FRAMES) * SETTLING_FRAMES;
 
     ql_view_cut_to(run->session.view, (uint32_t)(start + SETTLING_FRAMES));

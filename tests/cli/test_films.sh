@@ -14,13 +14,13 @@ film() {
     expect 0 render yard.world.json --size 33x24 --fps 10 --frames 0:89 "$@"
 }
 
-# Frames in two folders differ by at most 1% by the references' measure.
+# matches FOLDER FOLDER [COUNT]: their frames differ by at most 1% by the references' measure.
 matches() {
     for folder in "$1" "$2"; do
-        ffmpeg -nostdin -loglevel error -i "$folder/%02d.png" -f rawvideo - | od -An -v -tu1 -w1 >"$folder.txt"
+        ffmpeg -nostdin -loglevel error -pattern_type glob -i "$folder/*.png" -f rawvideo - | od -An -v -tu1 -w1 >"$folder.txt"
     done
-    paste "$1.txt" "$2.txt" | awk '{ d = $1 - $2; sum += (d < 0 ? -d : d) / ($1 + 6) } NF != 2 { exit 1 }
-        END { print "The measure is " sum / NR; exit !(NR == 90 * 33 * 24 * 3 && sum / NR <= 0.01) }' || fail "$2 differs from $1"
+    paste "$1.txt" "$2.txt" | awk -v count="${3:-90}" '{ d = $1 - $2; sum += (d < 0 ? -d : d) / ($1 + 6) } NF != 2 { exit 1 }
+        END { print "The measure is " sum / NR; exit !(NR == count * 33 * 24 * 3 && sum / NR <= 0.01) }' || fail "$2 differs from $1"
 }
 
 mkdir single shards resumed
@@ -32,6 +32,17 @@ film -o shards/%02d.png --shard 2/3
 film -o shards/%02d.png --shard 0/3
 film -o shards/%02d.png --shard 1/3
 matches single shards
+
+# Thin pickets that creep across the picture are what TAA remembers longest.
+jq '.objects = [range(26) | {shape: {kind: "box", size: [0.05, 3, 0.05]}, position: [0.23 * . - 3, 0, -(. % 3)],
+                             rotation: [0, 0, 7 * . % 20 - 10], material: {base_color: [0.02, 0.02, 0.02]}}] |
+    .cameras[0].path = [{time_s: 0, position: [0, 1, 4]}, {time_s: 15, position: [0.6, 1, 3.6]}]' \
+    yard.world.json >fence.world.json
+mkdir long late
+expect 0 render fence.world.json --size 33x24 --fps 30 --frames 0:399 -o long/%03d.png
+expect 0 render fence.world.json --size 33x24 --fps 30 --frames 0:399 -o late/%03d.png --shard 24/25
+rm long/[0-2]??.png long/3[0-7]?.png long/38[0-3].png
+matches long late 16
 
 "$QIANLI" render yard.world.json --size 33x24 --fps 10 --frames 0:1000000 -o resumed/%02d.png 2>/dev/null &
 while [ ! -e resumed/69.png ] && kill -0 $!; do sleep 0.1; done

@@ -100,6 +100,13 @@ void earthwork_free(earthwork *edit)
     memory_free(edit->outline);
 }
 
+ql_bounds earthwork_area(const earthwork *edit)
+{
+    const ql_point outward = {1, 0, 1};
+    return (ql_bounds){point_step(edit->box.min, outward, -edit->reach_m),
+                       point_step(edit->box.max, outward, edit->reach_m)};
+}
+
 bool earthwork_touches(const earthwork *edit, const ql_bounds *area)
 {
     return area->max.x >= edit->box.min.x - edit->reach_m && area->min.x <= edit->box.max.x + edit->reach_m &&

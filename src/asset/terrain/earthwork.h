@@ -23,7 +23,8 @@ typedef struct earthwork {
 bool earthwork_create(const ql_edit_desc *desc, ql_point origin, earthwork *edit, ql_error *error);
 void earthwork_free(earthwork *edit);
 
-// Only x and z count.
+// Where it may change anything. In these two, only x and z count.
+ql_bounds earthwork_area(const earthwork *edit);
 bool earthwork_touches(const earthwork *edit, const ql_bounds *area);
 
 // For one that is not a hole.

@@ -76,9 +76,7 @@ void landform_destroy(landform *form)
     if (!form)
         return;
 
-    for (uint32_t i = 0; i < form->edits.count; i++)
-        earthwork_free(&form->edits.items[i]);
-    ARRAY_FREE(form->edits);
+    edit_list_free(&form->edits);
     pthread_rwlock_destroy(&form->edits_lock);
     heights_close(form->samples);
     memory_free(form);
@@ -217,10 +215,8 @@ static void apply_edits(landform *form, uint2 size, block_heights *read)
     read->has_bare = read->has_holes = false;
 
     pthread_rwlock_rdlock(&form->edits_lock);
-    for (const earthwork *edit = form->edits.items; edit < form->edits.items + form->edits.count; edit++) {
-        if (!earthwork_touches(edit, &area))
-            continue;
-
+    edit_walk walk = edits_touching(&form->edits, &area);
+    for (const earthwork *edit; (edit = edit_walk_next(&walk));) {
         read->has_holes |= edit->desc.kind == QL_EDIT_HOLE;
         read->has_bare |= edit->desc.bare;
         for (uint32_t i = 0; edit->desc.kind != QL_EDIT_HOLE && i < size.x * size.y; i++) {
@@ -273,9 +269,9 @@ bool landform_visit_holes(landform *form, const ql_bounds *area, hole_visitor vi
 {
     bool goes_on = true;
     pthread_rwlock_rdlock(&form->edits_lock);
-    for (uint32_t i = 0; goes_on && i < form->edits.count; i++)
-        if (form->edits.items[i].desc.kind == QL_EDIT_HOLE && earthwork_touches(&form->edits.items[i], area))
-            goes_on = visit(&form->edits.items[i], context);
+    edit_walk walk = edits_touching(&form->edits, area);
+    for (const earthwork *edit; goes_on && (edit = edit_walk_next(&walk));)
+        goes_on = edit->desc.kind != QL_EDIT_HOLE || visit(edit, context);
     pthread_rwlock_unlock(&form->edits_lock);
     return goes_on;
 }
@@ -296,9 +292,8 @@ double landform_edited_m(const landform *form, const ql_bounds *area, float low_
 {
     double raised_m = 0;
     double levelled_m = 0;
-    for (const earthwork *edit = form->edits.items; edit < form->edits.items + form->edits.count; edit++) {
-        if (!earthwork_touches(edit, area))
-            continue;
+    edit_walk walk = edits_touching(&form->edits, area);
+    for (const earthwork *edit; (edit = edit_walk_next(&walk));) {
         if (edit->desc.kind == QL_EDIT_RAISE)
             raised_m += MAX(edit->highest_m, -edit->lowest_m);
         if (edit->desc.kind == QL_EDIT_LEVEL)
@@ -307,22 +302,15 @@ double landform_edited_m(const landform *form, const ql_bounds *area, float low_
     return raised_m + levelled_m;
 }
 
-static ql_bounds area_of(const earthwork *edit)
-{
-    const ql_point outward = {1, 0, 1};
-    return (ql_bounds){point_step(edit->box.min, outward, -edit->reach_m),
-                       point_step(edit->box.max, outward, edit->reach_m)};
-}
-
 uint64_t landform_edit(landform *form, const ql_edit_desc *desc, ql_bounds *changed, ql_error *error)
 {
     earthwork edit;
     bool done = earthwork_create(desc, form->origin, &edit, error);
     edit.id = ++form->edits_made;
-    *changed = area_of(&edit);
+    *changed = earthwork_area(&edit);
 
     pthread_rwlock_wrlock(&form->edits_lock);
-    done = done && (ARRAY_PUSH(form->edits, edit) || fail_memory(error));
+    done = done && (edit_list_add(&form->edits, &edit) || fail_memory(error));
     pthread_rwlock_unlock(&form->edits_lock);
     if (!done)
         earthwork_free(&edit);
@@ -331,13 +319,12 @@ uint64_t landform_edit(landform *form, const ql_edit_desc *desc, ql_bounds *chan
 
 bool landform_undo(landform *form, uint64_t id, ql_bounds *changed)
 {
-    for (uint32_t i = 0; i < form->edits.count; i++) {
-        earthwork *edit = &form->edits.items[i];
+    for (uint32_t i = form->edits.all.count; i-- > 0;) {
+        const earthwork *edit = &form->edits.all.items[i];
         if (edit->id == id) {
-            *changed = area_of(edit);
+            *changed = earthwork_area(edit);
             pthread_rwlock_wrlock(&form->edits_lock);
-            earthwork_free(edit);
-            memmove(edit, edit + 1, (--form->edits.count - i) * sizeof *edit);
+            edit_list_remove(&form->edits, i);
             pthread_rwlock_unlock(&form->edits_lock);
             return true;
         }

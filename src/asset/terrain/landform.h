@@ -4,9 +4,8 @@
 // the terrain's origin, its least corner. Any thread may read it.
 #pragma once
 
-#include "asset/terrain/earthwork.h"
+#include "asset/terrain/edit_list.h"
 #include "asset/terrain/heights.h"
-#include "base/array.h"
 
 enum {
     MOST_BLOCK_SIDE = 40
@@ -25,7 +24,7 @@ typedef struct landform {
     void *user;
 
     pthread_rwlock_t edits_lock;
-    ARRAY(earthwork) edits;
+    edit_list edits;
     uint64_t edits_made;
 } landform;
 

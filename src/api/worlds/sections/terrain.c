@@ -108,9 +108,9 @@ static uint64_t create_terrain(world_loader *loader, const void *given, ql_error
 
 static const edit_entry *describe_edits(world_saver *saver, const landform *form)
 {
-    edit_entry *entries = saver_allocate(saver, form->edits.count + 1, sizeof *entries);
-    for (uint32_t i = 0; entries && i < form->edits.count; i++) {
-        const ql_edit_desc *desc = &form->edits.items[i].desc;
+    edit_entry *entries = saver_allocate(saver, form->edits.all.count + 1, sizeof *entries);
+    for (uint32_t i = 0; entries && i < form->edits.all.count; i++) {
+        const ql_edit_desc *desc = &form->edits.all.items[i].desc;
         entries[i] = (edit_entry){*desc, desc->heights, desc->heights ? desc->samples_x * desc->samples_z : 0,
                                   desc->points, desc->point_count};
         entries[i].desc.samples_x = desc->heights ? desc->samples_x : 0;
@@ -143,7 +143,7 @@ static bool describe_terrain(world_saver *saver, uint32_t index, void *entry)
     const edit_entry *edits = describe_edits(saver, ground->form);
     *(terrain_entry *)entry = (terrain_entry){own->desc, land_describe_look(saver, index, NO_INDEX),
                                               layers,    ground->layers.count,
-                                              edits,     ground->form->edits.count};
+                                              edits,     ground->form->edits.all.count};
     return layers && edits;
 }
 

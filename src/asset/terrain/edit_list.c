@@ -1,0 +1,133 @@
+// An edit lies in one cell: that of its least corner, in the finest grid whose cells are as wide as it is.
+#include "asset/terrain/edit_list.h"
+
+#include <string.h>
+
+enum {
+    LEVELS = 16,
+    FRESH_EDITS = 16, // Stay out of the grid, so that undoing them costs nothing.
+};
+
+static double cell_width_m(uint32_t level)
+{
+    return ldexp(16, 2 * (int)level);
+}
+
+// Far places share the outermost cells.
+static uint32_t cell_along(double place_m, uint32_t level)
+{
+    const double most = 1 << 24;
+    return (uint32_t)(fmin(fmax(floor(place_m / cell_width_m(level)), -most), most) + most);
+}
+
+static uint64_t cell_key(uint32_t x, uint32_t z, uint32_t level)
+{
+    return (uint64_t)(level + 1) << 56U | (uint64_t)z << 28U | x;
+}
+
+static bool join_grid(edit_list *list, uint32_t index)
+{
+    ql_bounds area = earthwork_area(&list->all.items[index]);
+    uint32_t level = 0;
+    while (level + 1 < LEVELS && 1.01 * MAX(area.max.x - area.min.x, area.max.z - area.min.z) > cell_width_m(level))
+        level++;
+
+    uint64_t key = cell_key(cell_along(area.min.x, level), cell_along(area.min.z, level), level);
+    uint32_t newest = map_find(&list->newest_by_cell, key);
+    if (!ARRAY_RESERVE(list->next_in_cell, index + 1) || !map_set(&list->newest_by_cell, key, index))
+        return false;
+
+    uint32_t *next = list->next_in_cell.items;
+    next[list->next_in_cell.count++] = newest == NO_INDEX ? index : next[newest];
+    if (newest != NO_INDEX)
+        next[newest] = index;
+    list->levels |= 1U << level;
+    return true;
+}
+
+bool edit_list_add(edit_list *list, const earthwork *edit)
+{
+    while (list->next_in_cell.count + FRESH_EDITS <= list->all.count)
+        if (!join_grid(list, list->next_in_cell.count))
+            return false;
+    return ARRAY_PUSH(list->all, *edit);
+}
+
+static void drop_grid(edit_list *list)
+{
+    ARRAY_FREE(list->next_in_cell);
+    map_free(&list->newest_by_cell);
+    list->levels = 0;
+}
+
+void edit_list_remove(edit_list *list, uint32_t index)
+{
+    earthwork *edit = &list->all.items[index];
+    earthwork_free(edit);
+    memmove(edit, edit + 1, (--list->all.count - index) * sizeof *edit);
+    if (index < list->next_in_cell.count)
+        drop_grid(list);
+}
+
+void edit_list_free(edit_list *list)
+{
+    for (uint32_t i = 0; i < list->all.count; i++)
+        earthwork_free(&list->all.items[i]);
+    ARRAY_FREE(list->all);
+    drop_grid(list);
+}
+
+// False if the area is so large that it is quicker to look at every edit.
+static bool find_cells(edit_walk *walk, uint32_t level)
+{
+    const edit_list *list = walk->list;
+    const ql_bounds *area = &walk->area;
+    uint2 first = {cell_along(area->min.x - cell_width_m(level), level),
+                   cell_along(area->min.z - cell_width_m(level), level)};
+    uint2 last = {cell_along(area->max.x, level), cell_along(area->max.z, level)};
+    if (level + 1 == LEVELS || (uint64_t)(last.x - first.x + 1) * (last.y - first.y + 1) > list->all.count / 8)
+        return false;
+
+    for (uint32_t z = first.y; z <= last.y; z++) {
+        for (uint32_t x = first.x; x <= last.x; x++) {
+            uint32_t newest = map_find(&list->newest_by_cell, cell_key(x, z, level));
+            if (newest == NO_INDEX)
+                continue;
+            if (walk->head_count == MOST_WALKED_CELLS)
+                return false;
+            walk->heads[walk->head_count++] = list->next_in_cell.items[newest];
+        }
+    }
+    return true;
+}
+
+edit_walk edits_touching(const edit_list *list, const ql_bounds *area)
+{
+    edit_walk walk = {list, *area, .scanned = list->next_in_cell.count};
+    for (uint32_t levels = list->levels; levels != 0; levels &= levels - 1)
+        if (!find_cells(&walk, (uint32_t)__builtin_ctz(levels)))
+            return (edit_walk){list, .area = *area};
+    return walk;
+}
+
+static uint32_t take_oldest(edit_walk *walk)
+{
+    uint32_t *oldest = walk->heads;
+    for (uint32_t *head = oldest + 1; head < walk->heads + walk->head_count; head++)
+        oldest = *head < *oldest ? head : oldest;
+
+    uint32_t index = *oldest;
+    uint32_t next = walk->list->next_in_cell.items[index];
+    *oldest = next > index ? next : walk->heads[--walk->head_count];
+    return index;
+}
+
+const earthwork *edit_walk_next(edit_walk *walk)
+{
+    while (walk->head_count > 0 || walk->scanned < walk->list->all.count) {
+        const earthwork *edit = &walk->list->all.items[walk->head_count > 0 ? take_oldest(walk) : walk->scanned++];
+        if (earthwork_touches(edit, &walk->area))
+            return edit;
+    }
+    return NULL;
+}

@@ -1,6 +1,7 @@
 #include "showcase/desert.h"
 
 #include "showcase/folk/camel.h"
+#include "showcase/kit/noise.h"
 #include "showcase/land/land.h"
 #include "showcase/town/temple.h"
 
@@ -20,16 +21,15 @@ static void halt_caravan(const town_kit *kit, vec2s lookout)
     demo_stage *stage = kit->palette.stage;
     const model_prefab camels[] = {camel_model(stage, kit->hide, false), camel_model(stage, kit->hide, true)};
 
-    // Right, ahead and yaw. The first two kneel.
+    // Right, ahead and yaw. The first kneels.
     const vec3s halts[] = {
-        {{4.6f, 24, -2.4f}}, {{9.4f, 23, -1.7f}}, {{7.6f, 29, -2.1f}}, {{12.6f, 29.5f, -2.3f}}, {{17.5f, 31, -1.9f}}};
+        {{3.4f, 25, -2.5f}}, {{6.2f, 32.5f, -2.2f}}, {{10, 32, -2}}, {{14, 32.4f, -1.8f}}, {{18.6f, 34, -1.6f}}};
     for (int i = 0; i < LENGTH_OF(halts); i++)
-        land_stand(stage, &camels[i < 2], desert_place(lookout, halts[i].x, halts[i].y), halts[i].z,
-                   1.15f - 0.04f * (float)i);
+        land_lean(stage, &camels[i == 0], desert_place(lookout, halts[i].x, halts[i].y), halts[i].z,
+                  1.12f - 0.1f * noise_hash(i, 0, 247));
+    land_stand(stage, &kit->villagers[SAILOR], desert_place(lookout, 0.3f, 23), -2.9f, 1.05f);
 
-    land_stand(stage, &kit->villagers[SAILOR], desert_place(lookout, 4.9f, 21), -2.2f, 1.05f);
-
-    placement pole = {land_at(desert_place(lookout, 6.2f, 21.5f)), 0, 1};
+    placement pole = {land_at(desert_place(lookout, 1, 22.5f)), 0, 1};
     model_sketch sketch = {.stage = stage};
     lantern_lean_pole(&kit->lanterns, &sketch, grey(0), xyz(0.6f, 2.2f, 0));
     model_prefab cane = sketch_finish(&sketch);
@@ -50,7 +50,7 @@ void desert_build(const town_kit *kit)
     halt_caravan(kit, lookout);
 
     // Right, ahead and scale.
-    const vec3s poplars[] = {{{-11.5f, 19, 1.05f}}, {{-24, 38, 0.7f}}, {{42, 72, 1.1f}}, {{49, 78, 0.7f}}};
+    const vec3s poplars[] = {{{-11.5f, 19, 1.05f}}, {{-44, 84, 1.1f}}};
     for (int i = 0; i < LENGTH_OF(poplars); i++)
         land_stand(stage, &kit->trees->dead_poplar, desert_place(lookout, poplars[i].x, poplars[i].y), 2.1f * (float)i,
                    poplars[i].z);

@@ -133,6 +133,9 @@ static void build_city(const town_kit *kit)
     placement crown = {plus(coast_at(south_m - plot_m * (PLOTS + 1), SEA_LEVEL_M + 62), xyz(-3, 3, 0)), 0.2f, 1.6f};
     prefab_place(kit->palette.stage, &city.footing, crown);
     prefab_place(kit->palette.stage, &kit->pagoda, crown);
+    for (int i = 0; i < 4; i++)
+        overgrow(kit->trees, placement_within(crown, (placement){xyz(0, -3 * (float)i, 0), PI / 2 * (float)(i % 2), 1}),
+                 &random);
 }
 
 // Scrub and pines hold on to its ledges, and blocks have fallen to its foot.
@@ -147,6 +150,20 @@ static void clothe_cliff(const flora_kit *flora)
         vec3s foot = coast_at(random_between(&random, 900, 1260), SEA_LEVEL_M - 1);
         prefab_place(flora->stage, &flora->boulders[i % BOULDER_KINDS],
                      (placement){foot, (float)i, random_between(&random, 2, 6)});
+    }
+}
+
+// A wood stands behind the city, and along the cliff's edge.
+static void wood_skyline(const flora_kit *flora)
+{
+    const model_prefab *const trees[] = {&flora->camphors[0], &flora->pines[0], &flora->camphors[1], &flora->maple,
+                                         &flora->pines[1]};
+    uint32_t random = 15;
+    for (int i = 0; i < 150; i++) {
+        float z = random_between(&random, 880, south_m);
+        float inland_m = z < south_m - plot_m * (PLOTS + 3) ? 26 : 9.5f * STREETS;
+        vec2s place = xy(coast_at(z, SEA_LEVEL_M + 1).x - inland_m - random_between(&random, 0, 30), z);
+        land_stand(flora->stage, trees[i % LENGTH_OF(trees)], place, (float)i, random_between(&random, 0.8f, 1.3f));
     }
 }
 
@@ -207,8 +224,9 @@ void harbour_build(const town_kit *kit, ql_object sea)
 {
     build_city(kit);
     clothe_cliff(kit->trees);
+    wood_skyline(kit->trees);
     build_mole(kit);
     break_waves(kit->palette.stage);
     moor_junks(kit, sea);
-    gulls_release(kit->palette.stage, xyz(HARBOUR_ROADS.x - 8, SEA_LEVEL_M + 21, HARBOUR_ROADS.y - 62));
+    gulls_release(kit->palette.stage, xyz(HARBOUR_ROADS.x - 20, SEA_LEVEL_M + 20, HARBOUR_ROADS.y - 48));
 }

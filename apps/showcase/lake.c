@@ -43,6 +43,8 @@ static void plant(const town_kit *kit)
     prefab_place(stage, &kit->trees->willow, lake_place(-17, 0, 26, 2, 1.1f));
     prefab_place(stage, &kit->trees->blossom, lake_place(18.6f, -0.6f, 33, 1, 1));
 
+    prefab_place(stage, &kit->trees->pines[0], lake_place(6.9f, 0, 27.4f, PI, 0.8f)); // It breaks the sun into shafts.
+
     // Right, ahead and scale.
     const vec3s stones[] = {{{18.5f, 32.5f, 2.4f}}, {{17.6f, 28.6f, 1.4f}}, {{20.6f, 30, 1}},
                             {{6.4f, 12.5f, 1}},     {{7.7f, 13.4f, 0.6f}},  {{-11, 13, 1.1f}}};
@@ -84,7 +86,7 @@ static void bring_life(const town_kit *kit)
     demo_stage *stage = kit->palette.stage;
     prefab_place(stage, &kit->villagers[LADY_IN_RED], lake_place(-2.6f, bridge_deck_y(0.8f), 30.2f, 1.2f, 1));
     prefab_place(stage, &kit->villagers[SCHOLAR], lake_place(10.6f, 0.4f, 30.4f, -1.9f, 1));
-    prefab_place(stage, &kit->cranes[CRANE_WATCHING], lake_place(6.3f, WATER_LEVEL_M + 0.3f, 12.5f, -1.4f, 0.9f));
+    prefab_place(stage, &kit->cranes[CRANE_WATCHING], lake_place(6.3f, WATER_LEVEL_M + 0.2f, 12.5f, -1.4f, 0.9f));
 }
 
 // Banks of it lie on the far water, where the towers' shadows cross them.

@@ -161,8 +161,8 @@ SHOT(meadow, "Wind over grass and trees, below the mountains",
      "fog.height_falloff=0.012 clouds.coverage=0.3 "
      "clouds.seed=4 wind.speed_mps=7");
 SHOT(desert, "Dunes under the moon",
-     "sky.hour=19.35 sky.rotation_degrees=66 sky.moon_phase=0.5 sky.moon_size=7 sky.stars=4 sky.haze=0.4 "
-     "sky.intensity=12 exposure.night_ev=0.9 film.saturation=1.15 film.contrast=1.1 film.white_k=5400");
+     "sky.hour=19.35 sky.rotation_degrees=66 sky.moon_phase=0.5 sky.moon_size=7 sky.stars=4 sky.haze=0.25 "
+     "sky.intensity=12 exposure.night_ev=1.5 film.saturation=1.1 film.contrast=1.12 film.white_k=4700");
 SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
      "sky.hour=15.5 sky.rotation_degrees=40 sky.day=25 sky.haze=0.8 fog.color=0.86,0.93,1 film.white_k=5400 "
      "film.saturation=1.15 "
@@ -170,7 +170,7 @@ SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
      "fog.height_m=640 fog.height_falloff=0.006 "
      "clouds.coverage=0.35 clouds.base_m=1900 weather.snowfall=0.45 exposure.compensation_ev=0.25");
 SHOT(cave, "A cavern in a hillside, lit by lava and a pearl",
-     "sky.hour=17.2 sky.haze=2 sky.intensity=0.35 exposure.compensation_ev=-1.3");
+     "sky.hour=17.2 sky.haze=2 sky.intensity=0.5 exposure.compensation_ev=-1.3");
 SHOT(flight, "A flight round all of these, at 100 m/s",
      "sky.hour=16.3 fog.density=0.0003 fog.height_falloff=0.012 clouds.coverage=0.3 clouds.base_m=1900");
 

@@ -1,5 +1,6 @@
 #include "showcase/snowfield.h"
 
+#include "showcase/flora/species.h"
 #include "showcase/kit/noise.h"
 #include "showcase/land/land.h"
 
@@ -12,7 +13,7 @@ static vec2s snowfield_place(float west_m, float north_m)
 static void build_shelter(const town_kit *kit)
 {
     demo_stage *stage = kit->palette.stage;
-    placement where = {plus(land_at(snowfield_place(24, 4)), xyz(0, 0.25f, 0)), PI / 2 - 0.2f, 1};
+    placement where = {plus(land_at(snowfield_place(24, 4)), xyz(0, 0.55f, 0)), PI / 2 - 0.2f, 1};
     place_with_lanterns(&kit->lanterns, &kit->pavilion, where);
 
     const vec2s boots[] = {snowfield_place(-22, 1), snowfield_place(3, -0.7f), snowfield_place(11, 0.2f),
@@ -28,10 +29,23 @@ static void build_shelter(const town_kit *kit)
 static void gather_cranes(const town_kit *kit)
 {
     demo_stage *stage = kit->palette.stage;
-    land_stand(stage, &kit->villagers[LADY_IN_RED], snowfield_place(19.6f, 2.7f), 0.6f, 1);
+    land_stand(stage, &kit->villagers[LADY_IN_RED], snowfield_place(17.5f, 1.7f), 0.6f, 1);
     land_stand(stage, &kit->cranes[CRANE_DANCING], snowfield_place(10.5f, -3.3f), 2.2f, 1);
     land_stand(stage, &kit->cranes[CRANE_WATCHING], snowfield_place(11.2f, -1.5f), 0.1f, 1);
     land_stand(stage, &kit->cranes[CRANE_FEEDING], snowfield_place(15, -3.4f), 2.9f, 0.95f);
+}
+
+static void plant_reeds(const town_kit *kit)
+{
+    demo_stage *stage = kit->palette.stage;
+    const model_prefab tufts[] = {reeds_model(stage, kit->hide, 81), reeds_model(stage, kit->hide, 1082)};
+
+    // West, north and scale.
+    const vec3s places[] = {{{7.4f, 3.1f, 0.9f}}, {{8.6f, 4, 1.1f}},      {{5.7f, 3.7f, 0.6f}}, {{7.2f, -4.6f, 0.9f}},
+                            {{5.9f, -3, 0.5f}},   {{15.5f, -8.3f, 1.1f}}, {{19, -5.6f, 1}},     {{20, 8.6f, 1}}};
+    for (int i = 0; i < LENGTH_OF(places); i++)
+        land_stand(stage, &tufts[i % 2], snowfield_place(places[i].x, places[i].y), 1.2f + 0.1f * (float)i,
+                   places[i].z);
 }
 
 // It huddles on the plain, under the crags.
@@ -62,6 +76,7 @@ void snowfield_build(const town_kit *kit)
     const flora_kit *flora = kit->trees;
     build_shelter(kit);
     gather_cranes(kit);
+    plant_reeds(kit);
     build_hamlet(kit);
 
     // Snow lies over what is bare, so this only keeps the wood off.

@@ -28,7 +28,7 @@ void surf_break(demo_stage *stage, const vec3s *places, int count)
                                  .life_variation = 0.4f,
                                  .launch = {{6, 0, 1.5f}, true, .speed_mps = random_between(&random, 5, 11), 0.8f, 22},
                                  .forces = {{0, -3.5f, 0}, .drag_per_s = 1},
-                                 .size_m = 2.6f,
+                                 .size_m = 1.9f,
                                  .size_variation = 0.5f,
                                  .color = {0.9f, 0.96f, 1, 0.4f},
                                  .curves = {.size = {{0, 0.4f}, {1, 1.3f}},

@@ -16,18 +16,19 @@ enum {
 static const float rock_repeat_m = 4;
 static const vec2s buddha_place = {{6.6f, 20.5f}};
 
-// Flowstone: damp and banded, with ochre stains.
+// Limestone that water has pitted and scalloped, with ochre stains and damp runs of flowstone.
 static paint_texel paint_rock(float u, float v)
 {
-    float lumps = noise_at(u, v, (noise_layers){6, 6, 7, 120});
-    float runs = noise_at(u + 0.01f * lumps, v, (noise_layers){30, 3, 4, 121});
-    float stain = ramp(0.45f, 0.7f, noise_at(u, v, (noise_layers){7, 2, 5, 122}));
-    noise_cell drip = noise_cell_at(u + 0.02f * lumps, v, (noise_layers){16, 4, 1, 123});
-    float swell = ramp(0, 0.6f, drip.second - drip.nearest);
-    vec3s color = blend(xyz(0.44f, 0.43f, 0.42f), xyz(0.44f, 0.29f, 0.16f), 0.8f * stain);
-    return (paint_texel){.color = times(color, (0.3f + 0.9f * runs + 0.3f * lumps) * (0.72f + 0.33f * swell)),
-                         .height_m = 0.2f * lumps + 0.07f * runs + 0.035f * swell,
-                         .roughness = 0.8f - 0.45f * ramp(0.45f, 0.65f, runs)};
+    float lumps = noise_at(u, v, (noise_layers){8, 8, 6, 120});
+    float runs = noise_at(u + 0.01f * lumps, v, (noise_layers){22, 7, 4, 121});
+    float pits = noise_at(u, v, (noise_layers){48, 48, 3, 152});
+    float stain = ramp(0.45f, 0.7f, noise_at(u, v, (noise_layers){4, 3, 6, 122}));
+    noise_cell scallop = noise_cell_at(u + 0.06f * lumps, v - 0.06f * runs, (noise_layers){11, 9, 1, 123});
+    vec3s color = blend(xyz(0.44f, 0.43f, 0.42f), xyz(0.44f, 0.32f, 0.2f), 0.7f * stain);
+    return (paint_texel){
+        .color = times(color, (0.3f + 0.35f * runs + 0.5f * lumps + 0.4f * pits) * (0.8f + 0.3f * scallop.nearest)),
+        .height_m = 0.25f * lumps + 0.05f * runs + 0.025f * pits + 0.09f * glm_pow2(scallop.nearest),
+        .roughness = 0.85f - 0.45f * ramp(0.5f, 0.7f, runs)};
 }
 
 // Pale, pitted, and streaked by the drip.
@@ -39,30 +40,33 @@ static paint_texel paint_marble(float u, float v)
                          .roughness = 0.7f - 0.3f * streak};
 }
 
-// Cracked slabs, with grit between them and wet patches.
+// Cracked slabs, which drifts of grit have half buried, and wet patches.
 static paint_texel paint_floor(float u, float v)
 {
     float lumps = noise_at(u, v, (noise_layers){8, 8, 6, 135});
-    noise_cell slab = noise_cell_at(u + 0.07f * lumps, v - 0.05f * lumps, (noise_layers){5, 5, 1, 136});
-    noise_cell grit = noise_cell_at(u, v, (noise_layers){60, 60, 1, 137});
-    float whole = ramp(0, 0.04f + 0.3f * ramp(0.5f, 0.75f, lumps), slab.second - slab.nearest);
+    float pits = noise_at(u, v, (noise_layers){40, 40, 3, 153});
+    noise_cell slab = noise_cell_at(u + 0.14f * lumps, v - 0.1f * lumps, (noise_layers){6, 6, 1, 136});
+    noise_cell grit = noise_cell_at(u, v, (noise_layers){50, 50, 1, 137});
+    float buried = ramp(0.42f, 0.62f, noise_at(u, v, (noise_layers){4, 4, 4, 154}));
+    float whole = ramp(0.6f * buried, 0.05f + 0.6f * buried, slab.second - slab.nearest);
     float wet = ramp(0.52f, 0.6f, noise_at(u, v, (noise_layers){3, 3, 4, 138}));
-    float tone = glm_lerp(0.15f + 0.6f * grit.chance, 0.45f + 0.7f * lumps + 0.3f * slab.chance, whole);
+    float tone = glm_lerp((0.35f + 0.9f * grit.chance) * (1 - 0.7f * grit.nearest),
+                          0.2f + 0.6f * lumps + 0.6f * pits + 0.3f * slab.chance, whole);
     return (paint_texel){.color = times(xyz(0.4f, 0.37f, 0.33f), tone * (1 - 0.4f * wet)),
-                         .height_m = 0.1f * lumps + glm_lerp(0.015f * (1 - grit.nearest), 0.03f, whole),
-                         .roughness = 0.9f - 0.5f * wet};
+                         .height_m = 0.2f * lumps + glm_lerp(0.035f * (1 - grit.nearest), 0.04f + 0.025f * pits, whole),
+                         .roughness = 0.9f - 0.45f * wet};
 }
 
 // Plates of dark crust, drawn out along the stream, and the melt that shows between them.
 static paint_texel paint_lava(float u, float v)
 {
     float churn = noise_at(u, v, (noise_layers){9, 7, 5, 124});
-    noise_cell plate = noise_cell_at(u + 0.05f * churn, v + 0.06f * churn, (noise_layers){11, 7, 1, 139});
-    noise_cell flake = noise_cell_at(u + 0.03f * churn, v, (noise_layers){37, 26, 1, 140});
+    noise_cell plate = noise_cell_at(u + 0.13f * churn, v + 0.17f * churn, (noise_layers){11, 7, 1, 139});
+    noise_cell flake = noise_cell_at(u + 0.1f * churn, v, (noise_layers){37, 26, 1, 140});
     float open = ramp(0.3f, 0.75f, noise_at(u, v, (noise_layers){3, 3, 3, 125}));
-    float seam = ramp(0.06f + 0.4f * open, 0, plate.second - plate.nearest);
-    float heat =
-        fmaxf(seam * (0.55f + 0.6f * churn), (0.25f + 0.3f * open) * ramp(0.15f, 0, flake.second - flake.nearest));
+    float seam = ramp(0.03f + 0.9f * open * open, 0, plate.second - plate.nearest);
+    float heat = fmaxf(seam * (0.1f + 0.35f * open + 0.9f * churn),
+                       (0.25f + 0.3f * open) * ramp(0.15f, 0, flake.second - flake.nearest));
     return (paint_texel){.color = grey(0.03f),
                          .glow =
                              xyz(fminf(0.003f + heat * heat * heat, 1), 0.22f * powf(heat, 5), 0.01f * powf(heat, 7)),
@@ -108,7 +112,7 @@ static model_prefab make_spike(demo_stage *stage, surface_look rock, spike_shape
             float flutes = noise_at(around, along, (noise_layers){9 * shape.detail, 4, 1, seed + 1});
             float tier = fraction(y / shape.tier_m + 1.4f * knobs + 0.45f * flutes);
             float fringe = ramp(0, 0.15f, tier) * (1 - tier * tier);
-            float out_m = shape.radius_m(y) * (0.55f + 0.45f * knobs + 0.2f * flutes + 0.2f * fringe);
+            float out_m = shape.radius_m(y) * (0.42f + 0.65f * knobs + 0.2f * flutes + 0.26f * fringe);
             sketch_point(&sketch, plus(times(compass(-TAU * around), out_m), xyz(0, y, 0)),
                          rock_repeat_m * share_of(slice, slices), -y, grey(0.55f + 0.25f * fringe + 0.3f * flutes));
         }
@@ -123,8 +127,8 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
     model_prefab hanging[SPIKE_KINDS];
     model_prefab standing[SPIKE_KINDS];
     for (uint32_t kind = 0; kind < SPIKE_KINDS; kind++) {
-        hanging[kind] = make_spike(stage, rock, (spike_shape){-2, 0.9f, stalactite_radius_m, 0.7f, 1}, 131 + kind);
-        standing[kind] = make_spike(stage, rock, (spike_shape){-0.5f, 2, stalagmite_radius_m, 0.5f, 1}, 141 + kind);
+        hanging[kind] = make_spike(stage, rock, (spike_shape){-2, 0.9f, stalactite_radius_m, 0.45f, 2}, 131 + kind);
+        standing[kind] = make_spike(stage, rock, (spike_shape){-0.5f, 2, stalagmite_radius_m, 0.32f, 2}, 141 + kind);
     }
 
     // The oldest have met, and are columns.
@@ -140,7 +144,7 @@ static void grow_spikes(demo_stage *stage, placement site, surface_look rock)
         float around = random_between(&random, 0.15f, 0.85f);
         float in = random_between(&random, 0.24f, 0.95f);
         float size = 0.45f + 2 * powf(random_between(&random, 0, 1), 4);
-        if (noise_at(around, in, (noise_layers){12, 8, 2, 150}) < 0.5f)
+        if (noise_at(around, in, (noise_layers){20, 12, 2, 150}) < 0.5f)
             continue;
 
         vec3s root = hall_vault_point(around, in);

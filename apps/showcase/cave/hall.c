@@ -83,7 +83,10 @@ vec3s hall_vault_point(float around, float in)
     float bulge = noise_at(around / 2, 0.9f * in, (noise_layers){12, 7, 5, 128}) - 0.5f;
     float ledges = noise_at(around / 2, 0.9f * in, (noise_layers){50, 5, 3, 129}) - 0.5f;
     float flutes = noise_at(around / 2, 0.9f * in, (noise_layers){8, 44, 2, 130}) - 0.5f;
-    float size = closing * (1 + ramp(0.02f, 0.2f, in) * (0.5f * bulge + 0.12f * ledges + 0.12f * flutes));
+    noise_cell hollow = noise_cell_at(around / 2 + 0.03f * ledges, 0.9f * in, (noise_layers){30, 17, 1, 155});
+    float worn = 0.06f * ledges + 0.1f * flutes * ramp(0.15f, 0.3f, fabsf(around - 0.5f)) +
+                 0.1f * (0.25f - glm_pow2(hollow.nearest));
+    float size = closing * (1 + ramp(0.02f, 0.2f, in) * (0.5f * bulge + worn));
 
     vec3s hall = xyz(15 * cosf(PI * around), 12.5f * powf(glm_max(sinf(PI * around), 0), 0.85f), 0);
     vec3s point = times(blend(arch_point(around, -0.5f), hall, opened), size);

@@ -59,6 +59,7 @@ void flora_cling(const flora_kit *kit, vec2s place, float size, uint32_t *random
     bool is_pine = chance < 0.1f && slope < 2.5f;
     const model_prefab *kind = is_pine ? &kit->pines[chance < 0.05f] : &kit->shrubs[(int)(97 * chance) % SHRUB_KINDS];
     float scale = size * random_between(random, 0.6f, 1.3f) * (is_pine ? 0.28f : 1);
+    root.y -= is_pine ? 3.5f * scale : 0; // From afar a bare trunk is lost, and the crown would float.
     if (is_pine || root.y < SNOW_LINE_M)
         prefab_place(kit->stage, kind, (placement){root, 90 * chance, scale});
 }

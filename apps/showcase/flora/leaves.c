@@ -87,7 +87,7 @@ static paint_texel paint_maple(float u, float v)
 static paint_texel paint_bamboo(float u, float v)
 {
     return paint_twigs(u, v,
-                       &(spray_habit){6, 0.2f, 0.036f, 0.45f, xyz(0.11f, 0.22f, 0.04f), xyz(0.27f, 0.38f, 0.08f)});
+                       &(spray_habit){6, 0.2f, 0.036f, 0.45f, xyz(0.07f, 0.16f, 0.045f), xyz(0.19f, 0.29f, 0.08f)});
 }
 
 static paint_texel paint_fir(float u, float v)

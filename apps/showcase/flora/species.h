@@ -30,4 +30,7 @@ model_prefab lotus_model(demo_stage *stage, surface_look look, uint32_t seed);
 // boulder.c: about 2 m wide, with moss on it; or under `snow`, if that has a material.
 model_prefab boulder_model(demo_stage *stage, surface_look stone, surface_look snow, uint32_t seed);
 
+// reeds.c
+model_prefab reeds_model(demo_stage *stage, surface_look look, uint32_t seed);
+
 #endif

@@ -32,13 +32,13 @@ static void release_fireflies(demo_stage *stage)
 ql_object household_build(demo_stage *stage)
 {
     const placement seats[BREED_KINDS] = {
-        [FOX] = {xyz(-0.9f, BENCH_TOP_M, 0.5f), 1.05f, 1.3f},
+        [FOX] = {xyz(-0.86f, BENCH_TOP_M, 0.48f), 1.05f, 1.3f},
         [DOG] = {xyz(-0.4f, BENCH_TOP_M, 0.28f), 0.75f, 1.05f},
         [CAT] = {xyz(0.14f, BENCH_TOP_M, 0.3f), -0.9f, 1.35f},
         [RABBIT] = {xyz(0.72f, BENCH_TOP_M, 0.6f), -1.25f, 1.25f},
         [RED_PANDA] = {minus(JAR_TOP, xyz(0.03f, 0, 0)), 1.35f, 1.15f},
         [PANDA] = PANDA_SEAT,
-        [GOAT] = {MILLSTONE_TOP, 1.15f, 1},
+        [GOAT] = {minus(MILLSTONE_TOP, xyz(0.03f, 0, 0)), 0.75f, 1},
     };
 
     beast_kit kit = beast_kit_make(stage);

@@ -44,7 +44,7 @@ static void draw_bamboo(model_sketch *sketch, surface_look waxy, vec3s from, vec
                                     {high, 1.2f * radius_m}};
         sketch_use(sketch, waxy, xyz(0.2f, 0.3f, 0.05f));
         solid_tube(sketch, rings, LENGTH_OF(rings), 8);
-        for (int leaf = 0; leaf < 2 * joint - 3; leaf++) {
+        for (int leaf = 0; leaf < 3 * joint - 8; leaf++) {
             sketch_use(sketch, waxy, times(xyz(0.09f, 0.24f, 0.04f), random_between(&random, 0.7f, 1.4f)));
             draw_leaf(sketch, high, times(unit(plus(any_direction(&random), unit(minus(to, from)))), 0.17f), 0.028f);
         }
@@ -113,8 +113,8 @@ void supper_draw(model_sketch *sketch, const town_palette *palette)
 {
     surface_look waxy = {stage_material(sketch->stage, &(ql_material_desc){.roughness = 0.4f, .double_sided = true}),
                          1};
-    draw_bamboo(sketch, waxy, placement_point(PANDA_SEAT, xyz(-0.22f, 0.24f, 0.36f)),
-                placement_point(PANDA_SEAT, xyz(0.36f, 0.74f, 0.3f)));
+    draw_bamboo(sketch, waxy, placement_point(PANDA_SEAT, xyz(0, 0.635f, 0.2f)),
+                placement_point(PANDA_SEAT, xyz(0.24f, 0.17f, 0.38f)));
     draw_basket(sketch, palette, waxy, xyz(0.4f, BENCH_TOP_M, 0.52f));
     draw_tea(sketch, xyz(-0.12f, BENCH_TOP_M, 0.62f));
 }

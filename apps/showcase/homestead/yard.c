@@ -58,10 +58,10 @@ static void build_farm(const town_kit *kit)
 {
     demo_stage *stage = kit->palette.stage;
     place_with_lanterns(&kit->lanterns, &kit->houses[LOW_SHOP], yard_place(xyz(-11.3f, -step_m, -11), 1.15f, 0.9f));
-    prefab_place(stage, &kit->trees->blossom, yard_place(xyz(-3.9f, -step_m, -2.9f), 1, 0.62f));
+    prefab_place(stage, &kit->trees->blossom, yard_place(xyz(-2.9f, -step_m, -1.5f), 1, 0.55f));
     prefab_place(stage, &kit->trees->bamboo, yard_place(xyz(-15, -step_m, -2), 0, 0.8f));
     model_prefab jars = jars_model(&kit->palette);
-    prefab_place(stage, &jars, yard_place(xyz(-4.6f, 0, -1.4f), 0, 1));
+    prefab_place(stage, &jars, yard_place(xyz(-4.6f, 0, -0.6f), 0, 1));
 }
 
 // Some float away from the shore, and some have risen over the lake.

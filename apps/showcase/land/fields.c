@@ -25,7 +25,7 @@ void fields_plan(void)
             float terraced = terraced_share(place);
             masks[row][column][FIELD_TERRACED] = (uint8_t)(255 * terraced);
             masks[row][column][FIELD_FLOWERING] =
-                terraced > 0.8f && noise_hash(column / 2, row / 2, 295) < 0.5f ? 255 : 0;
+                terraced > 0.8f && noise_hash(column / 2, row / 2, 295) < 0.42f ? 255 : 0;
         }
     }
 }
@@ -35,9 +35,14 @@ ql_mask fields_mask(field_kind kind)
     return (ql_mask){.pixels = masks[0][0], .width = MASK_SIDE, MASK_SIDE, (ql_channel)kind};
 }
 
-// Each keeps some of the hill's slope, and so shows its crop to the valley.
+// Each keeps some of the hill's slope, and so shows its crop to the valley. No two are of one height.
 float fields_terraced_m(vec2s place, float height_m)
 {
     float terraced = terraced_share(place);
-    return terraced > 0 ? glm_lerp(height_m, crags_stepped_m(height_m, 3, 0.72f), 0.6f * terraced) : height_m;
+    if (terraced <= 0)
+        return height_m;
+
+    float uneven_m =
+        height_m + 3 * noise_plane(height_m / 9, 0.3f, 296) + 3 * noise_hills(place.x, place.y, 70, 1, 297);
+    return height_m + 0.5f * terraced * (crags_stepped_m(uneven_m, 4.2f, 0.76f) - uneven_m);
 }

@@ -51,6 +51,8 @@ static const tower_sight from_harbour[] = {
     {620, 17, 9.5f}, {900, 24.5f, 5.5f}, {1500, 8, 7}, {2300, 13, 5}, {2600, 30, 3.6f},
 };
 
+static const tower_sight behind_harbour[] = {{640, -37, 17.5f}, {900, -25, 15.5f}};
+
 static const tower_sight from_snowfield[] = {
     {520, -106, 9.5f},
     {600, -100.5f, 6},
@@ -106,6 +108,7 @@ void karst_plan(const river_course *river)
     add_sights(MEADOW, from_meadow, LENGTH_OF(from_meadow));
     add_sights(LAKE_LANDING, from_lake, LENGTH_OF(from_lake));
     add_sights(HARBOUR_ROADS, from_harbour, LENGTH_OF(from_harbour));
+    add_sights(HARBOUR_ROADS, behind_harbour, LENGTH_OF(behind_harbour));
     add_sights(SNOWFIELD, from_snowfield, LENGTH_OF(from_snowfield));
     add_tower((karst_tower){CAVE_TOWER, 165, 135, .sound_m = 70});
 

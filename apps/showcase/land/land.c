@@ -68,6 +68,19 @@ void land_stand(demo_stage *stage, const model_prefab *prefab, vec2s place, floa
     prefab_place(stage, prefab, (placement){land_at(place), yaw, scale});
 }
 
+void land_lean(demo_stage *stage, const model_prefab *prefab, vec2s place, float yaw, float scale)
+{
+    if (stage->error.status != QL_OK)
+        return;
+
+    vec2s ahead = xy(scale * sinf(yaw), scale * cosf(yaw));
+    vec3s way = minus(land_at(glms_vec2_add(place, ahead)), land_at(glms_vec2_sub(place, ahead)));
+    const ql_transform leaning = {to_ql_point(land_at(place)), .rotation = ql_quat_look(to_ql_vec3(times(way, -1)))};
+    stage->parent = ql_object_create(stage->world, &(ql_object_desc){.empty = true, .transform = leaning});
+    prefab_place(stage, prefab, (placement){.scale = scale});
+    stage->parent = (ql_object){0};
+}
+
 static float terrain_height(void *user, double x, double z)
 {
     (void)user;
@@ -101,9 +114,9 @@ void land_build(demo_stage *stage, const soil_kit *soils)
         [SOIL_TURF] = layer_of(soils->turf, 0.6f, (ql_cover){0}),
         [SOIL_CROP] =
             layer_of(soils->crop, 0.5f,
-                     (ql_cover){.below_degrees = 17, .fade_degrees = 5, .mask = fields_mask(FIELD_FLOWERING)}),
-        [SOIL_BANK] = layer_of(soils->mossy_rock, 0.3f,
-                               (ql_cover){.above_degrees = 21, .fade_degrees = 5, .mask = fields_mask(FIELD_TERRACED)}),
+                     (ql_cover){.below_degrees = 23, .fade_degrees = 5, .mask = fields_mask(FIELD_FLOWERING)}),
+        [SOIL_BANK] = layer_of(soils->crop, 0.9f,
+                               (ql_cover){.above_degrees = 26, .fade_degrees = 5, .mask = fields_mask(FIELD_TERRACED)}),
         [SOIL_BROADLEAF] = layer_of(soils->litter, 0.6f, covered_by((ql_channel)COVER_BROADLEAF)),
         [SOIL_CONIFERS] = layer_of(soils->litter, 0.6f, covered_by((ql_channel)COVER_CONIFERS)),
         [SOIL_SHINGLE] = layer_of(soils->shingle, 0.2f, covered_by((ql_channel)COVER_SHINGLE)),
@@ -117,6 +130,7 @@ void land_build(demo_stage *stage, const soil_kit *soils)
         [SOIL_CLIFF] = layer_of(soils->limestone, 0.75f,
                                 (ql_cover){.above_degrees = 62, .fade_degrees = 10, .share = 0.58f, .patch_m = 34}),
     };
+    layers[SOIL_BANK].tint = (ql_rgb){0.085f, 0.17f, 0.8f};
     layers[SOIL_CONIFERS].tint = (ql_rgb){0.9f, 0.8f, 0.75f};
     layers[SOIL_CLIFF].tint = (ql_rgb){0.56f, 0.59f, 0.63f};
     layers[SOIL_CRAG].tint = (ql_rgb){0.5f, 0.5f, 0.54f};

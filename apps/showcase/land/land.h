@@ -16,6 +16,9 @@ vec2s land_summit(vec2s near, float reach_m);
 
 void land_stand(demo_stage *stage, const model_prefab *prefab, vec2s place, float yaw, float scale);
 
+// The same, but it is pitched to the slope, as a long animal is.
+void land_lean(demo_stage *stage, const model_prefab *prefab, vec2s place, float yaw, float scale);
+
 // Treads a path that wanders through these places.
 void land_tread(demo_stage *stage, const vec2s *places, int count);
 

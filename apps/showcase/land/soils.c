@@ -98,7 +98,7 @@ static paint_texel paint_snow(float u, float v)
     float grain = grain_at(2 * u, 2 * v, 278);
     return (paint_texel){times(xyz(0.84f, 0.86f, 0.9f), 0.96f + 0.06f * grain),
                          .height_m =
-                             0.14f * drift + 0.035f * scour + 0.005f * ramp(0.48f, 0.56f, scour) + 0.004f * grain,
+                             0.13f * drift + 0.06f * scour + 0.012f * ramp(0.48f, 0.56f, scour) + 0.004f * grain,
                          .roughness = 0.4f + 0.4f * grain};
 }
 

@@ -252,7 +252,7 @@ void house_place_weathered(const town_palette *palette, const model_prefab *hous
     } dyes[] = {
         {palette->plaster.material, {grey(1), xyz(0.72f, 0.74f, 0.74f), xyz(1, 0.8f, 0.5f), xyz(0.85f, 0.5f, 0.38f)}},
         {palette->tile.material, {grey(0.6f), grey(0.35f), xyz(1.1f, 0.62f, 0.38f), xyz(0.4f, 0.75f, 0.6f)}},
-        {palette->timber.material, {grey(1), grey(0.45f), xyz(0.6f, 0.9f, 1.2f), grey(0.7f)}},
+        {palette->timber.material, {xyz(0.5f, 0.55f, 0.65f), grey(0.3f), xyz(0.5f, 0.75f, 1), grey(0.9f)}},
     };
     for (const stage_part *part = house->parts; part < house->parts + MOST_SKETCH_SURFACES; part++) {
         ql_object placed = stage_place(palette->stage, part, where);

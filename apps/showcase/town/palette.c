@@ -176,7 +176,7 @@ town_palette palette_paint(demo_stage *stage)
     palette.paving = paint_tiling(stage, paint_paving, 512, 4);
 
     paint_desc sashes = {.paint = paint_window, .width = 128 * SASH_KINDS, .height = 256, .reach_m = 0.6f * SASH_KINDS};
-    ql_material_desc window = paint_textures(stage, &sashes, (ql_material_desc){.emission = {4.5f, 4.5f, 4.5f}});
+    ql_material_desc window = paint_textures(stage, &sashes, (ql_material_desc){.emission = {3.3f, 3.3f, 3.3f}});
     palette.window = (surface_look){stage_material(stage, &window), 1};
     return palette;
 }

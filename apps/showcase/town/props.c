@@ -19,9 +19,9 @@ model_prefab jars_model(const town_palette *palette)
     model_sketch sketch = {.stage = palette->stage};
     for (int i = 0; i < LENGTH_OF(jars); i++) {
         sketch.frame = jars[i];
-        sketch_use(&sketch, palette->tile, xyz(1, 0.55f, 0.28f));
+        sketch_use(&sketch, palette->tile, i % 2 ? xyz(0.4f, 0.75f, 0.65f) : xyz(0.6f, 0.42f, 0.26f));
         solid_turned(&sketch, grey(0), body, LENGTH_OF(body), 14);
-        sketch_use(&sketch, palette->plaster, xyz(0.6f, 0.04f, 0.03f));
+        sketch_use(&sketch, palette->plaster, xyz(0.32f, 0.035f, 0.03f));
         solid_turned(&sketch, grey(0), cloth, LENGTH_OF(cloth), 9);
     }
     return sketch_finish(&sketch);
@@ -66,6 +66,8 @@ static void draw_parasol(model_sketch *sketch, const town_palette *palette)
 model_prefab tea_table_model(const town_palette *palette)
 {
     static const vec2s teapot[] = {{{0.05f, 0}}, {{0.09f, 0.06f}}, {{0.05f, 0.13f}}, {{0, 0.16f}}};
+    static const vec2s bowl[] = {{{0.025f, 0}}, {{0.06f, 0.05f}}, {{0, 0.02f}}};
+    static const vec2s steamer[] = {{{0.12f, 0}}, {{0.135f, 0.015f}}, {{0.135f, 0.055f}}, {{0, 0.075f}}};
 
     model_sketch sketch = {.stage = palette->stage};
     draw_parasol(&sketch, palette);
@@ -77,6 +79,14 @@ model_prefab tea_table_model(const town_palette *palette)
 
     sketch_use(&sketch, palette->plaster, xyz(0.7f, 0.9f, 0.85f));
     solid_turned(&sketch, xyz(0.15f, 0.785f, 0.2f), teapot, LENGTH_OF(teapot), 8);
+    for (int stool = 0; stool < 3; stool++)
+        solid_turned(&sketch, plus(times(compass(PI / 2 * (float)(stool - 1)), 0.34f), xyz(0, 0.785f, 0)), bowl,
+                     LENGTH_OF(bowl), 8);
+
+    // A stack of steamers.
+    sketch_use(&sketch, palette->timber, xyz(1, 0.8f, 0.4f));
+    for (int tier = 0; tier < 3; tier++)
+        solid_turned(&sketch, xyz(-0.18f, 0.785f + 0.06f * (float)tier, -0.1f), steamer, LENGTH_OF(steamer), 12);
     return sketch_finish(&sketch);
 }
 

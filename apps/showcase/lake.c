@@ -95,7 +95,7 @@ static void raise_mist(demo_stage *stage)
     if (stage->error.status == QL_OK)
         ql_fog_create(stage->world, &(ql_fog_desc){{LAKE.x - 90, LAKE_LEVEL_M + 7, LAKE.y - 20},
                                                    {600, 14, 640},
-                                                   .density = 0.01f,
+                                                   .density = 0.005f,
                                                    .height_falloff = 0.3f,
                                                    .wisps = 0.9f,
                                                    .wisp_m = 45});

@@ -146,12 +146,12 @@ SHOT(town, "A canal town at dusk, under a thousand lanterns",
      "fog.height_falloff=0.005 fog.color=0.72,0.82,1 exposure.night_ev=0 exposure.compensation_ev=-1.2 film.tint=0.2 "
      "film.white_k=6000 film.saturation=1.08");
 SHOT(lake, "A pavilion and a bridge at dusk, after rain",
-     "sky.hour=17.67 sky.rotation_degrees=49.5 sky.intensity=0.0013 sky.haze=3 fog.density=0.0009 fog.height_m=-6 "
-     "fog.height_falloff=0.03 fog.anisotropy=0.6 clouds.coverage=0.3 clouds.type=0.35 weather.wetness=0.8 "
-     "weather.puddles=0.6 "
-     "wind.speed_mps=2 exposure.night_ev=0 exposure.compensation_ev=-0.5 film.tint=0.25 film.saturation=1.1");
+     "sky.hour=17.27 sky.rotation_degrees=46.6 sky.intensity=0.00055 sky.haze=1.7 fog.density=0.0055 fog.height_m=-6 "
+     "fog.height_falloff=0.15 fog.anisotropy=0.55 clouds.coverage=0.3 clouds.type=0.35 clouds.seed=2 "
+     "weather.wetness=0.8 weather.puddles=0.6 wind.speed_mps=2 exposure.night_ev=0 exposure.compensation_ev=-0.55 "
+     "film.white_k=7600 film.tint=0.3 film.saturation=1.12 film.contrast=1.06");
 SHOT(harbour, "Open sea, and a city on the cliff",
-     "film.white_k=5900 sky.hour=7.1 sky.rotation_degrees=27 sky.haze=1.3 film.saturation=1.15 "
+     "film.white_k=5900 sky.hour=7.1 sky.rotation_degrees=49 sky.haze=1.1 film.contrast=1.08 film.saturation=1.15 "
      "exposure.compensation_ev=-0.25 "
      "fog.density=0.0004 fog.height_m=-50 "
      "fog.height_falloff=0.012 clouds.coverage=0.27 clouds.seed=3 "
@@ -162,7 +162,7 @@ SHOT(meadow, "Wind over grass and trees, below the mountains",
      "clouds.seed=4 wind.speed_mps=7");
 SHOT(desert, "Dunes under the moon",
      "sky.hour=19.35 sky.rotation_degrees=66 sky.moon_phase=0.5 sky.moon_size=7 sky.stars=4 sky.haze=0.25 "
-     "sky.intensity=12 exposure.night_ev=1.5 film.saturation=1.1 film.contrast=1.12 film.white_k=4700");
+     "sky.intensity=12 exposure.night_ev=1.15 film.saturation=1.1 film.contrast=1.12 film.white_k=4700");
 SHOT(snowfield, "Snowfall on a plain, and pine forest to the horizon",
      "sky.hour=15.5 sky.rotation_degrees=40 sky.day=25 sky.haze=0.8 fog.color=0.86,0.93,1 film.white_k=5400 "
      "film.saturation=1.15 "

@@ -89,7 +89,7 @@ static float stalactite_radius_m(float y)
 
 static float stalagmite_radius_m(float y)
 {
-    return 0.27f * sqrtf(fmaxf(1 - y / 2, 0)) + 0.25f * ramp(0.6f, -0.5f, y);
+    return 0.23f * powf(fmaxf(1 - y / 2, 0), 0.3f) + 0.25f * ramp(0.7f, -0.5f, y);
 }
 
 static float column_radius_m(float y)
@@ -110,9 +110,9 @@ static model_prefab make_spike(demo_stage *stage, surface_look rock, spike_shape
             float around = share_of(slice % slices, slices);
             float knobs = noise_at(around, along, (noise_layers){3, 7, 2, seed});
             float flutes = noise_at(around, along, (noise_layers){9 * shape.detail, 4, 1, seed + 1});
-            float tier = fraction(y / shape.tier_m + 1.4f * knobs + 0.45f * flutes);
+            float tier = fraction(y / shape.tier_m + 3 * knobs + 0.8f * flutes);
             float fringe = ramp(0, 0.15f, tier) * (1 - tier * tier);
-            float out_m = shape.radius_m(y) * (0.42f + 0.65f * knobs + 0.2f * flutes + 0.26f * fringe);
+            float out_m = shape.radius_m(y) * (0.42f + 0.65f * knobs + 0.2f * flutes + 0.13f * fringe);
             sketch_point(&sketch, plus(times(compass(-TAU * around), out_m), xyz(0, y, 0)),
                          rock_repeat_m * share_of(slice, slices), -y, grey(0.55f + 0.25f * fringe + 0.3f * flutes));
         }

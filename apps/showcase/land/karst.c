@@ -51,7 +51,7 @@ static const tower_sight from_harbour[] = {
     {620, 17, 9.5f}, {900, 24.5f, 5.5f}, {1500, 8, 7}, {2300, 13, 5}, {2600, 30, 3.6f},
 };
 
-static const tower_sight behind_harbour[] = {{640, -37, 17.5f}, {900, -25, 15.5f}};
+static const tower_sight behind_harbour[] = {{700, -36, 15.5f}, {900, -25, 15.5f}};
 
 static const tower_sight from_snowfield[] = {
     {520, -106, 9.5f},

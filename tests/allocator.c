@@ -1,5 +1,5 @@
 // A whole life of the library in the host's memory. It is a program by itself, since the hook must be the first call.
-// Each block lies behind a mark, so one that is freed by the wrong side stops it.
+// Each block lies behind a mark, so one that is freed by the wrong side stops it; and starts dirty.
 #include <qianli/qianli.h>
 
 #include <stdatomic.h>
@@ -26,6 +26,8 @@ static void *resize(void *user, void *memory, size_t size)
     char *start = realloc(memory ? start_of(memory) : NULL, sizeof mark + size);
     if (!start)
         abort();
+    if (!memory)
+        memset(start, 0x55, sizeof mark + size);
     return (char *)memcpy(start, mark, sizeof mark) + sizeof mark;
 }
 
@@ -43,6 +45,23 @@ static bool save_and_use(ql_world *world, ql_view *view, ql_aov aov, const char 
                 ql_world_set(world, "sky.panorama", path, error);
     ql_picture_free(&picture);
     return done;
+}
+
+static long blocks_to_measure(ql_view *view, const char *text)
+{
+    long before = all_blocks;
+    ql_overlay_measure(ql_view_overlay(view), text, NULL);
+    return all_blocks - before;
+}
+
+static bool keeps_glyphs(ql_renderer *renderer)
+{
+    const char alphabet[] = "abcdefghijklmnopqrstuvwxyz";
+    ql_view *view = ql_view_create(ql_world_create(renderer, NULL), &(ql_view_desc){.width = 1, .height = 1});
+    long first = blocks_to_measure(view, alphabet);
+    long again = blocks_to_measure(view, alphabet);
+    printf("Text takes %ld blocks, and then %ld.\n", first, again);
+    return first > (long)sizeof alphabet && again < (long)sizeof alphabet;
 }
 
 static bool live(ql_renderer *renderer, const char *model_path, ql_error *error)
@@ -71,7 +90,7 @@ int main(int count, char **arguments)
     const ql_allocator own = {NULL, resize, release};
     ql_error error = {0};
     ql_renderer *renderer = count == 2 && ql_set_allocator(&own, &error) ? ql_renderer_create(NULL, &error) : NULL;
-    bool has_lived = renderer && live(renderer, arguments[1], &error);
+    bool has_lived = renderer && live(renderer, arguments[1], &error) && keeps_glyphs(renderer);
     ql_renderer_destroy(renderer);
 
     printf("%ld blocks, of which %ld are left. %s\n", (long)all_blocks, (long)live_blocks, error.message);

@@ -28,8 +28,8 @@ typedef struct ql_allocator {
     void (*release)(void *user, void *memory);              // Never given NULL.
 } ql_allocator;
 
-// For the whole process, and before any other call. The Vulkan driver, and the libraries that Qianli uses, keep their
-// own.
+// For the whole process, and before any other call. The Vulkan driver, and the libraries that Qianli uses other than
+// FreeType, keep their own.
 QL_API bool ql_set_allocator(const ql_allocator *allocator, ql_error *error);
 
 #ifdef __cplusplus

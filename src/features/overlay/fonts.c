@@ -3,6 +3,7 @@
 
 #include <fontconfig/fontconfig.h>
 #include <freetype/ftcache.h>
+#include <freetype/ftmodapi.h>
 
 enum {
     MOST_OPEN_FACES = 8,
@@ -19,6 +20,7 @@ struct font_face {
 };
 
 typedef struct font_libraries {
+    struct FT_MemoryRec_ memory;
     FT_Library freetype;
     FTC_Manager manager;
     FTC_CMapCache maps;
@@ -38,6 +40,37 @@ static FT_Error open_face(FTC_FaceID id, FT_Library freetype, FT_Pointer unused,
                       : FT_New_Memory_Face(freetype, face->file.data, (FT_Long)face->file.size, 0, opened);
 }
 
+// FreeType 2.12 leaves its cache's weight unset. Where that reads as large, every glyph is drawn again each time.
+static void *allocate_zeroed(FT_Memory unused, long size)
+{
+    (void)unused;
+    return memory_zeroed(1, (size_t)size);
+}
+
+static void release(FT_Memory unused, void *block)
+{
+    (void)unused;
+    memory_free(block);
+}
+
+static void *resize(FT_Memory unused, long old_size, long size, void *block)
+{
+    (void)unused;
+    (void)old_size;
+    return memory_resize(block, (size_t)size);
+}
+
+static bool start_freetype(font_libraries *own)
+{
+    own->memory = (struct FT_MemoryRec_){NULL, allocate_zeroed, release, resize};
+    if (FT_New_Library(&own->memory, &own->freetype))
+        return false;
+
+    FT_Add_Default_Modules(own->freetype);
+    FT_Set_Default_Properties(own->freetype);
+    return true;
+}
+
 static bool start_libraries(font_shelf *shelf, ql_error *error)
 {
     if (shelf->libraries)
@@ -45,7 +78,7 @@ static bool start_libraries(font_shelf *shelf, ql_error *error)
 
     shelf->fonts.item_size = sizeof(font_face *);
     font_libraries *own = shelf->libraries = memory_zeroed(1, sizeof *own);
-    if (own && !FT_Init_FreeType(&own->freetype) &&
+    if (own && start_freetype(own) &&
         !FTC_Manager_New(own->freetype, MOST_OPEN_FACES, MOST_OPEN_SIZES, CACHE_BYTES, open_face, NULL,
                          &own->manager) &&
         !FTC_CMapCache_New(own->manager, &own->maps) && !FTC_ImageCache_New(own->manager, &own->images))
@@ -69,11 +102,15 @@ uint32_t fonts_add(font_shelf *shelf, byte_buffer file, ql_error *error)
     *face = (font_face){++shelf->libraries->faces_made, .file = file};
     *(font_face **)pool_at(&shelf->fonts, index) = face;
     FT_Face opened;
-    if (!FTC_Manager_LookupFace(shelf->libraries->manager, face, &opened) && FT_IS_SCALABLE(opened))
+    FT_Error fault = FTC_Manager_LookupFace(shelf->libraries->manager, face, &opened);
+    if (!fault && FT_IS_SCALABLE(opened))
         return index;
 
     fonts_remove(shelf, index);
-    fail(error, QL_ERROR_FORMAT, "not a TrueType or OpenType font with outlines");
+    if (fault == FT_Err_Out_Of_Memory)
+        fail_memory(error);
+    else
+        fail(error, QL_ERROR_FORMAT, "not a TrueType or OpenType font with outlines");
     return NO_INDEX;
 }
 
@@ -97,7 +134,7 @@ void fonts_free(font_shelf *shelf)
             fonts_remove(shelf, index);
     pool_free(&shelf->fonts);
     FTC_Manager_Done(own->manager);
-    FT_Done_FreeType(own->freetype);
+    FT_Done_Library(own->freetype);
     if (own->found)
         FcFontSetDestroy(own->found);
     if (own->configuration)
@@ -154,8 +191,10 @@ static FTC_ScalerRec scaler_of(const font_face *face, uint32_t size_px)
     return (FTC_ScalerRec){(FTC_FaceID)face, size_px, size_px, .pixel = 1};
 }
 
-static bool fail_font(const font_face *face, ql_error *error)
+static bool fail_font(const font_face *face, FT_Error fault, ql_error *error)
 {
+    if (fault == FT_Err_Out_Of_Memory)
+        return fail_memory(error);
     return fail(error, QL_ERROR_FORMAT, "%s is damaged", face->path ? face->path : "the font");
 }
 
@@ -163,8 +202,9 @@ bool fonts_measure(font_shelf *shelf, const font_face *face, uint32_t size_px, l
 {
     FTC_ScalerRec scaler = scaler_of(face, size_px);
     FT_Size size;
-    if (FTC_Manager_LookupSize(shelf->libraries->manager, &scaler, &size))
-        return fail_font(face, error);
+    FT_Error fault = FTC_Manager_LookupSize(shelf->libraries->manager, &scaler, &size);
+    if (fault)
+        return fail_font(face, fault, error);
 
     *metrics = (line_metrics){(float)size->metrics.ascender / 64, (float)size->metrics.height / 64};
     return true;
@@ -188,10 +228,10 @@ bool fonts_glyph(font_shelf *shelf, const font_face *face, uint32_t character, u
     // Light hinting sharpens a glyph's top and foot, and keeps its shape.
     FTC_ScalerRec scaler = scaler_of(face, size_px);
     FT_Glyph drawn;
-    if (FTC_ImageCache_LookupScaler(own->images, &scaler, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT,
-                                    index, &drawn, NULL) ||
-        drawn->format != FT_GLYPH_FORMAT_BITMAP)
-        return fail_font(face, error);
+    FT_Error fault = FTC_ImageCache_LookupScaler(
+        own->images, &scaler, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT, index, &drawn, NULL);
+    if (fault || drawn->format != FT_GLYPH_FORMAT_BITMAP)
+        return fail_font(face, fault, error);
 
     // Grey rows have no padding but what `pitch` counts, and that is blank.
     const FT_BitmapGlyphRec *picture = (const FT_BitmapGlyphRec *)drawn;

@@ -67,6 +67,31 @@ TEST(animation_skins_and_morphs_as_the_formula_does_for_pictures_and_casts)
     expect_at_most("top of its bounds", fabs(ql_object_bounds(world, arm).max.y - arm_point(2, 45, 2).y), 0.5);
 }
 
+static double height_at_m(double x_m)
+{
+    ql_hit hit = {0};
+    assert_true(ql_world_cast(world, &(ql_cast_desc){.ray = {{x_m, eye_height_m, 0}, {0, -1, 0}}}, &hit));
+    return hit.point.y;
+}
+
+TEST(animation_shows_casts_each_change_and_a_clock_that_goes_back)
+{
+    const double raised_m = arm_point(along_arm(1.4, 30, 0), 30, 0).y;
+    ql_object gone = add_arm();
+    ql_object arm = add_arm();
+    assert_float_equal(height_at_m(1.4), 0, 1e-4);
+
+    ql_object_play(world, gone, &(ql_play_desc){.clip = "bend"});
+    ql_object_play(world, arm, &(ql_play_desc){.clip = "bend", .start_s = 0.5f});
+    ql_object_destroy(world, gone);
+    assert_float_equal(height_at_m(1.4), raised_m, 0.002);
+
+    ql_world_set_time(world, 0.25);
+    assert_float_equal(elbow_degrees(arm), 45, 0.01);
+    ql_world_set_time(world, 0);
+    assert_float_equal(height_at_m(1.4), raised_m, 0.002);
+}
+
 TEST(animation_gives_limbs_their_velocity)
 {
     const double px_per_m = 20;

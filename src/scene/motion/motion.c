@@ -15,6 +15,21 @@ static object_rig *rig_of(const scene *world, const object_motion *motion)
     return object_rig_of(world, object_at(world, motion->object));
 }
 
+static void list_stirred(object_motion *motion)
+{
+    motion_set *set = motion->set;
+    if (motion->stirred_number == 0) {
+        set->stirred.items[set->stirred.count++] = motion;
+        motion->stirred_number = set->stirred.count;
+    }
+}
+
+void motion_stir(object_motion *motion)
+{
+    motion->is_stale = true;
+    list_stirred(motion);
+}
+
 object_motion *motion_of(scene *world, uint32_t object)
 {
     object_rig *rig = rig_give(world, object);
@@ -22,7 +37,8 @@ object_motion *motion_of(scene *world, uint32_t object)
         return rig ? rig->motion : NULL;
 
     object_motion *made = memory_zeroed(1, sizeof *made);
-    if (!made || !ARRAY_PUSH(world->motion.all, made)) {
+    if (!made || !ARRAY_RESERVE(world->motion.stirred, world->motion.all.count + 1) ||
+        !ARRAY_PUSH(world->motion.all, made)) {
         memory_free(made);
         return NULL;
     }
@@ -189,8 +205,14 @@ void motion_remove(scene *world, object_motion *motion)
 {
     while (motion->tracks.count > 0)
         drop_track(world, motion, motion->tracks.count - 1);
-    world->motion.all.items[world->motion.all.count - 1]->place = motion->place;
-    ARRAY_SWAP_REMOVE(world->motion.all, motion->place);
+
+    motion_set *set = &world->motion;
+    set->all.items[set->all.count - 1]->place = motion->place;
+    ARRAY_SWAP_REMOVE(set->all, motion->place);
+    if (motion->stirred_number > 0) {
+        set->stirred.items[set->stirred.count - 1]->stirred_number = motion->stirred_number;
+        ARRAY_SWAP_REMOVE(set->stirred, motion->stirred_number - 1);
+    }
     free_motion(motion);
 }
 
@@ -309,6 +331,7 @@ void scene_pose_object(scene *world, uint32_t object)
         scene_apply_moves(world);
         motion_pose(rig->motion, rig, world->time_s);
         follow_pose(world, rig->motion);
+        list_stirred(rig->motion); // The clock may go back to the time that the others have.
     }
 }
 
@@ -356,15 +379,16 @@ PREFETCHER prefetch_instances(const scene *world, uint32_t place)
 void scene_pose_all(scene *world, jobs *workers)
 {
     motion_set *set = &world->motion;
-    if (!set->has_stale && set->time_s == world->time_s)
-        return;
+    bool is_same_time = set->time_s == world->time_s;
+    object_motion *const *motions = is_same_time ? set->stirred.items : set->all.items;
+    uint32_t count = is_same_time ? set->stirred.count : set->all.count;
 
-    set->has_stale = false;
     set->time_s = world->time_s;
-    set->due.count = 0;
-    for (uint32_t i = 0; i < set->all.count; i++) {
-        prefetch_ahead(set->all.items, i, set->all.count);
-        if (prepare(world, set->all.items[i]) && !ARRAY_PUSH(set->due, set->all.items[i]))
+    set->stirred.count = set->due.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(motions, i, count);
+        motions[i]->stirred_number = 0;
+        if (prepare(world, motions[i]) && !ARRAY_PUSH(set->due, motions[i]))
             world->lacks_memory = true;
     }
     if (set->due.count == 0)
@@ -392,6 +416,7 @@ void motion_set_free(motion_set *set, gpu *device)
 {
     ARRAY_FREE(set->all);
     ARRAY_FREE(set->due);
+    ARRAY_FREE(set->stirred);
     ARRAY_FREE(set->events);
     ARRAY_FREE(set->rows);
     pool_free(&set->skins);

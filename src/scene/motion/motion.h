@@ -40,8 +40,9 @@ typedef struct object_motion {
     ARRAY(morph_edit) morphs;
     bool keeps_volume;
     bool is_stale;
-    double time_s; // That it was posed for.
-    float3 travel; // In the model's space.
+    uint32_t stirred_number; // Its place in that list, plus one; or 0.
+    double time_s;           // That it was posed for.
+    float3 travel;           // In the model's space.
 
     const asset_model *model;
     arena memory;
@@ -66,8 +67,8 @@ typedef struct scene_skin {
 // A world's. A zeroed one is empty.
 typedef struct motion_set {
     ARRAY(object_motion *) all, due;
-    double time_s; // That all were posed for.
-    bool has_stale;
+    double time_s;                  // That all were posed for,
+    ARRAY(object_motion *) stirred; // but perhaps these. It has room for all.
     pool skins;
     ARRAY(ql_clip_event) events;
     uint32_t first_event;
@@ -88,12 +89,6 @@ static inline bool motion_has_skins(const motion_set *set)
     return set->skins.slots.count > set->skins.free_slots.count;
 }
 
-// Has it posed again.
-static inline void motion_stir(object_motion *motion)
-{
-    motion->is_stale = motion->set->has_stale = true;
-}
-
 // motion.c. Each of these is NULL or false when memory runs out.
 
 // Made if it has none. The object is a model.
@@ -101,6 +96,9 @@ object_motion *motion_of(struct scene *world, uint32_t object);
 
 bool motion_play(struct scene *world, object_motion *motion, const ql_play_desc *desc, uint32_t source, bool is_stop);
 bool motion_set_morph(object_motion *motion, node_mark mark, uint32_t target, float weight);
+
+// Has it posed again.
+void motion_stir(object_motion *motion);
 
 void motion_keep_volume(object_motion *motion, bool keeps);
 

@@ -1,5 +1,6 @@
 // Terrain's shape: cracks, levels, holes, edits, queries and shadows.
 #include "land.h"
+#include "world_files.h"
 
 enum {
     SIDE = 96
@@ -221,6 +222,26 @@ TEST(terrain_edits_show_in_queries_casts_and_frames_and_can_be_undone)
     assert_float_equal(value_at(&depths, 14 * SIDE / 2 + 34, 0), 50, 0.01);
     ql_terrain_undo(world, terrain, tower);
     expect_fault("stale");
+}
+
+TEST(terrain_is_saved_without_the_old_edits_that_were_undone)
+{
+    ql_error error = {0};
+    ql_object terrain = add_terrain((ql_terrain_desc){.size_m = {100, 100}, .spacing_m = 1});
+    ql_edit edits[40];
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        edits[i] =
+            add_edit(terrain, (ql_edit_desc){QL_EDIT_RAISE, &(vector){0}, 1, .radius_m = 3, .height_m = (float)i});
+    ql_terrain_undo(world, terrain, edits[7]);
+    assert_float_equal(ql_terrain_height(world, terrain, 0, 0), 780 - 7, 1e-3);
+
+    const char *path = write_world("edited.world.json", "'objects': []");
+    ql_world_set_name(world, "terrain", terrain.id, "land");
+    expect_success(ql_world_save(world, path, NULL, &error), &error);
+    ql_object_destroy(world, terrain);
+    load_world(world, path);
+    assert_float_equal(ql_terrain_height(world, (ql_object){ql_world_find(world, "terrain", "land")}, 0, 0), 780 - 7,
+                       1e-3);
 }
 
 TEST(terrain_gives_a_physics_library_its_own_grid)

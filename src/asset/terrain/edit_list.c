@@ -45,12 +45,31 @@ static bool join_grid(edit_list *list, uint32_t index)
     return true;
 }
 
-bool edit_list_add(edit_list *list, const earthwork *edit)
+// Those that there is no memory for stay fresh.
+static bool fill_grid(edit_list *list)
 {
     while (list->next_in_cell.count + FRESH_EDITS <= list->all.count)
         if (!join_grid(list, list->next_in_cell.count))
             return false;
-    return ARRAY_PUSH(list->all, *edit);
+    return true;
+}
+
+bool edit_list_add(edit_list *list, const earthwork *edit)
+{
+    return fill_grid(list) && ARRAY_PUSH(list->all, *edit);
+}
+
+static int compare_id(const void *id, const void *edit)
+{
+    uint64_t wanted = *(const uint64_t *)id, own = ((const earthwork *)edit)->id;
+    return (wanted > own) - (wanted < own);
+}
+
+uint32_t edit_list_find(const edit_list *list, uint64_t id)
+{
+    const earthwork *found =
+        list->all.count > 0 ? bsearch(&id, list->all.items, list->all.count, sizeof *found, compare_id) : NULL;
+    return found && !edit_is_gap(found) ? (uint32_t)(found - list->all.items) : NO_INDEX;
 }
 
 static void drop_grid(edit_list *list)
@@ -60,13 +79,30 @@ static void drop_grid(edit_list *list)
     list->levels = 0;
 }
 
+static void close_gaps(edit_list *list)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list->all.count; i++)
+        if (!edit_is_gap(&list->all.items[i]))
+            list->all.items[kept++] = list->all.items[i];
+    list->all.count = kept;
+    list->gap_count = 0;
+    drop_grid(list);
+    fill_grid(list);
+}
+
 void edit_list_remove(edit_list *list, uint32_t index)
 {
     earthwork *edit = &list->all.items[index];
     earthwork_free(edit);
-    memmove(edit, edit + 1, (--list->all.count - index) * sizeof *edit);
-    if (index < list->next_in_cell.count)
-        drop_grid(list);
+    if (index >= list->next_in_cell.count) {
+        memmove(edit, edit + 1, (--list->all.count - index) * sizeof *edit);
+        return;
+    }
+
+    *edit = (earthwork){.id = edit->id};
+    if (++list->gap_count > list->all.count / 2)
+        close_gaps(list);
 }
 
 void edit_list_free(edit_list *list)
@@ -126,7 +162,7 @@ const earthwork *edit_walk_next(edit_walk *walk)
 {
     while (walk->head_count > 0 || walk->scanned < walk->list->all.count) {
         const earthwork *edit = &walk->list->all.items[walk->head_count > 0 ? take_oldest(walk) : walk->scanned++];
-        if (earthwork_touches(edit, &walk->area))
+        if (!edit_is_gap(edit) && earthwork_touches(edit, &walk->area))
             return edit;
     }
     return NULL;

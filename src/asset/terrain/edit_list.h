@@ -10,11 +10,20 @@ enum {
 
 // A zeroed one is empty.
 typedef struct edit_list {
-    ARRAY(earthwork) all;
+    ARRAY(earthwork) all;    // With rising ids.
+    uint32_t gap_count;      // Of those, the ones that were removed from the grid. Walks pass over them.
     index_list next_in_cell; // Rings, for the edits that are in the grid. The newer ones are not yet.
     index_map newest_by_cell;
     uint32_t levels; // A bit for each size of cell that is in use.
 } edit_list;
+
+static inline bool edit_is_gap(const earthwork *edit)
+{
+    return !edit->outline;
+}
+
+// NO_INDEX if it has no such edit.
+uint32_t edit_list_find(const edit_list *list, uint64_t id);
 
 // Takes the edit over. False when memory runs out.
 bool edit_list_add(edit_list *list, const earthwork *edit);

@@ -319,15 +319,13 @@ uint64_t landform_edit(landform *form, const ql_edit_desc *desc, ql_bounds *chan
 
 bool landform_undo(landform *form, uint64_t id, ql_bounds *changed)
 {
-    for (uint32_t i = form->edits.all.count; i-- > 0;) {
-        const earthwork *edit = &form->edits.all.items[i];
-        if (edit->id == id) {
-            *changed = earthwork_area(edit);
-            pthread_rwlock_wrlock(&form->edits_lock);
-            edit_list_remove(&form->edits, i);
-            pthread_rwlock_unlock(&form->edits_lock);
-            return true;
-        }
-    }
-    return false;
+    uint32_t index = edit_list_find(&form->edits, id);
+    if (index == NO_INDEX)
+        return false;
+
+    *changed = earthwork_area(&form->edits.all.items[index]);
+    pthread_rwlock_wrlock(&form->edits_lock);
+    edit_list_remove(&form->edits, index);
+    pthread_rwlock_unlock(&form->edits_lock);
+    return true;
 }

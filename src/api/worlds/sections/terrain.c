@@ -109,11 +109,14 @@ static uint64_t create_terrain(world_loader *loader, const void *given, ql_error
 static const edit_entry *describe_edits(world_saver *saver, const landform *form)
 {
     edit_entry *entries = saver_allocate(saver, form->edits.all.count + 1, sizeof *entries);
-    for (uint32_t i = 0; entries && i < form->edits.all.count; i++) {
+    for (uint32_t i = 0, count = 0; entries && i < form->edits.all.count; i++) {
+        if (edit_is_gap(&form->edits.all.items[i]))
+            continue;
+
         const ql_edit_desc *desc = &form->edits.all.items[i].desc;
-        entries[i] = (edit_entry){*desc, desc->heights, desc->heights ? desc->samples_x * desc->samples_z : 0,
-                                  desc->points, desc->point_count};
-        entries[i].desc.samples_x = desc->heights ? desc->samples_x : 0;
+        entries[count] = (edit_entry){*desc, desc->heights, desc->heights ? desc->samples_x * desc->samples_z : 0,
+                                      desc->points, desc->point_count};
+        entries[count++].desc.samples_x = desc->heights ? desc->samples_x : 0;
     }
     return entries;
 }
@@ -143,7 +146,7 @@ static bool describe_terrain(world_saver *saver, uint32_t index, void *entry)
     const edit_entry *edits = describe_edits(saver, ground->form);
     *(terrain_entry *)entry = (terrain_entry){own->desc, land_describe_look(saver, index, NO_INDEX),
                                               layers,    ground->layers.count,
-                                              edits,     ground->form->edits.all.count};
+                                              edits,     ground->form->edits.all.count - ground->form->edits.gap_count};
     return layers && edits;
 }
 

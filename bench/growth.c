@@ -80,7 +80,16 @@ static void add_and_cast(workshop *shop, uint32_t i)
 static void add_and_bound(workshop *shop, uint32_t i)
 {
     add_object(shop, i);
+    ql_object_set_position(shop->world, shop->last, place_of(i + 1));
     ql_world_bounds(shop->world);
+}
+
+static void add_walker(workshop *shop, uint32_t i)
+{
+    add_object(shop, i);
+    ql_object_part_plants(shop->world, shop->last, 0.5f);
+    ql_object_stir_water(shop->world, shop->last, 0.5f);
+    ql_object_leave_prints(shop->world, shop->last, &(ql_print_desc){0});
 }
 
 static void add_mesh(workshop *shop, uint32_t i)
@@ -187,7 +196,8 @@ static const struct job {
     {"tinted objects", add_tinted, 20000},
     {"named objects, each found", add_named, 10000},
     {"objects, a cast after each", add_and_cast, 5000},
-    {"objects, the bounds after each", add_and_bound, 5000},
+    {"objects, moved, the bounds after each", add_and_bound, 5000},
+    {"walkers on plants, water and snow", add_walker, 1000},
     {"meshes", add_mesh, 500},
     {"textured materials", add_material, 500},
     {"lamps", add_lamp, 10000},
@@ -241,7 +251,7 @@ int main(int argc, char **argv)
     if (done) {
         shop.box = ql_mesh_create_shape(rig.renderer, &(ql_shape_desc){0}, &rig.error);
         shop.paint = ql_material_create(rig.renderer, &(ql_material_desc){0}, &rig.error);
-        printf("%-36s%8s%12s%12s%8s\n", "CPU milliseconds", "count", "usual", "ten times", "ratio");
+        printf("%-40s%8s%12s%12s%8s\n", "CPU milliseconds", "count", "usual", "ten times", "ratio");
     }
 
     for (const struct job *job = jobs; done && job < jobs + sizeof jobs / sizeof *jobs; job++) {
@@ -253,7 +263,7 @@ int main(int argc, char **argv)
         double spent_ms[3] = {0};
         for (int i = 0; i < 3 && done; i++)
             done = (spent_ms[i] = time_job(shop, job, counts[i], &rig.error)) >= 0;
-        printf("%-36s%8u%12.1f%12.1f%8.1f\n", job->name, counts[0], spent_ms[1], spent_ms[2],
+        printf("%-40s%8u%12.1f%12.1f%8.1f\n", job->name, counts[0], spent_ms[1], spent_ms[2],
                spent_ms[2] / spent_ms[1]);
         fflush(stdout);
     }

@@ -103,7 +103,8 @@ void follow_texture(ql_renderer *renderer, uint32_t index, bool resampled)
 {
     library *assets = &renderer->assets;
     const library_texture *texture = pool_at(&assets->textures, index);
-    for (uint32_t at = 0; at < assets->materials.slots.count; at++) {
+    uint32_t count = resampled || texture->has_cut ? assets->materials.slots.count : assets->shading_table.count;
+    for (uint32_t at = 0; at < count; at++) {
         if (!pool_is_live(&assets->materials, at))
             continue;
 

@@ -84,19 +84,20 @@ ql_bounds instance_box(const scene *world, const gpu_instance *row, const affine
     return padded_box(world, row, from_mesh);
 }
 
-static inline void add_to_bounds(scene *world, const gpu_instance *row, const affine *world_from_mesh)
+static inline void add_to_bounds(scene *world, uint32_t index, const gpu_instance *row, const affine *world_from_mesh)
 {
+    world->tight_blocks.items[index / INSTANCES_IN_A_BLOCK] = false;
     ql_bounds box = padded_box(world, row, world_from_mesh);
     bounds_add(&world->bounds, &box);
 }
 
-static inline void shift_instance(scene *world, gpu_instance *row, const affine *world_from_mesh)
+static inline void shift_instance(scene *world, uint32_t index, gpu_instance *row, const affine *world_from_mesh)
 {
     float3 offset;
     split_position(world_from_mesh->translation, &row->placement.cell, &offset);
     for (int i = 0; i < 3; i++)
         row->placement.cell_from_mesh[i].w = offset.raw[i];
-    add_to_bounds(world, row, world_from_mesh);
+    add_to_bounds(world, index, row, world_from_mesh);
 }
 
 static void turn_instance(gpu_instance *row, const affine *world_from_mesh)
@@ -169,13 +170,17 @@ uint32_t instance_add(scene *world, const instance_source *source, ql_error *err
     uint32_t index = pool_add_with_row(&world->instances, &world->instance_table, error);
     if (index == NO_INDEX)
         return NO_INDEX;
-    if (!users_reserve(&world->mesh_users, source->mesh, index) ||
+
+    uint32_t blocks = index / INSTANCES_IN_A_BLOCK + 1;
+    if (!ARRAY_RESERVE(world->block_bounds, blocks) || !ARRAY_RESERVE(world->tight_blocks, blocks) ||
+        !users_reserve(&world->mesh_users, source->mesh, index) ||
         !users_reserve(&world->material_users, source->style.material, index) || !tree_add(&world->space, index)) {
         pool_release(&world->instances, index);
         fail_memory(error);
         return NO_INDEX;
     }
 
+    world->block_bounds.count = MAX(world->block_bounds.count, blocks);
     gpu_instance *row = table_edit(&world->instance_table, index);
     *row = (gpu_instance){.placement.flags = INSTANCE_ALIVE | source->style.flags,
                           .mesh = source->mesh,
@@ -187,7 +192,7 @@ uint32_t instance_add(scene *world, const instance_source *source, ql_error *err
     users_join(&world->mesh_users, source->mesh, index);
     take_material(world, index, row, source->style.material);
     turn_instance(row, &source->world_from_mesh);
-    shift_instance(world, row, &source->world_from_mesh);
+    shift_instance(world, index, row, &source->world_from_mesh);
     count_instance(world, row, 1);
     casters_note(world, row);
     return index;
@@ -201,6 +206,7 @@ void instance_remove(scene *world, uint32_t index)
     if (row->placement.flags & INSTANCE_SKINNED)
         skin_remove(world, row->node_number);
     row->placement.flags &= INSTANCE_LAND;
+    world->tight_blocks.items[index / INSTANCES_IN_A_BLOCK] = false;
     world->bounds_are_loose = true;
     tree_remove(&world->space, index);
     users_leave(&world->mesh_users, row->mesh, index);
@@ -228,7 +234,7 @@ void instance_move(scene *world, uint32_t index, const affine *world_from_mesh, 
         casters_stir(world, index, row);
     if (turns)
         turn_instance(row, world_from_mesh);
-    shift_instance(world, row, world_from_mesh);
+    shift_instance(world, index, row, world_from_mesh);
     tree_move(&world->space, index);
     if (!(row->placement.flags & INSTANCE_RESTLESS))
         casters_note(world, row);
@@ -254,7 +260,7 @@ static void join_census(scene *world, uint32_t index, gpu_instance *row)
     count_instance(world, row, 1);
 
     affine world_from_mesh = instance_placement(row);
-    add_to_bounds(world, row, &world_from_mesh);
+    add_to_bounds(world, index, row, &world_from_mesh);
     world->bounds_are_loose = true;
     tree_move(&world->space, index);
 }
@@ -361,6 +367,21 @@ affine instance_placement(const gpu_instance *row)
     return result;
 }
 
+static ql_bounds bounds_of_block(const scene *world, uint32_t block)
+{
+    ql_bounds bounds = bounds_empty();
+    uint32_t end = MIN((block + 1) * INSTANCES_IN_A_BLOCK, world->instance_table.count);
+    for (uint32_t i = block * INSTANCES_IN_A_BLOCK; i < end; i++) {
+        const gpu_instance *row = instance_at(world, i);
+        if (row->placement.flags & INSTANCE_ALIVE) {
+            affine world_from_mesh = instance_placement(row);
+            ql_bounds box = padded_box(world, row, &world_from_mesh);
+            bounds_add(&bounds, &box);
+        }
+    }
+    return bounds;
+}
+
 void scene_tighten_bounds(scene *world)
 {
     scene_apply_moves(world);
@@ -369,10 +390,10 @@ void scene_tighten_bounds(scene *world)
 
     world->bounds = bounds_empty();
     world->bounds_are_loose = false;
-    for (uint32_t i = 0; i < world->instance_table.count; i++) {
-        const gpu_instance *row = table_row(&world->instance_table, i);
-        affine world_from_mesh = instance_placement(row);
-        if (row->placement.flags & INSTANCE_ALIVE)
-            add_to_bounds(world, row, &world_from_mesh);
+    for (uint32_t block = 0; block < world->block_bounds.count; block++) {
+        if (!world->tight_blocks.items[block])
+            world->block_bounds.items[block] = bounds_of_block(world, block);
+        world->tight_blocks.items[block] = true;
+        bounds_add(&world->bounds, &world->block_bounds.items[block]);
     }
 }

@@ -37,6 +37,7 @@ typedef struct library_texture {
     uint32_t image_key;      // A hash of its pixels, if it was made through the API and is not dynamic.
     bool is_drawn;           // A view owns it, and fills it in each frame.
     bool is_dynamic;
+    bool has_cut;  // It has been a masked material's colour.
     bool is_hosts; // The host made it, and still holds its reference.
 } library_texture;
 

@@ -166,6 +166,9 @@ void library_set_material(library *assets, uint32_t index, const asset_material 
     row->number = number;
     kept->instance_flags = instance_flags_of(material, row);
     kept->padding = padding_of(row);
+    const texture_use *color = &material->textures[SLOT_BASE_COLOR];
+    if (kept->instance_flags & PROGRAM_MASKED && color->present)
+        ((library_texture *)pool_at(&assets->textures, color->texture))->has_cut = true;
     assets->skin_material_count += material_is_skin(material) - material_is_skin(&kept->source);
     kept->source = *material;
 }

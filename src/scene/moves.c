@@ -103,7 +103,9 @@ void object_place_family(scene *world, uint32_t root, bool turns)
         if (!affine_is_finite(&placement))
             placement = (affine){.translation = world_from_parent.translation};
 
-        family_of(world, at)->world_from_object = placement;
+        object_family *own = family_of(world, at);
+        own->is_due = false;
+        own->world_from_object = placement;
         place_object(world, at, &placement, turns);
     }
 }
@@ -149,11 +151,16 @@ void scene_apply_moves(scene *world)
     affine placements[MOVES_IN_A_BATCH];
     const object_move *taken[MOVES_IN_A_BATCH];
     uint32_t count = 0;
+    bool families_turn = false;
     for (object_move *move = world->moves; move < world->moves + world->move_count; move++) {
         scene_object *object = object_at(world, move->object);
         if (!take_move(&object->transform, move))
             continue;
 
+        if (object->family != NO_INDEX) {
+            family_of(world, move->object)->is_due = true;
+            families_turn |= move->may_turn;
+        }
         taken[count] = move;
         placements[count++] = affine_from_transform(&object->transform);
         if (object->first_instance != NO_INDEX) {
@@ -171,7 +178,7 @@ void scene_apply_moves(scene *world)
     for (uint32_t i = 0; i < count; i++) {
         if (object_at(world, taken[i]->object)->family == NO_INDEX)
             place_object(world, taken[i]->object, &placements[i], taken[i]->may_turn);
-        else
-            object_place_family(world, taken[i]->object, taken[i]->may_turn);
+        else if (family_of(world, taken[i]->object)->is_due) // Or else it has just been placed with an ancestor.
+            object_place_family(world, taken[i]->object, families_turn);
     }
 }

@@ -19,7 +19,7 @@ typedef struct scene_object {
     uint32_t layers;
     ql_user user;
     shadow_use shadows;
-    bool is_land, is_water, parts_plants, sheds_weather;
+    bool is_land, is_water, sheds_weather;
     bool is_hidden;
     bool is_unseen; // It is hidden, or an ancestor is.
 
@@ -35,6 +35,7 @@ typedef struct object_family {
     uint32_t parent, first_child, next_sibling, previous_sibling;
     uint32_t node;  // Of the parent's, that it is attached to; or QL_NO_NODE.
     node_mark mark; // The same, for a reload.
+    bool is_due;    // It has a new transform, and has yet to be placed.
 } object_family;
 
 typedef struct outline_style {

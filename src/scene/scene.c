@@ -49,6 +49,8 @@ void scene_free(scene *world)
     table_free(&world->lamp_table, world->assets->device);
     lamp_order_free(&world->sorted_lamps, world->assets->device);
     gpu_buffer_destroy(world->assets->device, &world->motions);
+    ARRAY_FREE(world->block_bounds);
+    ARRAY_FREE(world->tight_blocks);
     ARRAY_FREE(world->movers);
     ARRAY_FREE(world->shaded);
     casters_free(&world->casters);

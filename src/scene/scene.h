@@ -22,6 +22,7 @@ enum {
     MOST_LIGHTS = 1000000,
     MOVES_IN_A_BATCH = 64,
     NEWEST_LIGHTS = 64,
+    INSTANCES_IN_A_BLOCK = 256,
 };
 
 typedef struct scene_light {
@@ -106,6 +107,8 @@ typedef struct scene {
     uint64_t edit_count; // Changes in each frame in which any row does.
     ql_bounds bounds;    // Holds every object, and perhaps places where objects were.
     bool bounds_are_loose;
+    ARRAY(ql_bounds) block_bounds; // Exact, for each block of instances
+    ARRAY(bool) tight_blocks;      // that is marked here.
 
     // A step is all the moves between two frames. Earlier placements are kept for the latest step only.
     uint32_t step;
@@ -174,7 +177,7 @@ static inline uint32_t *next_instance(const scene *world, uint32_t index)
 // Before an instance is placed anew: starts a step, if the latest has been drawn.
 void scene_begin_change(scene *world);
 
-// Makes `bounds` exact. This visits every instance, if any has moved or gone.
+// Makes `bounds` exact. This visits the blocks in which an instance has come, moved or gone.
 void scene_tighten_bounds(scene *world);
 
 // NO_INDEX on failure.

@@ -1,5 +1,6 @@
 // Jobs, arenas, arrays and files.
 #include "base/arena.h"
+#include "base/roster.h"
 #include "support.h"
 
 #include <glob.h>
@@ -89,12 +90,33 @@ TEST(file_faults_are_named)
     assert_int_equal(error.status, QL_ERROR_LIMIT);
 }
 
+TEST(a_roster_finds_its_items_as_others_come_and_go)
+{
+    typedef struct {
+        uint32_t object, turn;
+    } member;
+    ROSTER(member) roster = {0};
+    uint32_t turns[50] = {0};
+    for (uint32_t turn = 1; turn < 2000; turn++) {
+        uint32_t object = (uint32_t)(test_random() * 49);
+        uint32_t place = ROSTER_FIND(roster, object);
+        assert_int_equal(place >= roster.count ? 0 : roster.items[place].turn, turns[object]);
+        if (place >= roster.count)
+            assert_true(ROSTER_ADD(roster, (member){object, turn}));
+        else
+            ROSTER_REMOVE(roster, place);
+        turns[object] = place == NO_INDEX ? turn : 0;
+    }
+    ROSTER_FREE(roster);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nested_jobs_call_each_index_once),
         cmocka_unit_test(arena_memory_is_zeroed_aligned_and_separate),
         cmocka_unit_test(arrays_keep_their_items_as_they_grow),
+        cmocka_unit_test(a_roster_finds_its_items_as_others_come_and_go),
         cmocka_unit_test(a_file_is_replaced_whole),
         cmocka_unit_test(file_faults_are_named),
     };

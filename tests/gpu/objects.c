@@ -159,6 +159,44 @@ TEST(objects_refuse_cycles_and_end_with_their_ancestors_however_many)
     assert_false(ql_object_exists(world, last) || ql_object_exists(world, twig));
 }
 
+TEST(objects_in_a_chain_move_and_turn_together_in_any_order)
+{
+    enum {
+        LINKS = 150
+    };
+    ql_object links[LINKS] = {0};
+    const ql_mesh mesh = make_grid(1, NULL);
+    for (int i = 0; i < LINKS; i++)
+        links[i] = ql_object_create(world, &(ql_object_desc){.mesh = mesh, .parent = links[i > 0 ? i - 1 : 0]});
+
+    for (int stride = 1; stride < 8; stride += 6) {
+        for (int i = 0; i < LINKS - 1; i++)
+            ql_object_set_position(world, links[i * stride % (LINKS - 1)], (vector){stride, 0, 0});
+        ql_object_set_transform(world, links[LINKS - 1], &(ql_transform){.scale = {(float)stride + 2, 1, 1}});
+        assert_float_equal(ql_world_bounds(world).min.x, stride - 1, 1e-3);
+        assert_float_equal(ql_world_bounds(world).max.x, LINKS * stride + 2, 1e-3);
+    }
+}
+
+TEST(objects_leave_the_worlds_bounds_as_they_go_or_move_in)
+{
+    enum {
+        COUNT = 700
+    };
+    ql_object objects[COUNT];
+    const ql_mesh mesh = make_grid(1, NULL);
+    for (int i = 0; i < COUNT; i++)
+        objects[i] = ql_object_create(world, &(ql_object_desc){.mesh = mesh, .transform.position.x = i});
+
+    for (int i = COUNT - 1; i > 0; i--) {
+        if (i % 2)
+            ql_object_destroy(world, objects[i]);
+        else
+            ql_object_set_position(world, objects[i], (vector){0});
+        assert_float_equal(ql_world_bounds(world).max.x, i, 1e-3);
+    }
+}
+
 TEST(objects_come_move_and_go_in_bulk)
 {
     ql_transform transforms[100] = {0};

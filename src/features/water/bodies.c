@@ -305,5 +305,5 @@ void waters_free(water_set *waters, gpu *device)
         sea_state_free(waters->seas.items[i], device);
     ARRAY_FREE(waters->bodies);
     ARRAY_FREE(waters->seas);
-    ARRAY_FREE(waters->stirrers);
+    ROSTER_FREE(waters->stirrers);
 }

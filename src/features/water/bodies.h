@@ -1,6 +1,7 @@
 // A world's bodies of water.
 #pragma once
 
+#include "base/roster.h"
 #include "features/water/chart.h"
 #include "features/water/ripples.h"
 #include "features/water/waves.h"
@@ -27,7 +28,7 @@ typedef struct stirrer {
 typedef struct water_set {
     ARRAY(water_body) bodies;
     ARRAY(sea_state *) seas;
-    ARRAY(stirrer) stirrers;
+    ROSTER(stirrer) stirrers;
     uint32_t edit_count;
 } water_set;
 

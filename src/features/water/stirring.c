@@ -20,31 +20,22 @@ void waters_splash(water_world world, ql_point place, float radius_m, float stre
     waters->edit_count++;
 }
 
-// The count, if it is not among them.
-static uint32_t place_of(const water_set *waters, uint64_t object)
-{
-    uint32_t place = 0;
-    while (place < waters->stirrers.count && waters->stirrers.items[place].object != object)
-        place++;
-    return place;
-}
-
 bool waters_set_stirrer(water_set *waters, uint64_t object, float radius_m)
 {
-    uint32_t place = place_of(waters, object);
-    if (place == waters->stirrers.count && !ARRAY_PUSH(waters->stirrers, (stirrer){.object = object}))
-        return false;
+    uint32_t place = ROSTER_FIND(waters->stirrers, object);
+    if (place == NO_INDEX)
+        return radius_m == 0 || ROSTER_ADD(waters->stirrers, (stirrer){.object = object, radius_m});
 
     waters->stirrers.items[place].radius_m = radius_m;
     if (radius_m == 0)
-        ARRAY_SWAP_REMOVE(waters->stirrers, place);
+        ROSTER_REMOVE(waters->stirrers, place);
     return true;
 }
 
 float waters_stirrer_radius_m(const water_set *waters, uint64_t object)
 {
-    uint32_t place = place_of(waters, object);
-    return place < waters->stirrers.count ? waters->stirrers.items[place].radius_m : 0;
+    uint32_t place = ROSTER_FIND(waters->stirrers, object);
+    return place != NO_INDEX ? waters->stirrers.items[place].radius_m : 0;
 }
 
 // Rings that start a radius apart along its way add up to a wake. A jump leaves none.
@@ -76,7 +67,7 @@ void waters_follow_stirrers(water_world world)
         stirrer *each = &waters->stirrers.items[i];
         uint32_t object = pool_find(&world.contents->objects, each->object);
         if (object == NO_INDEX)
-            ARRAY_SWAP_REMOVE(waters->stirrers, i);
+            ROSTER_REMOVE(waters->stirrers, i);
         else if (object_at(world.contents, object)->is_unseen)
             each->is_placed = false;
         else

@@ -216,27 +216,18 @@ void prints_remove_trail(print_set *set, uint32_t index)
     pool_release(&set->trails, index);
 }
 
-// The count, if it is not among them.
-static uint32_t place_of(const print_set *set, uint64_t object)
-{
-    uint32_t place = 0;
-    while (place < set->walkers.count && set->walkers.items[place].object != object)
-        place++;
-    return place;
-}
-
 bool prints_set_walker(print_set *set, uint64_t object, const ql_print_desc *desc)
 {
-    uint32_t place = place_of(set, object);
-    if (place < set->walkers.count)
-        ARRAY_SWAP_REMOVE(set->walkers, place);
-    return !desc || ARRAY_PUSH(set->walkers, (walker){object, *desc, {.desc = with_defaults(*desc)}});
+    uint32_t place = ROSTER_FIND(set->walkers, object);
+    if (place != NO_INDEX)
+        ROSTER_REMOVE(set->walkers, place);
+    return !desc || ROSTER_ADD(set->walkers, (walker){object, *desc, {.desc = with_defaults(*desc)}});
 }
 
 const ql_print_desc *prints_walker_desc(const print_set *set, uint64_t object)
 {
-    uint32_t place = place_of(set, object);
-    return place < set->walkers.count ? &set->walkers.items[place].given : NULL;
+    uint32_t place = ROSTER_FIND(set->walkers, object);
+    return place != NO_INDEX ? &set->walkers.items[place].given : NULL;
 }
 
 // A jump leaves no prints on its way.
@@ -248,7 +239,7 @@ static bool follow_walkers(print_set *set, const scene *world)
         gait *steps = &set->walkers.items[i].steps;
         uint32_t object = pool_find(&world->objects, set->walkers.items[i].object);
         if (object == NO_INDEX) {
-            ARRAY_SWAP_REMOVE(set->walkers, i);
+            ROSTER_REMOVE(set->walkers, i);
             continue;
         }
 
@@ -295,5 +286,5 @@ void prints_free(print_set *set, gpu *device)
     table_free(&set->prints, device);
     table_free(&set->buckets, device);
     ARRAY_FREE(set->fading);
-    ARRAY_FREE(set->walkers);
+    ROSTER_FREE(set->walkers);
 }

@@ -1,6 +1,7 @@
 // A world's footprints and trails.
 #pragma once
 
+#include "base/roster.h"
 #include "scene/scene.h"
 
 #include <qianli/weather.h>
@@ -30,7 +31,7 @@ typedef struct print_set {
     index_list fading; // The oldest first, from `first_fading` on.
     uint32_t first_fading, lasting_count;
     pool trails;
-    ARRAY(walker) walkers;
+    ROSTER(walker) walkers;
     double clock_s, time_s; // The clock runs faster while snow or rain fills them in.
     bool has_run;
 } print_set;

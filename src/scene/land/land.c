@@ -14,7 +14,7 @@ void lands_free(land_set *lands, gpu *device)
 {
     ARRAY_FREE(lands->items);
     ARRAY_FREE(lands->eyes);
-    ARRAY_FREE(lands->wind.pushers);
+    ROSTER_FREE(lands->wind.pushers);
     pool_free(&lands->parts);
     table_free(&lands->part_table, device);
 }
@@ -78,8 +78,7 @@ land *land_of(const scene *world, uint32_t object)
 
 void lands_forget_object(scene *world, uint32_t object)
 {
-    if (object_at(world, object)->parts_plants)
-        wind_set_pusher(world, object, 0);
+    wind_set_pusher(world, object, 0);
     if (!object_at(world, object)->is_land)
         return;
 

@@ -1,33 +1,27 @@
 #include "base/points.h"
 #include "scene/scene.h"
 
-// The count, if it is not among them.
-static uint32_t place_of(const wind_state *wind, uint32_t object)
-{
-    uint32_t place = 0;
-    while (place < wind->pushers.count && wind->pushers.items[place].object != object)
-        place++;
-    return place;
-}
-
 float wind_pusher_radius_m(const scene *world, uint32_t object)
 {
     const wind_state *wind = &world->lands.wind;
-    return object_at(world, object)->parts_plants ? wind->pushers.items[place_of(wind, object)].radius_m : 0;
+    uint32_t place = ROSTER_FIND(wind->pushers, object);
+    return place == NO_INDEX ? 0 : wind->pushers.items[place].radius_m;
 }
 
 bool wind_set_pusher(scene *world, uint32_t object, float radius_m)
 {
     wind_state *wind = &world->lands.wind;
-    uint32_t place = place_of(wind, object);
-    if (place == wind->pushers.count && !ARRAY_PUSH(wind->pushers, (pusher){.object = object}))
-        return false;
+    uint32_t place = ROSTER_FIND(wind->pushers, object);
+    if (place == NO_INDEX && radius_m == 0)
+        return true;
+
+    world->revision++;
+    if (place == NO_INDEX)
+        return ROSTER_ADD(wind->pushers, (pusher){.object = object, radius_m});
 
     wind->pushers.items[place].radius_m = radius_m;
-    object_at(world, object)->parts_plants = radius_m > 0;
     if (radius_m == 0)
-        ARRAY_SWAP_REMOVE(wind->pushers, place);
-    world->revision++;
+        ROSTER_REMOVE(wind->pushers, place);
     return true;
 }
 
@@ -44,12 +38,6 @@ static void follow(const scene *world, pusher *moved, double elapsed_s)
     moved->tails[1] = moved->tails[0];
     moved->heads[0] = head;
     moved->tails[0] = point_step(head, point_minus(moved->tails[0], head), exp(-fabs(elapsed_s) / springing_s));
-}
-
-static int compare_nearness(const void *first, const void *second)
-{
-    float apart_m = ((const pusher *)first)->distance_m - ((const pusher *)second)->distance_m;
-    return (apart_m > 0) - (apart_m < 0);
 }
 
 void wind_update(scene *world, const wind_settings *settings, ql_point eye)
@@ -69,8 +57,6 @@ void wind_update(scene *world, const wind_settings *settings, ql_point eye)
             object_at(world, each->object)->is_unseen ? FLT_MAX : glms_vec3_norm(point_offset(each->heads[0], eye));
         world->revision += !points_are_equal(each->heads[0], each->heads[1]);
     }
-    if (wind->pushers.count > 1)
-        qsort(wind->pushers.items, wind->pushers.count, sizeof(pusher), compare_nearness);
 
     wind->velocity_mps = velocity_mps;
     wind->time_s = world->time_s;
@@ -89,6 +75,18 @@ static gpu_pusher describe_pusher(const pusher *source)
     return described;
 }
 
+// The nearest first. The last place is for those that drop out.
+static void find_nearest(const wind_state *wind, const pusher *nearest[MOST_PUSHERS + 1])
+{
+    for (uint32_t i = 0; i < wind->pushers.count; i++) {
+        const pusher *each = &wind->pushers.items[i];
+        uint32_t place = MIN(i, MOST_PUSHERS);
+        for (; place > 0 && nearest[place - 1]->distance_m > each->distance_m; place--)
+            nearest[place] = nearest[place - 1];
+        nearest[place] = each;
+    }
+}
+
 ql_point wind_blown_m(const scene *world)
 {
     const wind_state *wind = &world->lands.wind;
@@ -103,13 +101,15 @@ gpu_address wind_upload(const scene *world, graph *frame)
     ql_point drift_m = wind_blown_m(world);
     ql_point anchor = world->lands.items.count > 0 ? world->lands.items.items[0]->ground->origin : (ql_point){0};
 
+    const pusher *nearest[MOST_PUSHERS + 1] = {0};
     gpu_pusher pushers[MOST_PUSHERS];
     gpu_wind described = {wind->velocity_mps,
                           {{(float)fmod(anchor.x, period_m), (float)fmod(anchor.z, period_m)}},
                           {{(float)fmod(drift_m.x, period_m), (float)fmod(drift_m.z, period_m)}},
                           .strength = glms_vec2_norm(wind->velocity_mps) / GALE_MPS};
-    for (uint32_t i = 0; i < MIN(wind->pushers.count, MOST_PUSHERS) && wind->pushers.items[i].distance_m < FLT_MAX; i++)
-        pushers[described.pusher_count++] = describe_pusher(&wind->pushers.items[i]);
+    find_nearest(wind, nearest);
+    for (uint32_t i = 0; i < MOST_PUSHERS && nearest[i] && nearest[i]->distance_m < FLT_MAX; i++)
+        pushers[described.pusher_count++] = describe_pusher(nearest[i]);
     if (described.pusher_count > 0)
         described.pushers = graph_constants(frame, pushers, described.pusher_count * sizeof *pushers);
     return graph_constants(frame, &described, sizeof described);

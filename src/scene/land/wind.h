@@ -1,7 +1,7 @@
 // The wind, and the objects that plants part round.
 #pragma once
 
-#include "base/array.h"
+#include "base/roster.h"
 #include "base/settings.h"
 #include "graph/graph.h"
 #include "scene/land/land_shared.h"
@@ -23,7 +23,7 @@ typedef struct wind_state {
     ql_point drift_m; // At time 0, had it always blown as it does now.
     double time_s;    // Of the last frame.
     bool has_blown;
-    ARRAY(pusher) pushers;
+    ROSTER(pusher) pushers;
 } wind_state;
 
 struct scene;

@@ -9,6 +9,8 @@ enum {
     FIRST_SLOTS = 1 << 20,
     FIRST_LARGE = 1 << 18,
     FIRST_TILES = 1 << 18,
+    LONG_LIST = 1 << 20,
+    LONG_LIST_STEP = 1 << 18,
     LONGEST_LIST = VISIBILITY_SLOTS / 2,
     VIEWS_OF_AN_INSTANCE = 4, // That it is likely to be in at once.
     STAND_IN_SHARE = 4,       // The second tier has this many times fewer slots than the first.
@@ -47,6 +49,9 @@ uint32_t list_capacity_for(uint32_t first, uint32_t longest, uint64_t most)
     uint64_t capacity = first;
     while (capacity * 2 < (uint64_t)longest * 3 && capacity < LONGEST_LIST)
         capacity *= 2;
+    if (capacity > MAX(first, LONG_LIST))
+        capacity =
+            MIN(capacity, MAX(LONG_LIST, (longest + longest / 4) / LONG_LIST_STEP * LONG_LIST_STEP + LONG_LIST_STEP));
     return (uint32_t)MIN(capacity, most);
 }
 

@@ -17,6 +17,7 @@ geometry_lists geometry_lists_create(graph *frame, const geometry_job *job, cons
 bool list_learn_length(uint32_t *longest, uint64_t wanted, uint32_t capacity);
 
 // Grows by doubling, and before it is two thirds full, so that a moving camera rarely finds it too short.
+// Past a million items it grows in even steps, and keeps a fifth spare.
 uint32_t list_capacity_for(uint32_t first, uint32_t longest, uint64_t most);
 
 static inline uint64_t list_offset(uint32_t list, uint32_t phase)

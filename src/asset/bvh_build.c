@@ -152,12 +152,17 @@ static void quantise(bvh_node *node, uint32_t child, bvh_span box)
     }
 }
 
+static bvh_node empty_node(bvh_span box)
+{
+    float3 size = glms_vec3(glms_vec4_sub(box.max, box.min));
+    return (bvh_node){.origin = glms_vec3(box.min), .step = glms_vec3_adds(glms_vec3_divs(size, 255), FLT_MIN)};
+}
+
 // The tree has room for all its nodes. Returns its index.
 static uint32_t add_node(const builder *work, item_run run, uint32_t level)
 {
     uint32_t index = work->nodes->count++;
-    float3 size = glms_vec3(glms_vec4_sub(run.box.max, run.box.min));
-    bvh_node node = {.origin = glms_vec3(run.box.min), .step = glms_vec3_adds(glms_vec3_divs(size, 255), FLT_MIN)};
+    bvh_node node = empty_node(run.box);
 
     item_run parts[BVH_WIDTH];
     uint32_t count = share_out(work, run, level, parts);
@@ -174,4 +179,30 @@ uint32_t bvh_build(bvh_nodes *nodes, bvh_item *items, uint32_t count, bvh_leaf_m
     if (!ARRAY_RESERVE(*nodes, (size_t)nodes->count + count))
         return NO_INDEX;
     return add_node(&(builder){nodes, items, make_leaf, context}, run_of(items, count), 0);
+}
+
+// Returns the node's box.
+static bvh_span refit_node(const bvh_node *pattern, uint32_t index, const bvh_item *items, bvh_node *fitted)
+{
+    const uint32_t *children = pattern[index].children;
+    bvh_span boxes[BVH_WIDTH];
+    bvh_span whole = span_empty();
+    uint32_t count = 0;
+    for (; count < BVH_WIDTH && children[count] != 0; count++) {
+        uint32_t child = children[count];
+        boxes[count] = child & BVH_LEAF ? items[BVH_OFFSET(child)].box : refit_node(pattern, child, items, fitted);
+        whole = span_join(whole, boxes[count]);
+    }
+
+    fitted[index] = empty_node(whole);
+    for (uint32_t i = 0; i < count; i++) {
+        quantise(&fitted[index], i, boxes[i]);
+        fitted[index].children[i] = children[i] & BVH_LEAF ? items[BVH_OFFSET(children[i])].word : children[i];
+    }
+    return whole;
+}
+
+void bvh_refit(const bvh_nodes *pattern, const bvh_item *items, bvh_node *fitted)
+{
+    refit_node(pattern->items, 0, items, fitted);
 }

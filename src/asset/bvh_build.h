@@ -38,3 +38,7 @@ typedef uint32_t (*bvh_leaf_maker)(void *context, const bvh_item *items, uint32_
 // Reorders the items, of which there is at least one, and adds nodes over them. With no `make_leaf`, each item's word
 // is a child. Returns their root; or NO_INDEX, when memory runs out.
 uint32_t bvh_build(bvh_nodes *nodes, bvh_item *items, uint32_t count, bvh_leaf_maker make_leaf, void *context);
+
+// Fits a copy of a tree round items that have moved, in a tenth of a build's time. The pattern was built alone, with no
+// `make_leaf`, from words that are BVH_LEAF and a place in `items`. The copy's leaves are those items' words.
+void bvh_refit(const bvh_nodes *pattern, const bvh_item *items, bvh_node *fitted);

@@ -1,4 +1,5 @@
 // A mesh's tree finds what a test of every triangle finds, however awkward the mesh.
+#include "asset/bvh_build.h"
 #include "asset/mesh_bvh.h"
 #include "base/points.h"
 #include "decoded_mesh.h"
@@ -108,11 +109,55 @@ TEST(meshes_that_strain_floats_or_the_heuristic)
     check_mesh(all_in_one_place, (ql_vec3){1, 1, 1});
 }
 
+// Returns the box of the items under a node, each of which it counts, having checked that each child's holds its own.
+static bvh_span check_node(const bvh_node *nodes, uint32_t index, const bvh_item *items, uint32_t *count)
+{
+    const bvh_node *node = &nodes[index];
+    bvh_span whole = span_empty();
+    for (uint32_t i = 0; i < BVH_WIDTH && node->children[i]; i++) {
+        uint32_t child = node->children[i];
+        bvh_span box = child & BVH_LEAF ? items[BVH_OFFSET(child) / 3].box : check_node(nodes, child, items, count);
+        *count += child & BVH_LEAF && BVH_OFFSET(child) % 3 == 2;
+        for (int axis = 0; axis < 3; axis++) {
+            float step = node->step.raw[axis];
+            assert_float_equal(node->origin.raw[axis] + step * (float)(node->low[axis] >> 8 * i & 255U),
+                               box.min.raw[axis] - step / 2, step * 0.51f);
+            assert_float_equal(node->origin.raw[axis] + step * (float)(node->high[axis] >> 8 * i & 255U),
+                               box.max.raw[axis] + step / 2, step * 0.51f);
+        }
+        whole = span_join(whole, box);
+    }
+    return whole;
+}
+
+TEST(a_refitted_tree_holds_its_items_where_they_have_gone)
+{
+    enum {
+        ITEMS = 300
+    };
+    bvh_item first[ITEMS], moved[ITEMS];
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        first[i] = (bvh_item){span_at(glms_vec4(any_point(10), 0)), BVH_LEAF | i};
+        float4 corner = glms_vec4(any_point(50), 0);
+        moved[i] = (bvh_item){{corner, glms_vec4_adds(corner, 1)}, BVH_LEAF | (3 * i + 2)};
+    }
+
+    bvh_nodes pattern = {0};
+    bvh_node fitted[ITEMS];
+    uint32_t count = 0;
+    assert_int_equal(bvh_build(&pattern, first, ITEMS, NULL, NULL), 0);
+    bvh_refit(&pattern, moved, fitted);
+    check_node(fitted, 0, moved, &count);
+    assert_int_equal(count, ITEMS);
+    ARRAY_FREE(pattern);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cloud_that_is_stretched_mirrored_or_flattened),
         cmocka_unit_test(meshes_that_strain_floats_or_the_heuristic),
+        cmocka_unit_test(a_refitted_tree_holds_its_items_where_they_have_gone),
     };
     return RUN_TESTS(tests);
 }

@@ -2,7 +2,9 @@
 #include "features/shadows/lamp_choice.h"
 
 enum {
-    SCANNED_IN_A_FRAME = 2048,
+    FEWEST_SCANNED = 256, // In a frame.
+    MOST_SCANNED = 2048,
+    SCAN_FRAMES = 8,
     MORE_IN_A_STILL = 8,
 };
 
@@ -124,7 +126,7 @@ static bool scan(const ranking *rank, candidate_list *found)
 {
     const scene *world = rank->world;
     uint32_t total = world->lights.slots.count;
-    uint32_t count = rank->view->is_cut ? total : MIN(total, SCANNED_IN_A_FRAME);
+    uint32_t count = rank->view->is_cut ? total : MIN(total, CLAMP(total / SCAN_FRAMES, FEWEST_SCANNED, MOST_SCANNED));
     uint32_t first = rank->history->next_scanned % total;
     rank->history->next_scanned = first + count;
 

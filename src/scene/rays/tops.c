@@ -10,6 +10,7 @@ enum {
     LONGEST_SWEEP_FRAMES = 64,
     SMALL_WORLD = 1 << 15, // A world of no more instances is taken whole.
     MOST_MOVING = 512,
+    MOST_REFITS = 16, // Of the moving tree, which then is built again.
     SIZE_RANKS = 256,
 };
 
@@ -49,6 +50,7 @@ void tops_free(top_levels *tops, gpu *device)
     gpu_buffer_destroy(device, &tops->still);
     gpu_buffer_destroy(device, &tops->moving);
     ARRAY_FREE(tops->eyes);
+    ARRAY_FREE(tops->pattern.nodes);
     ARRAY_FREE(tops->loose);
     ARRAY_FREE(tops->changed_frames);
     *tops = (top_levels){0};
@@ -148,11 +150,11 @@ void tops_note_changes(scene *world, graph *frame)
     }
 }
 
-static void upload_nodes(const bvh_nodes *nodes, gpu *device, gpu_buffer *buffer)
+static void upload_nodes(const bvh_node *nodes, uint32_t count, gpu *device, gpu_buffer *buffer)
 {
     gpu_buffer_destroy(device, buffer);
-    if (nodes->count > 0 && gpu_buffer_create(device, GPU_MEMORY_DEVICE, nodes->count * sizeof(bvh_node), buffer))
-        gpu_upload(device, buffer, 0, nodes->items, nodes->count * sizeof(bvh_node));
+    if (count > 0 && gpu_buffer_create(device, GPU_MEMORY_DEVICE, count * sizeof *nodes, buffer))
+        gpu_upload(device, buffer, 0, nodes, count * sizeof *nodes);
 }
 
 static bool begin_sweep(top_levels *tops, const scene *world, ray_eyes eyes, uint32_t settled_frame, bool takes_all)
@@ -200,7 +202,7 @@ static bool install_still(top_levels *tops, gpu *device)
     if (work->items.count > 0 && work->nodes.count == 0)
         return false;
 
-    upload_nodes(&work->nodes, device, &tops->still);
+    upload_nodes(work->nodes.items, work->nodes.count, device, &tops->still);
     tops->cell = work->cell;
     tops->is_partial = work->is_partial;
     tops->is_built = tops->has_new_changes = true;
@@ -283,6 +285,27 @@ static uint8_t size_rank(const scene *world, uint32_t instance, ray_eyes eyes)
     return (uint8_t)CLAMP((int32_t)(bits >> 21U) - quarter_octaves_of_one + SIZE_RANKS - 1, 1, SIZE_RANKS - 1);
 }
 
+// Keeps the last pattern for a while if it was made for the same instances.
+static bool choose_pattern(moving_pattern *pattern, const bvh_item *items, uint32_t count, graph *frame)
+{
+    uint64_t members = 0;
+    for (uint32_t i = 0; i < count; i++)
+        members = 31 * members + items[i].word;
+    if (count == pattern->count && members == pattern->members && pattern->refits++ < MOST_REFITS)
+        return true;
+
+    pattern->nodes.count = pattern->count = pattern->refits = 0;
+    bvh_item *numbered = graph_scratch(frame, count + 1, sizeof *numbered);
+    for (uint32_t i = 0; numbered && i < count; i++)
+        numbered[i] = (bvh_item){items[i].box, BVH_LEAF | i};
+    if (!numbered || (count > 0 && bvh_build(&pattern->nodes, numbered, count, NULL, NULL) == NO_INDEX))
+        return false;
+
+    pattern->count = count;
+    pattern->members = members;
+    return true;
+}
+
 static bool build_moving(top_levels *tops, const scene *world, ray_eyes eyes, graph *frame)
 {
     uint8_t *ranks = graph_scratch(frame, tops->loose.count + 1, sizeof *ranks);
@@ -310,12 +333,15 @@ static bool build_moving(top_levels *tops, const scene *world, ray_eyes eyes, gr
 
     tops->lacks_movers = counts[0] + count < tops->loose.count;
 
-    bvh_nodes nodes = {0};
-    bool is_built = count == 0 || bvh_build(&nodes, items, count, NULL, NULL) != NO_INDEX;
-    upload_nodes(&nodes, world->assets->device, &tops->moving);
-    ARRAY_FREE(nodes);
+    bvh_node *nodes = graph_scratch(frame, count + 1, sizeof *nodes);
+    if (!nodes || !choose_pattern(&tops->pattern, items, count, frame))
+        return false;
+
+    if (count > 0)
+        bvh_refit(&tops->pattern.nodes, items, nodes);
+    upload_nodes(nodes, tops->pattern.nodes.count, world->assets->device, &tops->moving);
     tops->has_new_changes = false;
-    return is_built;
+    return true;
 }
 
 static bool update_still(top_levels *tops, const scene *world, ray_eyes eyes, ray_detail detail, jobs *workers,

@@ -9,6 +9,13 @@
 
 struct scene;
 
+// The shape of the moving tree, for bvh_refit.
+typedef struct moving_pattern {
+    bvh_nodes nodes;
+    uint32_t count, refits;
+    uint64_t members; // A hash of its instances.
+} moving_pattern;
+
 // A zeroed one is unused.
 typedef struct top_levels {
     uint32_t used_frame; // The world's frame that last wanted it; or 0.
@@ -21,6 +28,7 @@ typedef struct top_levels {
     index_list loose;
     index_list changed_frames; // For each instance; 0 unless it is loose.
     bool has_new_changes;
+    moving_pattern pattern;
     bool lacks_movers; // More are loose than the moving tree holds.
 
     struct sweep_state *sweep;

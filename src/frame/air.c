@@ -144,8 +144,15 @@ air_plan open_air(const stage *at, lighting *light)
     return plan;
 }
 
-static fog_job fog_job_of(const stage *at, const air_plan *plan, graph_image depth, graph_image tiles,
-                          const still_sample *still, const lighting *light)
+static graph_image tiles_of(const stage *at, air_plan *plan, graph_image depth)
+{
+    if (!plan->tiles.resource)
+        plan->tiles = air_find_tiles(at->frame, at->prepared->views, depth);
+    return plan->tiles;
+}
+
+static fog_job fog_job_of(const stage *at, air_plan *plan, graph_image depth, const still_sample *still,
+                          const lighting *light)
 {
     return (fog_job){.method = at->settings->air.shafts,
                      .detail = at->settings->air.fog_detail,
@@ -153,7 +160,7 @@ static fog_job fog_job_of(const stage *at, const air_plan *plan, graph_image dep
                      .members = plan->fogged,
                      .light = light,
                      .depth = depth,
-                     .tiles = tiles,
+                     .tiles = tiles_of(at, plan, depth),
                      .exposures = at->world->exposures,
                      .still_sample = still->number,
                      .is_still = still->is_still,
@@ -169,46 +176,42 @@ void find_fog_ambient(const stage *at, air_plan *plan, graph_image depth, const 
         return;
 
     graph_section_aside(at->frame, "air");
-    const fog_job job =
-        fog_job_of(at, plan, depth, air_find_tiles(at->frame, at->prepared->views, depth), still, light);
+    const fog_job job = fog_job_of(at, plan, depth, still, light);
     fog_find_ambient(at->frame, &job, rays);
+    plan->tiles = (graph_image){0}; // Water has yet to change the depth.
 }
 
-static void add_clouds(const stage *at, air_plan *plan, graph_image tiles, const still_sample *still)
+void draw_clouds(const stage *at, air_plan *plan, graph_image depth, const still_sample *still, lighting *light)
 {
     uint32_t count = at->batch.count;
-    clouded_view *members = graph_scratch(at->frame, count, sizeof *members);
+    bool has_clouds = plan->views && at->world->clouds.field;
+    for (uint32_t i = 0; i < count && (!has_clouds || still->is_still); i++)
+        cloud_history_free(&at->batch.views[i]->clouds, at->renderer->device);
+    clouded_view *members = has_clouds ? graph_scratch(at->frame, count, sizeof *members) : NULL;
     if (!members)
         return;
 
+    graph_section_aside(at->frame, "air");
     for (uint32_t i = 0; i < count; i++)
         members[i] = (clouded_view){&at->batch.views[i]->clouds, plan->fogged[i].is_cut, .air = &plan->views[i]};
-    clouds_draw(at->frame, &(cloud_views_job){&at->world->clouds, at->prepared->views, members, tiles,
-                                              at->settings->air.cloud_detail, still->is_still, still->number});
+    clouds_draw(at->frame,
+                &(cloud_views_job){&at->world->clouds, at->prepared->views, members, tiles_of(at, plan, depth),
+                                   at->settings->air.cloud_detail, still->is_still, still->number});
     for (uint32_t i = 0; i < count; i++)
         plan->images[plan->image_count++] = members[i].image;
+    hand_over(at, plan, light);
 }
 
-void fill_air(const stage *at, air_plan *plan, gbuffer surfaces, const still_sample *still, lighting *light)
+void light_fog(const stage *at, air_plan *plan, graph_image depth, const still_sample *still, lighting *light)
 {
-    bool has_fog = plan->shadowed_m > 0;
-    bool has_clouds = plan->views && at->world->clouds.field;
-    for (uint32_t i = 0; i < at->batch.count; i++) {
-        if (!has_fog)
+    if (plan->shadowed_m == 0) {
+        for (uint32_t i = 0; i < at->batch.count; i++)
             fog_history_free(&at->batch.views[i]->fog, at->renderer->device);
-        if (!has_clouds || still->is_still)
-            cloud_history_free(&at->batch.views[i]->clouds, at->renderer->device);
-    }
-    if (!has_fog && !has_clouds)
         return;
+    }
 
     graph_section_aside(at->frame, "air");
-    graph_image tiles = air_find_tiles(at->frame, at->prepared->views, surfaces.depth);
-    if (has_fog) {
-        const fog_job job = fog_job_of(at, plan, surfaces.depth, tiles, still, light);
-        plan->images[plan->image_count++] = fog_light(at->frame, &job, &plan->air.lit_fog);
-    }
-    if (has_clouds)
-        add_clouds(at, plan, tiles, still);
+    const fog_job job = fog_job_of(at, plan, depth, still, light);
+    plan->images[plan->image_count++] = fog_light(at->frame, &job, &plan->air.lit_fog);
     hand_over(at, plan, light);
 }

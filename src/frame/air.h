@@ -10,8 +10,9 @@ typedef struct air_plan {
     fogged_view *fogged;
     graph_image *images;
     uint32_t image_count;
-    float shadowed_m; // How far from the eyes the fog looks shadows up. 0 if none of it is lit.
-    bool shows_haze;  // Or a sky other than the one that shading draws.
+    graph_image tiles; // Of the depth, once something has needed them.
+    float shadowed_m;  // How far from the eyes the fog looks shadows up. 0 if none of it is lit.
+    bool shows_haze;   // Or a sky other than the one that shading draws.
 } air_plan;
 
 // The sky, its light, and what all views share of the clouds.
@@ -24,5 +25,6 @@ air_plan open_air(const stage *at, lighting *light);
 void find_fog_ambient(const stage *at, air_plan *plan, graph_image depth, const still_sample *still,
                       const lighting *light);
 
-// Adds lit fog and the clouds. `light` needs its shadows and lamps.
-void fill_air(const stage *at, air_plan *plan, gbuffer surfaces, const still_sample *still, lighting *light);
+// These add the clouds and the lit fog to `light`, which for the second needs its shadows and lamps.
+void draw_clouds(const stage *at, air_plan *plan, graph_image depth, const still_sample *still, lighting *light);
+void light_fog(const stage *at, air_plan *plan, graph_image depth, const still_sample *still, lighting *light);

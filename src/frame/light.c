@@ -164,7 +164,8 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
         draw_shadows(at, seen, surfaces, still, shadowed_m, &light->shadows);
         light->lamps = bin_lamps(at, &light->shadows, at->world->exposures);
     }
-    fill_air(at, air, surfaces, still, light);
+    draw_clouds(at, air, surfaces.depth, still, light);
+    light_fog(at, air, surfaces.depth, still, light);
 
     job.matte_screen = still->matte_screen;
     graph_image color = trace_surfaces(at, job);
@@ -261,7 +262,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     surfaces->restless = marks.restless;
     light.gloss = (gloss_images){0};
 
-    fill_air(at, &air, *surfaces, still, &light);
+    draw_clouds(at, &air, surfaces->depth, still, &light);
 
     graph_section(frame, "reflect");
     reflections_add(frame,
@@ -270,6 +271,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                                        at->prepared->is_temporal},
                     color);
 
+    light_fog(at, &air, surfaces->depth, still,
+              &light); // Reflections do not wait for it, so it runs beside their rays.
     graph_section(frame, "air");
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
     still_screen_off(frame, views, world->exposures, still->matte_screen, surfaces->depth, color);

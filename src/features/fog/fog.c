@@ -141,10 +141,11 @@ static graph_image run(fog_work *work, graph_pass *pass, const char *name, graph
 static graph_image light_froxels(fog_work *work)
 {
     const uint2 in_runs = {FOG_SLICES, FOG_SLICES / FOG_SLICES_IN_A_THREAD};
-    graph_image samples = run(work, add_lighting_pass(work, &shader_light_froxels), "fog_samples", (graph_image){0},
-                              GPU_RGBA16F, in_runs);
+    graph_pass *pass = add_lighting_pass(work, &shader_light_froxels);
+    graph_expect_slow(pass);
+    graph_image samples = run(work, pass, "fog_samples", (graph_image){0}, GPU_RGBA16F, in_runs);
 
-    graph_pass *pass = add_pass(work, &shader_fill_froxels, 0);
+    pass = add_pass(work, &shader_fill_froxels, 0);
     for (uint32_t i = 0; i < work->job->views.size.z; i++) {
         graph_sample(pass, work->images[i].last_light);
         graph_write(pass, work->images[i].light);

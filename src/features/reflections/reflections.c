@@ -147,6 +147,7 @@ static void march_screen(reflection_work *work)
 static void trace_misses(reflection_work *work)
 {
     graph_pass *pass = add_ray_pass(work, &shader_trace_misses);
+    graph_expect_slow(pass);
     rays_bind(pass, work->job->rays);
     graph_write(pass, work->traced);
     graph_read_buffer(pass, work->miss_lists);

@@ -73,6 +73,19 @@ vec4 texel_at(gpu_scene scene, gpu_texture_use use, varying_uv uv)
     return textureGrad(SAMPLER_OF(entry, use), uv.value, uv.across, uv.down);
 }
 
+// The mip whose texels have the footprint's area.
+float mip_by_area(gpu_texture_entry entry, varying_uv uv)
+{
+    return 0.5 * log2(max(abs(determinant(mat2(uv.across, uv.down))) * entry.texel_count, 1));
+}
+
+// One tap, for a map whose detail hardly shows at a slant.
+vec4 round_texel_at(gpu_scene scene, gpu_texture_use use, varying_uv uv)
+{
+    gpu_texture_entry entry = scene.texture_table.at[use.entry];
+    return textureLod(SAMPLER_OF(entry, use), uv.value, mip_by_area(entry, uv));
+}
+
 // White where the material has no such texture.
 vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, surface_input point, bool is_textured)
 {
@@ -86,7 +99,7 @@ vec4 material_texel(gpu_scene scene, gpu_material_pointer material, uint slot, s
 // On the mesh. `uv_from_step` is as in relief_point.
 relief_point relief_of(gpu_texture_entry heights, gpu_texture_use use, varying_uv uv, vec3 up, mat3x2 uv_from_step)
 {
-    float mip = 0.5 * log2(max(abs(determinant(mat2(uv.across, uv.down))) * heights.texel_count, 1));
+    float mip = mip_by_area(heights, uv);
     return relief_point(heights.slot, use.sampler_and_set >> 1, mip, exp2(mip) * inversesqrt(heights.texel_count), up,
                         uv_from_step, uv.value, 0);
 }

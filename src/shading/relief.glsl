@@ -44,6 +44,8 @@ void relief_descend(inout relief_point point, vec3 toward_eye)
     // Each is a depth, and the ray's clearance there.
     vec2 above = vec2(0, relief_depth(point, point.uv));
     vec2 below = above;
+    if (length(run_uv) < point.texel_uv) // Within a texel, it is taken for level.
+        below = vec2(1, above.y - 1);
     while (below.y > 0 && below.x < 1) {
         above = below;
         below.x = min(below.x + stride, 1);

@@ -52,7 +52,8 @@ void add_tap(gpu_scene scene, ground_laying laying, ground_pixel pixel, varying_
     [[unroll]] for (uint i = 0; i < 4; i++)
     {
         if (material_has(material, slots[i]) && (i < 2 || !laying.is_broad))
-            texels[i] = texel_at(scene, material.at[0].maps[slots[i]], uv);
+            texels[i] = i < 2 ? texel_at(scene, material.at[0].maps[slots[i]], uv)
+                              : round_texel_at(scene, material.at[0].maps[slots[i]], uv);
     }
 
     const float steepest = 0.25;

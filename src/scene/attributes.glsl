@@ -23,13 +23,10 @@ hit hit_open(cluster source, posed_instance instance, uvec3 vertices)
     found.source = source;
     found.instance = instance;
     found.vertices = vertices;
-    [[unroll]] for (int i = 0; i < 3; i++)
-    {
-        placed_vertex vertex = vertex_place(instance, source, found.vertices[i]);
-        found.rest[i] = vertex.rest;
-        found.now[i] = vertex.now;
-        found.last[i] = vertex.last;
-    }
+    placed_vertex placed[3] = triangle_place(instance, source, vertices);
+    found.rest = mat3(placed[0].rest, placed[1].rest, placed[2].rest);
+    found.now = mat3(placed[0].now, placed[1].now, placed[2].now);
+    found.last = mat3(placed[0].last, placed[1].last, placed[2].last);
 
     // Edges are scaled to about one, so that neither a tiny model nor a vast one leaves a float's range.
     float scale = 1 / max(largest(max(abs(found.now[1] - found.now[0]), abs(found.now[2] - found.now[0]))), 1e-30);

@@ -169,21 +169,31 @@ blade blade_of(posed_instance instance, vec3 rest)
     return blade_open(instance.region, number, words, pose_point(instance.now, blade_place_in_box(words)));
 }
 
-placed_vertex place_on_blade(posed_instance instance, vec3 rest)
+struct bent_blade {
+    blade own;
+    vec3 bend, last_bend;
+};
+
+bent_blade bend_blade(posed_instance instance, vec3 rest)
 {
-    blade own = blade_of(instance, rest);
-    if (own.half_width_m == 0)
-        return placed_vertex(rest, own.foot, own.foot);
-    return placed_vertex(rest,
-                         blade_point(instance.region, own, blade_bend(instance.region, own, instance.now.air), rest),
-                         blade_point(instance.region, own, blade_bend(instance.region, own, instance.last.air), rest));
+    bent_blade bent = bent_blade(blade_of(instance, rest), vec3(0), vec3(0));
+    if (bent.own.half_width_m > 0) {
+        bent.bend = blade_bend(instance.region, bent.own, instance.now.air);
+        bent.last_bend = blade_bend(instance.region, bent.own, instance.last.air);
+    }
+    return bent;
 }
 
-placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
+placed_vertex place_on_blade(posed_instance instance, bent_blade bent, vec3 rest)
 {
-    vec3 rest = cluster_position(source, vertex);
-    if (instance.is_grass)
-        return place_on_blade(instance, rest);
+    if (bent.own.half_width_m == 0)
+        return placed_vertex(rest, bent.own.foot, bent.own.foot);
+    return placed_vertex(rest, blade_point(instance.region, bent.own, bent.bend, rest),
+                         blade_point(instance.region, bent.own, bent.last_bend, rest));
+}
+
+placed_vertex place_on_mesh(posed_instance instance, cluster source, uint vertex, vec3 rest)
+{
     if (instance.ground.blend > 0)
         rest.y += patch_rise_m(instance.ground, rest);
 
@@ -206,6 +216,29 @@ placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
     if (instance.sways)
         return placed_vertex(rest, sway_point(instance.now.plant, now), sway_point(instance.last.plant, last));
     return placed_vertex(rest, now, last);
+}
+
+placed_vertex vertex_place(posed_instance instance, cluster source, uint vertex)
+{
+    vec3 rest = cluster_position(source, vertex);
+    if (instance.is_grass)
+        return place_on_blade(instance, bend_blade(instance, rest), rest);
+    return place_on_mesh(instance, source, vertex, rest);
+}
+
+// The same for three. Those of grass lie on one blade, which is bent once.
+placed_vertex[3] triangle_place(posed_instance instance, cluster source, uvec3 vertices)
+{
+    mat3 rest = mat3(cluster_position(source, vertices.x), cluster_position(source, vertices.y),
+                     cluster_position(source, vertices.z));
+    placed_vertex placed[3];
+    if (instance.is_grass) {
+        bent_blade bent = bend_blade(instance, rest[0]);
+        [[unroll]] for (int i = 0; i < 3; i++) placed[i] = place_on_blade(instance, bent, rest[i]);
+    } else {
+        [[unroll]] for (int i = 0; i < 3; i++) placed[i] = place_on_mesh(instance, source, vertices[i], rest[i]);
+    }
+    return placed;
 }
 
 // How directions at a point of the mesh are carried into eye space: the derivative of `now` by `rest`.

@@ -77,18 +77,20 @@ bool lies_past_receivers(sighting seen, volume bounds)
                                              (is_restless ? tiles.at[0].restless_reach_m : tiles.at[0].still_reach_m);
 }
 
-// Whether the view before is a finer cascade of the same sun, and holds all that the volume can shade. Its outer eighth
-// fades into this one.
+// Whether the view before is a finer cascade of the same sun, and it or those before it hold all that the volume can
+// shade in view. Its outer eighth fades into this one.
 bool lies_in_finer_cascade(sighting seen, volume bounds)
 {
     const float held_share = 0.72;
+    const float near_share = 0.6; // Of its half width, from the eye. That is within its slice at any field of view.
     gpu_view finer = params.views.at[max(seen.view_index, 1) - 1];
     if (finer.perspective > 0 || finer.forward != seen.view.forward || finer.focal_px <= seen.view.focal_px)
         return false;
 
     vec3 centre = bounds.centre + eye_from_world(finer, seen.view.cell, seen.view.offset);
     vec2 aside_m = abs(vec2(dot(centre, finer.right), dot(centre, finer.down))) + bounds.radius;
-    return max(aside_m.x, aside_m.y) * finer.focal_px < held_share * finer.size.x / 2;
+    float near_m = distance(centre, finer.detail_eye) + bounds.radius;
+    return min(max(aside_m.x, aside_m.y) / held_share, near_m / near_share) * finer.focal_px < finer.size.x / 2;
 }
 
 // A small glowing thing round a lamp is its bulb or its paper shade, and lets the light out. Grass shades only suns,

@@ -40,6 +40,20 @@ float beyond_eye_m(gpu_view cascade, vec3 centre)
     return abs(dot(centre, cascade.forward)) - 1.5 * cascade.size.x / cascade.focal_px;
 }
 
+// A shadow map takes what deforms by less than half a texel for still, and draws it at rest. So it does a plant that
+// sways within its own penumbra or the filter's, or whole woods would be drawn in every frame, for a low sun and for
+// each far lantern that hangs in them.
+float unseen_stir_m(gpu_instance instance, gpu_view map, volume bounds)
+{
+    float nearest_m = length(bounds.centre) - bounds.radius;
+    if ((instance.placement.flags & INSTANCE_SWAYS) == 0)
+        return 0.5 * view_spread(map, nearest_m) / map.focal_px;
+
+    float filter_m = 2 * view_spread(map, max(nearest_m, bounds.radius / 2)) / map.focal_px;
+    return map.perspective > 0 ? filter_m
+                               : max(SUN_RADIANS * (beyond_eye_m(map, bounds.centre) - bounds.radius), filter_m);
+}
+
 // How many times the usual error a plant is allowed.
 float plant_slack(gpu_instance instance, gpu_view view, volume bounds, pose posed)
 {
@@ -68,15 +82,10 @@ sighting sight(uint instance_index, uint view_index, uint tier)
     gpu_mesh mesh = params.scene.meshes.at[instance.mesh];
     posed_instance posed = instance_pose(params.scene, instance, view, MATERIAL_PLAIN);
 
-    // A shadow map takes what deforms by less than half a texel for still, and draws it at rest. So it does a plant
-    // that sways within its own penumbra or the filter's, or a low sun would have whole woods drawn in every frame.
     if (is_depth_only && (instance.placement.flags & PROGRAM_DEFORMED) != 0) {
-        volume bounds = instance_volume(instance, mesh, posed.now);
-        float texel_m = view_spread(view, length(bounds.centre) - bounds.radius) / view.focal_px;
-        bool is_sunlit_plant = view.perspective == 0 && (instance.placement.flags & INSTANCE_SWAYS) != 0;
-        float blur_m = max(SUN_RADIANS * (beyond_eye_m(view, bounds.centre) - bounds.radius), 2 * texel_m);
-        bool is_stirring = stir_m(instance) > (is_sunlit_plant ? blur_m : 0.5 * texel_m) ||
-                           (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
+        bool is_stirring =
+            stir_m(instance) > unseen_stir_m(instance, view, instance_volume(instance, mesh, posed.now)) ||
+            (instance.placement.flags & INSTANCE_ALWAYS_STIRS) != 0;
         instance.placement.flags |= is_stirring ? INSTANCE_RESTLESS : 0;
         instance.padding = is_stirring ? instance.padding : 0;
     }

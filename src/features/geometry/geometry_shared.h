@@ -44,6 +44,8 @@
 
 #define CHUNK_CLUSTERS 8u
 #define CHUNKS_PER_GROUP 16u
+#define SMALL_THREADS 32u
+#define PIECES_PER_GROUP (SMALL_THREADS / PIECE_TRIANGLES)
 #define LARGE_TRIANGLES_PER_GROUP 4u
 #define LARGEST_SMALL_PX 32u // Edge functions then fit in 32 bits.
 

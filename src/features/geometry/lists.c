@@ -97,7 +97,7 @@ static uint32_t share_slots(const geometry_job *job, const scene_census *census,
         counters->lists[LIST_CLUSTERS + program] =
             list_empty(0, room, program == BIN_USER ? SORTED_SLOTS_PER_GROUP : 1);
         counters->lists[LIST_PIECES + program] =
-            list_empty(0, room, program == BIN_USER ? SORTED_SLOTS_PER_GROUP : CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES);
+            list_empty(0, room, program == BIN_USER ? SORTED_SLOTS_PER_GROUP : PIECES_PER_GROUP);
     }
     return slots;
 }

@@ -1,10 +1,12 @@
 #version 460
-// A thread takes one triangle. It drops it if it faces away or covers no pixel's centre, draws it if it is small, and
-// otherwise lists it as large. Karis, Stubbe and Wihlidal 2021, "A Deep Dive into Nanite Virtualized Geometry"; edge
-// functions from Pineda 1988.
+// A thread takes a triangle at a time. It drops it if it faces away or covers no pixel's centre, draws it if it is
+// small, and otherwise lists it as large. Karis, Stubbe and Wihlidal 2021, "A Deep Dive into Nanite Virtualized
+// Geometry"; edge functions from Pineda 1988.
 //
 // A group takes one cluster, whose vertices it transforms together; or, as VARIANT_PIECES, pieces of many small
-// clusters, and then each thread transforms its own corners.
+// clusters, and then each thread transforms its own corners. A group has fewer threads than a cluster has vertices,
+// since posing the instance costs each thread more than a vertex does, and more clusters can then wait for memory at
+// once.
 #include "gpu/prelude.glsl"
 
 #include "features/geometry/raster.glsl"
@@ -12,7 +14,7 @@
 #include "features/geometry/fragment.glsl"
 #include "shading/list.glsl"
 
-layout(local_size_x = CLUSTER_MAX_TRIANGLES) in;
+layout(local_size_x = SMALL_THREADS) in;
 
 const bool takes_pieces = (variant & VARIANT_PIECES) != 0;
 
@@ -133,19 +135,39 @@ bool take_triangle(visible_cluster visible, triangle taken)
     return false;
 }
 
-vec4 place_corner(gpu_view view, posed_instance instance, cluster source, uint vertex)
+void draw_or_list(visible_cluster visible, triangle taken)
 {
-    return corner_from_clip(project(view.clip_from_eye, vertex_place(instance, source, vertex).now));
+    if (!take_triangle(visible, taken))
+        return;
+
+    gpu_list_pointer list = large_list();
+    uint place = list_append(list, 1);
+    if (place < list.at[0].capacity)
+        large_triangle_pointer(list.at[0].items).at[place] = large_triangle(
+            vec4[](taken.corners[0], taken.corners[1], taken.corners[2]), taken.id, visible.bits, uvec2(0));
+}
+
+vec4 corner_of(gpu_view view, placed_vertex vertex)
+{
+    return corner_from_clip(project(view.clip_from_eye, vertex.now));
+}
+
+posed_instance pose_for(visible_cluster visible, gpu_view view)
+{
+    posed_instance instance =
+        instance_pose(params.scene, params.scene.instances.at[visible.instance], view, material_programs);
+    if (is_depth_only && (VISIBLE_FLAGS(visible) & INSTANCE_RESTLESS) == 0)
+        instance_put_at_rest(instance);
+    instance.region.is_caster = is_depth_only;
+    instance.is_grass = instance.is_grass && !is_masked; // It never is, so those programs can be without it.
+    return instance;
 }
 
 void main()
 {
     const uint kind = takes_pieces ? LIST_PIECES : LIST_CLUSTERS;
-    const uint threads_per_slot = takes_pieces ? PIECE_TRIANGLES : CLUSTER_MAX_TRIANGLES;
     uint thread = gl_LocalInvocationIndex;
-    uint place = list_group();
-    if (takes_pieces)
-        place = place * (CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES) + thread / PIECE_TRIANGLES;
+    uint place = takes_pieces ? list_group() * PIECES_PER_GROUP + thread / PIECE_TRIANGLES : list_group();
     gpu_list_pointer slots = bin == BIN_USER
                                  ? SKIP(gpu_list, params.user_lists, takes_pieces ? USER_PIECES : USER_CLUSTERS)
                                  : list_at(kind + bin);
@@ -156,33 +178,25 @@ void main()
     visible_cluster visible = params.clusters.at[slot];
     gpu_view view = params.views.at[VISIBLE_VIEW(visible)];
     cluster source = cluster_open(visible.data);
-    posed_instance instance =
-        instance_pose(params.scene, params.scene.instances.at[visible.instance], view, material_programs);
-    if (is_depth_only && (VISIBLE_FLAGS(visible) & INSTANCE_RESTLESS) == 0)
-        instance_put_at_rest(instance);
-    instance.region.is_caster = is_depth_only;
-
-    uint number = VISIBLE_PIECE(visible) * PIECE_TRIANGLES + thread % threads_per_slot;
-    bool has_triangle = number < cluster_triangle_count(source);
-    triangle taken;
-    taken.vertices = has_triangle ? cluster_triangle(source, number) : uvec3(0);
-    taken.id = slot << VISIBILITY_TRIANGLE_BITS | number;
+    posed_instance instance = pose_for(visible, view);
     if (!takes_pieces) {
-        if (thread < cluster_vertex_count(source))
-            cluster_corners[thread] = place_corner(view, instance, source, thread);
+        for (uint vertex = thread; vertex < cluster_vertex_count(source); vertex += SMALL_THREADS)
+            cluster_corners[vertex] = corner_of(view, vertex_place(instance, source, vertex));
         barrier();
     }
-    if (!has_triangle)
-        return;
 
-    [[unroll]] for (int i = 0; i < 3; i++) taken.corners[i] =
-        takes_pieces ? place_corner(view, instance, source, taken.vertices[i]) : cluster_corners[taken.vertices[i]];
-    if (!take_triangle(visible, taken))
-        return;
-
-    gpu_list_pointer list = large_list();
-    place = list_append(list, 1);
-    if (place < list.at[0].capacity)
-        large_triangle_pointer(list.at[0].items).at[place] = large_triangle(
-            vec4[](taken.corners[0], taken.corners[1], taken.corners[2]), taken.id, visible.bits, uvec2(0));
+    uint number = takes_pieces ? VISIBLE_PIECE(visible) * PIECE_TRIANGLES + thread % PIECE_TRIANGLES : thread;
+    for (; number < cluster_triangle_count(source); number += SMALL_THREADS) {
+        triangle taken;
+        taken.vertices = cluster_triangle(source, number);
+        taken.id = slot << VISIBILITY_TRIANGLE_BITS | number;
+        placed_vertex placed[3];
+        if (takes_pieces)
+            placed = triangle_place(instance, source, taken.vertices);
+        [[unroll]] for (int i = 0; i < 3; i++) taken.corners[i] =
+            takes_pieces ? corner_of(view, placed[i]) : cluster_corners[taken.vertices[i]];
+        draw_or_list(visible, taken);
+        if (takes_pieces)
+            return;
+    }
 }

@@ -94,8 +94,7 @@ static graph_buffer place_lists(const drawing *state, gpu_list *lists, uint32_t 
 {
     static const char *const names[USER_LISTS] = {"user_clusters", "user_pieces", "user_large", "user_large_tiles"};
     static const size_t item_sizes[USER_LISTS] = {sizeof(uint), sizeof(uint), sizeof(large_triangle), sizeof(uint2)};
-    static const uint32_t per_group[USER_LISTS] = {1, CLUSTER_MAX_TRIANGLES / PIECE_TRIANGLES,
-                                                   LARGE_TRIANGLES_PER_GROUP, 1};
+    static const uint32_t per_group[USER_LISTS] = {1, PIECES_PER_GROUP, LARGE_TRIANGLES_PER_GROUP, 1};
     const user_rasters *users = &state->users;
     uint64_t size = 0;
     for (uint32_t i = 0; i < users->count; i++)

@@ -3,7 +3,8 @@
 static const ql_rgb tint = {0.35f, 0.8f, 1};
 static const float resting_radius_m = 0.2f;
 static const float resting_candela = 36000;
-static const float resting_nits = 5000;
+static const float resting_nits = 40000;
+static const float mote_nits = 5000;
 
 static ql_rgb glow(float nits)
 {
@@ -46,7 +47,7 @@ shining_pearl pearl_float(demo_stage *stage, vec3s place)
                                      .forces = {.drag_per_s = 1, .turbulence = 0.4f, .attraction = 0.3f, .swirl = 0.4f},
                                      .size_m = 0.03f,
                                      .size_variation = 0.6f,
-                                     .emission = glow(resting_nits),
+                                     .emission = glow(mote_nits),
                                      .curves.opacity = {{0, 0}, {0.3f, 1}, {1, 0}},
                                      .additive = 1,
                                      .visible_m = 70,

@@ -78,6 +78,24 @@ TEST(clouds_follow_the_users_map_and_the_wind_with_their_shadow_in_fog)
     expect_at_most("and in fog", radiance_along(west, up, 1) / radiance_along(east, up, 1), 0.3);
 }
 
+TEST(clouds_take_the_mean_of_a_map_that_is_finer_than_their_own)
+{
+    // Each texel takes eight pixels, of which only the middle two are clear.
+    const uint32_t width = 4096;
+    uint8_t *pixels = scratch(width, 4);
+    for (size_t i = 0; i < width; i++)
+        memcpy(pixels + 4 * i, (uint8_t[]){i % 8 == 3 || i % 8 == 4 ? 0 : 255, 128, 0, 255}, 4);
+    ql_error error = {0};
+    expect_success(ql_picture_save(&(ql_picture){QL_AOV_DISPLAY, width, 1, 4, pixels}, test_path("fine.png"), &error),
+                   &error);
+
+    add_sun((vector){0, 1, 0}, 100000);
+    add_floor(lambert(1), (vector){0}, 9);
+    set("clouds.weather_map", "%s", test_path("fine.png"));
+    set_coverage(0.7);
+    expect_at_most("lux under them", M_PI * radiance_along((vector){0, 1, 0}, (vector){0, -1, 0.001}, 1), 40000);
+}
+
 TEST(clouds_show_in_a_mirror_and_turn_the_skys_light_grey)
 {
     cover_the_east();

@@ -44,19 +44,24 @@ vec2 weather(vec2 uv)
     return vec2(0.5 + 0.5 * tanh(2.2 * (cells + 0.25 * fronts)), 0.25 + 0.5 * value_noise(place * 16, 16, seed + 8));
 }
 
+// The mean over a texel of the user's picture, which may be much finer and has no mips.
+vec2 pictured_weather(vec2 uv)
+{
+    uvec2 taps = (textureSize(plain_textures[params.source], 0) + CLOUD_MAP_SIZE - 1) / CLOUD_MAP_SIZE;
+    vec2 sum = vec2(0);
+    for (uint i = 0; i < taps.x * taps.y; i++) {
+        vec2 offset = ((vec2(i % taps.x, i / taps.x) + 0.5) / taps - 0.5) / CLOUD_MAP_SIZE;
+        sum += textureLod(sampler2D(plain_textures[params.source], samplers[SAMPLER_CLAMP]), uv + offset, 0).rg;
+    }
+    return sum / (taps.x * taps.y);
+}
+
 void main()
 {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     if (variant != CLOUD_MAKE_NOISE) {
         vec2 uv = (texel + 0.5) / CLOUD_MAP_SIZE;
-        vec2 value;
-        if (variant == CLOUD_MAKE_WEATHER) {
-            value = weather(uv);
-        } else {
-            float mip = log2(float(textureSize(plain_textures[params.source], 0).x) / CLOUD_MAP_SIZE);
-            value =
-                textureLod(sampler2D(plain_textures[params.source], samplers[SAMPLER_CLAMP]), fract(uv + 0.5), mip).rg;
-        }
+        vec2 value = variant == CLOUD_MAKE_WEATHER ? weather(uv) : pictured_weather(fract(uv + 0.5));
         imageStore(images[params.result], ivec3(texel, 0), value.xyxy);
         return;
     }

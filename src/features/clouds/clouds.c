@@ -1,10 +1,9 @@
 // What all of a world's views share of the clouds.
 #include "features/clouds/clouds.h"
 
-#include "asset/image.h"
+#include "asset/image_lookup.h"
 #include "base/points.h"
 
-#include <limits.h>
 #include <xxhash.h>
 
 extern const gpu_shader shader_cloud_noise, shader_cloud_maps, shader_trace_clouds;
@@ -15,17 +14,9 @@ enum {
 
 static gpu_bitmap *load_picture(const char *path, gpu *device, const importer *tools, ql_error *error)
 {
-    byte_buffer file;
-    if (!file_fetch(&tools->files, path, INT_MAX, &file, error))
-        return NULL;
-
     decoded_image image;
-    bool is_decoded = image_decode((byte_span){file.data, file.size}, &image, error);
-    memory_free(file.data);
-    if (!is_decoded) {
-        fail_within(error, "%s", path);
+    if (!image_load(tools, path, &image, error))
         return NULL;
-    }
 
     const gpu_bitmap_desc desc = {GPU_RGBA8, {image.width, image.height, 1}, 1, GPU_BITMAP_TEXTURE};
     gpu_bitmap *bitmap = gpu_bitmap_create(device, &desc, "weather_map");

@@ -43,9 +43,10 @@ vec4 across_and_down(vec2 across, vec2 down)
     return across.xyyx * down.yyxx;
 }
 
-#define MAP_GATHER(map, image, corner, channel)                                                                    \
-    uintBitsToFloat(textureGather(usampler2DArray(uint_textures[nonuniformEXT(image)], samplers[SAMPLER_NEAREST]), \
-                                  vec3(((corner) + map.offset) / map.image_size, map.layer), channel))
+#define MAP_GATHER(map, image, corner, channel)                                                                       \
+    uintBitsToFloat(                                                                                                  \
+        textureGather(nonuniformEXT(usampler2DArray(uint_textures[nonuniformEXT(image)], samplers[SAMPLER_NEAREST])), \
+                      vec3(((corner) + map.offset) / map.image_size, map.layer), channel))
 
 // Four texels, as a receiver sees them.
 struct quad {

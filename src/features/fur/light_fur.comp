@@ -98,6 +98,20 @@ void add_lamps(gpu_lighting light, lit_tuft own, surface point, lit_place place,
     }
 }
 
+// A view's sky and clouds are images of its own, whose index must be the same throughout a subgroup. Tufts of several
+// views may share one, so each view takes a turn.
+air_path air_to_tuft(gpu_lighting light, gpu_view view, lit_place place)
+{
+    air_path air;
+    for (bool is_done = false; !is_done;) {
+        uint view_index = subgroupBroadcastFirst(place.view_index);
+        is_done = view_index == place.view_index;
+        if (is_done)
+            air = air_to(light, view, view_index, vec2(place.pixel) + 0.5, place.distance_m);
+    }
+    return air;
+}
+
 mat3 light_tuft(fur_tuft grown, fur_patch part, gpu_view view, uvec2 pixel, lit_tuft own)
 {
     gpu_lighting light = params.lighting.at[0];
@@ -120,7 +134,7 @@ mat3 light_tuft(fur_tuft grown, fur_patch part, gpu_view view, uvec2 pixel, lit_
     if (light.grid.mask_words > 0)
         add_lamps(light, own, point, place, radiances);
 
-    air_path air = air_to(light, view, part.view, vec2(pixel) + 0.5, place.distance_m);
+    air_path air = air_to_tuft(light, view, place);
     return mat3(air_over(air, radiances[0]), air_over(air, radiances[1]), air_over(air, radiances[2])) *
            view.exposure.at[0].next;
 }

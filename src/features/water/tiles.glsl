@@ -24,7 +24,8 @@ mat2 tile_axes(uint cascade)
 
 vec4 sample_tiled(gpu_texture source, vec2 uv, uint layer, float mip)
 {
-    return textureLod(nonuniformEXT(sampler2DArray(textures[source], samplers[SAMPLER_REPEAT])), vec3(uv, layer), mip);
+    return textureLod(nonuniformEXT(sampler2DArray(textures[nonuniformEXT(source)], samplers[SAMPLER_REPEAT])),
+                      vec3(uv, layer), mip);
 }
 
 #endif

@@ -30,6 +30,7 @@ bool open_drawn(inout path walk, gpu_lighting light, gpu_view view, vec2 positio
         gbuffer_unpack(texelFetch(uint_textures[params.normals], pixel, 0).xy,
                        texelFetch(uint_textures[params.material], pixel, 0).xy, (variant & PATHS_PARTICLES) != 0);
     met.point.rich.coat = met.point.rich.anisotropy = met.point.rich.sheen_roughness = met.point.rich.relief.depth = 0;
+    met.point.rich.fibre.share = 0;
     met.point.rich.sheen = vec3(0);
     vec3 position = view_position(view, position_px, texelFetch(textures[params.depth], pixel, 0).x);
     met.place = hit_place(position, met.point.face_normal, true, rounding * length(position));

@@ -97,16 +97,21 @@ vec3 ggx_sample(vec2 random, float alpha)
     return normalize(vec3(sqrt(tangent_squared) * vec2(cos(angle), sin(angle)), 1));
 }
 
-// A microfacet normal as the eye sees them: Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps"
-// (2023).
-vec3 visible_facet(vec3 normal, vec3 toward_eye, float alpha, vec2 random)
+// A microfacet normal about +z, as the eye sees them: Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical
+// Caps" (2023).
+vec3 visible_facet(vec3 toward_eye, vec2 alphas, vec2 random)
 {
-    mat3 frame = frame_around(normal);
-    vec3 stretched = normalize(toward_eye * frame * vec3(alpha, alpha, 1));
+    vec3 stretched = normalize(toward_eye * vec3(alphas, 1));
     float height = (1 - random.x) * (1 + stretched.z) - stretched.z;
     float radius = sqrt(saturate(1 - square(height)));
     vec3 halfway = vec3(radius * cos(2 * PI * random.y), radius * sin(2 * PI * random.y), height) + stretched;
-    return frame * normalize_or(halfway * vec3(alpha, alpha, 1), vec3(0, 0, 1));
+    return normalize_or(halfway * vec3(alphas, 1), vec3(0, 0, 1));
+}
+
+vec3 visible_facet(vec3 normal, vec3 toward_eye, float alpha, vec2 random)
+{
+    mat3 frame = frame_around(normal);
+    return frame * visible_facet(toward_eye * frame, vec2(alpha), random);
 }
 
 // As reflectance_table.comp has them.

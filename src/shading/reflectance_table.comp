@@ -11,16 +11,6 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 PARAMETERS(reflectance_table_params);
 
-// Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps".
-vec3 sample_visible_normal(vec2 random, vec3 toward_eye, vec2 alphas)
-{
-    vec3 stretched = normalize(vec3(toward_eye.xy * alphas, toward_eye.z));
-    float height = mix(1, -stretched.z, random.x);
-    float angle = 2 * PI * random.y;
-    vec3 halfway = vec3(sqrt(saturate(1 - square(height))) * vec2(cos(angle), sin(angle)), height) + stretched;
-    return normalize(vec3(halfway.xy * alphas, halfway.z));
-}
-
 // Light comes evenly from the half of the sky on one side of the eye, which the other half mirrors.
 float sheen_share(float facing, float alpha)
 {
@@ -49,7 +39,7 @@ void main()
     uint samples = layer == 0 ? 1024 : 128;
     vec2 shares = vec2(0);
     for (uint i = 0; i < samples; i++) {
-        vec3 halfway = sample_visible_normal(hammersley(i, samples), toward_eye, alphas);
+        vec3 halfway = visible_facet(toward_eye, alphas, hammersley(i, samples));
         vec3 toward_light = reflect(-toward_eye, halfway);
         toward_light.z = max(toward_light.z, 0);
         float weight = 4 * facing * toward_light.z / (ggx_obscurity(toward_eye, toward_light, alphas) * eye_masking);

@@ -1,5 +1,6 @@
 // How much fog a stretch of a ray holds. Each volume's chord is exact, so a thin one is not missed.
 #include "shading/noise.glsl"
+#include "shading/volume.glsl"
 
 // Each is a sum, weighed by optical depth.
 struct fog_medium {
@@ -12,13 +13,12 @@ struct fog_medium {
 // Empty if the ray misses.
 vec2 chord_through(bool is_round, vec3 origin, vec3 direction)
 {
-    if (is_round) {
-        float middle = -dot(origin, direction) / dot(direction, direction);
-        vec3 nearest = origin + direction * middle;
-        return middle + vec2(-1, 1) * sqrt(max(1 - dot(nearest, nearest), 0) / dot(direction, direction));
-    }
-    vec3 per_step = 1 / mix(direction, vec3(1e-20), equal(direction, vec3(0)));
-    return vec2(largest(-origin * per_step - abs(per_step)), -largest(origin * per_step - abs(per_step)));
+    if (!is_round)
+        return box_span(origin, direction, vec3(1));
+
+    float middle = -dot(origin, direction) / dot(direction, direction);
+    vec3 nearest = origin + direction * middle;
+    return middle + vec2(-1, 1) * sqrt(max(1 - dot(nearest, nearest), 0) / dot(direction, direction));
 }
 
 float volume_density(gpu_fog_volume volume, vec3 local, vec3 offset)

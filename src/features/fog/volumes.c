@@ -36,15 +36,6 @@ static gpu_fog_volume describe_volume(const ql_fog_desc *desc, float3 centre, fl
     return volume;
 }
 
-// The near plane does not count, since fog starts at the eye.
-static bool is_in_view(const gpu_view *view, float3 centre, float radius_m)
-{
-    bool is_inside = true;
-    for (int side = 0; side < 4; side++)
-        is_inside &= glms_vec4_dot(view->planes[side], glms_vec4(centre, 1)) > -radius_m;
-    return is_inside;
-}
-
 static int compare_nearness(const void *first, const void *second)
 {
     float apart = glms_vec3_norm2(((const gpu_fog_volume *)first)->centre) -
@@ -59,7 +50,6 @@ seen_volumes fog_volumes_seen(graph *frame, const pool *volumes, const view_shap
     if (!items)
         return seen;
 
-    const gpu_view view = view_to_gpu(shape, shape, GLMS_VEC2_ZERO);
     for (uint32_t i = 0; i < volumes->slots.count; i++) {
         const ql_fog_desc *desc = pool_at(volumes, i);
         float3 centre = point_offset(desc->centre, shape->position);
@@ -68,7 +58,7 @@ seen_volumes fog_volumes_seen(graph *frame, const pool *volumes, const view_shap
             continue;
 
         seen.reach_m = MAX(seen.reach_m, glms_vec3_norm(centre) + radius_m);
-        if (is_in_view(&view, centre, radius_m))
+        if (view_sees_sphere(shape, centre, radius_m))
             items[seen.count++] = describe_volume(desc, centre, radius_m, blown_m);
     }
     if (seen.count > 0) {

@@ -34,6 +34,7 @@ typedef struct land_region {
     region_content *content;      // NULL until it is built.
     struct land_region *children; // Four, or NULL.
     eye_travel due;               // The eyes' travel at which it, or one under it, must be looked at again.
+    float fine_m, coarse_m;       // Its content's, kept here so that a walk does not wait for that memory.
     float blend;
     uint32_t part;       // While it is shown; or NO_INDEX.
     uint32_t cast_frame; // When a cast last entered it, plus one.

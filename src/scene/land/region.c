@@ -145,6 +145,8 @@ bool region_take(scene *world, land *owner, land_region *built, region_content *
     bool is_shown = built->is_shown || (built == &owner->root && !built->is_split);
     empty(world, owner, built);
     built->content = content;
+    built->fine_m = content->fine_m;
+    built->coarse_m = content->coarse_m;
     built->due.m = 0;
     owner->bytes += content->bytes;
     if (!isnan(content->low_m)) {

@@ -113,7 +113,7 @@ static bool ease(walk *work, land_region *shown, float pixel_m)
     if (shown->part == NO_INDEX)
         return false;
 
-    float nearness = MIN(shown->content->coarse_m / pixel_m, 4);
+    float nearness = MIN(shown->coarse_m / pixel_m, 4);
     float wanted = shown == &work->owner->root ? 0 : CLAMP(1 - (nearness - 1) / work->owner->blend_span, 0, 1);
     float step = work->turn->is_patient ? 1 : blend_per_frame;
     shown->blend = CLAMP(wanted, shown->blend - step, shown->blend + step);
@@ -216,7 +216,7 @@ static eye_travel visit(walk *work, land_region *at, bool is_forced)
         return at->content ? at->due : (eye_travel){INFINITY, INFINITY};
 
     box_sight sight = eyes_see(turn->eyes, &at->box, work->owner->finest_per_m);
-    float need = at->key.level > 0 ? at->content->fine_m / sight.pixel_m : 0;
+    float need = at->key.level > 0 ? at->fine_m / sight.pixel_m : 0;
     bool is_busy = ease(work, at, sight.pixel_m) || at->is_stale;
     if (at->is_stale)
         request(work, at, FLT_MAX);

@@ -254,7 +254,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                                   sun_mask,
                                   deferred.exposures,
                                   sample_number(at, still),
-                                  seen->seen.layer_count > 0,
+                                  seen->seen.layer_count > 0 || sprites_may_show(&world->particles, eyes_of(at)),
                                   at->prepared->is_temporal};
     light.gloss = gloss;
     water_marks marks = water_shade(frame, &water, &on_water, color);

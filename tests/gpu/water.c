@@ -1,5 +1,6 @@
 // Light on water, in it, and through it.
 #include "sea.h"
+#include "specks.h"
 
 enum {
     SIDE = 48,
@@ -131,6 +132,16 @@ TEST(water_hides_a_blend_that_is_deep_in_it_and_none_above_it)
     assert_float_equal(middle_radiance(view), 50, 1);
     ql_object_set_position(world, sheet, (vector){0, -2, 0});
     assert_float_equal(middle_radiance(view), 50 * exp(-1.5 * extinction_per_m * 2), 1);
+}
+
+TEST(water_dims_a_sprite_that_is_in_it_in_a_world_with_no_blends)
+{
+    add_water(still_ink);
+    ql_emitter_desc sheet = glowing_speck((vector){0, -2, 0}, 8);
+    sheet.texture = white_texture();
+    sheet.emission = (ql_rgb){50, 50, 50};
+    add_emitter(sheet);
+    assert_float_equal(middle_radiance(add_plan_view(SIDE, 4, 10)), 50 * exp(-1.5 * extinction_per_m * 2), 1);
 }
 
 TEST(water_focuses_the_sun_on_its_bed_and_on_a_wall_and_keeps_its_light)

@@ -83,6 +83,7 @@ void lay_snow(exposed_place place, float share, inout surface point)
     point.normal = normalize(mix(point.normal, tilted(place.smooth_normal, drifts), 0.92 * share));
     point.rich.coat *= 1 - share;
     point.rich.sheen *= 1 - share;
+    point.rich.anisotropy *= 1 - share;
     point.rich.relief.depth *= 1 - share;
 }
 

@@ -102,6 +102,11 @@ void graph_expect_slow(graph_pass *pass);
 // out what needs it, and the frame counts as incomplete.
 bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline);
 
+// The same for several, which are all asked for, so that they are made side by side. One with no shader is not needed.
+#define GRAPH_ARE_READY(frame, ...) \
+    graph_are_ready(frame, (gpu_pipeline_desc[]){__VA_ARGS__}, COUNT_OF(((gpu_pipeline_desc[]){__VA_ARGS__})))
+bool graph_are_ready(graph *frame, const gpu_pipeline_desc *pipelines, size_t count);
+
 // While a variant with this bit is not ready, the one without it stands in, and the frame counts as incomplete.
 #define GRAPH_OPTIONAL_SWITCH GPU_VARIANT_SWITCH(1)
 

@@ -106,6 +106,14 @@ bool graph_is_ready(graph *frame, gpu_pipeline_desc pipeline)
     return ready;
 }
 
+bool graph_are_ready(graph *frame, const gpu_pipeline_desc *pipelines, size_t count)
+{
+    bool are_ready = true;
+    for (size_t i = 0; i < count; i++)
+        are_ready &= !pipelines[i].shader || graph_is_ready(frame, pipelines[i]);
+    return are_ready;
+}
+
 bool graph_is_patient(const graph *frame)
 {
     return frame->patient;

@@ -167,14 +167,9 @@ static refresh_parts choose_shadow_rows(clouds_state *state, refresh_cause cause
 
 static bool pipelines_are_ready(graph *frame)
 {
-    const gpu_pipeline_desc pipelines[] = {{&shader_cloud_maps, .variant = CLOUD_MAP_SHADOWS},
-                                           {&shader_cloud_maps, .variant = CLOUD_MAP_DOME},
-                                           {&shader_cloud_noise, .variant = CLOUD_MAKE_NOISE},
-                                           {.shader = &shader_trace_clouds}};
-    bool are_ready = true;
-    for (size_t i = 0; i < COUNT_OF(pipelines); i++)
-        are_ready &= graph_is_ready(frame, pipelines[i]);
-    return are_ready;
+    return GRAPH_ARE_READY(frame, {&shader_cloud_maps, .variant = CLOUD_MAP_SHADOWS},
+                           {&shader_cloud_maps, .variant = CLOUD_MAP_DOME},
+                           {&shader_cloud_noise, .variant = CLOUD_MAKE_NOISE}, {.shader = &shader_trace_clouds});
 }
 
 clouds_frame clouds_update(graph *frame, clouds_state *state, const clouds_job *job)

@@ -98,13 +98,10 @@ static uint32_t variant_for(const lighting *light)
            (light->shadows.has_lamps ? FUR_LAMP_SHADOWS : 0);
 }
 
-// All three are asked for at once.
 static bool is_ready(graph *frame, const fur_job *job)
 {
-    bool grows = graph_is_ready(frame, (gpu_pipeline_desc){.shader = &shader_grow_fur});
-    bool draws = graph_is_ready(frame, (gpu_pipeline_desc){.shader = &shader_draw_fur});
-    return graph_is_ready(frame, (gpu_pipeline_desc){&shader_light_fur, .variant = variant_for(job->light)}) && grows &&
-           draws;
+    return GRAPH_ARE_READY(frame, {.shader = &shader_grow_fur}, {.shader = &shader_draw_fur},
+                           {&shader_light_fur, .variant = variant_for(job->light)});
 }
 
 // What all the rounds of one picture share.

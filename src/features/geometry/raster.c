@@ -19,11 +19,9 @@ uint32_t raster_variant(const drawing *state)
     return state->variant | traced(state);
 }
 
-// Asks for both, so that they are made side by side.
 bool raster_both_are_ready(graph *frame, const gpu_shader *shader, uint32_t variant, uint32_t option)
 {
-    bool without = graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant});
-    return graph_is_ready(frame, (gpu_pipeline_desc){shader, .variant = variant | option}) && without;
+    return GRAPH_ARE_READY(frame, {shader, .variant = variant}, {shader, .variant = variant | option});
 }
 
 bool raster_large_is_ready(const drawing *state, uint32_t masked)

@@ -154,13 +154,10 @@ static graph_image finish_grid(gi_work *work, uint32_t kind)
 
 static bool pipelines_are_ready(graph *frame)
 {
-    const gpu_shader *shaders[] = {&shader_cast_samples,   &shader_test_samples, &shader_light_samples,
-                                   &shader_probe_upkeep,   &shader_probe_blend,  &shader_gather_sum,
-                                   &shader_gather_history, &shader_gather_blur,  &shader_gather_spread};
-    bool are_ready = true;
-    for (size_t i = 0; i < COUNT_OF(shaders); i++)
-        are_ready &= graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
-    return are_ready;
+    return GRAPH_ARE_READY(
+        frame, {.shader = &shader_cast_samples}, {.shader = &shader_test_samples}, {.shader = &shader_light_samples},
+        {.shader = &shader_probe_upkeep}, {.shader = &shader_probe_blend}, {.shader = &shader_gather_sum},
+        {.shader = &shader_gather_history}, {.shader = &shader_gather_blur}, {.shader = &shader_gather_spread});
 }
 
 gi_result gi_gather(graph *frame, const gi_job *job)

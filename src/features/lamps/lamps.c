@@ -28,13 +28,8 @@ static void learn_demand(void *context, const void *contents, ql_stats *stats)
 
 static bool is_ready(graph *frame)
 {
-    const gpu_pipeline_desc pipelines[] = {{&shader_cull_lamps, .variant = LAMPS_COUNT},
-                                           {&shader_cull_lamps, .variant = LAMPS_GATHER},
-                                           {.shader = &shader_lamp_strips}};
-    bool ready = true;
-    for (size_t i = 0; i < COUNT_OF(pipelines); i++)
-        ready &= graph_is_ready(frame, pipelines[i]);
-    return ready;
+    return GRAPH_ARE_READY(frame, {&shader_cull_lamps, .variant = LAMPS_COUNT},
+                           {&shader_cull_lamps, .variant = LAMPS_GATHER}, {.shader = &shader_lamp_strips});
 }
 
 // Slices are even in the logarithm of distance, over the scene's own depth; the first and last are open-ended.

@@ -158,8 +158,7 @@ void outlines_paint(graph *frame, const outlines_job *job, const outlines_plan *
 {
     const gpu_pipeline_desc finding = {.shader = &shader_find_silhouettes};
     const gpu_pipeline_desc painting = {.shader = &shader_paint_outlines};
-    bool can_find = graph_is_ready(frame, finding);
-    if (!graph_is_ready(frame, painting) || !can_find)
+    if (!GRAPH_ARE_READY(frame, finding, painting))
         return;
 
     uint3 size = {plan->views.size.x / plan->samples_across, plan->views.size.y / plan->samples_across,

@@ -71,15 +71,10 @@ static uint32_t threads_to_light(const particle_frame *planned, uint32_t turn, c
 
 static bool is_ready(graph *frame, const sprites_job *job, bool needs_ambient)
 {
-    const gpu_shader *const shaders[] = {&shader_make_sprites,
-                                         &shader_share_tiles,
-                                         &shader_sort_sprites,
-                                         &shader_lay_sprites,
-                                         job->is_temporal ? &shader_show_specks : NULL,
-                                         needs_ambient ? &shader_emitter_ambient : NULL};
-    bool ready = true;
-    for (size_t i = 0; i < COUNT_OF(shaders); i++)
-        ready &= !shaders[i] || graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
+    bool ready = GRAPH_ARE_READY(frame, {.shader = &shader_make_sprites}, {.shader = &shader_share_tiles},
+                                 {.shader = &shader_sort_sprites}, {.shader = &shader_lay_sprites},
+                                 {.shader = job->is_temporal ? &shader_show_specks : NULL},
+                                 {.shader = needs_ambient ? &shader_emitter_ambient : NULL});
     for (uint32_t variant = 0; variant <= (BIN_FILLS | BIN_LARGE); variant++)
         ready &= graph_is_ready(frame, (gpu_pipeline_desc){&shader_bin_sprites, .variant = variant});
     return ready;

@@ -256,12 +256,10 @@ static void add_passes(graph *frame, const probes_job *job, const capture_list l
 
 static bool pipelines_are_ready(graph *frame, bool traces, bool loads)
 {
-    const gpu_shader *shaders[] = {traces ? &shader_trace_probes : NULL, traces ? &shader_bounce_probes : NULL,
-                                   loads ? &shader_load_probes : NULL, &shader_light_probes, &shader_filter_probes};
-    bool are_ready = true;
-    for (size_t i = 0; i < COUNT_OF(shaders); i++)
-        are_ready &= !shaders[i] || graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
-    return are_ready;
+    return GRAPH_ARE_READY(frame, {.shader = traces ? &shader_trace_probes : NULL},
+                           {.shader = traces ? &shader_bounce_probes : NULL},
+                           {.shader = loads ? &shader_load_probes : NULL}, {.shader = &shader_light_probes},
+                           {.shader = &shader_filter_probes});
 }
 
 static void capture_in_order(graph *frame, const probes_job *job, const due_probe *due, uint32_t count)

@@ -24,15 +24,10 @@ typedef struct reflection_work {
 
 gloss_images reflections_begin(graph *frame, const reflections_settings *settings, uint3 size)
 {
-    const gpu_shader *shaders[] = {&shader_glossy_tiles, &shader_nearest_pyramid, &shader_march_screen,
-                                   &shader_blur_reflections, &shader_add_reflections};
-    if (settings->mode == REFLECTIONS_OFF)
-        return (gloss_images){0};
-
-    bool are_ready = true;
-    for (size_t i = 0; i < COUNT_OF(shaders); i++)
-        are_ready &= graph_is_ready(frame, (gpu_pipeline_desc){.shader = shaders[i]});
-    if (!are_ready)
+    if (settings->mode == REFLECTIONS_OFF ||
+        !GRAPH_ARE_READY(frame, {.shader = &shader_glossy_tiles}, {.shader = &shader_nearest_pyramid},
+                         {.shader = &shader_march_screen}, {.shader = &shader_blur_reflections},
+                         {.shader = &shader_add_reflections}))
         return (gloss_images){0};
 
     const gpu_bitmap_desc desc = {GPU_RG32UI, .size = size};

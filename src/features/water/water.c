@@ -57,8 +57,7 @@ water_marks water_shade(graph *frame, water_layer *drawn, const water_light *job
         return (water_marks){0};
 
     gather_ambience(frame, drawn, job);
-    bool is_ready = graph_is_ready(frame, under);
-    if (!graph_is_ready(frame, surface) || !is_ready)
+    if (!GRAPH_ARE_READY(frame, under, surface))
         return (water_marks){0};
 
     graph_image beds = graph_image_like(frame, "water_beds", color);

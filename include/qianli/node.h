@@ -43,7 +43,7 @@ QL_API void ql_object_set_variant(ql_world *world, ql_object object, const char 
 // The object owns it, until its model is reloaded. ql_light_update changes all but its position and direction.
 QL_API ql_light ql_object_light(ql_world *world, ql_object object, uint32_t index);
 
-// Where the camera is in the world now.
+// Where the camera is in the world now. A streamed object that plays a clip then stays loaded.
 QL_API ql_camera ql_object_camera(ql_world *world, ql_object object, uint32_t index);
 
 #ifdef __cplusplus

@@ -92,8 +92,7 @@ ql_vec3 ql_object_take_root_motion(ql_world *world, ql_object object)
     if (!motion)
         return (ql_vec3){0};
 
-    scene_apply_moves(&world->contents);
-    scene_pose_object(&world->contents, motion->object);
+    pose_with_carriers(&world->contents, motion->object);
     float3 travel = glms_mat3_mulv(object_placement(&world->contents, motion->object).linear, motion->travel);
     motion->travel = GLMS_VEC3_ZERO;
     return (ql_vec3){travel.x, travel.y, travel.z};

@@ -36,6 +36,9 @@ const asset_model *find_placed(ql_world *world, ql_object object, uint32_t *inde
 // The index of an object whose model has that node in its scene; or NO_INDEX, with the fault kept.
 uint32_t find_with_node(ql_world *world, ql_object object, uint32_t node, const char *function);
 
+// Brings an object, and all that carry it, to the world's time. It takes NO_INDEX.
+void pose_with_carriers(scene *contents, uint32_t index);
+
 // The zero id passes.
 static inline bool check_parent(ql_world *world, ql_object parent, const char *function)
 {

@@ -90,8 +90,7 @@ ql_transform ql_object_node_world_transform(ql_world *world, ql_object object, u
     if (index == NO_INDEX)
         return (ql_transform){0};
 
-    scene_apply_moves(&world->contents);
-    scene_pose_object(&world->contents, index);
+    pose_with_carriers(&world->contents, index);
     affine placement = object_node_placement(&world->contents, index, node);
     return affine_to_transform(&placement);
 }
@@ -149,7 +148,11 @@ ql_camera ql_object_camera(ql_world *world, ql_object object, uint32_t index)
     if (!model || !REQUIRE(world->renderer, index < model->info.camera_count, "the model has no such camera"))
         return (ql_camera){0};
 
-    scene_apply_moves(&world->contents);
+    // A streamed object that no camera needs has no pose.
+    const object_rig *rig = object_rig_of(&world->contents, object_at(&world->contents, owner));
+    if (rig && rig->motion)
+        scene_keep_object(&world->contents, owner);
+    pose_with_carriers(&world->contents, owner);
     ql_camera camera = model->info.cameras[index].camera;
     affine placement = object_rest_placement(&world->contents, owner, model->info.cameras[index].node);
     affine rest = {rotation_matrix(camera.rotation), camera.position};

@@ -188,12 +188,19 @@ void ql_objects_set_positions(ql_world *world, const ql_object *objects, const q
     }
 }
 
+void pose_with_carriers(scene *contents, uint32_t index)
+{
+    scene_apply_moves(contents);
+    for (; index != NO_INDEX && contents->motion.all.count > 0; index = object_parent(contents, index))
+        scene_pose_object(contents, index);
+}
+
 static ql_transform world_transform(scene *contents, uint32_t index)
 {
     if (object_parent(contents, index) == NO_INDEX)
         return scene_object_transform(contents, index);
 
-    scene_apply_moves(contents);
+    pose_with_carriers(contents, object_parent(contents, index));
     affine placement = object_placement(contents, index);
     return affine_to_transform(&placement);
 }
@@ -231,7 +238,7 @@ void ql_object_set_world_transform(ql_world *world, ql_object object, const ql_t
     scene *contents = &world->contents;
     ql_transform local = *transform;
     if (object_parent(contents, index) != NO_INDEX) {
-        scene_apply_moves(contents);
+        pose_with_carriers(contents, object_parent(contents, index));
         if (!make_local(world, object_parent_placement(contents, index), &local, __func__))
             return;
     }
@@ -275,7 +282,7 @@ static void set_parent(ql_world *world, uint32_t child, uint32_t parent, uint32_
     if (parent == object_parent(contents, child) && node == object_parent_node(contents, child))
         return;
 
-    scene_apply_moves(contents);
+    pose_with_carriers(contents, keep == QL_KEEP_WORLD ? parent : NO_INDEX);
     ql_transform local =
         keep == QL_KEEP_WORLD ? world_transform(contents, child) : object_at(contents, child)->transform;
     if (keep == QL_KEEP_WORLD && parent != NO_INDEX &&

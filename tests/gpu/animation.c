@@ -167,6 +167,34 @@ TEST(animation_fades_layers_and_masks_clips_in_each_object_apart)
     expect_fault("\"bend\"");
 }
 
+TEST(animation_carries_what_is_attached_with_no_frame_drawn)
+{
+    ql_object arm = add_arm();
+    ql_object_play(world, arm, &(ql_play_desc){.clip = "slide"});
+    ql_object rider = add_arm();
+    ql_object_attach(world, rider, arm, ql_object_find_node(world, arm, "elbow"), QL_KEEP_LOCAL);
+    ql_object ring = ql_object_create(world, &(ql_object_desc){.empty = true, .parent = rider});
+
+    ql_world_set_time(world, 0.1);
+    expect_at_most("read, metres", fabs(ql_object_world_transform(world, ring).position.x - 1.1), 1e-5);
+
+    ql_world_set_time(world, 0.2);
+    uint32_t elbow = ql_object_find_node(world, rider, "elbow");
+    expect_at_most("a node", fabs(ql_object_node_world_transform(world, rider, elbow).position.x - 2.2), 1e-5);
+
+    ql_world_set_time(world, 0.3);
+    ql_object_set_world_transform(world, ring, &(ql_transform){.position = {2, 0, 0}});
+    expect_at_most("placed", fabs(ql_object_transform(world, ring).position.x - 0.7), 1e-5);
+
+    ql_world_set_time(world, 0.4);
+    ql_object_set_parent(world, ring, (ql_object){0}, QL_KEEP_WORLD);
+    expect_at_most("dropped", fabs(ql_object_transform(world, ring).position.x - 2.1), 1e-5);
+
+    ql_world_set_time(world, 0.5);
+    ql_object_set_parent(world, ring, rider, QL_KEEP_WORLD);
+    expect_at_most("picked up", fabs(ql_object_transform(world, ring).position.x - 0.6), 1e-5);
+}
+
 TEST(animation_gives_events_and_root_motion_from_another_files_clip)
 {
     const float marks_s[] = {0.25f};

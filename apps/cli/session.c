@@ -94,6 +94,20 @@ bool session_start_device(render_session *session, ql_surface surface, ql_error 
     return session->renderer != NULL;
 }
 
+// A fault begins with the name of a call, which means nothing to someone who has only named a file.
+static bool check_renderer(const render_session *session, ql_error *error)
+{
+    ql_error fault;
+    if (ql_renderer_check(session->renderer, &fault))
+        return true;
+
+    const char *cause = strncmp(fault.message, "ql_", strlen("ql_")) == 0 ? strstr(fault.message, ": ") : NULL;
+    if (cause && !session->demo)
+        return FAIL(error, fault.status, "%s%s", session->options->scene, cause);
+    *error = fault;
+    return false;
+}
+
 static bool create_world(render_session *session, ql_error *error)
 {
     session->world = ql_world_create(session->renderer, NULL);
@@ -187,7 +201,7 @@ static bool fill_world(render_session *session, ql_error *error)
     char note[DIM_NOTE_BYTES];
     if (!chooses_brightness(session->options) && dim_emission_note(&session->contents, note))
         report("warning: ", note);
-    return ql_renderer_check(session->renderer, error);
+    return check_renderer(session, error);
 }
 
 static bool apply_settings(render_session *session, ql_error *error)
@@ -204,8 +218,9 @@ static bool apply_settings(render_session *session, ql_error *error)
 static void use_camera(render_session *session, const ql_model_camera *camera)
 {
     session->file_camera = camera->camera;
+    session->camera_number = (uint32_t)(camera - session->contents.cameras) + 1;
     if (session->summary.paths)
-        session->path.id = session->summary.paths[camera - session->contents.cameras];
+        session->path.id = session->summary.paths[session->camera_number - 1];
 }
 
 static bool use_named_camera(render_session *session, const char *name, ql_error *error)
@@ -226,7 +241,7 @@ static bool use_named_camera(render_session *session, const char *name, ql_error
 static bool choose_file_camera(render_session *session, ql_error *error)
 {
     const command_options *options = session->options;
-    session->path.id = 0;
+    session->path.id = session->camera_number = 0;
     if (options->camera_name)
         return use_named_camera(session, options->camera_name, error);
 
@@ -358,7 +373,7 @@ bool session_reload_world(render_session *session, ql_error *error)
     if (!load_world(session, session->world, error))
         return false;
 
-    session->path.id = 0;
+    session->path.id = session->camera_number = 0;
     return apply_settings(session, error);
 }
 
@@ -375,7 +390,7 @@ void session_close(render_session *session)
 
 bool session_check(render_session *session, ql_error *error)
 {
-    if (!ql_renderer_check(session->renderer, error))
+    if (!check_renderer(session, error))
         return false;
     if (session->logged_errors > 0)
         return FAIL(error, QL_ERROR_DEVICE, "%s: drawing it caused the errors above.", session->options->scene);
@@ -387,12 +402,21 @@ double session_frame_time_s(const render_session *session, double frame)
     return session->options->time_s + frame / session->options->frames_per_s;
 }
 
+ql_camera session_camera_at(render_session *session, uint32_t index, double time_s)
+{
+    ql_world_set_time(session->world, time_s);
+    if (session->summary.paths)
+        return ql_camera_path_at(session->world, (ql_camera_path){session->summary.paths[index]}, time_s);
+    return ql_object_camera(session->world, session->object, index);
+}
+
 void session_seek(render_session *session, double time_s)
 {
     const command_options *options = session->options;
+    ql_world_set_time(session->world, time_s);
     ql_camera camera = session->demo ? session->demo->camera(time_s) : session->file_camera;
-    if (session->path.id)
-        camera = ql_camera_path_at(session->world, session->path, time_s);
+    if (!session->demo && session->camera_number - 1 < session->contents.camera_count)
+        camera = session_camera_at(session, session->camera_number - 1, time_s);
     if (options->has_eye)
         camera.position = options->eye;
     if (options->fov_degrees > 0) {
@@ -400,7 +424,6 @@ void session_seek(render_session *session, double time_s)
         camera.ortho_height_m = 0;
     }
 
-    ql_world_set_time(session->world, time_s);
     if (session->demo)
         demo_move(session->demo, session->world, camera.position);
     ql_view_set_camera(session->view, &camera);

@@ -25,8 +25,9 @@ typedef struct render_session {
     world_summary summary; // Of a world file.
     ql_camera_path path;   // Its camera, if that is the one in use.
 
-    ql_camera file_camera; // Before --eye and --target.
-    bool is_framed;        // The file has no camera, so this one frames it.
+    uint32_t camera_number; // Of the one in use among those of `contents`, from 1; or else 0,
+    ql_camera file_camera;  // and this one is in use.
+    bool is_framed;         // The file has no camera, so this one frames it.
 } render_session;
 
 bool scene_is_demo(const char *scene);
@@ -64,6 +65,9 @@ bool session_reload_world(render_session *session, ql_error *error);
 bool session_check(render_session *session, ql_error *error);
 
 double session_frame_time_s(const render_session *session, double frame);
+
+// Sets the world's clock, and gives one of the scene's cameras where its path or its model's clip then has it.
+ql_camera session_camera_at(render_session *session, uint32_t index, double time_s);
 
 // Sets the world's clock, and the camera of that time.
 void session_seek(render_session *session, double time_s);

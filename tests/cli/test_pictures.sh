@@ -46,6 +46,23 @@ pixel_is normal.png 16 10 2 128 128 255
 render -o near.pfm --aov depth --camera near
 pixel_is near.pfm 16 16 0.001 3
 
+# A clip backs the first camera away from 4 m to 6 m in a second. The buffer holds the times, and then the places.
+jq '.buffers += [{byteLength: 32, uri: "data:;base64,AAAAAAAAgD8AAAAAAAAAAAAAgEAAAAAAAAAAAAAAwEA="}] |
+    .bufferViews += [{buffer: 1, byteLength: 32}] |
+    .accessors += [{bufferView: 1, componentType: 5126, count: 2, type: "SCALAR"},
+                   {bufferView: 1, byteOffset: 8, componentType: 5126, count: 2, type: "VEC3"}] |
+    .animations = [{samplers: [{input: 1, output: 2}], channels: [{sampler: 0, target: {node: 1, path: "translation"}}]}]' \
+    card.gltf >dolly.gltf
+expect 0 render dolly.gltf -o dolly-%d.pfm --size 32x32 --aov depth --frames 1:2 --fps 4
+pixel_is dolly-1.pfm 16 16 0.001 4.5
+pixel_is dolly-2.pfm 16 16 0.001 5
+expect 0 render dolly.gltf -o dolly.pfm --size 32x32 --aov depth --time 0.5 --stream
+pixel_is dolly.pfm 16 16 0.001 5
+expect 0 render dolly.gltf -o dolly.pfm --size 32x32 --aov depth --time 0.5 --animation none
+pixel_is dolly.pfm 16 16 0.001 4
+expect 2 render card.gltf -o dolly.pfm --animation Walk
+says stderr "qianli: card.gltf: the model has no animations"
+
 # From 2 m with 90 degrees, the card again has 8 pixels a metre; the camera is 1 m to its right.
 render -o placed.pfm --aov depth --eye 1,0,2 --target 1,0,0 --fov 90
 pixel_is placed.pfm 15 8 0.001 2

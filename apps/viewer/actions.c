@@ -37,8 +37,7 @@ static void next_camera(scene_viewer *viewer)
     if (count > 0) {
         viewer->camera_number = (viewer->camera_number + 1) % count;
         const ql_model_camera *next = &session->contents.cameras[viewer->camera_number];
-        ql_camera_path path = {session->summary.paths ? session->summary.paths[viewer->camera_number] : 0};
-        ql_camera camera = path.id ? ql_camera_path_at(session->world, path, viewer->time_s) : next->camera;
+        ql_camera camera = session_camera_at(session, viewer->camera_number, viewer->time_s);
         ql_view_set_camera(session->view, &camera);
         notice_say(&viewer->notice, "Camera %u of %u: %s", viewer->camera_number + 1, count, camera_label(next));
     } else {
@@ -94,6 +93,14 @@ static void print_word(FILE *stream, const char *word)
     fputc('\'', stream);
 }
 
+static void print_option(FILE *stream, const char *name, const char *value)
+{
+    if (value) {
+        fprintf(stream, " --%s ", name);
+        print_word(stream, value);
+    }
+}
+
 static void print_command(FILE *stream, const scene_viewer *viewer)
 {
     const render_session *session = &viewer->session;
@@ -106,6 +113,8 @@ static void print_command(FILE *stream, const scene_viewer *viewer)
         size.width, size.height, viewer->time_s, eye.x, eye.y, eye.z, target.x, target.y, target.z,
         viewer->rig.camera.fov_degrees > 0 ? viewer->rig.camera.fov_degrees : 60);
 
+    print_option(stream, "animation", session->options->animation);
+    print_option(stream, "root", session->options->root);
     const ql_load_desc *load = &session->options->load;
     if (load->light_scale != 0)
         fprintf(stream, " --light-scale %g", fmax(load->light_scale, 0));

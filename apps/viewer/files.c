@@ -45,11 +45,11 @@ static void announce(scene_viewer *viewer, const char *verb)
     notice_say(&viewer->notice, "%s %s%s%s", verb, viewer->options.scene, is_dim ? ": " : "", is_dim ? note : "");
 }
 
-// The command line's camera was meant for another scene.
+// The command line's camera and clip were meant for another scene.
 static void name_scene(command_options *options, const char *path)
 {
     options->scene = path;
-    options->camera_name = NULL;
+    options->camera_name = options->animation = NULL;
     options->has_eye = options->has_target = false;
 }
 

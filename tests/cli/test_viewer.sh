@@ -45,7 +45,8 @@ DISPLAY='' expect 1 view card.gltf
 says stderr "Cannot open a window"
 expect 1 view absent.gltf
 
-"$QIANLI" view card.gltf --size 200x200 --validate --set sky.mode=color --set sky.color=0,0,0.2 --set aa.mode=none \
+"$QIANLI" view card.gltf --size 200x200 --validate --animation none --root . \
+    --set sky.mode=color --set sky.color=0,0,0.2 --set aa.mode=none \
     --set exposure.mode=manual --set exposure.ev100=0.5 --set gi.mode=off --set reflections.mode=off >stdout 2>stderr &
 viewer=$!
 eventually xdotool search --onlyvisible --name Qianli || exit
@@ -59,6 +60,7 @@ eventually shows 10 10 "$sky"
 # The camera.
 does mousemove 100 80 click 4
 state_has --eye 'x == 0 && z > 3.3 && z < 3.5'
+says state "--animation none" "--root ."
 does mousedown 1 mousemove 150 80 mouseup 1
 state_has --eye 'x < -0.9 && x > -1.1'
 does key c
@@ -121,6 +123,7 @@ eventually shows 300 190 "$orange"
 
 # The command that it prints is safe to paste.
 does key space
+grep -q -e --animation state && fail "its command names the clip of the scene before"
 rm -f picture.png
 PATH=$(dirname "$QIANLI"):$PATH sh state 2>stderr.render || fail "its command failed: $(cat state stderr.render)"
 pixel_has picture.png 300 190 "$orange"

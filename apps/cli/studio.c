@@ -103,7 +103,7 @@ static bool aim_views(studio *set, double frame, ql_error *error)
             return false;
         session_seek(&set->session, session_frame_time_s(&set->session, frame));
     }
-    return true;
+    return session_check(&set->session, error);
 }
 
 // `render` only warns of a world's model that fails. Among thousands of pictures, nobody would see that it is missing.
@@ -144,6 +144,23 @@ static void recover(studio *set, const ql_error *fault)
         close_device(set);
 }
 
+// So that a line whose camera is refused fails no other.
+static bool flush_one_by_one(studio *set, ql_error *error)
+{
+    job *lines[MOST_GROUPED_VIEWS];
+    uint32_t count = set->group_count;
+    memcpy((void *)lines, (const void *)set->group, sizeof lines);
+    set->group_count = 0;
+
+    uint32_t next = 0;
+    bool can_draw = true;
+    while (can_draw && next < count)
+        can_draw = studio_add(set, lines[next++], error) && studio_flush(set, error);
+    while (next < count)
+        job_free(lines[next++]);
+    return can_draw;
+}
+
 bool studio_flush(studio *set, ql_error *error)
 {
     if (set->group_count == 0)
@@ -157,7 +174,8 @@ bool studio_flush(studio *set, ql_error *error)
 
     ql_error fault = {0};
     bool is_drawn = draw_group(set, pictures, &fault);
-    for (uint32_t i = 0; i < set->group_count; i++) {
+    bool tries_each = !is_drawn && fault.status == QL_ERROR_ARGUMENT && set->group_count > 1;
+    for (uint32_t i = 0; !tries_each && i < set->group_count; i++) {
         const job *item = set->group[i];
         parcel captured = {&item->plan, 0, item->line, .pictures = &pictures[(size_t)i * each]};
         if (!is_drawn || !label_and_post(&set->session, set->views[i], set->files, captured, &fault))
@@ -168,10 +186,13 @@ bool studio_flush(studio *set, ql_error *error)
         ql_picture_free(&pictures[i]);
     free(pictures);
     set->session.options = set->options;
-    while (set->group_count > 0)
-        job_free(set->group[--set->group_count]);
     if (!is_drawn)
         recover(set, &fault);
+    if (tries_each)
+        return flush_one_by_one(set, error);
+
+    while (set->group_count > 0)
+        job_free(set->group[--set->group_count]);
     return true;
 }
 

@@ -77,6 +77,13 @@ same 2.pfm set/out/2.pfm
 render -o 7.png --set sky.color=0,9,0
 same 7.png set/out/7.png
 
+# The second line looks at where its camera is. The lines that are drawn with it do not fail with it.
+jq -nc '[0, 4, 1][] | {scene: "card.gltf", output: "aimed-\(.).pfm", aov: "depth", target: [0, 0, .]}' >aimed.jsonl
+batch 1 aimed.jsonl
+says stdout "2 drawn, 0 already there, 1 failed"
+says stderr "aimed.jsonl:2: card.gltf: the eye and the target are the same point"
+pixel_is aimed-1.pfm 16 16 0.001 4
+
 # A picture whose labels cannot be written does not appear, and the old one stays.
 echo precious >old.png
 ln -s /dev/full full.json

@@ -32,7 +32,7 @@ static bool check_keys(ql_renderer *renderer, const ql_camera_path_desc *desc, c
     for (const ql_camera_key *key = desc->keys; key < desc->keys + desc->key_count; key++) {
         if (!check_camera(renderer, &key->camera, function))
             return false;
-        if (!(fabs(key->time_s) < 1e15) || (key > desc->keys && key->time_s < key[-1].time_s + 1e-9))
+        if (!(fabs(key->time_s) < 1e15) || (key > desc->keys && key->time_s - key[-1].time_s < 1e-9))
             return report(renderer, function, "each key's `time_s` must be later than the one before");
         if (key->has_target && (!is_in_world(key->target) || points_are_equal(key->target, key->camera.position)))
             return report(renderer, function, "the target is where the camera is, or beyond 6e10 m");

@@ -54,4 +54,8 @@ TEST(camera_path_holds_eases_and_keeps_an_even_speed_between_uneven_keys)
 
     const ql_camera_key held[] = {{0}, {1, .camera.position.x = 5}, {3, .camera.position.x = 5}, {.time_s = 4}};
     assert_true(x_at(add_path(held, 4, false, false), 1.5) == 5);
+
+    const ql_camera_key twins[] = {{.time_s = 2e9}, {.time_s = 2e9}};
+    assert_int_equal(ql_camera_path_create(world, &(ql_camera_path_desc){twins, 2}).id, 0);
+    expect_fault("later than the one before");
 }

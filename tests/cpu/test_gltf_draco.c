@@ -91,6 +91,18 @@ TEST(a_point_cloud_gives_points)
     assert_near3(model->meshes[0].max, 1, 1, 0, 0.02);
 }
 
+TEST(a_portal_takes_its_shape_from_the_data)
+{
+    begin_compressed(square(false));
+    file_set("nodes/0/extras", "{'qianli':'portal'}");
+    const asset_model *model = import_file();
+    assert_int_equal(model->info.portal_count, 1);
+    assert_near3(point_offset(model->zones[0].parent_from_cube.translation, (ql_point){0}), 0.5, 0.5, 0, 1e-3);
+
+    file_set(DRACO "/attributes/POSITION", "9");
+    check_file_refused(QL_ERROR_FORMAT, "primitives[0]: the Draco data has no attribute 9");
+}
+
 // A grid that is large enough to be kept.
 TEST(the_cache_tells_one_attribute_from_another)
 {
@@ -209,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_plain_form_comes_first),
         cmocka_unit_test(primitives_with_the_same_accessors_keep_their_own_data),
         cmocka_unit_test(a_point_cloud_gives_points),
+        cmocka_unit_test(a_portal_takes_its_shape_from_the_data),
         cmocka_unit_test(the_cache_tells_one_attribute_from_another),
         cmocka_unit_test(damaged_data_is_refused),
         cmocka_unit_test(draco_feeds_joints_weights_and_morph_targets),

@@ -2,6 +2,7 @@
 #include "asset/gltf/scene.h"
 
 #include "asset/gltf/accessor.h"
+#include "asset/gltf/draco.h"
 #include "asset/gltf/extras.h"
 
 enum {
@@ -26,15 +27,10 @@ static void add_vertex(outline *shape, float3 vertex)
         shape->corners[shape->corner_count++] = vertex;
 }
 
-static void add_primitive(const gltf_extras *mark, const json_t *primitive, outline *shape)
+static void add_corners(const gltf_extras *mark, const gltf_accessor *positions, const gltf_accessor *indices,
+                        outline *shape)
 {
     gltf_reader *reader = mark->reader;
-    const json_t *attributes = gltf_object(reader, primitive, "attributes");
-    const gltf_accessor *positions = gltf_find_accessor(reader, AT(attributes, "POSITION"), 3, 3);
-    const gltf_accessor *indices = gltf_find_index_accessor(reader, AT(primitive, "indices"));
-    if (!positions)
-        return;
-
     uint32_t count = (indices ? indices : positions)->count;
     gltf_spend(reader, AT(mark->node, NULL), count * sizeof(float3)); // For the time that this loop takes.
     for (uint32_t i = 0; i < count && gltf_ok(reader); i++) {
@@ -47,6 +43,26 @@ static void add_primitive(const gltf_extras *mark, const json_t *primitive, outl
         else
             gltf_refuse_extras(mark, "has a mesh with an index out of range, or a position that is not finite");
     }
+}
+
+static void add_primitive(const gltf_extras *mark, const json_t *object, outline *shape)
+{
+    gltf_reader *reader = mark->reader;
+    gltf_primitive primitive = {.object = object};
+    const gltf_accessor **streams = primitive.streams;
+    streams[STREAM_POSITIONS] =
+        gltf_find_accessor(reader, AT(gltf_object(reader, object, "attributes"), "POSITION"), 3, 3);
+    if (!streams[STREAM_POSITIONS])
+        return;
+
+    if (!gltf_open_draco(reader, &primitive))
+        streams[STREAM_INDICES] = gltf_find_index_accessor(reader, AT(object, "indices"));
+    gltf_bind_draco(reader, &primitive);
+    if (gltf_ok(reader) && gltf_decode_draco(&primitive))
+        add_corners(mark, streams[STREAM_POSITIONS], streams[STREAM_INDICES], shape);
+    else
+        gltf_fail(reader, primitive.fault.status, AT(object, NULL), "%s", primitive.fault.message);
+    gltf_free_draco(&primitive);
 }
 
 static bool has_every_corner(const outline *shape, const affine *box)

@@ -170,6 +170,50 @@ TEST(world_built_by_calls_is_saved_exactly_or_refused)
     }
 }
 
+// The save fails with these words. A partial one opens.
+static void expect_left_out(const char *words)
+{
+    ql_error error = {0};
+    assert_false(ql_world_save(world, test_path("left.world.json"), NULL, &error));
+    expect_words(error.message, words);
+    expect_success(ql_world_save(world, test_path("left.world.json"), &(ql_save_desc){.partial = true}, &error),
+                   &error);
+    start_world();
+    load_world(world, test_path("left.world.json"));
+}
+
+TEST(world_is_not_saved_with_a_reference_that_would_be_lost)
+{
+    ql_object ground = ql_terrain_create(world, &(ql_terrain_desc){.size_m = {8, 8}}, NULL);
+    ql_material paint = ql_material_create(renderer, NULL, NULL);
+    ql_decal_create(world, &(ql_decal_desc){.material = paint, .parent = ground, .only_parent = true});
+    expect_left_out("decal 1: its parent is land or water");
+
+    ql_emitter_create(world, &(ql_emitter_desc){.parent = ql_water_create(world, NULL, NULL)});
+    expect_left_out("emitter 1: its parent is land or water");
+
+    write_text("square.gltf", square_json((square_file){.nits = 2}));
+    ql_model model = ql_model_load(renderer, test_path("square.gltf"), NULL);
+    ql_material own = ql_model_material(renderer, model, 0);
+    ql_object_set_fur(world, ql_object_create(world, &(ql_object_desc){.model = model}), &(ql_fur_desc){.only = own});
+    expect_left_out("its fur is only on one of its model's own materials");
+
+    ql_object_set_cloth(world, ql_object_create(world, &(ql_object_desc){.model = model}),
+                        &(ql_cloth_desc){.only = own});
+    expect_left_out("its cloth is only on one of its model's own materials");
+}
+
+TEST(world_is_saved_with_a_fur_map_that_only_the_fur_holds)
+{
+    const ql_picture white = {QL_AOV_DISPLAY, 1, 1, 4, .bytes = (uint8_t[]){255, 255, 255, 255}};
+    assert_true(ql_picture_save(&white, test_path("tufts.png"), NULL));
+    ql_texture map = ql_texture_load(renderer, test_path("tufts.png"), NULL, NULL);
+    ql_object box = ql_object_create(world, &(ql_object_desc){.mesh = ql_mesh_create_shape(renderer, NULL, NULL)});
+    ql_object_set_fur(world, box, &(ql_fur_desc){.density_texture = map});
+    ql_texture_destroy(renderer, map);
+    expect_words(save("tufts.world.json"), "tufts.png");
+}
+
 TEST(world_file_with_a_mistake_names_it_and_changes_nothing)
 {
     const char *const cases[][2] = {

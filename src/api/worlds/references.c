@@ -40,6 +40,15 @@ static void write_object(record_writer *writer, const field *row, const void *me
 const field_type object_field = {sizeof(ql_object), "{'title': 'a name from objects', 'type': 'string'}", read_object,
                                  .write = write_object};
 
+bool saver_check_parent(world_saver *saver, ql_object parent)
+{
+    bool is_lost = ql_object_exists(saver->world, parent) &&
+                   section_index_of(&objects_section, saver->world, parent.id) == NO_INDEX;
+    if (is_lost)
+        saver_omit(saver, "its parent is land or water");
+    return !is_lost;
+}
+
 static bool read_model(record_reader *reader, const field *row, json_t *value, void *member)
 {
     const char *text = json_string_value(value);

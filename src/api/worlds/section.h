@@ -112,6 +112,9 @@ struct world_saver {
 // Says that something about the entry that is being described cannot be saved.
 PRINTF_LIKE(2) void saver_omit(world_saver *saver, const char *format, ...);
 
+// False, with an omission, if it is land or water: "parent" takes only a name from "objects".
+bool saver_check_parent(world_saver *saver, ql_object parent);
+
 // Zeroed. NULL when memory runs out, which fails the save.
 void *saver_allocate(world_saver *saver, size_t count, size_t item_size);
 

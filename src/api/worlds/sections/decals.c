@@ -64,7 +64,7 @@ static bool describe_decal(world_saver *saver, uint32_t index, void *entry)
 
     const ql_rect *picture = &desc.picture;
     *(decal_entry *)entry = (decal_entry){desc, {picture->x, picture->y, picture->width, picture->height}, desc.order};
-    return true;
+    return saver_check_parent(saver, desc.parent);
 }
 
 // In the order in which they are laid.

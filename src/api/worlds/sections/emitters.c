@@ -166,7 +166,7 @@ static bool describe_emitter(world_saver *saver, uint32_t index, void *entry)
         desc.start_s = (float)(0 - age_s);
 
     *(emitter_entry *)entry = (emitter_entry){desc, own->flow == 1 ? 0 : own->flow == 0 ? QL_NONE : own->flow};
-    return true;
+    return saver_check_parent(saver, desc.parent);
 }
 
 const world_section emitters_section = {"emitters",

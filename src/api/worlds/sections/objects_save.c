@@ -132,6 +132,46 @@ static void describe_look(const scene *contents, uint32_t index, object_entry *e
     entry->outline = (ql_outline){{color[0], color[1], color[2], color[3]}, style.width, style.hidden};
 }
 
+// A file would give a copy of the material, which no part of the model has.
+static bool check_only(world_saver *saver, uint32_t index, ql_material only, const char *what)
+{
+    const scene *contents = &saver->world->contents;
+    const scene_object *object = object_at(contents, index);
+    const library_model *model = object_model(contents, object);
+    uint32_t material = pool_find(&contents->assets->materials, only.id);
+    for (uint32_t i = 0; model && material != object->material && i < model->materials.count; i++) {
+        if (model->materials.items[i] == material) {
+            saver_omit(saver, "its %s is only on one of its model's own materials", what);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void describe_fur(world_saver *saver, uint32_t index, object_entry *entry)
+{
+    const ql_fur_desc *fur = coats_find(&saver->world->coats, pool_id(&saver->world->contents.objects, index));
+    entry->fur.is_given = fur && check_only(saver, index, fur->only, "fur");
+    if (!entry->fur.is_given)
+        return;
+
+    // A map that the host has destroyed has a stale id, but the coat keeps it in its slot.
+    ql_fur_desc *saved = &entry->fur.value;
+    *saved = *fur;
+    ql_texture *const maps[] = {&saved->length_texture, &saved->density_texture, &saved->comb_texture};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        maps[i]->id = pool_id(&saver->renderer->assets.textures, (uint32_t)maps[i]->id - 1);
+}
+
+static void describe_cloth(world_saver *saver, uint32_t index, object_entry *entry)
+{
+    const scene *contents = &saver->world->contents;
+    const ql_cloth_desc *cloth = cloths_find(contents, pool_id(&contents->objects, index));
+    entry->cloth.is_given = cloth && check_only(saver, index, cloth->only, "cloth");
+    if (entry->cloth.is_given)
+        entry->cloth.value = *cloth;
+}
+
 bool describe_object(world_saver *saver, uint32_t index, void *entry)
 {
     const scene *contents = &saver->world->contents;
@@ -154,14 +194,8 @@ bool describe_object(world_saver *saver, uint32_t index, void *entry)
     const ql_print_desc *prints = prints_walker_desc(&saver->world->weather.prints, pool_id(&contents->objects, index));
     result->leaves_prints = prints != NULL;
     result->prints = prints ? *prints : (ql_print_desc){0};
-    const ql_fur_desc *fur = coats_find(&saver->world->coats, pool_id(&contents->objects, index));
-    const ql_cloth_desc *cloth = cloths_find(contents, pool_id(&contents->objects, index));
-    result->fur.is_given = fur != NULL;
-    result->cloth.is_given = cloth != NULL;
-    if (fur)
-        result->fur.value = *fur;
-    if (cloth)
-        result->cloth.value = *cloth;
+    describe_fur(saver, index, result);
+    describe_cloth(saver, index, result);
     result->sheds_weather = object->sheds_weather;
     desc->transform = object->transform;
     desc->layers = object->layers;

@@ -1,6 +1,7 @@
 // qianli info
 #include "cli/commands.h"
 #include "cli/import.h"
+#include "cli/output.h"
 #include "cli/report.h"
 #include "cli/session.h"
 
@@ -63,11 +64,6 @@ static void print_text(const ql_model_info *info, const figure *figures, size_t 
     char note[DIM_NOTE_BYTES];
     if (dim_emission_note(info, note))
         print_line("Warning", note);
-}
-
-static json_t *point_json(ql_point point)
-{
-    return json_pack("[fff]", point.x, point.y, point.z);
 }
 
 static json_t *strings_json(const char *const *strings, uint32_t count)

@@ -1,5 +1,6 @@
 #include "cli/labels.h"
 
+#include "cli/output.h"
 #include "cli/report.h"
 
 #include <string.h>
@@ -20,11 +21,6 @@ static json_t *text_json(const char *text)
     for (char *at = plain; *at; at++)
         *at = (char)((unsigned char)*at < 0x80 ? *at : '?');
     return json_string(plain);
-}
-
-static json_t *point_json(ql_point point)
-{
-    return json_pack("[fff]", point.x, point.y, point.z);
 }
 
 static json_t *matrix_json(double (*rows)[4], int row_count, int column_count)

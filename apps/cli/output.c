@@ -126,6 +126,11 @@ bool outputs_check(const command_options *options, const char *picture_path, ql_
            (!stats_path || output_check(stats_path, options->scene, error));
 }
 
+json_t *point_json(ql_point point)
+{
+    return json_pack("[fff]", point.x, point.y, point.z);
+}
+
 static json_t *land_json(ql_land_stats land)
 {
     return json_pack("{sI sI sI sf sf}", "patches", (json_int_t)land.patches, "scattered", (json_int_t)land.scattered,

@@ -34,6 +34,8 @@ void output_make_folders(const char *path);
 // Checks that `picture_path` and the --stats file can be written. Either may be absent.
 bool outputs_check(const command_options *options, const char *picture_path, ql_error *error);
 
+json_t *point_json(ql_point point);
+
 // What --stats writes.
 json_t *stats_json(const render_session *session, const ql_stats *stats);
 

@@ -10,7 +10,7 @@ bool command_schema(const command_options *options, ql_error *error)
     size_t size = ql_world_schema(NULL, 0);
     char *text = calloc(size, 1);
     if (!text)
-        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+        return OUT_OF_MEMORY(error);
 
     ql_world_schema(text, size);
     puts(text);

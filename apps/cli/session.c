@@ -2,13 +2,13 @@
 
 #include "cli/bake.h"
 #include "cli/import.h"
+#include "cli/output.h"
 #include "cli/report.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 static const char demo_prefix[] = "demo:";
@@ -20,8 +20,7 @@ bool scene_is_demo(const char *scene)
 
 bool scene_is_world(const char *scene)
 {
-    const char *dot = strrchr(scene, '.');
-    return dot && strcasecmp(dot, ".json") == 0;
+    return has_ending(scene, ".json");
 }
 
 const char *camera_label(const ql_model_camera *camera)

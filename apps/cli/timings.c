@@ -9,13 +9,13 @@ static bool add_series(frame_timings *timings, const char *name, ql_error *error
 {
     timing_series *grown = realloc(timings->series, (timings->series_count + 1) * sizeof *grown);
     if (!grown)
-        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+        return OUT_OF_MEMORY(error);
 
     timings->series = grown;
     timing_series *added = &grown[timings->series_count++];
     snprintf(added->name, sizeof added->name, "%s", name);
     added->values = calloc(timings->frame_capacity, sizeof *added->values);
-    return added->values || FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+    return added->values || OUT_OF_MEMORY(error);
 }
 
 static bool add_pass(frame_timings *timings, const ql_pass_stats *pass, ql_error *error)

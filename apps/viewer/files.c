@@ -2,21 +2,13 @@
 #include "viewer/viewer.h"
 
 #include "cli/import.h"
+#include "cli/output.h"
 #include "cli/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
-
-static bool ends_in(const char *path, const char *const *endings)
-{
-    const char *dot = strrchr(path, '.');
-    while (dot && *endings && strcasecmp(dot, *endings) != 0)
-        endings++;
-    return dot && *endings;
-}
 
 static void forget_incoming(scene_viewer *viewer)
 {
@@ -86,7 +78,7 @@ static bool open_world(scene_viewer *viewer, const char *dropped, ql_error *erro
     command_options before = viewer->options;
     char *path = strdup(dropped);
     if (!path)
-        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+        return OUT_OF_MEMORY(error);
 
     name_scene(&viewer->options, path);
     if (!session_replace_with_world(&viewer->session, error)) {
@@ -103,9 +95,9 @@ static bool open_world(scene_viewer *viewer, const char *dropped, ql_error *erro
 static bool open_dropped(scene_viewer *viewer, const char *path, ql_error *error)
 {
     ql_world *world = viewer->session.world;
-    if (ends_in(path, (const char *[]){".hdr", ".exr", NULL}))
+    if (has_ending(path, ".hdr") || has_ending(path, ".exr"))
         return ql_world_set(world, "sky.panorama", path, error) && ql_world_set(world, "sky.mode", "panorama", error);
-    if (ends_in(path, (const char *[]){".cube", NULL}))
+    if (has_ending(path, ".cube"))
         return ql_world_set(world, "film.lut", path, error);
     return scene_is_world(path) ? open_world(viewer, path, error) : begin_model(viewer, path, error);
 }

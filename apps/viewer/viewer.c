@@ -90,7 +90,7 @@ bool command_view(const command_options *options, ql_error *error)
 {
     scene_viewer *viewer = calloc(1, sizeof *viewer);
     if (!viewer)
-        return FAIL(error, QL_ERROR_MEMORY, "Out of memory.");
+        return OUT_OF_MEMORY(error);
 
     viewer->options = *options;
     viewer->options.load.watch = true;

@@ -9,6 +9,13 @@ void keep_fault(ql_renderer *renderer, const ql_error *fault)
         renderer->kept = *fault;
 }
 
+bool keep_fault_within(ql_renderer *renderer, ql_error *fault, const char *function)
+{
+    fail_within(fault, "%s", function);
+    keep_fault(renderer, fault);
+    return false;
+}
+
 void fail_null(const char *function, const char *argument, ql_error *error)
 {
     fail(error, QL_ERROR_ARGUMENT, "%s: `%s` is NULL", function, argument);
@@ -45,4 +52,11 @@ uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, c
     if (index == NO_INDEX)
         keep_fault(renderer, &error);
     return index;
+}
+
+bool find_optional(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what,
+                   uint32_t *index)
+{
+    *index = id ? find_or_report(renderer, items, id, function, what) : NO_INDEX;
+    return !id || *index != NO_INDEX;
 }

@@ -8,6 +8,9 @@
 // Logs a fault of a call that has no ql_error, and keeps it if it is the first.
 void keep_fault(ql_renderer *renderer, const ql_error *fault);
 
+// The same, with the function's name put before it. Returns false.
+bool keep_fault_within(ql_renderer *renderer, ql_error *fault, const char *function);
+
 // These name the calling function in their errors.
 #define NEED(pointer, error) ((pointer) != NULL || (fail_null(__func__, #pointer, error), false))
 #define FIND(renderer, items, handle, what) find_or_report(renderer, items, (handle).id, __func__, what)
@@ -29,6 +32,10 @@ void report_memory(ql_renderer *renderer, const char *function);
 // The item's index; or NO_INDEX, with the fault given or kept.
 uint32_t find_or_fail(const pool *items, uint64_t id, const char *function, const char *what, ql_error *error);
 uint32_t find_or_report(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what);
+
+// The same, but the zero id gives NO_INDEX and is no fault. False after a fault.
+bool find_optional(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what,
+                   uint32_t *index);
 
 // An object's model, and its index; or NULL, with the fault kept.
 const asset_model *find_placed(ql_world *world, ql_object object, uint32_t *index, const char *function);

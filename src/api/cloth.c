@@ -47,8 +47,7 @@ void ql_object_set_cloth(ql_world *world, ql_object object, const ql_cloth_desc 
 
     ql_error error = {0};
     if (desc && !check_object(world, index, desc, &error)) {
-        fail_within(&error, "%s", __func__);
-        keep_fault(world->renderer, &error);
+        keep_fault_within(world->renderer, &error, __func__);
         return;
     }
     (void)REQUIRE_MEMORY(world->renderer, cloths_set(&world->contents, object.id, desc));

@@ -18,10 +18,8 @@ static bool take_pen(ql_world *world, const ql_debug_style *style, bool is_finit
 
 static void put_pen_down(ql_world *world, line_pen *pen, const char *function)
 {
-    if (pen->error.status != QL_OK) {
-        fail_within(&pen->error, "%s", function);
-        keep_fault(world->renderer, &pen->error);
-    }
+    if (pen->error.status != QL_OK)
+        keep_fault_within(world->renderer, &pen->error, function);
 }
 
 #define WITH_PEN(is_finite, ...)                                 \

@@ -8,14 +8,6 @@ static ql_object id_of(const ql_world *world, uint32_t index)
     return (ql_object){index == NO_INDEX ? 0 : pool_id(&world->contents.objects, index)};
 }
 
-// The zero id is NO_INDEX, and no fault.
-static bool find_optional(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what,
-                          uint32_t *index)
-{
-    *index = id ? find_or_report(renderer, items, id, function, what) : NO_INDEX;
-    return !id || *index != NO_INDEX;
-}
-
 static bool read_desc(ql_world *world, const ql_object_desc *desc, object_source *source, const char *function)
 {
     ql_renderer *renderer = world->renderer;
@@ -50,10 +42,8 @@ static uint32_t add_object(ql_world *world, object_source *source, const ql_tran
     ql_error error;
     source->transform = *transform;
     uint32_t index = scene_add_object(&world->contents, source, &error);
-    if (index == NO_INDEX) {
-        fail_within(&error, "%s", function);
-        keep_fault(world->renderer, &error);
-    }
+    if (index == NO_INDEX)
+        keep_fault_within(world->renderer, &error, function);
     return index;
 }
 

@@ -28,7 +28,8 @@ static overlay_quad quad_of(float4 edges, ql_rgba color)
 static bool make_room(ql_overlay *overlay, uint32_t triangle_count, const char *function)
 {
     ql_error error;
-    return overlay_reserve(&overlay->list, triangle_count, &error) || overlay_fail(overlay, &error, function);
+    return overlay_reserve(&overlay->list, triangle_count, &error) ||
+           keep_fault_within(overlay->renderer, &error, function);
 }
 
 void ql_overlay_clip(ql_overlay *overlay, const ql_rect *rect)

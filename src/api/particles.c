@@ -5,14 +5,6 @@
 
 static const ql_emitter_desc default_emitter;
 
-// The zero id is NO_INDEX.
-static bool find_asset(ql_renderer *renderer, const pool *items, uint64_t id, const char *function, const char *what,
-                       uint32_t *index)
-{
-    *index = id ? find_or_report(renderer, items, id, function, what) : NO_INDEX;
-    return !id || *index != NO_INDEX;
-}
-
 static bool check_emitter(ql_world *world, const ql_emitter_desc *desc, const char *function, emitter_assets *found)
 {
     ql_renderer *renderer = world->renderer;
@@ -20,17 +12,11 @@ static bool check_emitter(ql_world *world, const ql_emitter_desc *desc, const ch
     const char *fault = emitter_desc_fault(desc);
     return (!fault || report(renderer, function, fault)) && check_transform(renderer, &desc->transform, function) &&
            check_parent(world, desc->parent, function) &&
-           find_asset(renderer, &assets->textures, desc->texture.id, function, "texture", &found->texture) &&
-           find_asset(renderer, &assets->textures, desc->flipbook.motion_texture.id, function, "motion texture",
-                      &found->motion_texture) &&
-           find_asset(renderer, &assets->meshes, desc->mesh.id, function, "mesh", &found->mesh) &&
-           find_asset(renderer, &assets->materials, desc->material.id, function, "material", &found->material);
-}
-
-static void keep_within(ql_world *world, ql_error *error, const char *function)
-{
-    fail_within(error, "%s", function);
-    keep_fault(world->renderer, error);
+           find_optional(renderer, &assets->textures, desc->texture.id, function, "texture", &found->texture) &&
+           find_optional(renderer, &assets->textures, desc->flipbook.motion_texture.id, function, "motion texture",
+                         &found->motion_texture) &&
+           find_optional(renderer, &assets->meshes, desc->mesh.id, function, "mesh", &found->mesh) &&
+           find_optional(renderer, &assets->materials, desc->material.id, function, "material", &found->material);
 }
 
 ql_emitter ql_emitter_create(ql_world *world, const ql_emitter_desc *desc)
@@ -43,7 +29,7 @@ ql_emitter ql_emitter_create(ql_world *world, const ql_emitter_desc *desc)
     ql_error error;
     uint32_t index = emitters_add(&world->emitters, &world->contents, desc, &assets, &error);
     if (index == NO_INDEX)
-        keep_within(world, &error, __func__);
+        keep_fault_within(world->renderer, &error, __func__);
     return (ql_emitter){pool_id(&world->emitters.items, index)};
 }
 
@@ -55,7 +41,7 @@ void ql_emitter_update(ql_world *world, ql_emitter emitter, const ql_emitter_des
     uint32_t index = FIND_EMITTER(world, emitter);
     if (index != NO_INDEX && check_emitter(world, desc, __func__, &assets) &&
         !emitters_change(&world->emitters, &world->contents, index, desc, &assets, &error))
-        keep_within(world, &error, __func__);
+        keep_fault_within(world->renderer, &error, __func__);
 }
 
 void ql_emitter_set_transform(ql_world *world, ql_emitter emitter, const ql_transform *transform)

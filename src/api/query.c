@@ -42,7 +42,7 @@ ql_query ql_query_create(ql_view *view, const ql_query_desc *desc)
     pool *queries = &view->world->renderer->queries;
     uint32_t index = ARRAY_RESERVE(view->queries, view->queries.count + 1) ? pool_add(queries) : NO_INDEX;
     if (index == NO_INDEX) {
-        keep_fault(view->world->renderer, &(ql_error){QL_ERROR_MEMORY, "ql_query_create: out of memory"});
+        report_memory(view->world->renderer, __func__);
         return (ql_query){0};
     }
 

@@ -94,7 +94,7 @@ static ql_vec2 set_text(ql_overlay *overlay, const char *text, const ql_text_des
     float2 size;
     ql_error error;
     if (!text_set(&job, draws ? &overlay->list : NULL, &size, &error))
-        overlay_fail(overlay, &error, function);
+        keep_fault_within(renderer, &error, function);
     return (ql_vec2){size.x / density, size.y / density};
 }
 

@@ -9,7 +9,7 @@ ql_world *ql_world_create(ql_renderer *renderer, const ql_world_desc *desc)
     ql_world *world = memory_zeroed(1, sizeof *world);
     if (!world || !ARRAY_PUSH(renderer->worlds, world)) {
         memory_free(world);
-        keep_fault(renderer, &(ql_error){QL_ERROR_MEMORY, "ql_world_create: out of memory"});
+        report_memory(renderer, __func__);
         return NULL;
     }
 

@@ -97,7 +97,9 @@ void cache_save(cache *store, const char *kind, cache_key key, cache_format form
 {
     char path[PATH_BYTES];
     file_draft draft;
-    if (!cache_entry_path(store, kind, key, path) || !folder_make(store->folder) || !draft_begin(&draft, path, 0600))
+    // Only the user may read it, since it holds copies of their models.
+    if (!cache_entry_path(store, kind, key, path) || !folder_make(store->folder, 0700) ||
+        !draft_begin(&draft, path, 0600))
         return;
 
     // An entry that would push out nearly everything else is not worth keeping.

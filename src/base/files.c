@@ -222,7 +222,7 @@ size_t path_folder_length(const char *path)
     return length;
 }
 
-bool folder_make(const char *path)
+bool folder_make(const char *path, unsigned permissions)
 {
     char partial[PATH_BYTES];
     if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial)
@@ -230,7 +230,7 @@ bool folder_make(const char *path)
 
     for (char *slash = strpbrk(partial + 1, path_separators); slash; slash = strpbrk(slash + 1, path_separators)) {
         *slash = '\0';
-        folder_create(partial);
+        folder_create(partial, permissions);
         *slash = '/';
     }
     return path_describe(path).kind == PATH_FOLDER;

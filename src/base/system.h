@@ -100,11 +100,11 @@ void path_settle(const ql_files *hooks, const char *path, char settled[PATH_BYTE
 // Whether the path ends in `ending`, such as ".png", in either case.
 bool path_has_ending(const char *path, const char *ending);
 
-// Makes a folder and its parents. True if it then exists.
-bool folder_make(const char *path);
+// Makes a folder and its parents, with these permissions less the umask. True if it then exists.
+bool folder_make(const char *path, unsigned permissions);
 
 // Makes one folder, if it can.
-void folder_create(const char *path);
+void folder_create(const char *path, unsigned permissions);
 
 // The user's cache folder for Qianli, which may not exist yet. False if the user has no home.
 bool system_cache_folder(char path[PATH_BYTES]);

@@ -92,9 +92,9 @@ bool path_is_absolute(const char *path)
     return path[0] == '/';
 }
 
-void folder_create(const char *path)
+void folder_create(const char *path, unsigned permissions)
 {
-    mkdir(path, 0700); // Caches hold copies of the user's models.
+    mkdir(path, permissions);
 }
 
 void folder_list(const char *path, file_visitor visit, void *context)

@@ -169,8 +169,9 @@ bool path_is_absolute(const char *path)
     return path[0] && (strchr(path_separators, path[0]) || path[1] == ':');
 }
 
-void folder_create(const char *path)
+void folder_create(const char *path, unsigned permissions)
 {
+    (void)permissions; // It takes those of its parent.
     wide_path wide = widen(path);
     CreateDirectoryW(wide.text, NULL);
 }

@@ -20,6 +20,7 @@ baked="$quick --size 8x8 --preset low --set gi.mode=baked --eye 0,1,0.1 --target
 
     expect 0 bake mat.gltf $quick --set sky.color=3,2,1 --shard 1/2
     says stdout "yet to write 1"
+    [ "$(stat -c %a mat.qlbake)" = "$(stat -c %a blocked)" ] || fail "the bake's folder does not follow the umask"
     expect 0 bake mat.gltf $quick --set sky.color=3,2,1 --shard 0/2
     says stderr "100%"
     expect 0 bake mat.gltf $quick --set sky.color=3,2,1 --resume

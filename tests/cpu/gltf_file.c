@@ -156,7 +156,7 @@ static void keep_seed(byte_buffer glb)
     const size_t most_bytes = 1 << 14;
     char path[PATH_BYTES];
     snprintf(path, sizeof path, GLTF_SEEDS "/%016llx.glb", (unsigned long long)XXH3_64bits(glb.data, glb.size));
-    if (glb.size <= most_bytes && folder_make(GLTF_SEEDS))
+    if (glb.size <= most_bytes && folder_make(GLTF_SEEDS, 0700))
         file_write(path, glb.data, glb.size, NULL);
 }
 

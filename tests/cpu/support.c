@@ -15,7 +15,7 @@ int support_set_up(void **state)
     const char *temporary = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/qianli-test-XXXXXX", temporary ? temporary : "/tmp");
     pool = jobs_create();
-    return pool && mkdtemp(folder) && folder_make(test_path("")) ? 0 : -1;
+    return pool && mkdtemp(folder) && folder_make(test_path(""), 0700) ? 0 : -1;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

@@ -95,7 +95,7 @@ TEST(the_limit_always_holds)
 TEST(only_its_own_files_are_deleted)
 {
     cache *store = test_cache("own", 1);
-    assert_true(folder_make(path_of(store, 100)));
+    assert_true(folder_make(path_of(store, 100), 0700));
     void *large = test_allocate(2 << 20, 1);
     const char *strangers[] = {
         test_write("own/model.glb", large, 2 << 20),

@@ -179,7 +179,7 @@ TEST(a_root_widens_what_they_reach_and_no_further)
     check_loads(path);
 
     // The folder's name is only the start of the file's, and a refusal does not tell whether a file exists.
-    assert_true(folder_make(test_path("../../outside")));
+    assert_true(folder_make(test_path("../../outside"), 0700));
     test_importer()->files.root = test_path("../../outside");
     check_path_refused(path, QL_ERROR_FILE, "lies outside");
     check_path_refused(write_gltf("../../absent/a.bin"), QL_ERROR_FILE, "lies outside");

@@ -202,7 +202,7 @@ bool bake_index_write(const bake_place *place, const bake_index *index, ql_error
 
 bool bake_prepare_folder(const bake_place *place, ql_error *error)
 {
-    if (!folder_make(place->folder))
+    if (!folder_make(place->folder, 0777))
         return fail(error, QL_ERROR_FILE, "%.300s: cannot make this folder: %s", place->folder, strerror(errno));
 
     char path[PATH_BYTES];

@@ -13,6 +13,7 @@
 enum {
     LEAST_WARM_UP_FRAMES = 10,
     FRAMES_AFTER_LOAD = 10,
+    REAL_TIME_WARM_UP_S = 20,
     LONGEST_WARM_UP_S = 300,
     MEDIAN = 50,
     WORST = 99,
@@ -79,18 +80,23 @@ static bool draw_frame(render_session *session, double frame, ql_error *error)
     return ql_renderer_draw(session->renderer, error) && ql_renderer_wait(session->renderer, error);
 }
 
-// Repeats a frame until nothing is missing from it.
+// Repeats a frame until nothing is missing from it. Streaming does only so much in a frame, so on a slow device the
+// later ones wait for their loads.
 static bool draw_until_complete(render_session *session, double frame, ql_error *error)
 {
-    double deadline_ms = clock_ms() + LONGEST_WARM_UP_S * 1e3;
-    while (draw_frame(session, frame, error)) {
-        if (ql_renderer_stats(session->renderer).complete)
-            return true;
-        if (clock_ms() > deadline_ms)
+    double start_ms = clock_ms();
+    bool is_drawn = draw_frame(session, frame, error);
+    while (is_drawn && !ql_renderer_stats(session->renderer).complete) {
+        double waited_s = (clock_ms() - start_ms) / 1e3;
+        if (waited_s > LONGEST_WARM_UP_S)
             return FAIL(error, QL_ERROR_DEVICE, "%s: frames were still incomplete after %d seconds of warming up.",
                         session->options->scene, LONGEST_WARM_UP_S);
+
+        ql_renderer_set_offline(session->renderer, waited_s > REAL_TIME_WARM_UP_S);
+        is_drawn = draw_frame(session, frame, error);
+        ql_renderer_set_offline(session->renderer, false);
     }
-    return false;
+    return is_drawn;
 }
 
 // Draws the frames that lead up to the first timed one.

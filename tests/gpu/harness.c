@@ -175,6 +175,11 @@ int main(int argc, char **argv)
     // A share is a run of neighbours, since those have shaders in common.
     size_t share = argc > 2 ? strtoul(argv[1], NULL, 10) : 0;
     size_t shares = argc > 2 ? strtoul(argv[2], NULL, 10) : 1;
+    if (shares == 0) {
+        fputs("usage: test_gpu [PART_OF_A_NAME | SHARE SHARES]\n", stderr);
+        return 2;
+    }
+
     size_t chosen = 0;
     for (size_t i = 0; i < test_count; i++)
         if (argc == 2 ? strstr(tests[i].name, argv[1]) != NULL : i * shares / test_count == share)

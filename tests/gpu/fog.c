@@ -73,6 +73,29 @@ TEST(fog_shows_in_the_path_tracer_and_in_a_mirror)
     expect_at_most("traced", error_from(&traced, 1, 1000 * exp(-0.05 * 35)), 0.03);
 }
 
+// Seen from 20 degrees up, a normal that leans 15 degrees away mirrors what lies 10 degrees under the floor.
+TEST(fog_is_mirrored_along_a_ray_that_is_folded_out_of_the_floor)
+{
+    const double degree = M_PI / 180;
+    const ql_vec3 leaning = {0, (float)cos(15 * degree), (float)-sin(15 * degree)};
+    ql_mesh mesh = make_mesh((ql_mesh_desc){.vertex_count = 3,
+                                            .positions = (ql_vec3[]){{-1, 0, 1}, {1, 0, 1}, {0, 0, -1}},
+                                            .normals = (ql_vec3[]){leaning, leaning, leaning}});
+    add_object(mesh, make_material((ql_material_desc){.metallic = 1, .roughness = QL_NONE}), (ql_transform){0});
+    set("sky.color", "1000,1000,1000");
+    set("reflections.mode", "traced");
+    ql_view *view = add_view(33, 33, (vector){0, sin(20 * degree), cos(20 * degree)}, (vector){0});
+    shot clear = shoot(view, QL_AOV_RADIANCE);
+
+    set("fog.density", "0.02");
+    set("fog.height_falloff", "0.2");
+    set("fog.color", "0,0,0");
+    shot misty = shoot(view, QL_AOV_RADIANCE);
+    const uint32_t middle = 33 * 33 / 2;
+    double passed = value_at(&misty, middle, 1) / value_at(&clear, middle, 1);
+    expect_at_most("error", fabs(passed / exp(-0.02 * (1 + 1 / (0.2 * sin(10 * degree)))) - 1), 0.03);
+}
+
 TEST(fog_thins_with_height_and_fills_its_volumes)
 {
     add_wall(glow(1000), (vector){0, 0, -40}, 30);

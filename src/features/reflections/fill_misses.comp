@@ -23,9 +23,9 @@ reflection from_probes(gpu_view view, glossy_point point)
                                  narrowing * square(point.lobe.roughness));
     ambience around = ambience_at(light, point.pixel);
     probe_light found = light_from_probes(probed_place(light.probes, point.pixel.z, point.position, face_normal), lobe,
-                                          reflected_sky(point, 1).radiance, sky_ambient(light.sky, lobe.normal), around,
-                                          around.sky_share);
-    reflection seen = reflected_surface(view, point, vec3(0), found.distance_m, found.coverage);
+                                          reflected_sky(point, lobe.direction, 1).radiance,
+                                          sky_ambient(light.sky, lobe.normal), around, around.sky_share);
+    reflection seen = reflected_surface(view, point, lobe.direction, found.distance_m, vec3(0), found.coverage);
     seen.radiance = found.radiance;
     return seen;
 }

@@ -67,19 +67,20 @@ vec3 with_clouds_in_view(gpu_lighting light, glossy_point point, vec3 direction,
     return mix(blurred, mix(under_gloom(light.sky, own, direction, clear), cloud, sheet.opacity), share);
 }
 
-// The whole lobe's sky, which has no noise.
-reflection reflected_sky(glossy_point point, float known)
+// The whole lobe's sky, which has no noise. Its air is that along the ray's own `way`: the lobe's middle may lead into
+// the ground, as it does on the back of a wave.
+reflection reflected_sky(glossy_point point, vec3 way, float known)
 {
     gpu_lighting light = params.lighting.at[0];
     vec3 direction = reflect(-point.toward_eye, point.lobe.normal);
     vec3 sky = sky_in_lobe(light.sky, point.lobe.normal, direction, square(point.lobe.roughness));
     sky = with_clouds_in_view(light, point, direction, sky);
-    return reflection(air_over(air_to_sky(light, point.pixel.z, point.position, direction), sky) * known, known, 1);
+    return reflection(air_over(air_to_sky(light, point.pixel.z, point.position, way), sky) * known, known, 1);
 }
 
-reflection reflected_surface(gpu_view view, glossy_point point, vec3 radiance, float distance_m, float known)
+reflection reflected_surface(gpu_view view, glossy_point point, vec3 way, float distance_m, vec3 radiance, float known)
 {
-    air_ray way = air_ray(point.position, reflect(-point.toward_eye, point.lobe.normal), distance_m);
-    radiance = air_over(air_along(params.lighting.at[0], point.pixel.z, way), radiance);
+    air_ray path = air_ray(point.position, way, distance_m);
+    radiance = air_over(air_along(params.lighting.at[0], point.pixel.z, path), radiance);
     return reflection(radiance * known, known, distance_m / (distance_m + point.pixel_m * eye_px(view)));
 }

@@ -45,7 +45,8 @@ vec2 image_slide_px(gpu_view view, glossy_point point, ivec3 pixel, vec3 positio
     return view_from_eye(view, reflect(moved, point.lobe.normal)).xy / view_spread(view, dot(view.forward, image));
 }
 
-reflection read_picture(gpu_view view, glossy_point point, ivec3 pixel, float depth, float known, out vec2 slide_px)
+reflection read_picture(gpu_view view, glossy_point point, vec3 way, ivec3 pixel, float depth, float known,
+                        out vec2 slide_px)
 {
     // A glint that few of a wide lobe's rays find would be shown as specks. The limit is in whites.
     const float brightest_times_alpha = 4;
@@ -56,7 +57,7 @@ reflection read_picture(gpu_view view, glossy_point point, ivec3 pixel, float de
 
     vec3 position = view_position(view, vec2(pixel.xy) + 0.5, depth);
     slide_px = params.is_temporal != 0 ? image_slide_px(view, point, pixel, position) : vec2(0);
-    return reflected_surface(view, point, radiance, distance(position, point.position), known);
+    return reflected_surface(view, point, way, distance(position, point.position), radiance, known);
 }
 
 const uint PASSES = 0, HITS = 1, IS_HIDDEN = 2;
@@ -124,7 +125,7 @@ reflection march(gpu_view view, glossy_point point, inout vec2 slide_px)
             ivec3 pixel = ivec3(cell, point.pixel.z);
             uint outcome = meet_pixel(view, pixel, depth, max(here.z, exit_depth), line, direction);
             if (outcome == HITS)
-                return read_picture(view, point, pixel, depth, trust_at(view, line, along_px), slide_px);
+                return read_picture(view, point, direction, pixel, depth, trust_at(view, line, along_px), slide_px);
             if (outcome == IS_HIDDEN && stops_when_hidden)
                 return NO_REFLECTION;
 
@@ -135,7 +136,7 @@ reflection march(gpu_view view, glossy_point point, inout vec2 slide_px)
 
     // A ray that starts by running straight away from the eye has been tested against nothing.
     bool reaches_sky = along_px >= line.end_px && line.step.z < 0 && stride_px == 0 && line.end_px > 1;
-    return reaches_sky ? reflected_sky(point, trust_at(view, line, line.end_px)) : NO_REFLECTION;
+    return reaches_sky ? reflected_sky(point, direction, trust_at(view, line, line.end_px)) : NO_REFLECTION;
 }
 
 // Any glossy pixel of the texel will do, so none is left without a ray. Samples take them in turn.

@@ -46,11 +46,11 @@ reflection follow(gpu_view view, glossy_point point)
         leave_surface(view, point, hash(hash(point.pixel.x | point.pixel.y << 16) + params.sample_number));
     followed_ray met = follow_ray(tracer_open(params.rays, view), light, query);
     if (met.distance_m == ENDLESS_M)
-        return reflected_sky(point, 1);
+        return reflected_sky(point, query.direction, 1);
 
     vec3 radiance = met.seen.emission + met.direct * (1 - met.seen.polish) +
                     met.seen.albedo * light_around(light, point, met.seen, query.direction);
-    return reflected_surface(view, point, radiance, met.distance_m, 1);
+    return reflected_surface(view, point, query.direction, met.distance_m, radiance, 1);
 }
 
 void main()

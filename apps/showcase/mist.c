@@ -18,7 +18,7 @@ static const mist_bank banks[] = {
     {&meadow_shot, -200, 130, 1150, {2600, 200, 600}, 0.009f, 0.9f},
     {&meadow_shot, 0, 520, 2200, {3600, 260, 900}, 0.007f, 1},
     {&harbour_shot, 250, 5, 620, {1300, 90, 420}, 0.006f, 0.8f},
-    {&harbour_shot, -230, 125, 480, {700, 170, 240}, 0.01f, 0.8f},
+    {&harbour_shot, -230, 100, 480, {700, 100, 240}, 0.008f, 0.9f},
     {&snowfield_shot, -120, -34, 420, {700, 46, 260}, 0.012f, 0.9f},
     {&lake_shot, 3, 2, 18, {50, 26, 40}, 0.005f, 0.3f}, // For the sun's shafts, round the pavilion.
     {&cave_shot, 0, 1, 20, {30, 22, 44}, 0.005f, 0.5f},

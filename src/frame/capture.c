@@ -7,7 +7,7 @@
 
 enum {
     COPYING_THREADS = 8, // Touching fresh memory takes longer than drawing a small view.
-    MOST_ATTEMPTS = 8 // An overflowing list hides how long the later ones must be, so each may need an attempt.
+    MOST_ATTEMPTS = 8    // An overflowing list hides how long the later ones must be, so each may need an attempt.
 };
 
 typedef struct capture {

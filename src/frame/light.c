@@ -182,6 +182,20 @@ static bool reads_materials(const stage *at)
            settings->ao.enabled || settings->shadows.traced || at->batch.views[0]->passes.count > 0;
 }
 
+// Opaque surfaces by either pipeline, then their rich materials, and the diffusion under skin.
+static graph_image shade_solids(const stage *at, bool is_forward, const deferred_job *deferred, forward_job forward,
+                                const still_sample *still)
+{
+    graph *frame = at->frame;
+    view_array views = at->prepared->views;
+    forward.skin = diffusion_begin(frame, at->world->scene.source, views);
+    graph_image color = is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, deferred);
+    forward_shade_rich(frame, &forward, color);
+    debug_spoil_pixel(frame, &at->settings->debug, color);
+    diffusion_apply(frame, &at->settings->skin, views, forward.skin, sample_number(at, still), color);
+    return color;
+}
+
 graph_image light_surfaces(const stage *at, const resolve_job *seen, const still_sample *still, gbuffer *surfaces)
 {
     graph *frame = at->frame;
@@ -236,12 +250,7 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     forward_job forward = {&world->scene,      views,           seen->seen,
                            *surfaces,          sun_mask,        &light,
                            deferred.exposures, deferred.chiefs, .footprint_px = seen->footprint_px};
-    forward.skin = diffusion_begin(frame, world->scene.source, views);
-    graph_image color = seen->is_forward ? forward_shade(frame, &forward) : deferred_shade(frame, &deferred);
-    forward_shade_rich(frame, &forward, color);
-    debug_spoil_pixel(frame, &at->settings->debug, color);
-    diffusion_apply(frame, &at->settings->skin, views, forward.skin, sample_number(at, still), color);
-    forward.skin = (graph_buffer){0};
+    graph_image color = shade_solids(at, seen->is_forward, &deferred, forward, still);
     light.gloss = (gloss_images){0};
     light.traced_lamps = (graph_image){0};
 
@@ -271,8 +280,8 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
                                        at->prepared->is_temporal},
                     color);
 
-    light_fog(at, &air, surfaces->depth, still,
-              &light); // Reflections do not wait for it, so it runs beside their rays.
+    // Reflections do not wait for the fog's light, so it runs beside their rays.
+    light_fog(at, &air, surfaces->depth, still, &light);
     graph_section(frame, "air");
     air_apply(frame, &(air_job){views, seen->seen, *surfaces, &light, deferred.exposures}, color);
     still_screen_off(frame, views, world->exposures, still->matte_screen, surfaces->depth, color);

@@ -159,6 +159,8 @@ static graph_image trace_through_air(const stage *at, visibility seen, water_lay
     if (at->prepared->has_cut && (still->aov == QL_AOV_DISPLAY || still->matte_screen != MATTE_NONE || shadowed_m > 0 ||
                                   at->batch.views[0]->world->coats.coats.count > 0))
         exposure_meter(at->frame, &exposure, job.views, paths_preview(at->frame, &job), at->world->exposures);
+    if (at->prepared->has_cut)
+        find_fog_ambient(at, air, surfaces.depth, still, light);
 
     if (shadowed_m > 0) {
         draw_shadows(at, seen, surfaces, still, shadowed_m, &light->shadows);
@@ -180,6 +182,15 @@ static bool reads_materials(const stage *at)
     const view_settings *settings = at->settings;
     return at->prepared->has_cut || settings->gi.mode == GI_DYNAMIC || settings->gi.mode == GI_BAKED ||
            settings->ao.enabled || settings->shadows.traced || at->batch.views[0]->passes.count > 0;
+}
+
+// The suns and the sky. The frame's passes add the rest.
+static lighting lighting_of(const world_frame *world, const still_sample *still)
+{
+    const scene_census *census = &world->scene.source->census;
+    return (lighting){&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
+                      .is_for_display = still->aov == QL_AOV_DISPLAY,
+                      .has_other_models = census->thin + census->unlit > 0};
 }
 
 // Opaque surfaces by either pipeline, then their rich materials, and the diffusion under skin.
@@ -207,13 +218,11 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     *surfaces =
         resolve_gbuffer(frame, seen, seen->is_forward && !may_trace_lamps && !water.waters && !reads_materials(at));
 
-    const scene_census *census = &world->scene.source->census;
-    lighting light = {&world->suns, world->sky.light, .reflectance_table = world->reflectance_table,
-                      .is_for_display = still->aov == QL_AOV_DISPLAY,
-                      .has_other_models = census->thin + census->unlit > 0};
+    lighting light = lighting_of(world, still);
     air_plan air = open_air(at, &light);
     const lighting open_light = light; // All that rays need.
-    find_fog_ambient(at, &air, surfaces->depth, still, &open_light);
+    if (!at->prepared->has_cut)
+        find_fog_ambient(at, &air, surfaces->depth, still, &open_light);
     graph_image shadowmask = {0};
     gi_result bounced = light_indirectly(at, seen->seen, *surfaces, still, &light, &shadowmask);
     if (at->settings->gi.mode == GI_TRACED) {
@@ -233,8 +242,10 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
         contact_shade_suns(frame, &contact, sun_mask);
 
     deferred_job deferred = {views, *surfaces, sun_mask, &light, .size = views.size};
-    if (at->prepared->has_cut)
+    if (at->prepared->has_cut) {
         meter_cut(at, deferred, &light, still);
+        find_fog_ambient(at, &air, surfaces->depth, still, &open_light); // It needs the new exposure.
+    }
     if (!at->prepared->has_cut || world->scene.source->unranged_lamp_count > 0)
         light.lamps = bin_lamps(at, &light.shadows, world->exposures);
 
@@ -244,8 +255,9 @@ graph_image light_surfaces(const stage *at, const resolve_job *seen, const still
     deferred.exposures = still->is_still ? (graph_buffer){0} : world->exposures;
     if (may_trace_lamps && light.shadows.has_lamps)
         deferred.chiefs = graph_image_create(frame, "chief_lamps", (gpu_bitmap_desc){GPU_R32UI, .size = views.size});
-    const gloss_images gloss =
-        census->total > 0 ? reflections_begin(frame, &at->settings->reflections, views.size) : (gloss_images){0};
+    const gloss_images gloss = world->scene.source->census.total > 0
+                                   ? reflections_begin(frame, &at->settings->reflections, views.size)
+                                   : (gloss_images){0};
     light.gloss = gloss;
     forward_job forward = {&world->scene,      views,           seen->seen,
                            *surfaces,          sun_mask,        &light,

@@ -250,6 +250,27 @@ TEST(fog_is_dark_in_a_sealed_room_and_lit_outside_it)
     expect_at_most("share of that inside", mean_of(&inside, 1) / mean_of(&outside, 1), 0.002);
 }
 
+// White fog over a white floor is as bright as the sky, so it cannot be seen, by night or by day.
+TEST(fog_keeps_its_ambient_light_through_a_cut_between_night_and_day)
+{
+    const double skies_nits[] = {0.1, 5000, 0.1};
+    set("fog.density", "0.2");
+    set("gi.mode", "dynamic");
+    add_floor(lambert(1), (vector){0, -2, 0}, 200);
+    ql_view *view = add_level_view(24);
+    for (size_t i = 0; i < COUNT_OF(skies_nits); i++) {
+        set("sky.color", "%g,%g,%g", skies_nits[i], skies_nits[i], skies_nits[i]);
+        ql_view_cut(view);
+        draw_frames(2);
+        shot foggy = read_last_frame(view);
+        set("fog.density", "0");
+        draw_frames(1);
+        shot clear = read_last_frame(view);
+        set("fog.density", "0.2");
+        expect_at_most("error of the fog", fabs(mean_of(&foggy, 1) / mean_of(&clear, 1) - 1), 0.03);
+    }
+}
+
 TEST(fog_volume_names_what_is_wrong_with_it)
 {
     assert_false(ql_fog_create(world, &(ql_fog_desc){.size_m = {1, 0, 1}}).id);

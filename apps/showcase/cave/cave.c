@@ -245,7 +245,7 @@ static void dress_ledge(demo_stage *stage, const flora_kit *flora, placement sit
 
     // Fallen rock and scrub hide where the mouth meets the cliff. Across, up, in, and scale.
     const vec4s rocks[] = {{{-7.4f, 1.2f, 2.5f, 3}},  {{8, 1.4f, 2.5f, 3.3f}},     {{-5.6f, 4.2f, 4, 2.3f}},
-                           {{5.8f, 4.6f, 4, 2.4f}},   {{-2.2f, 7.4f, 3.5f, 2.2f}}, {{2.2f, 7.3f, 3.5f, 2.5f}},
+                           {{5.8f, 4.6f, 4, 2.4f}},   {{-2.2f, 7.4f, 4.8f, 2.2f}}, {{2.2f, 7.5f, 5, 2.5f}},
                            {{-11.5f, 0.5f, 0, 2.1f}}, {{12.5f, 0.3f, -0.5f, 1.8f}}};
     for (int i = 0; i < LENGTH_OF(rocks); i++) {
         placement rock =

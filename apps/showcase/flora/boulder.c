@@ -6,6 +6,7 @@
 enum {
     SLICES = 64,
     STACKS = 32,
+    UNDERSIDE_STACKS = 4,
     SPLITS = 22,
 };
 
@@ -21,37 +22,40 @@ static float radius_toward(vec3s way, uint32_t seed)
     return powf(closeness + 0.02f, -1.0f / 24) * (1 + 0.055f * weathering);
 }
 
-// The texture is laid by stereographic projection, so its only fault is underground. Snow is a second skin, which
-// comes out of the stone where that faces up.
-static void draw_skin(model_sketch *sketch, uint32_t seed, bool is_snow)
+// The top and the underside each lay the texture by stereographic projection from their own pole, and meet at a rim
+// that is mostly underground. Snow is a second skin, which comes out of the stone where that faces up.
+static void draw_skin(model_sketch *sketch, uint32_t seed, bool is_underside, bool is_snow)
 {
-    for (int stack = 0; stack <= STACKS; stack++) {
-        float from_top = 2.2f * (1 - share_of(stack, STACKS));
+    const float rim = 2.2f; // In radians from the top.
+    int stacks = is_underside ? UNDERSIDE_STACKS : STACKS;
+    for (int stack = 0; stack <= stacks; stack++) {
+        float up = share_of(stack, stacks);
+        float from_top = is_underside ? rim + (TAU / 2 - rim) * (1 - up) : rim * (1 - up);
+        float from_pole = is_underside ? TAU / 2 - from_top : from_top;
         for (int slice = 0; slice <= SLICES; slice++) {
             vec3s level = compass(-TAU * share_of(slice % SLICES, SLICES));
             vec3s way = plus(times(level, sinf(from_top)), xyz(0, cosf(from_top), 0));
             vec3s point = glms_vec3_mul(times(way, radius_toward(way, seed)), xyz(1.2f, 0.8f, 0.9f));
-            vec3s laid = times(level, 6 * tanf(from_top / 2));
+            vec3s laid = times(level, 6 * tanf(from_pole / 2));
             float capped = ramp(0.5f, 0.9f, way.y + 0.3f * noise_hills(point.x, point.z, 0.5f, 3, seed));
             vec3s shade = blend(grey(0.4f + 0.35f * ramp(-0.1f, 0.4f, way.y)), xyz(0.42f, 0.55f, 0.25f), capped);
-            if (stack == 0) // Its underside is closed, since some are seen from below.
-                point = xyz(0, -0.5f, 0);
             if (is_snow)
                 point = times(point, 0.93f + 0.2f * sqrtf(capped));
             sketch_point(sketch, point, laid.x + (float)seed, laid.z, is_snow ? grey(1) : shade);
         }
     }
-    sketch_stitch(sketch, SLICES + 1, STACKS + 1);
+    sketch_stitch(sketch, SLICES + 1, stacks + 1);
 }
 
 model_prefab boulder_model(demo_stage *stage, surface_look stone, surface_look snow, uint32_t seed)
 {
     model_sketch sketch = {.stage = stage};
     sketch_use(&sketch, stone, grey(1));
-    draw_skin(&sketch, seed, false);
+    draw_skin(&sketch, seed, false, false);
+    draw_skin(&sketch, seed, true, false);
     if (snow.material.id) {
         sketch_use(&sketch, snow, grey(1));
-        draw_skin(&sketch, seed, true);
+        draw_skin(&sketch, seed, false, true);
     }
     return sketch_finish(&sketch);
 }

@@ -1,6 +1,8 @@
 #!/bin/sh
 # The viewer in a real window, on a display of its own, driven by keys and the mouse.
-[ -n "${HAS_OWN_DISPLAY:-}" ] || HAS_OWN_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 800x600x24' sh "$0"
+# Without -noreset the server restarts whenever its last client leaves, and drops any that is connecting.
+[ -n "${HAS_OWN_DISPLAY:-}" ] ||
+    HAS_OWN_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 800x600x24 -noreset' sh "$0"
 # shellcheck source=tests/cli/support.sh
 . "$(dirname "$0")/support.sh"
 

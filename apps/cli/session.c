@@ -403,7 +403,6 @@ double session_frame_time_s(const render_session *session, double frame)
 
 ql_camera session_camera_at(render_session *session, uint32_t index, double time_s)
 {
-    ql_world_set_time(session->world, time_s);
     if (session->summary.paths)
         return ql_camera_path_at(session->world, (ql_camera_path){session->summary.paths[index]}, time_s);
     return ql_object_camera(session->world, session->object, index);
@@ -414,7 +413,7 @@ void session_seek(render_session *session, double time_s)
     const command_options *options = session->options;
     ql_world_set_time(session->world, time_s);
     ql_camera camera = session->demo ? session->demo->camera(time_s) : session->file_camera;
-    if (!session->demo && session->camera_number - 1 < session->contents.camera_count)
+    if (!session->demo && session->camera_number > 0 && session->camera_number <= session->contents.camera_count)
         camera = session_camera_at(session, session->camera_number - 1, time_s);
     if (options->has_eye)
         camera.position = options->eye;

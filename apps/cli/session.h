@@ -66,7 +66,7 @@ bool session_check(render_session *session, ql_error *error);
 
 double session_frame_time_s(const render_session *session, double frame);
 
-// Sets the world's clock, and gives one of the scene's cameras where its path or its model's clip then has it.
+// One of the scene's cameras, where its path or its model's clip has it. The world's clock must be at `time_s`.
 ql_camera session_camera_at(render_session *session, uint32_t index, double time_s);
 
 // Sets the world's clock, and the camera of that time.

@@ -10,6 +10,12 @@ enum {
     SPLITS = 22,
 };
 
+typedef enum skin_kind {
+    SKIN_TOP,
+    SKIN_UNDERSIDE,
+    SKIN_SNOW,
+} skin_kind;
+
 static float radius_toward(vec3s way, uint32_t seed)
 {
     uint32_t random = seed;
@@ -24,9 +30,11 @@ static float radius_toward(vec3s way, uint32_t seed)
 
 // The top and the underside each lay the texture by stereographic projection from their own pole, and meet at a rim
 // that is mostly underground. Snow is a second skin, which comes out of the stone where that faces up.
-static void draw_skin(model_sketch *sketch, uint32_t seed, bool is_underside, bool is_snow)
+static void draw_skin(model_sketch *sketch, uint32_t seed, skin_kind kind)
 {
     const float rim = 2.2f; // In radians from the top.
+    bool is_underside = kind == SKIN_UNDERSIDE;
+    bool is_snow = kind == SKIN_SNOW;
     int stacks = is_underside ? UNDERSIDE_STACKS : STACKS;
     for (int stack = 0; stack <= stacks; stack++) {
         float up = share_of(stack, stacks);
@@ -51,11 +59,11 @@ model_prefab boulder_model(demo_stage *stage, surface_look stone, surface_look s
 {
     model_sketch sketch = {.stage = stage};
     sketch_use(&sketch, stone, grey(1));
-    draw_skin(&sketch, seed, false, false);
-    draw_skin(&sketch, seed, true, false);
+    draw_skin(&sketch, seed, SKIN_TOP);
+    draw_skin(&sketch, seed, SKIN_UNDERSIDE);
     if (snow.material.id) {
         sketch_use(&sketch, snow, grey(1));
-        draw_skin(&sketch, seed, false, true);
+        draw_skin(&sketch, seed, SKIN_SNOW);
     }
     return sketch_finish(&sketch);
 }
